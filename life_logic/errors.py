@@ -1,0 +1,82 @@
+"""The one family of errors. Each message gives the cause, the place and any mend."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+_QUOTE_WIDTH = 100
+
+
+class LifeLogicError(Exception):
+    """Anything that life-logic refuses to do."""
+
+
+class LimitError(LifeLogicError):
+    """The input, or the work it asks for, is beyond a stated limit."""
+
+
+class MissingToolError(LifeLogicError):
+    """An outside program or an optional package is needed and is not installed."""
+
+
+class TimeLimitError(LifeLogicError):
+    """The question was still open when its time ran out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A stretch of one line of text. Lines and columns count from 1."""
+
+    source: str
+    line: int
+    column: int = 1
+    width: int = 1
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing wrong with a text. It prints as a compiler's message does."""
+
+    place: Place
+    cause: str
+    mend: str = ""
+
+    def __str__(self) -> str:
+        place = self.place
+        lines = [f"{place}:{place.column}: {self.cause}"]
+        if place.text:
+            start = max(0, place.column - 1 - _QUOTE_WIDTH * 3 // 4)
+            quoted = printable(place.text[start : start + _QUOTE_WIDTH].replace("\t", " "))
+            indent = place.column - 1 - start
+            caret = "^" * max(1, min(place.width, len(quoted) - indent))
+            lines += [f"    {quoted}", f"    {' ' * indent}{caret}"]
+        if self.mend:
+            lines.append(f"    {self.mend}")
+        return "\n".join(lines)
+
+
+class TextError(LifeLogicError):
+    """A rule file, pattern file or query has faults."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.faults))
+
+
+def printable(text: str) -> str:
+    """The text with control characters made harmless, for showing on a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suggestion of the nearest known word, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(word, sorted(known), n=1)
+    return f"Did you mean {nearest[0]}?" if nearest else ""

@@ -1,0 +1,29 @@
+"""The stated limits. Each sits well above real use; docs/limits.md lists them for users."""
+
+# Patterns
+FILE_BYTES = 256 * 2**20  # after decompression
+BOARD_SIDE = 32_768
+COORDINATE = 10**10
+CELLS = 2**28
+TILES = 400_000  # occupied blocks of 48x64 cells: this is what memory follows
+TEXT_GRID_CELLS = 25_000_000
+
+# Programs
+PROGRAM_CHARACTERS = 200_000
+CLAUSES = 2_000
+GOALS_IN_CLAUSE = 64
+NESTING = 32  # of terms within terms, and of relations defined through relations
+RANGE = 100_000
+NUMBER_DIGITS = 60
+REACH = 8  # steps that a program may look on the plane
+
+# One question to pyDatalog, in its own inference steps
+STEPS_BASE = 2_000_000
+STEPS_PER_CELL = 2_000
+STEPS_MOST = 20_000_000
+DATALOG_CELLS = 100_000
+
+# Pictures
+PICTURE_SIDE = 2_048  # pixels; a larger world is scaled down
+SVG_CELLS = 200_000
+GIF_FRAMES = 1_000

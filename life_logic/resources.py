@@ -1,0 +1,27 @@
+"""Where rules/ and fixtures/ are, and which optional packages are installed."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from life_logic.errors import MissingToolError
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the data inside the package; an editable install reads the checkout.
+_DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
+
+RULES = _DATA / "rules"
+FIXTURES = _DATA / "fixtures"
+
+INSTALL_EXTRA = 'In the life-logic folder, run: pip install ".[all]"'
+
+
+def installed(*packages: str) -> bool:
+    """Whether all of these packages can be imported."""
+    return all(find_spec(package) for package in packages)
+
+
+def require_extra(purpose: str, *packages: str) -> None:
+    """Refuse, with the mend, unless these packages of the [all] extra are installed."""
+    for package in packages:
+        if not installed(package):
+            raise MissingToolError(f"{purpose} needs the package {package}. {INSTALL_EXTRA}")

@@ -1,0 +1,21 @@
+"""Immutable values: cells, boards, rules and the worlds made of them."""
+
+from life_logic.world.board import BOARD_KINDS, PLANE, Board
+from life_logic.world.cells import Box, Cell, bounding_box, cell_text, in_reading_order
+from life_logic.world.rule import GRIDS, Rule
+from life_logic.world.state import About, World
+
+__all__ = [
+    "BOARD_KINDS",
+    "GRIDS",
+    "PLANE",
+    "About",
+    "Board",
+    "Box",
+    "Cell",
+    "Rule",
+    "World",
+    "bounding_box",
+    "cell_text",
+    "in_reading_order",
+]

@@ -1,0 +1,90 @@
+"""A board's kind and size. Which cells are neighbours on it is told in rules/boards/."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from life_logic import limits
+from life_logic.errors import LifeLogicError, LimitError, did_you_mean
+from life_logic.world.cells import Box, Cell, bounding_box, slanted_span, whole_number
+
+BOARD_KINDS = (
+    "bounded",
+    "torus",
+    "klein",
+    "klein-top",
+    "cross",
+    "sphere",
+    "honeycomb",
+    "plane",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """A finite board, whose top-left cell is [1,1], or the plane, which has no size."""
+
+    kind: str = "plane"
+    columns: int = 0
+    rows: int = 0
+
+    def __post_init__(self) -> None:
+        if self.kind not in BOARD_KINDS:
+            mend = did_you_mean(str(self.kind), BOARD_KINDS) or f"Use {', '.join(BOARD_KINDS)}."
+            raise LifeLogicError(f"There is no board called {self.kind!r}. {mend}")
+        for side in ("columns", "rows"):
+            object.__setattr__(self, side, whole_number(getattr(self, side), f"A board's {side}"))
+        if not self.finite:
+            if self.columns or self.rows:
+                raise LifeLogicError("The plane has no size. Drop the size, or pick another board.")
+        elif min(self.columns, self.rows) < 1:
+            raise LifeLogicError(
+                f"A board of {self.columns}x{self.rows} has no cells. The smallest is 1x1."
+            )
+        elif max(self.columns, self.rows) > limits.BOARD_SIDE:
+            raise LimitError(
+                f"A board of {self.columns}x{self.rows} is too large: the limit is "
+                f"{limits.BOARD_SIDE:,} a side. The plane has no edges at all."
+            )
+        elif self.kind == "sphere" and self.columns != self.rows:
+            raise LifeLogicError(
+                f"A sphere joins its top to its left side, so it must be square, "
+                f"not {self.columns}x{self.rows}."
+            )
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.columns}x{self.rows}" if self.finite else self.kind
+
+    @property
+    def finite(self) -> bool:
+        return self.kind != "plane"
+
+    @property
+    def walled(self) -> bool:
+        """Whether the board has an edge with nothing beyond it."""
+        return self.kind in ("bounded", "honeycomb")
+
+    @property
+    def box(self) -> Box:
+        """The smallest box that holds a finite board."""
+        return Box(1, 1, self.columns + self.indent(self.rows), self.rows)
+
+    def indent(self, row: int) -> int:
+        """How many columns a row skips: a honeycomb's rows lean against the hex axes."""
+        return row // 2 if self.kind == "honeycomb" else 0
+
+    def __contains__(self, cell: Cell) -> bool:
+        column, row = cell
+        return not self.finite or (
+            1 <= row <= self.rows and 1 <= column - self.indent(row) <= self.columns
+        )
+
+    def clearance(self, cells: Set[Cell]) -> int | None:
+        """Steps from the cells to a finite board's rim: 0 on it, less beyond, None for no cells."""
+        box = bounding_box(cells)
+        if box is None:
+            return None
+        left, right = slanted_span(cells) if self.kind == "honeycomb" else (box.left, box.right)
+        return min(left - 1, self.columns - right, box.top - 1, self.rows - box.bottom)
+
+
+PLANE = Board()

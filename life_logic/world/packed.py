@@ -1,0 +1,209 @@
+"""A set of cells as bits: millions of cells with no tuple among them.
+
+The plane is cut into tiles of 48 columns by 64 rows, and only those with life in them are kept. A
+tile's row is the low 48 bits of a 64-bit word, which leaves the compiled engine 8 bits on each side
+for the neighbouring tiles' cells.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from functools import cached_property
+from hashlib import blake2b
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_logic import limits
+from life_logic.errors import LimitError
+from life_logic.world.cells import Box, BulkCells, Cell, check_coordinates
+
+WIDTH, HEIGHT = 48, 64
+ROW_MASK = np.uint64(2**WIDTH - 1)
+
+Integers = NDArray[np.int64]
+Words = NDArray[np.uint64]
+
+_TILES_AT_ONCE = 1_024
+
+
+def key_of(across: Any, down: Any) -> Any:
+    """One number for a tile's position. Sorted keys are in reading order."""
+    return (down << 32) + across
+
+
+def position_of(keys: Integers) -> tuple[Integers, Integers]:
+    down = (keys + 2**31) >> 32
+    return keys - (down << 32), down
+
+
+def bits_of(words: Words) -> NDArray[np.uint8]:
+    """Each word's 48 cells, along a new last axis."""
+    octets = np.ascontiguousarray(words, dtype="<u8")[..., None].view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=WIDTH, bitorder="little")
+
+
+class PackedCells(BulkCells):
+    def __init__(self, keys: Integers, tiles: Words) -> None:
+        """The keys must be sorted and no tile empty, so that equal sets have equal arrays."""
+        self.keys, self.tiles = keys, tiles
+        keys.flags.writeable = tiles.flags.writeable = False
+
+    @classmethod
+    def _from_iterable(cls, cells: Iterable[Any]) -> frozenset[Any]:
+        return frozenset(cells)
+
+    def __len__(self) -> int:
+        return self._population
+
+    def __bool__(self) -> bool:
+        return len(self.keys) > 0
+
+    def __contains__(self, cell: object) -> bool:
+        match cell:
+            case (int() | np.integer() as x, int() | np.integer() as y) if (
+                box := self.bounding_box()
+            ) and box.holds((int(x), int(y))):
+                key = key_of(int(x) // WIDTH, int(y) // HEIGHT)
+                at = min(int(np.searchsorted(self.keys, key)), len(self.keys) - 1)
+                word = int(self.tiles[at, y % HEIGHT]) if self.keys[at] == key else 0
+                return bool(word >> int(x) % WIDTH & 1)
+        return False
+
+    def __iter__(self) -> Iterator[Cell]:
+        for columns, rows in self.coordinates():
+            yield from zip(columns.tolist(), rows.tolist(), strict=True)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, PackedCells):
+            return np.array_equal(self.keys, other.keys) and np.array_equal(self.tiles, other.tiles)
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} packed cells>"
+
+    def digest(self) -> bytes:
+        """A fingerprint that only an equal set shares."""
+        return blake2b(self.keys.tobytes() + self.tiles.tobytes(), digest_size=16).digest()
+
+    def words(self) -> Iterator[tuple[Integers, Integers, Words]]:
+        """(first column, row, bits) of the words with life, in reading order, in batches."""
+        across, down = position_of(self.keys)
+        # A batch holds whole bands of tiles, or its rows would be out of order.
+        cuts = np.unique(np.searchsorted(down, down[::_TILES_AT_ONCE])).tolist()
+        for start, stop in pairwise([*cuts, len(down)]):
+            tile, line = np.nonzero(self.tiles[start:stop])
+            tile += start
+            rows = down[tile] * HEIGHT + line
+            order = np.argsort(rows, kind="stable")
+            for first in range(0, len(order), _TILES_AT_ONCE * 16):
+                some = order[first : first + _TILES_AT_ONCE * 16]
+                yield across[tile[some]] * WIDTH, rows[some], self.tiles[tile[some], line[some]]
+
+    def coordinates(self) -> Iterator[tuple[Integers, Integers]]:
+        """(columns, rows) of the cells, in reading order, in batches."""
+        for lefts, rows, words in self.words():
+            word, bit = np.divmod(np.flatnonzero(bits_of(words).view(np.bool_)), WIDTH)
+            yield lefts[word] + bit, rows[word]
+
+    def within(self, box: Box) -> "PackedCells":
+        """The tiles that touch the box: its cells, and some around it."""
+        across, down = position_of(self.keys)
+        near = (across >= box.left // WIDTH) & (across <= box.right // WIDTH)
+        near &= (down >= box.top // HEIGHT) & (down <= box.bottom // HEIGHT)
+        return self if near.all() else PackedCells(self.keys[near], self.tiles[near])
+
+    def bounding_box(self) -> Box | None:
+        return self._box
+
+    def shifted(self, across: int, down: int) -> Set[Cell]:
+        if box := self._box:
+            check_coordinates(
+                box.left + across, box.right + across, box.top + down, box.bottom + down
+            )
+        packer = Packer()
+        for lefts, rows, words in self.words():
+            packer.add_words(lefts + across, rows + down, words)
+        return packer.finish()
+
+    def slanted_span(self) -> tuple[int, int]:
+        places = [columns - rows // 2 for columns, rows in self.coordinates()]
+        return min(int(some.min()) for some in places), max(int(some.max()) for some in places)
+
+    @cached_property
+    def _population(self) -> int:
+        return int(np.bitwise_count(self.tiles).sum(dtype=np.int64))
+
+    @cached_property
+    def _box(self) -> Box | None:
+        if not self:
+            return None
+        across, down = position_of(self.keys)
+        first, last = int(across.min()), int(across.max())
+        west, east = (
+            int(np.bitwise_or.reduce(self.tiles[across == a], None)) for a in (first, last)
+        )
+        north, south = (self.tiles[down == d].any(axis=0) for d in (down[0], down[-1]))
+        left, right = (
+            first * WIDTH + (west & -west).bit_length() - 1,
+            last * WIDTH + east.bit_length(),
+        )
+        top = int(down[0]) * HEIGHT + int(north.argmax())
+        bottom = int(down[-1]) * HEIGHT + HEIGHT - int(south[::-1].argmax())
+        return Box(left, top, right - left, bottom - top)
+
+
+class Packer:
+    """Gathers cells, in any order and with repeats, into a packed set."""
+
+    def __init__(self) -> None:
+        self._keys = np.zeros(0, np.int64)
+        self._slots = np.zeros(0, np.int64)
+        self._tiles = np.zeros((0, HEIGHT), np.uint64)
+
+    def add_words(self, lefts: Integers, rows: Integers, words: Words) -> None:
+        """Add rows of up to 48 cells, whose lowest bit is at column `lefts`."""
+        across = lefts // WIDTH
+        shift = (lefts - across * WIDTH).astype(np.uint64)
+        self.add_aligned(across, rows, (words << shift) & ROW_MASK)
+        self.add_aligned(across + 1, rows, words >> (np.uint64(WIDTH) - shift))
+
+    def add_aligned(self, across: Integers, rows: Integers, words: Words) -> None:
+        """Add rows of tiles."""
+        if not words.all():
+            kept = np.flatnonzero(words)
+            across, rows, words = across[kept], rows[kept], words[kept]
+        if len(words):
+            slots = self._slots_of(key_of(across, rows // HEIGHT))
+            np.bitwise_or.at(self._tiles.reshape(-1), slots * HEIGHT + rows % HEIGHT, words)
+
+    def _slots_of(self, keys: Integers) -> Integers:
+        new = np.setdiff1d(keys, self._keys)
+        used = len(self._keys) + len(new)
+        check_tiles(used)
+        if used > len(self._tiles):
+            self._tiles.resize((min(used + used // 4, limits.TILES), HEIGHT), refcheck=False)
+        at = np.searchsorted(self._keys, new)
+        self._slots = np.insert(self._slots, at, np.arange(len(self._keys), used))
+        self._keys = np.insert(self._keys, at, new)
+        return self._slots[np.searchsorted(self._keys, keys)]
+
+    def finish(self) -> PackedCells:
+        return PackedCells(self._keys, self._tiles[self._slots])
+
+
+def check_tiles(count: int) -> None:
+    """Refuse a pattern that would take too much memory."""
+    if count > limits.TILES:
+        raise LimitError(
+            f"The pattern is spread over more than the limit of {limits.TILES:,} tiles of "
+            f"{WIDTH}x{HEIGHT} cells."
+        )
+
+
+def check_population(count: int) -> None:
+    if count > limits.CELLS:
+        raise LimitError(f"The pattern has more than the limit of {limits.CELLS:,} live cells.")

@@ -1,0 +1,100 @@
+"""A rule's settings: the grid, and the lists that a program reads as facts."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from life_logic.errors import LifeLogicError, did_you_mean
+from life_logic.world import shapes
+from life_logic.world.cells import listed, whole_number
+
+GRIDS = tuple(shapes.RINGS)
+SUFFIXES = {"square": "", "hex": "H", "von-neumann": "V"}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Rule:
+    """The birth and survival lists, kept as shapes so that position can matter."""
+
+    grid: str
+    birth_shapes: frozenset[int]
+    survival_shapes: frozenset[int]
+
+    @staticmethod
+    def from_counts(birth: Iterable[int], survival: Iterable[int], grid: str = "square") -> "Rule":
+        """The rule with these lists of neighbour counts, taken literally."""
+        check_grid(grid)
+        return Rule(grid, _shapes_of(birth, "birth", grid), _shapes_of(survival, "survival", grid))
+
+    @property
+    def birth(self) -> frozenset[int]:
+        """The counts at which every shape is in the birth list."""
+        return self._counts(self.birth_shapes)
+
+    @property
+    def survival(self) -> frozenset[int]:
+        """The counts at which every shape is in the survival list."""
+        return self._counts(self.survival_shapes)
+
+    @property
+    def positional(self) -> bool:
+        """Whether it matters where the live neighbours are, and not only how many."""
+        return self != Rule.from_counts(self.birth, self.survival, self.grid)
+
+    def __str__(self) -> str:
+        birth, survival = self._digits(self.birth_shapes), self._digits(self.survival_shapes)
+        if birth is None or survival is None:
+            return self.map_string()
+        return f"B{birth}/S{survival}{SUFFIXES[self.grid]}"
+
+    def __repr__(self) -> str:
+        return f"<Rule {self}>"
+
+    def map_string(self) -> str:
+        """The rule in Golly's MAP notation, which can say any rule."""
+        bits = "".join(
+            "01"[shape in (self.survival_shapes if centre else self.birth_shapes)]
+            for centre, shape in shapes.map_entries(self.grid)
+        )
+        return "MAP" + b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
+
+    def _counts(self, chosen: frozenset[int]) -> frozenset[int]:
+        possible = range(len(shapes.RINGS[self.grid]) + 1)
+        return frozenset(n for n in possible if shapes.with_count(self.grid, n) <= chosen)
+
+    def _digits(self, chosen: frozenset[int]) -> str | None:
+        """One side of the notation, or None if letters cannot say it."""
+        text = ""
+        for count in sorted({shape.bit_count() for shape in chosen}):
+            text += str(count)
+            whole = shapes.with_count(self.grid, count)
+            if whole <= chosen:
+                continue
+            classes = shapes.letters(self.grid, count)
+            kept = sorted(letter for letter in classes if classes[letter] <= chosen)
+            if frozenset().union(*(classes[letter] for letter in kept)) != whole & chosen:
+                return None
+            dropped = sorted(classes.keys() - kept)
+            text += "".join(["-", *dropped] if len(dropped) < len(kept) else kept)
+        return text
+
+
+def check_grid(grid: str) -> None:
+    """Refuse an unknown grid."""
+    if grid not in GRIDS:
+        mend = did_you_mean(str(grid), GRIDS) or f"Use {', '.join(GRIDS)}."
+        raise LifeLogicError(f"There is no grid called {grid!r}. {mend}")
+
+
+def _shapes_of(counts: Iterable[int], side: str, grid: str) -> frozenset[int]:
+    most = len(shapes.RINGS[grid])
+    chosen: set[int] = set()
+    for value in listed(counts, f"The {side} counts"):
+        count = whole_number(value, f"A {side} count")
+        if not 0 <= count <= most:
+            raise LifeLogicError(
+                f"The {side} list has the count {count}, but a cell on the {grid} grid has "
+                f"{most} neighbours. Use counts from 0 to {most}."
+            )
+        chosen |= shapes.with_count(grid, count)
+    return frozenset(chosen)

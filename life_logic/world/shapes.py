@@ -1,0 +1,128 @@
+"""Shapes: which of a cell's neighbours are alive, as a number with one bit per direction.
+
+This is the vocabulary of rule notation. It names neighbourhoods and decides nothing about them.
+"""
+
+from functools import cache
+
+from life_logic.world.cells import Cell
+
+# Clockwise from north. The bits are those of birth_shape and survival_shape in the rule language.
+BITS = {"n": 1, "ne": 2, "e": 4, "se": 8, "s": 16, "sw": 32, "w": 64, "nw": 128}
+OFFSETS: dict[str, Cell] = dict(
+    zip(BITS, [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)], strict=True)
+)
+RINGS = {
+    "square": tuple(BITS),
+    "hex": ("n", "e", "se", "s", "w", "nw"),
+    "von-neumann": ("n", "e", "s", "w"),
+}
+
+# One member of each lettered class; the others are its rotations and reflections.
+_LETTERS = {
+    "square": {
+        1: {"c": "nw", "e": "n"},
+        2: {"c": "nw ne", "e": "n w", "k": "nw e", "a": "nw n", "i": "n s", "n": "nw se"},
+        3: {
+            "c": "nw ne sw",
+            "e": "n w e",
+            "k": "nw e s",
+            "a": "nw n w",
+            "i": "nw n ne",
+            "n": "nw n sw",
+            "y": "nw ne s",
+            "q": "nw n se",
+            "j": "nw n e",
+            "r": "nw n s",
+        },
+        4: {
+            "c": "nw ne sw se",
+            "e": "n w e s",
+            "k": "nw n e sw",
+            "a": "nw n ne w",
+            "i": "nw n sw s",
+            "n": "nw n ne sw",
+            "y": "nw n sw se",
+            "q": "nw n w se",
+            "j": "nw n e s",
+            "r": "nw n w e",
+            "t": "nw n ne s",
+            "w": "nw n e se",
+            "z": "nw n s se",
+        },
+    },
+    "hex": {
+        2: {"o": "n e", "m": "n se", "p": "n s"},
+        3: {"o": "n e se", "m": "n e s", "p": "n se w"},
+        4: {"o": "n e se s", "m": "n e se w", "p": "n e s w"},
+    },
+}
+
+
+def directions_of(shape: int) -> list[str]:
+    """The directions that are alive in a shape."""
+    return [direction for direction, bit in BITS.items() if shape & bit]
+
+
+@cache
+def all_shapes(grid: str) -> tuple[int, ...]:
+    """Every shape that the grid has."""
+    whole = sum(BITS[direction] for direction in RINGS[grid])
+    return tuple(shape for shape in range(256) if shape & whole == shape)
+
+
+@cache
+def with_count(grid: str, count: int) -> frozenset[int]:
+    """The shapes with this many live neighbours."""
+    return frozenset(shape for shape in all_shapes(grid) if shape.bit_count() == count)
+
+
+@cache
+def symmetries(grid: str) -> tuple[dict[str, str], ...]:
+    """The grid's rotations and reflections, each as a map from direction to direction."""
+    ring = RINGS[grid]
+    turns = range(0, len(ring), 2 if grid == "square" else 1)
+    return tuple(
+        {direction: ring[(turn + way * i) % len(ring)] for i, direction in enumerate(ring)}
+        for way in (1, -1)
+        for turn in turns
+    )
+
+
+def turned(shape: int, symmetry: dict[str, str]) -> int:
+    """The shape under a rotation or reflection."""
+    return sum(BITS[symmetry[direction]] for direction in directions_of(shape))
+
+
+def orbit(grid: str, shape: int) -> frozenset[int]:
+    """A shape in all its rotations and reflections."""
+    return frozenset(turned(shape, symmetry) for symmetry in symmetries(grid))
+
+
+@cache
+def letters(grid: str, count: int) -> dict[str, frozenset[int]]:
+    """The shapes that each letter after this digit stands for; empty if it takes no letters."""
+    if grid == "square" and count > 4:
+        opposite = letters(grid, 8 - count)
+        return {name: frozenset(255 - s for s in shapes) for name, shapes in opposite.items()}
+    return {
+        name: orbit(grid, sum(BITS[direction] for direction in example.split()))
+        for name, example in _LETTERS.get(grid, {}).get(count, {}).items()
+    }
+
+
+# The cells of a MAP entry's number, most significant first. Golly's hex order starts at the bottom.
+MAP_ORDER = {
+    "square": ("nw", "n", "ne", "w", "centre", "e", "sw", "s", "se"),
+    "hex": ("s", "se", "w", "centre", "e", "nw", "n"),
+    "von-neumann": ("n", "w", "centre", "e", "s"),
+}
+
+
+def map_entries(grid: str) -> list[tuple[bool, int]]:
+    """(centre alive, shape) for each entry of a MAP string, in order."""
+    order = MAP_ORDER[grid][::-1]
+    lit = [
+        [name for i, name in enumerate(order) if entry >> i & 1] for entry in range(2 ** len(order))
+    ]
+    return [("centre" in names, sum(BITS.get(name, 0) for name in names)) for names in lit]

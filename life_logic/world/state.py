@@ -1,0 +1,98 @@
+"""A world: a board, a rule, a generation number and a set of live cells."""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+
+from life_logic import limits
+from life_logic.errors import LifeLogicError, LimitError
+from life_logic.world.board import Board
+from life_logic.world.cells import (
+    Cell,
+    as_cells,
+    bounding_box,
+    cell_text,
+    check_coordinates,
+    whole_number,
+)
+from life_logic.world.rule import Rule
+from life_logic.world.text import text_grid
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """What a pattern file says of its pattern."""
+
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class World:
+    """One generation. It prints as its text grid."""
+
+    board: Board
+    rule: Rule
+    cells: Set[Cell]
+    generation: int = 0
+    previous: Set[Cell] = frozenset()
+    """The cells of one generation earlier; kept only by programs that use was_alive."""
+    about: About = field(default=About(), compare=False)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.board, Board) and isinstance(self.rule, Rule)):
+            raise LifeLogicError("A world takes a Board and a Rule, then its cells.")
+        if whole_number(self.generation, "The generation") < 0:
+            raise LifeLogicError(f"The generation must be 0 or more, not {self.generation}.")
+        if self.board.kind == "honeycomb" and self.rule.grid != "hex":
+            raise LifeLogicError(
+                f"A honeycomb board is made of hexagons, but {self.rule} is a rule for the "
+                f"{self.rule.grid} grid. Use a hex rule, such as B2/S34H."
+            )
+        for name in ("cells", "previous"):
+            cells = as_cells(getattr(self, name))
+            _check_on_board(cells, self.board)
+            object.__setattr__(self, name, cells)
+
+    @property
+    def population(self) -> int:
+        return len(self.cells)
+
+    def __str__(self) -> str:
+        return text_grid(self.cells, self.board, self.rule.grid)
+
+    def __repr__(self) -> str:
+        return (
+            f"<World {self.board}, {self.rule}, generation {self.generation}, "
+            f"population {self.population}>"
+        )
+
+    def _repr_svg_(self) -> str | None:
+        """How a Jupyter notebook draws the world."""
+        if self.population > limits.SVG_CELLS:
+            return None
+        from life_logic.world.svg import svg
+
+        return svg(self.cells, self.board, self.rule.grid, self.about.name or repr(self))
+
+
+class OutgrownError(LimitError):
+    """A run passed a limit. It carries the last whole generation, so that nothing is lost."""
+
+    def __init__(self, message: str, world: World) -> None:
+        super().__init__(message)
+        self.world = world
+
+
+def _check_on_board(cells: Set[Cell], board: Board) -> None:
+    if not board.finite:
+        if box := bounding_box(cells):
+            check_coordinates(box.left, box.top, box.right, box.bottom)
+    elif (board.clearance(cells) or 0) < 0:
+        stray = next(cell for cell in cells if cell not in board)
+        skipped = board.indent(stray[1])
+        raise LifeLogicError(
+            f"The cell {cell_text(stray)} is off the {board} board, whose columns run from "
+            f"{1 + skipped} to {board.columns + skipped} and rows from 1 to {board.rows}. "
+            "Move the cell, or use a larger board."
+        )
