@@ -1,0 +1,43 @@
+"""The desktop editor's file: True or False on a line for each cell of its board, column by column.
+
+The editor's source is lost, so the size and the order are inferred from its description.
+"""
+
+from collections.abc import Iterator
+
+from life_logic.errors import LifeLogicError
+from life_logic.formats.pattern import Pattern, Source
+from life_logic.formats.setup import offset
+from life_logic.world import Board, World, bounding_box
+from life_logic.world.cells import shifted
+
+SIDE = 110
+BOARD = Board("bounded", SIDE, SIDE)
+
+
+def read(source: Source) -> Pattern:
+    cells, count = set(), 0
+    for at, line in source.lines():
+        if line.lower() not in ("true", "false"):
+            raise source.error(at, "this is neither True nor False", width=len(line))
+        if line.lower() == "true" and count < SIDE**2:
+            cells.add((count // SIDE + 1, count % SIDE + 1))
+        count += 1
+    if count != SIDE**2:
+        raise LifeLogicError(
+            f"{source.name} has {count:,} True and False lines, but the desktop editor's board of "
+            f"{SIDE}x{SIDE} needs {SIDE**2:,}. Export it from the editor again."
+        )
+    return Pattern(frozenset(cells), is_picture=False, board=BOARD)
+
+
+def write(world: World) -> Iterator[str]:
+    box = bounding_box(world.cells)
+    if box and max(box.width, box.height) > SIDE:
+        raise LifeLogicError(
+            f"The pattern is {box.width}x{box.height}, and the desktop editor's board holds only "
+            f"{SIDE}x{SIDE}. Save it in another format."
+        )
+    cells = frozenset(shifted(world.cells, *offset(Pattern(world.cells, True, world.board), BOARD)))
+    side = range(1, SIDE + 1)
+    yield "".join(f"{(column, row) in cells}\n" for column in side for row in side)

@@ -1,0 +1,54 @@
+"""What Golly's formats share: the rule line, and coordinates that start at a board's centre."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from life_logic.errors import LifeLogicError
+from life_logic.formats.notation import parse_rule
+from life_logic.formats.pattern import Pattern, Source
+from life_logic.world import About, Board, Cell, Rule
+from life_logic.world.cells import shifted
+
+
+@dataclass(frozen=True)
+class RuleLine:
+    rule: Rule | None = None
+    board: Board | None = None
+    is_history: bool = False
+
+    def pattern(
+        self, cells: Set[Cell], generation: int, about: About, notices: list[str]
+    ) -> Pattern:
+        """The pattern under this rule. The cells must be in our coordinates already."""
+        if self.is_history:
+            notices.append(
+                "This is a LifeHistory file, read as Life: its live states are alive, and its "
+                "history, marks and boundary cells are left out."
+            )
+        if self.rule and 0 in self.rule.birth:
+            notices.append(
+                f"{self.rule} has birth on 0, which is taken literally here. Golly stores such "
+                "patterns inverted, so the cells may differ from what it shows."
+            )
+        return Pattern(
+            cells, True, self.board, self.rule, generation, about=about, notices=tuple(notices)
+        )
+
+    def moved(self, cells: Set[Cell]) -> Set[Cell]:
+        """Cells in Golly's coordinates, in ours."""
+        across, down = origin(self.board)
+        return shifted(cells, across, down) if across else cells
+
+
+def rule_line(source: Source, offset: int, text: str) -> RuleLine:
+    """The rule that stands at this place in the file."""
+    try:
+        rule, board = parse_rule(text)
+    except LifeLogicError as error:
+        raise source.error(offset, str(error), width=len(text.strip())) from None
+    return RuleLine(rule, board, text.strip().lower().startswith("lifehistory"))
+
+
+def origin(board: Board | None) -> Cell:
+    """Our cell that Golly calls (0,0)."""
+    return (board.columns // 2 + 1, board.rows // 2 + 1) if board and board.finite else (0, 0)

@@ -1,0 +1,158 @@
+"""JSON: the line that `run --format json` prints, and the file that adds the rest of the world."""
+
+import json
+import re
+from collections.abc import Iterator, Set
+from typing import Any
+
+from life_logic.errors import LifeLogicError, did_you_mean
+from life_logic.formats.notation import parse_rule
+from life_logic.formats.pattern import Pattern, Source, collected
+from life_logic.world import About, Board, Cell, World
+from life_logic.world.cells import as_cell, batches, whole_number
+
+VERSION = 1
+
+_KEYS: dict[str, type] = {
+    "generation": int,
+    "population": int,
+    "cells": list,
+    "previous": list,
+    "version": int,
+    "board": dict,
+    "rule": str,
+    "name": str,
+    "author": str,
+    "comments": list,
+}
+# Millions of cells are too many to hold as lists, so long plain arrays are taken out first.
+_PAIR = re.compile(r"\[\s*(-?[0-9]{1,18})\s*,\s*(-?[0-9]{1,18})\s*\]")
+_BARE_PAIR = _PAIR.pattern.replace("(", "(?:")
+_LONG_ARRAY = re.compile(
+    rf'"(cells|previous)"\s*:\s*(\[\s*{_BARE_PAIR}(?:\s*,\s*{_BARE_PAIR}){{1000,}}+\s*\])'
+)
+
+
+def read(source: Source) -> Pattern:
+    starts = [
+        match.start()
+        for match in re.finditer(r'^[^\S\n]*\{"generation"', source.text, re.MULTILINE)
+    ]
+    start = starts[-1] if len(starts) > 1 else 0
+    notices = [f"The file holds {len(starts)} worlds; the last was read."] if start else []
+    long: dict[str, Set[Cell]] = {}
+
+    def take_out(array: re.Match[str]) -> str:
+        long[array[1]] = collected((int(m[1]), int(m[2])) for m in _PAIR.finditer(array[2]))
+        return f'"{array[1]}": []' + "\n" * array[0].count("\n")
+
+    rest = Source(
+        "\n" * source.text.count("\n", 0, start) + _LONG_ARRAY.sub(take_out, source.text[start:]),
+        source.name,
+    )
+    try:
+        return _pattern(
+            json.loads(rest.text, object_pairs_hook=_without_repeats, parse_float=_number),
+            long,
+            notices,
+        )
+    except json.JSONDecodeError as error:
+        raise rest.error(error.pos, f"this is not JSON: {error.msg.lower()}") from None
+    except (RecursionError, ValueError):
+        raise LifeLogicError(
+            f"{source.name} is nested too deeply, or holds a huge number."
+        ) from None
+    except LifeLogicError as error:
+        raise type(error)(f"{source.name}: {error}") from None
+
+
+def _number(text: str) -> float:
+    """Some tools write every number with a point."""
+    return int(value) if (value := float(text)).is_integer() else value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if fields.setdefault(key, value) != value:
+            raise LifeLogicError(f"The key {key!r} has two values. Keep one.")
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _pattern(fields: dict[str, Any], long: dict[str, Set[Cell]], notices: list[str]) -> Pattern:
+    if fields.get("version", VERSION) != VERSION:
+        raise LifeLogicError(f"Only file version {VERSION} is known. Update life-logic.")
+    for key, value in fields.items():
+        if key not in _KEYS and did_you_mean(key.lower(), _KEYS.keys() - fields.keys()):
+            raise LifeLogicError(f"A world has no key {key!r}. {did_you_mean(key.lower(), _KEYS)}")
+        if key not in _KEYS:
+            notices.append(f"The key {key!r} is not part of a world and was left out.")
+        elif type(value) is not _KEYS[key]:
+            kind = {int: "a whole number", list: "a list", dict: "an object", str: "text"}[
+                _KEYS[key]
+            ]
+            raise LifeLogicError(f"{key!r} must be {kind}.")
+    if "cells" not in fields:
+        raise LifeLogicError('There is no "cells" key. Write it like {"cells": [[2, 3], [3, 3]]}.')
+    cells, previous = (
+        long.get(key) or collected(map(as_cell, fields.get(key, [])))
+        for key in ("cells", "previous")
+    )
+    if fields.get("population", len(cells)) != len(cells):
+        notices.append(
+            f"The population is given as {fields['population']}, but there are {len(cells)} cells."
+        )
+    rule, board = parse_rule(fields["rule"]) if "rule" in fields else (None, None)
+    if "board" in fields:
+        named = _board(fields["board"])
+        if board not in (None, named):
+            raise LifeLogicError(f"The rule's board contradicts the {named} board. Keep one.")
+        board = named
+    about = About(
+        fields.get("name", ""),
+        fields.get("author", ""),
+        tuple(map(str, fields.get("comments", []))),
+    )
+    generation = whole_number(fields.get("generation", 0), "The generation")
+    return Pattern(cells, False, board, rule, generation, previous, about, tuple(notices))
+
+
+def _board(fields: dict[str, Any]) -> Board:
+    if "kind" not in fields or not fields.keys() <= {"kind", "columns", "rows"}:
+        raise LifeLogicError('Write the board like {"kind": "torus", "columns": 30, "rows": 20}.')
+    return Board(**fields)
+
+
+def line(world: World, **more: object) -> Iterator[str]:
+    """The world's generation, population and cells, and any further keys, on one line."""
+    yield f'{{"generation": {world.generation}, "population": {world.population}, "cells": '
+    yield from _array(world.cells)
+    for key, value in more.items():
+        yield f', "{key}": '
+        yield from _array(value) if isinstance(value, Set) else [json.dumps(value)]
+    yield "}\n"
+
+
+def _array(cells: Set[Cell]) -> Iterator[str]:
+    yield "["
+    for number, batch in enumerate(batches(cells)):
+        yield ", " * bool(number) + json.dumps(batch)[1:-1]
+    yield "]"
+
+
+def write(world: World) -> Iterator[str]:
+    board, about = world.board, world.about
+    size = {"columns": board.columns, "rows": board.rows} if board.finite else {}
+    optional = {
+        "previous": world.previous,
+        "name": about.name,
+        "author": about.author,
+        "comments": about.comments,
+    }
+    return line(
+        world,
+        version=VERSION,
+        board={"kind": board.kind, **size},
+        rule=str(world.rule),
+        **{key: value for key, value in optional.items() if value},
+    )

@@ -1,0 +1,101 @@
+"""Which formats can be written, and what each of them loses."""
+
+import gzip
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import cast
+
+from life_logic.errors import LifeLogicError
+from life_logic.formats.files import whole_file
+from life_logic.formats.notation import DEFAULT_RULE
+from life_logic.world import PLANE, About, Board, World, bounding_box
+
+_EVERYTHING = frozenset({"rule", "board", "position", "generation", "memory", "name and comments"})
+
+
+@dataclass(frozen=True)
+class Format:
+    module: str
+    suffixes: tuple[str, ...]
+    keeps: frozenset[str]
+    implied_board: Board = PLANE
+
+
+FORMATS = {
+    "rle": Format("rle", (".rle",), _EVERYTHING - {"memory"}),
+    "cells": Format("plaintext", (".cells",), frozenset({"name and comments"})),
+    "life106": Format("life106", (".lif", ".life"), frozenset({"position"})),
+    "facts": Format("facts", (".dl", ".facts"), _EVERYTHING),
+    "json": Format("json_world", (".json",), _EVERYTHING),
+    "editor": Format("editor", (), frozenset(), Board("bounded", 110, 110)),
+}
+PICTURES = ("png", "svg", "gif")
+
+
+def format_for(path: str | PathLike[str], to: str | None = None) -> str:
+    """The format that `to` names, or else the one that the path's suffix does."""
+    by_suffix = {suffix: name for name, known in FORMATS.items() for suffix in known.suffixes}
+    by_suffix |= {f".{name}": name for name in PICTURES}
+    found = to or by_suffix.get(Path(str(path).lower().removesuffix(".gz")).suffix)
+    if found not in (*FORMATS, *PICTURES):
+        cause = (
+            f"There is no format called {to}"
+            if to
+            else f"Cannot tell a format from the name {path}"
+        )
+        raise LifeLogicError(
+            f"{cause}. End the name with {', '.join(by_suffix)}, or use --to with "
+            f"{', '.join(FORMATS)}."
+        )
+    return str(found)
+
+
+def written(world: World, name: str) -> Iterator[str]:
+    """The world's text in a format, piece by piece."""
+    return cast(
+        Iterator[str], import_module(f"life_logic.formats.{FORMATS[name].module}").write(world)
+    )
+
+
+def losses(world: World, name: str) -> list[str]:
+    """A notice, if reading the format back would not give this world."""
+    known, box = FORMATS[name], bounding_box(world.cells)
+    if known.implied_board.finite:
+        moves = world.board.box != known.implied_board.box
+    else:
+        moves = box is not None and (box.left, box.top) != (0, 0)
+    has = {
+        "rule": str(world.rule) != DEFAULT_RULE,
+        "board": world.board != known.implied_board,
+        "position": moves,
+        "generation": world.generation > 0,
+        "memory": bool(world.previous),
+        "name and comments": world.about != About(),
+    }
+    keeps = known.keeps - (
+        {"board"} if name == "rle" and world.board.kind == "honeycomb" else set()
+    )
+    details = {"rule": f" ({world.rule})", "board": f" ({world.board})", "memory": " (was_alive)"}
+    lost = [f"the {part}{details.get(part, '')}" for part in has if has[part] and part not in keeps]
+    if not lost:
+        return []
+    return [
+        f"The {name} format does not keep {', '.join(lost)}. A .dl or .json file keeps everything."
+    ]
+
+
+def encoded(pieces: Iterable[str | bytes]) -> Iterator[bytes]:
+    return (piece.encode(errors="replace") if isinstance(piece, str) else piece for piece in pieces)
+
+
+def write_file(path: str | PathLike[str], pieces: Iterable[str | bytes]) -> None:
+    """Write a file whole or not at all, gzipped if its name ends in .gz."""
+    with whole_file(path) as file:
+        if str(path).lower().endswith(".gz"):
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:
+                zipped.writelines(encoded(pieces))
+        else:
+            file.writelines(encoded(pieces))
