@@ -1,0 +1,1 @@
+"""From checked clauses to answers: programs, the rules in force, and pyDatalog."""
