@@ -1,0 +1,1 @@
+"""Watching a run: edges, cycles, and what kind of thing a pattern is."""

@@ -1,0 +1,102 @@
+"""What kind of thing a pattern is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from life_logic.analysis.repeats import History
+from life_logic.driver import Engine, generations_of
+from life_logic.logic.locality import locality
+from life_logic.logic.program import Program
+from life_logic.world import Cell, World
+
+GENERATIONS = 10_000
+# Unless told how far to look, give up on a growing pattern after stepping so many live cells.
+_PATIENCE = {"datalog": 50_000, "compiled": 200_000_000}
+_LONGEST_POPULATION_PERIOD = 120
+
+
+@dataclass(frozen=True)
+class Identity:
+    """None stands for what does not apply to the kind."""
+
+    kind: str
+    """still life, oscillator, spaceship, extinct or unsettled."""
+    period: int | None
+    displacement: Cell | None
+    speed: str | None
+    settles_at: int | None
+    population: tuple[int, int]
+    """The least and the greatest: over the cycle, or if unsettled over the run."""
+    generations_run: int
+    population_settles_at: int | None = None
+    """If unsettled: from when the population has been periodic, as when only gliders still fly."""
+
+
+def identify(
+    world: World,
+    engine: Engine,
+    program: Program | None,
+    generations: int | None,
+    progress: Callable[[int], None] = lambda done: None,
+) -> Identity:
+    """Run until a generation repeats."""
+    # A moved copy goes on moving only where every place is like every other.
+    uniform = world.board.kind in ("plane", "torus") and not (
+        program and locality(program).reach is None
+    )
+    history, populations, work = History(engine, moved_too=uniform), [], 0
+    for later in generations_of(world, engine, GENERATIONS if generations is None else generations):
+        progress(done := later.generation - world.generation)
+        populations.append(later.population)
+        if repeat := history.add(later):
+            cycle = populations[-repeat.period :]
+            period, shift = (None, None) if repeat.extinct else (repeat.period, repeat.displacement)
+            speed = speed_of(repeat.displacement, repeat.period, world.rule.grid)
+            return Identity(
+                repeat.kind, period, shift, speed, repeat.first, (min(cycle), max(cycle)), done
+            )
+        work += later.population
+        if generations is None and work > _PATIENCE[engine.name]:
+            break
+    calm = _periodic_from(populations)
+    span = min(populations), max(populations)
+    return Identity(
+        "unsettled",
+        None,
+        None,
+        None,
+        None,
+        span,
+        done,
+        None if calm is None else world.generation + calm,
+    )
+
+
+def speed_of(displacement: Cell, period: int, grid: str) -> str | None:
+    """A speed as Life's literature writes it, such as c/4 diagonal. c is a cell a generation."""
+    across, down = displacement
+    axes = (across, down, across - down) if grid == "hex" else (across, down)
+    *_, short, long = sorted(map(abs, axes))
+    if not long:
+        return None
+    if 0 in axes:
+        way = "orthogonal"
+    elif long == (2 * short if grid == "hex" else short):
+        way = "diagonal"
+    else:
+        return f"({long},{short})c/{period} oblique"
+    speed = Fraction(long, period)
+    cells = "c" if speed.numerator == 1 else f"{speed.numerator}c"
+    return f"{cells}/{speed.denominator} {way}" if speed.denominator > 1 else f"{cells} {way}"
+
+
+def _periodic_from(counts: list[int]) -> int | None:
+    """Where the counts become periodic, if they have been so for long enough to believe it."""
+    for period in range(1, _LONGEST_POPULATION_PERIOD + 1):
+        start = len(counts) - period
+        while start > 0 and counts[start - 1] == counts[start - 1 + period]:
+            start -= 1
+        if len(counts) - start >= max(100, 10 * period):
+            return start
+    return None

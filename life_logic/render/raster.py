@@ -1,0 +1,98 @@
+"""PNG and GIF. Each pixel is given its cell once; a frame then only looks the cells up."""
+
+import io
+from collections.abc import Sequence
+from math import ceil, sqrt
+
+import numpy as np
+from PIL import Image
+
+from life_logic import limits
+from life_logic.world import Board, Box, World, bounding_box
+from life_logic.world.packed import Integers
+from life_logic.world.packing import to_array
+from life_logic.world.svg import COLOURS, ROW_PITCH, frame_of, picture_view
+
+_OUTSIDE, _DEAD, _LINE, _ALIVE = range(4)
+_PALETTE = bytes.fromhex(
+    "".join(COLOURS[name][1:] for name in ("outside", "dead", "line", "alive"))
+)
+_COMFORTABLE_SIDE = 900
+_PIXELS_IN_ALL_FRAMES = 300_000_000
+_FRAME_MILLISECONDS = 100
+
+
+def raster(worlds: Sequence[World], kind: str) -> bytes:
+    """The worlds, all in one view, as the frames of a picture file."""
+    board, grid = worlds[0].board, worlds[0].rule.grid
+    boxes = [box for world in worlds if (box := bounding_box(world.cells))]
+    corners = {corner for box in boxes for corner in ((box.left, box.top), (box.right, box.bottom))}
+    view = picture_view(corners, board)
+    side = min(limits.PICTURE_SIDE, sqrt(_PIXELS_IN_ALL_FRAMES / len(worlds)))
+    scale = ceil(max(frame_of(view, board, grid)[2:]) / side)
+    columns, rows, ground = _pixels(view, board, grid, scale, side)
+    is_cell = ground == _DEAD
+    columns, rows = columns * is_cell, rows * is_cell
+
+    def frame(world: World) -> Image.Image:
+        alive = to_array(world.cells, view, scale)[rows, columns] & is_cell
+        image = Image.fromarray(np.where(alive, np.uint8(_ALIVE), ground))
+        image.putpalette(_PALETTE)
+        return image
+
+    first, *rest = map(frame, worlds)
+    file = io.BytesIO()
+    if kind == "gif":
+        first.save(
+            file, "GIF", save_all=True, append_images=rest, duration=_FRAME_MILLISECONDS, loop=0
+        )
+    else:
+        first.save(file, "PNG")
+    return file.getvalue()
+
+
+def _pixels(
+    view: Box, board: Board, grid: str, scale: int, side: float
+) -> tuple[Integers, Integers, "np.typing.NDArray[np.uint8]"]:
+    """Each pixel's column and row in the scaled view, and its colour when that cell is dead."""
+    left, top, width, height = frame_of(view, board, grid)
+    longest = max(width, height) / scale
+    size = max(1, min(24, int(min(side, _COMFORTABLE_SIDE) / longest)), min(8, int(side / longest)))
+    lined = size >= 6
+    x, y = np.meshgrid(
+        (left + 0.5) / scale
+        - 0.5
+        + (np.arange(ceil(width / scale * size) + lined) + 0.5 - lined) / size,
+        (top + 0.5) / scale
+        - 0.5
+        + (np.arange(ceil(height / scale * size) + lined) + 0.5 - lined) / size,
+    )
+    columns, rows = (
+        _hexagon_at(x, y)
+        if grid == "hex"
+        else (np.rint(x).astype(np.int64), np.rint(y).astype(np.int64))
+    )
+    inside = (
+        (rows >= 0) & (rows * scale < view.height) & (columns >= 0) & (columns * scale < view.width)
+    )
+    if board.kind == "honeycomb":
+        place = columns * scale - (rows * scale + 1) // 2
+        inside &= (place > -scale) & (place < board.columns)
+    ground = np.where(inside, _DEAD, _OUTSIDE).astype(np.uint8)
+    if lined:
+        cell = np.where(inside, rows * view.width + columns, -1)
+        ground[(cell != np.roll(cell, -1, 0)) | (cell != np.roll(cell, -1, 1))] = _LINE
+    return columns, rows, ground
+
+
+def _hexagon_at(
+    x: "np.typing.NDArray[np.float64]", y: "np.typing.NDArray[np.float64]"
+) -> tuple[Integers, Integers]:
+    """The hexagon whose centre is nearest: it lies in the row just above or just below."""
+    above = np.floor(y / ROW_PITCH)
+    choices = [(np.rint(x + row / 2), row) for row in (above, above + 1)]
+    near, far = (np.hypot(x - column + row / 2, y - row * ROW_PITCH) for column, row in choices)
+    columns, rows = (
+        np.where(near <= far, *pair).astype(np.int64) for pair in zip(*choices, strict=True)
+    )
+    return columns, rows
