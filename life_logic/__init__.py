@@ -1,0 +1,38 @@
+"""Conway's Game of Life as a declarative rules engine.
+
+The rule is written once, as Datalog, in rules/life.dl. The names below are the whole public
+interface; the modules behind them are not part of it.
+"""
+
+from life_logic.api import advance, identify, life, load, loads, parse_rule, query, run, save, soup
+from life_logic.errors import (
+    LifeLogicError,
+    LimitError,
+    MissingToolError,
+    TextError,
+    TimeLimitError,
+)
+from life_logic.logic.program import Program
+from life_logic.world import Board, Rule, World
+
+__all__ = [
+    "Board",
+    "LifeLogicError",
+    "LimitError",
+    "MissingToolError",
+    "Program",
+    "Rule",
+    "TextError",
+    "TimeLimitError",
+    "World",
+    "advance",
+    "identify",
+    "life",
+    "load",
+    "loads",
+    "parse_rule",
+    "query",
+    "run",
+    "save",
+    "soup",
+]

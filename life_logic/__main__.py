@@ -1,0 +1,3 @@
+from life_logic.cli import main
+
+main()

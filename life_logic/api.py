@@ -1,0 +1,157 @@
+"""The Python interface. `life_logic` exports these functions; docs/python.md describes them."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from life_logic.driver import generations_of
+from life_logic.engines import engine_for
+from life_logic.errors import LifeLogicError
+from life_logic.formats import writing
+from life_logic.formats.notation import parse_rule as _parse_rule
+from life_logic.formats.reading import open_pattern, read_pattern
+from life_logic.formats.setup import Setup, world_of
+from life_logic.logic.program import Program
+from life_logic.logic.query import answers
+from life_logic.syntax.clauses import Value
+from life_logic.world import Board, Rule, World
+from life_logic.world.cells import as_cell, as_cells, whole_number
+
+if TYPE_CHECKING:
+    from life_logic.analysis.identify import Identity
+
+
+def life(
+    columns: int,
+    rows: int,
+    cells: Iterable[Sequence[int]],
+    generations: int,
+    birth: Iterable[int],
+    survival: Iterable[int],
+) -> Iterator[World]:
+    """The Prolog's life/6: the starting world, then each of so many generations."""
+    board, rule = Board("bounded", columns, rows), Rule.from_counts(birth, survival)
+    return run(World(board, rule, as_cells(cells)), generations)
+
+
+def run(
+    world: World,
+    generations: int | None = None,
+    *,
+    every: int = 1,
+    program: Program | None = None,
+    engine: str = "auto",
+) -> Iterator[World]:
+    """The world, each `every`-th generation after it, and the last. Endless with no count."""
+    if generations is not None:
+        _at_least(0, generations, "The number of generations")
+    _at_least(1, every, "every")
+    chosen = engine_for(world, program, engine, generations or 0, _warn)
+    return generations_of(world, chosen, generations, every)
+
+
+def advance(
+    world: World, generations: int = 1, *, program: Program | None = None, engine: str = "auto"
+) -> World:
+    """The world so many generations later."""
+    _at_least(0, generations, "The number of generations")
+    return engine_for(world, program, engine, generations, _warn).advance(world, generations)
+
+
+def load(
+    pattern: str | PathLike[str],
+    *,
+    size: tuple[int, int] | None = None,
+    board: str | None = None,
+    at: Sequence[int] | None = None,
+    grid: str | None = None,
+    rule: str | None = None,
+) -> World:
+    """A built-in pattern or a file. The keywords are the command line's shared options."""
+    found = open_pattern(pattern)
+    _warn(*found.notices)
+    return world_of(found, _setup(size, board, at, grid, rule))
+
+
+def loads(text: str) -> World:
+    """The pattern in a text of any format that we read."""
+    found = read_pattern(text, "text")
+    _warn(*found.notices)
+    return world_of(found, Setup())
+
+
+def soup(
+    density: float,
+    size: tuple[int, int],
+    *,
+    seed: int = 0,
+    board: str | None = None,
+    grid: str | None = None,
+    rule: str | None = None,
+) -> World:
+    """A random world. The same seed always gives the same one."""
+    from life_logic.formats.soup import soup as make_soup
+
+    return make_soup(density, seed, _setup(size, board, None, grid, rule))
+
+
+def parse_rule(text: str, *, grid: str | None = None) -> Rule:
+    """A rule from any of its notations, or from its name."""
+    rule, board = _parse_rule(text, grid)
+    if board:
+        raise LifeLogicError(
+            f"{text} names a board as well. Pass it to load(), or drop the suffix."
+        )
+    return rule
+
+
+def save(world: World, path: str | PathLike[str], *, to: str | None = None) -> None:
+    """Write a pattern file or a picture, in the format that `to` or else the suffix names."""
+    name = writing.format_for(path, to)
+    if name in writing.PICTURES:
+        from life_logic.render import picture
+
+        writing.write_file(path, [picture([world], name)])
+    else:
+        writing.write_file(path, writing.written(world, name))
+        _warn(*writing.losses(world, name))
+
+
+def query(world: World, question: str, *, program: Program | None = None) -> list[dict[str, Value]]:
+    """The bindings under which a question such as "is_born(Cell)" holds in this world."""
+    return answers(world, question, program)
+
+
+def identify(
+    world: World,
+    generations: int | None = None,
+    *,
+    program: Program | None = None,
+    engine: str = "auto",
+) -> "Identity":
+    """What kind of thing the world settles into, looking at most so many generations ahead."""
+    from life_logic.analysis.identify import identify as watch_for_cycle
+
+    if generations is not None:
+        _at_least(0, generations, "The number of generations")
+    return watch_for_cycle(
+        world, engine_for(world, program, engine, 0, _warn), program, generations
+    )
+
+
+def _setup(
+    size: object, board: str | None, at: object, grid: str | None, rule: str | None
+) -> Setup:
+    columns_and_rows, corner = (None if pair is None else as_cell(pair) for pair in (size, at))
+    return Setup(columns_and_rows, board, corner, grid, rule)
+
+
+def _at_least(least: int, value: object, what: str) -> None:
+    if whole_number(value, what) < least:
+        raise LifeLogicError(f"{what} must be {least} or more, not {value}.")
+
+
+def _warn(*notices: str) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)

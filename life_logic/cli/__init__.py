@@ -1,0 +1,56 @@
+"""The command line."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any, cast
+
+import click
+
+from life_logic.errors import LifeLogicError, TimeLimitError, did_you_mean, printable
+
+# Each command is the `command` of the module with its name, imported only when it is wanted.
+_COMMANDS = ("run", "life", "patterns", "identify", "query", "rules", "crosscheck")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            ctx.fail(f"No such command {cmd_name!r}. {did_you_mean(cmd_name, _COMMANDS)}")
+        return cast(click.Command, import_module(f"life_logic.cli.{cmd_name}").command)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except LifeLogicError as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(3 if isinstance(error, TimeLimitError) else 2)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+            if isinstance(error, BrokenPipeError):
+                ctx.exit(0)
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+        except MemoryError:
+            click.echo("Error: this machine ran out of memory. Try a smaller world.", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="life-logic")
+def main() -> None:
+    """Conway's Game of Life as a declarative rules engine. Try: life-logic run glider
+
+    Exit status: 0 done, 1 a definite no, 2 bad input or a missing tool, 3 undecided.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

@@ -1,0 +1,50 @@
+"""life-logic identify"""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from life_logic.analysis.identify import GENERATIONS, Identity, identify
+from life_logic.cli.options import (
+    Shared,
+    count_option,
+    engine_option,
+    format_option,
+    shared_options,
+)
+from life_logic.cli.terminal import progress, show
+from life_logic.world import World
+
+
+@click.command("identify")
+@click.argument("pattern")
+@count_option(f"Look at most so far.  [default: {GENERATIONS:,}, or fewer if it keeps growing]")
+@format_option("text", "json")
+@engine_option
+@shared_options()
+def command(pattern: str, count: int | None, form: str, engine: str, shared: Shared) -> None:
+    """Tell what PATTERN settles into: kind, period and speed."""
+    world = shared.world(pattern)
+    with progress(count or GENERATIONS) as report:
+        found = identify(world, shared.engine(world, engine, 0), shared.program, count, report)
+    show(json.dumps(asdict(found)) if form == "json" else _described(found, world, shared))
+
+
+def _described(found: Identity, world: World, shared: Shared) -> str:
+    least, most = found.population
+    calm = found.population_settles_at
+    facts = {
+        "Kind": found.kind
+        + (f" after {found.generations_run:,} generations" if found.kind == "unsettled" else ""),
+        "Period": found.period,
+        "Displacement": "({},{})".format(*found.displacement)
+        if found.speed and found.displacement
+        else None,
+        "Speed": found.speed,
+        "Population": (f"{least:,}" if least == most else f"{least:,} to {most:,}")
+        + ("" if calm is None else f", periodic since generation {calm:,}"),
+        "Settles at": None if found.settles_at is None else f"generation {found.settles_at:,}",
+        "Under": f"{shared.program.source if shared.program else world.rule}, {world.board}",
+    }
+    return "\n".join(f"{label:<14}{value}" for label, value in facts.items() if value is not None)
