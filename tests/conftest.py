@@ -1,0 +1,71 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from life_logic.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("LIFE_LOGIC_EXAMPLES", "60")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(program): skip where this program is not on PATH")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        if not shutil.which(mark.args[0]):
+            pytest.skip(f"{mark.args[0]} is not installed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("LIFE_LOGIC_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["LIFE_LOGIC_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command in an empty folder, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, stdin=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def corpus():
+    folder = os.environ.get("LIFE_LOGIC_CORPUS")
+    if not folder:
+        pytest.skip("LIFE_LOGIC_CORPUS does not name the folder of real pattern files")
+    return Path(folder)
+
+
+@pytest.fixture
+def golly_patterns():
+    folder = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
+    if not folder.is_dir():
+        pytest.skip("Golly's Patterns folder is missing; GOLLY_PATTERNS can name it")
+    return folder

@@ -1,0 +1,44 @@
+"""Hypothesis strategies for rules, boards and worlds."""
+
+from random import Random
+
+from hypothesis import strategies as st
+from oracle import STEPS, board_cells
+
+from life_logic import Board, Rule, World
+from life_logic.world import BOARD_KINDS, GRIDS, shapes
+
+counts = st.frozensets(st.integers(0, 8))
+seeds = st.integers(0, 2**32).map(Random)
+
+
+@st.composite
+def rules(draw, grid, birth_on_0=True, positional=True):
+    """A rule of counts, of letters, or with any table at all."""
+    random = draw(seeds)
+    groups = [shapes.with_count(grid, n) for n in range(len(STEPS[grid]) + 1)]
+    kind = draw(st.sampled_from(["counts", "letters", "map"] if positional else ["counts"]))
+    if kind == "letters":
+        groups = sorted({shapes.orbit(grid, shape) for shape in shapes.all_shapes(grid)}, key=min)
+    elif kind == "map":
+        groups = [{shape} for shape in shapes.all_shapes(grid)]
+    birth, survival = (
+        frozenset().union(*(group for group in groups if random.random() < 0.4)) for _ in "bs"
+    )
+    return Rule(grid, birth if birth_on_0 else birth - {0}, survival)
+
+
+@st.composite
+def worlds(draw, kinds=BOARD_KINDS, sides=None, birth_on_0=True, positional=True):
+    sides = st.integers(1, 6) if sides is None else sides
+    kind, columns = draw(st.sampled_from(kinds)), draw(sides)
+    rows = columns if kind == "sphere" else draw(sides)
+    grid = "hex" if kind == "honeycomb" else draw(st.sampled_from(GRIDS))
+    rule = draw(rules(grid, birth_on_0 and kind != "plane", positional))
+    board = Board("bounded" if kind == "plane" else kind, columns, rows)
+    random, density = draw(seeds), draw(st.sampled_from([0.4, 0.1, 0.8]))
+    cells = {cell for cell in board_cells(board) if random.random() < density}
+    if kind == "plane":
+        across, down = draw(st.tuples(st.integers(-70, 70), st.integers(-70, 70)))
+        return World(Board(), rule, {(x + across, y + down) for x, y in cells})
+    return World(board, rule, cells)

@@ -1,0 +1,101 @@
+"""Files that we did not write: the LifeWiki sample, and the patterns that ship with Golly."""
+
+import csv
+import gzip
+import re
+import subprocess
+
+import pytest
+from oracle import bgolly
+
+import life_logic as ll
+from life_logic.world import bounding_box
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+# bgolly 3.3 takes this file's indented header for cells, so its row in expected.tsv is not the
+# pattern's. It has a test of its own.
+INDENTED = "rle/pseudobarberpole_synth.rle"
+
+
+def expected(corpus):
+    with open(corpus / "expected.tsv") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert len(rows) > 800
+    return [row for row in rows if row["file"] != INDENTED]
+
+
+def figures(world):
+    box = bounding_box(world.cells)
+    return [world.population, *(box[2:] if box else (0, 0))]
+
+
+def wanted(row, generation):
+    return [int(row[f"{name}_{generation}"]) for name in ("population", "width", "height")]
+
+
+def test_every_file_of_the_corpus_loads(corpus):
+    for row in expected(corpus):
+        assert figures(ll.load(corpus / row["file"])) == wanted(row, 0), row["file"]
+
+
+@pytest.mark.needs("bgolly")
+def test_the_indented_file_of_the_corpus_is_what_bgolly_reads_once_it_is_unindented(corpus):
+    world = ll.load(corpus / INDENTED)
+    text = re.sub(r"(?m)^ ", "", (corpus / INDENTED).read_text())
+    assert world.cells == bgolly(text, 0) and figures(world)[1:] == [106, 27]
+    assert ll.advance(world, 8).cells == bgolly(text, 8)
+
+
+def test_small_files_of_the_corpus_are_right_at_generation_8(corpus):
+    for row in [row for row in expected(corpus) if int(row["population_0"]) < 25][::12]:
+        later = ll.advance(ll.load(corpus / row["file"]), 8, engine="datalog")
+        assert figures(later) == wanted(row, 8), row["file"]
+
+
+def golly_population(path):
+    done = subprocess.run(
+        ["bgolly", "-a", "HashLife" if ".mc" in path.name else "QuickLife", "-m", "0", path],
+        capture_output=True,
+        text=True,
+    )
+    found = re.search(r"^[\d,]+: ([\d,]+)$", done.stdout, re.MULTILINE)
+    return int(found[1].replace(",", "")) if found else None
+
+
+@pytest.mark.needs("bgolly")
+def test_every_file_of_gollys_loads_or_is_refused_for_a_true_reason(golly_patterns):
+    loaded = 0
+    for path in sorted(path for path in golly_patterns.rglob("*") if path.is_file()):
+        data = path.read_bytes()
+        text = (gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data).decode("latin-1")
+        try:
+            world = ll.load(path)
+        except ll.LifeLogicError as refusal:
+            reason = str(refusal).split("\n")[0]
+            assert is_true_reason(reason, path, text), reason
+        else:
+            loaded += 1
+            assert "LifeHistory" in text or world.population == golly_population(path), path
+    assert loaded > 180
+
+
+def is_true_reason(reason, path, text):
+    if path.suffix in (".zip", ".mcl", ".lua"):
+        return {".zip": "zip archive", ".mcl": "MCell", ".lua": "not a pattern"}[
+            path.suffix
+        ] in reason
+    rule = re.search(r"(?:^|[\r\n])(?:x *=.*?rule *= *|#R )(\S+)", text)[1]
+    checks = {
+        "no known two-state rule called": not re.match(r"(?i)[bs]?\d|LifeHistory", rule),
+        "multi-state": rule.count("/") == 2,
+        "Larger than Life": rule.startswith("R"),
+        "one-dimensional": rule.lower().startswith("w"),
+        "in place of _": "_" in rule,
+        "Shifted": "+" in rule,
+        "Half-infinite": ":T0," in rule,
+    }
+    if "limit" in reason:
+        return path.name.endswith(".mc.gz") and golly_population(path) > 10**6
+    return any(words in reason and holds for words, holds in checks.items())

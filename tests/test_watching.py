@@ -1,0 +1,139 @@
+"""Stopping, identifying, soups, the gallery, and what a terminal shows."""
+
+import json
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+from oracle import COMMAND, json_cells, moved, step
+
+import life_logic as ll
+from life_logic.analysis.identify import speed_of
+from life_logic.formats.library import FIXTURES, built_in_patterns
+
+GALLERY = [name for name in built_in_patterns() if name not in FIXTURES]
+CLAIMS = {
+    name: tuple(map(int, claim.groups()))
+    for name in GALLERY
+    if (
+        claim := re.search(
+            r"Period (\d+), displacement \((.+),(.+)\)", ll.load(name).about.comments[-1]
+        )
+    )
+}
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_the_gallerys_periods_and_displacements(name):
+    world, (period, *shift) = ll.load(name), CLAIMS[name]
+    assert step(world, period) == moved(world.cells, *shift)
+    found = ll.identify(world)
+    assert (found.period, list(found.displacement), found.settles_at) == (period, shift, 0)
+
+
+def test_the_gallerys_other_claims():
+    assert sum(name.startswith("hex") for name in GALLERY) >= 12 and len(GALLERY) >= 32
+    gun, replicator = ll.load("gosper_gun"), ll.load("replicator")
+    assert step(gun, 30) > gun.cells and len(step(gun, 30)) == gun.population + 5
+    assert step(replicator, 12) == moved(replicator.cells, 2, 2) | moved(replicator.cells, -2, -2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "facts"),
+    [
+        (
+            "free_glider",
+            {"kind": "spaceship", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal"},
+        ),
+        ("glider", {"kind": "still life", "period": 1, "settles_at": 31}),
+        ("glider --board torus --size 5x6", {"kind": "spaceship", "period": 4, "settles_at": 0}),
+        ("exploder", {"kind": "oscillator", "period": 3, "population": [48, 72], "settles_at": 26}),
+        ("blinker --rule B/S", {"kind": "extinct", "settles_at": 1}),
+        ("blinker --size 3x1 --rule B0/S", {"kind": "oscillator", "period": 2}),
+        ("r_pentomino -n 5", {"kind": "unsettled", "period": None, "settles_at": None}),
+    ],
+)
+def test_identify(cli, arguments, facts):
+    found = json.loads(cli("identify", *arguments.split(), "--format", "json").stdout)
+    assert {key: found[key] for key in facts} == facts
+    assert facts["kind"] in cli("identify", *arguments.split()).stdout
+
+
+@pytest.mark.parametrize(
+    ("shift", "period", "grid", "speed"),
+    [
+        ((-2, 0), 4, "square", "c/2 orthogonal"),
+        ((0, 2), 5, "square", "2c/5 orthogonal"),
+        ((1, -2), 6, "square", "(2,1)c/6 oblique"),
+        ((1, 0), 1, "square", "c orthogonal"),
+        ((-2, -2), 10, "hex", "c/5 orthogonal"),
+        ((-1, 1), 3, "hex", "2c/3 diagonal"),
+    ],
+)
+def test_speeds(shift, period, grid, speed):
+    assert speed_of(shift, period, grid) == speed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "last", "words"),
+    [
+        ("free_glider --size 9x9 --stop-on edge", 9, "reached the edge"),
+        ("hex_fast_ship --size 12x9 --board honeycomb --stop-on edge", 5, "reached the edge"),
+        ("row --stop-on stable --stop-on edge", 17, "an oscillator of period 15 from generation 2"),
+        ("block --stop-on stable", 1, "a still life from generation 0"),
+        ("blinker --rule B/S2 --stop-on stable", 2, "extinct from generation 2"),
+        ("free_glider --stop-on stable -n 6", 6, "No reason to stop"),
+    ],
+)
+def test_stop_on(cli, arguments, last, words):
+    result = cli("run", *arguments.split(), "--last", "--format", "json")
+    assert json.loads(result.stdout)["generation"] == last
+    assert words in result.stderr
+
+
+def test_the_edge_is_mentioned_once_and_only_when_reached(cli):
+    notices = cli("run", "free_glider", "--size", "9x9", "-n", 20, "--last").stderr
+    assert notices.count("may differ from the plane") == 1 and "generation 9;" in notices
+    assert cli("run", "row").stderr == cli("run", "glider", "--board", "torus").stderr == ""
+
+
+def test_a_soup_follows_its_seed_and_density(cli):
+    def soup(*options):
+        return cli(
+            "run", "--random", 0.35, "--size", "100x100", "-n", 0, "--format", "json", *options
+        )
+
+    assert soup("--seed", 1).stdout == soup("--seed", 1).stdout != soup("--seed", 2).stdout
+    assert 3300 < len(json_cells(soup("--seed", 1).stdout)[0]) < 3700
+    unseeded = soup()
+    assert soup("--seed", re.search(r"--seed (\d+)", unseeded.stderr)[1]).stdout == unseeded.stdout
+    assert "0.35" in cli("run", "--random", 35, "--size", "5x5", status=2).stderr
+
+
+def on_a_terminal(*arguments):
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "80", "LINES": "24"}
+    with subprocess.Popen([*COMMAND, *arguments], stdout=theirs, stderr=theirs, env=environment):
+        os.close(theirs)
+        screen = b""
+        try:
+            while chunk := os.read(ours, 65536):
+                screen += chunk
+        except OSError:  # how Linux says that the other side has closed
+            pass
+    os.close(ours)
+    return screen.decode()
+
+
+def test_animate_draws_in_place():
+    screen = on_a_terminal("run", "row", "--animate", "-n", "3")
+    assert "Generation 3" in screen and screen.count("\x1b[1A") >= 3 * 11
+
+
+def test_a_long_run_shows_progress_on_a_terminal():
+    assert re.search(
+        r"Generation \d+ of 150",
+        on_a_terminal("run", "row", "-n", "150", "--last", "--engine", "datalog"),
+    )
