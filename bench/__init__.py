@@ -1,0 +1,1 @@
+"""Speed and memory targets, as ratios measured side by side. Run one with python -m bench.NAME."""
