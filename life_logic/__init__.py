@@ -4,7 +4,21 @@ The rule is written once, as Datalog, in rules/life.dl. The names below are the 
 interface; the modules behind them are not part of it.
 """
 
-from life_logic.api import advance, identify, life, load, loads, parse_rule, query, run, save, soup
+from life_logic.api import (
+    advance,
+    compare,
+    explain,
+    identify,
+    life,
+    load,
+    loads,
+    parse_rule,
+    query,
+    run,
+    save,
+    soup,
+    truth_table,
+)
 from life_logic.errors import (
     LifeLogicError,
     LimitError,
@@ -26,6 +40,8 @@ __all__ = [
     "TimeLimitError",
     "World",
     "advance",
+    "compare",
+    "explain",
     "identify",
     "life",
     "load",
@@ -35,4 +51,5 @@ __all__ = [
     "run",
     "save",
     "soup",
+    "truth_table",
 ]

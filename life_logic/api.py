@@ -9,17 +9,21 @@ from life_logic.driver import generations_of
 from life_logic.engines import engine_for
 from life_logic.errors import LifeLogicError
 from life_logic.formats import writing
+from life_logic.formats.notation import DEFAULT_RULE
 from life_logic.formats.notation import parse_rule as _parse_rule
 from life_logic.formats.reading import open_pattern, read_pattern
 from life_logic.formats.setup import Setup, world_of
 from life_logic.logic.program import Program
 from life_logic.logic.query import answers
+from life_logic.logic.rulebook import program_for
 from life_logic.syntax.clauses import Value
 from life_logic.world import Board, Rule, World
 from life_logic.world.cells import as_cell, as_cells, whole_number
 
 if TYPE_CHECKING:
     from life_logic.analysis.identify import Identity
+    from life_logic.logic.compare import Comparison
+    from life_logic.logic.proof import Explanation
 
 
 def life(
@@ -121,6 +125,44 @@ def save(world: World, path: str | PathLike[str], *, to: str | None = None) -> N
 def query(world: World, question: str, *, program: Program | None = None) -> list[dict[str, Value]]:
     """The bindings under which a question such as "is_born(Cell)" holds in this world."""
     return answers(world, question, program)
+
+
+def explain(
+    world: World,
+    cell: Sequence[int],
+    generations: int = 1,
+    *,
+    depth: int = 0,
+    program: Program | None = None,
+    engine: str = "auto",
+) -> "Explanation":
+    """Why a cell is alive or dead so many generations on, traced `depth` further ones back."""
+    from life_logic.logic.explain import explain as explain_last
+    from life_logic.logic.explain import steps_to_explain
+
+    _at_least(0, generations, "The number of generations")
+    _at_least(0, depth, "The depth")
+    steps = steps_to_explain(generations, depth)
+    chosen = engine_for(world, program, engine, generations, _warn)
+    first = chosen.advance(world, generations - steps)
+    return explain_last(list(generations_of(first, chosen, steps)), as_cell(cell), program)
+
+
+def compare(
+    first: Program | str, second: Program | str, *, grid: str | None = None
+) -> "Comparison":
+    """Whether two formulations, each a program or a rule string, are the same rule."""
+    from life_logic.logic import compare as comparing
+
+    return comparing.compare(*comparing.formulations(first, second, Setup(grid=grid)))
+
+
+def truth_table(program: Program, rule: Rule | None = None) -> Rule:
+    """The rule that a local program computes, given this rule's grid and lists (or Life's)."""
+    from life_logic.logic.table import truth_table as tabulate
+
+    rule = rule or parse_rule(DEFAULT_RULE)
+    return tabulate(program_for(rule, program), rule)
 
 
 def identify(

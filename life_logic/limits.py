@@ -15,6 +15,7 @@ GOALS_IN_CLAUSE = 64
 NESTING = 32  # of terms within terms, and of relations defined through relations
 RANGE = 100_000
 NUMBER_DIGITS = 60
+PROOF_DEPTH = 8
 REACH = 8  # steps that a program may look on the plane
 
 # One question to pyDatalog, in its own inference steps

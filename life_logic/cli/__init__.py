@@ -11,7 +11,17 @@ import click
 from life_logic.errors import LifeLogicError, TimeLimitError, did_you_mean, printable
 
 # Each command is the `command` of the module with its name, imported only when it is wanted.
-_COMMANDS = ("run", "life", "patterns", "identify", "query", "rules", "crosscheck")
+_COMMANDS = (
+    "run",
+    "life",
+    "patterns",
+    "identify",
+    "query",
+    "explain",
+    "compare",
+    "rules",
+    "crosscheck",
+)
 
 
 class _Commands(click.Group):

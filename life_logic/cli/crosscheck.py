@@ -71,8 +71,10 @@ def command(
                 * (not witness)
             )
             verdict = crosscheck.against_recording(world, generations, str(names_built_in(name)))
+        elif program is None and crosscheck.within_reach_of_life_6(world):
+            verdict = crosscheck.against_reconstruction(world, generations, timeout)
         else:
-            verdict = crosscheck.against_reconstruction(world, generations, timeout, program)
+            verdict = crosscheck.against_export(world, generations, timeout, program)
         if verdict.witness != witness:
             show(f"Against {(witness := verdict.witness)}:")
         show(_report(name, verdict))

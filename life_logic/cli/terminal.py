@@ -9,7 +9,8 @@ import click
 
 from life_logic.errors import printable
 from life_logic.formats import json_world
-from life_logic.world import World
+from life_logic.logic.program import RULE_LISTS, Program, uses
+from life_logic.world import Rule, World
 from life_logic.world.text import heading
 
 _SECONDS_BEFORE_A_BAR = 0.5
@@ -41,6 +42,17 @@ def side_by_side(blocks: Iterable[str], gap: int = 4) -> str:
         for lines in columns
     ]
     return "\n".join("".join(parts).rstrip() for parts in zip(*padded, strict=True))
+
+
+def gallery(blocks: Sequence[str], in_a_row: int = 9) -> str:
+    """Small blocks of text in rows."""
+    rows = (side_by_side(blocks[i : i + in_a_row]) for i in range(0, len(blocks), in_a_row))
+    return "\n\n".join(rows)
+
+
+def given_lists(program: Program, rule: Rule) -> str:
+    """A reminder that what a program does depends on the lists, if it reads them."""
+    return f", given the lists of {rule}" if uses(program) & RULE_LISTS else ""
 
 
 class WorldPrinter:

@@ -81,6 +81,12 @@ def rule_with_board(rule: Rule, board: Board) -> str:
     return f"{text}:{_BOARD_LETTERS[board.kind]}{size}" if board.kind in _BOARD_LETTERS else text
 
 
+def rule_name(rule: Rule) -> str:
+    """The rule's notation, with its name if it is a well-known one."""
+    text = str(rule)
+    return text + "".join(f" ({name})" for name, known in NAMED_RULES.items() if known == text)
+
+
 def _key(name: str) -> str:
     return re.sub(r"[\s_'-]", "", name.lower().replace("&", "and"))
 

@@ -38,12 +38,12 @@ class Locality:
     """How many steps away the program can look; None if there is no limit."""
     reason: Fault | None
     """Why it is not local; None if it is."""
-    tells_cells_apart: bool
-    """It can notice that two directions lead to one cell, as they do on a tiny torus."""
-    looks_back: bool
-    """It asks who sees a cell, which on a twisted board is not the same as whom the cell sees."""
-    may_feel_edges: bool
-    """It uses neighbours that are not alive, so a missing one may differ from a dead one."""
+    tells_cells_apart: Fault | None
+    """Where it can notice that two directions lead to one cell, as they do on a tiny torus."""
+    looks_back: Fault | None
+    """Where it asks who sees a cell, which on a twisted board is not whom the cell sees."""
+    may_feel_edges: Fault | None
+    """Where it uses a neighbour that is not alive, so a missing one may differ from a dead one."""
 
 
 @lru_cache(maxsize=64)
@@ -67,7 +67,9 @@ class _Survey:
         self._visited: set[tuple[str, tuple[float, ...]]] = set()
         self._links: dict[str, dict[tuple[int, int], float]] = {"neighbour": {(0, 2): 1, (2, 0): 1}}
         self.findings: list[tuple[float, Fault]] = []
-        self.tells_cells_apart = self.looks_back = self.may_feel_edges = False
+        self.tells_cells_apart: Fault | None = None
+        self.looks_back: Fault | None = None
+        self.may_feel_edges: Fault | None = None
 
     def visit(self, name: str, distances: tuple[float, ...], caller: Place | None) -> None:
         """Look through a relation's clauses, given how far away each of its arguments is."""
@@ -77,7 +79,8 @@ class _Survey:
         for clause in self._relations.flat[name]:
             cells = self._cells(clause)
             known = self._spread(clause, dict(zip(clause.head.arguments, distances, strict=False)))
-            self.tells_cells_apart |= _compares_cells(clause, cells)
+            if _compares_cells(clause, cells):
+                self.tells_cells_apart = Fault(clause.place, "this clause compares or counts cells")
             for goal in (clause.head, *clause.body):
                 # A finding inside the counting clauses is blamed on the goal that led there.
                 place = goal.place if name in self._own or caller is None else caller
@@ -92,9 +95,12 @@ class _Survey:
             self.visit(atom.name, away, place)
         elif atom.name == "neighbour":
             self._note_distance(min(away[0], away[2]) + 1, place)
-            self.looks_back |= away[0] != 0
-            far_end = atom.arguments[2 if away[0] == 0 else 0]
-            self.may_feel_edges |= Atom("alive", (far_end,)) not in clause.body
+            if away[0] != 0:
+                self.looks_back = Fault(place, "this asks who has the cell as a neighbour")
+            if Atom("alive", (atom.arguments[2 if away[0] == 0 else 0],)) not in clause.body:
+                self.may_feel_edges = Fault(
+                    place, "this can tell a missing neighbour from a dead one"
+                )
         elif atom.name in ("cell", "alive", "was_alive"):
             self._note_distance(away[0], place)
             if atom.name == "was_alive":

@@ -65,6 +65,15 @@ class Ordering:
             bound.update(variables(goal))
         return order
 
+    def readable(self, goals: tuple[Goal, ...], known: Set[Variable]) -> tuple[Goal, ...]:
+        """The goals as written, unless that order would walk the whole board."""
+        if any(
+            self._cost(goal, {*known, *variables(*goals[:i])}).degree
+            for i, goal in enumerate(goals)
+        ):
+            return tuple(goal for goal, _ in self.ordered(goals, known))
+        return goals
+
     def _choices(
         self, waiting: list[Goal], bound: Set[Variable]
     ) -> Iterator[tuple[tuple[float, ...], int, Goal, Cost]]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError
@@ -19,7 +20,7 @@ from life_logic.logic.program import (
 from life_logic.logic.sorts import CELL, Number, Signature
 from life_logic.syntax.clauses import Atom, Clause, Value
 from life_logic.syntax.parse import parse_clauses
-from life_logic.world import Board, Rule
+from life_logic.world import Board, Cell, Rule
 
 Facts = Mapping[str, Sequence[tuple[Value, ...]]]
 
@@ -94,6 +95,12 @@ def rule_facts(rule: Rule) -> dict[str, Sequence[tuple[Value, ...]]]:
         "survival_shape": rule.survival_shapes,
     }
     return {name: [(number,) for number in sorted(numbers)] for name, numbers in lists.items()}
+
+
+def grid_steps(grid: str) -> dict[str, Cell]:
+    """Each direction of a grid with its step, as the grid's file has them."""
+    facts: Any = [fact.head.arguments for fact in _library((f"grids/{grid}.dl",)).flat["step"]]
+    return {direction: (across, down) for direction, across, down in facts}
 
 
 def _board_files(kind: str) -> tuple[str, ...]:

@@ -21,10 +21,9 @@ from life_logic.syntax.clauses import (
     Variable,
     substituted,
     variables,
-    with_parts,
     with_terms,
 )
-from life_logic.syntax.flatten import FreshVariables
+from life_logic.syntax.flatten import FreshVariables, without_repeats
 
 
 def stored_name(name: str) -> str:
@@ -95,35 +94,25 @@ class Translator:
 def _with_plain_head(clause: Clause) -> Clause:
     """The clause with no variable twice in its head."""
     fresh = FreshVariables(variables(clause.head, *clause.body), "Same")
-    seen: set[Variable] = set()
-    equations: list[Goal] = []
-
-    def once(term: Term) -> Term:
-        if not isinstance(term, Variable):
-            return with_parts(term, once)
-        if term in seen:
-            equations.append(Comparison("==", twin := fresh(), term))
-            return twin
-        seen.add(term)
-        return term
-
-    head = replace(clause.head, arguments=tuple(map(once, clause.head.arguments)))
+    arguments, equations = without_repeats(clause.head.arguments, fresh)
+    head = replace(clause.head, arguments=arguments)
     return replace(clause, head=head, body=(*clause.body, *equations))
 
 
 def _comparison(goal: Comparison, bound: set[Variable], fresh: FreshVariables) -> Iterator[Goal]:
     operator, left, right = goal.operator, goal.left, goal.right
+    if operator == "==" and not bound >= set(variables(right)):
+        left, right = right, left
     left_known = bound >= set(variables(left))
-    if (
-        operator == "=="
-        and not isinstance(left, Variable)
-        and (isinstance(right, Variable) or not left_known)
-    ):
-        left, right, left_known = right, left, True
     if not isinstance(left, Variable):
         name = fresh()
         if not left_known:
-            yield from (Comparison(operator, name, right), Comparison("==", name, left))
+            (pattern,), equations = without_repeats((left,), fresh)
+            yield from (
+                Comparison(operator, name, right),
+                Comparison("==", name, pattern),
+                *equations,
+            )
             return
         yield Comparison("==", name, left)
         left = name

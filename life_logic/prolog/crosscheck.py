@@ -8,9 +8,12 @@ from life_logic import resources
 from life_logic.driver import generations_of
 from life_logic.errors import LifeLogicError
 from life_logic.formats.files import read_text
+from life_logic.formats.pattern import Source
+from life_logic.formats.prolog_list import read_cells
 from life_logic.logic.engine import DatalogEngine
 from life_logic.logic.program import Program
 from life_logic.prolog import swipl
+from life_logic.prolog.export import export
 from life_logic.prolog.transcript import read_transcript
 from life_logic.world import Cell, World, cell_text, in_reading_order
 
@@ -35,22 +38,29 @@ def within_reach_of_life_6(world: World) -> bool:
     )
 
 
-def against_reconstruction(
-    world: World, count: int, seconds: float, program: Program | None = None
-) -> Verdict:
+def against_reconstruction(world: World, count: int, seconds: float) -> Verdict:
     """Check against rules/prolog/life.pl in SWI-Prolog."""
     name = "the reconstruction (rules/prolog/life.pl)"
     text = _life_6(RECONSTRUCTION, world, count, seconds, name)
-    return against_our_format(world, count, text, f"SWI-Prolog running {name}", program)
+    return _against_our_format(world, count, text, f"SWI-Prolog running {name}")
+
+
+def against_export(
+    world: World, count: int, seconds: float, program: Program | None = None
+) -> Verdict:
+    """Check against the clauses in force, translated to Prolog and run in SWI-Prolog."""
+    name = "the exported clauses (rules export --to prolog)"
+    text = swipl.output_of(export(world, program), f"run_lists({count})", seconds, name)
+    theirs = [set(read_cells(Source(line, name))) for line in text.split()]
+    ours = _our_run(world, count, program)
+    return _verdict(ours, theirs, range(count + 1), f"SWI-Prolog running {name}", "")
 
 
 def against_recording(world: World, count: int, fixture: str) -> Verdict:
     """Check a fixture against the output recorded from SWI-Prolog."""
     name = f"fixtures/transcripts/{fixture}.txt"
     text = read_text(resources.FIXTURES.parent / name)
-    return against_our_format(
-        world, count, text, f"the reconstruction's recorded output ({name})", None
-    )
+    return _against_our_format(world, count, text, f"the reconstruction's recorded output ({name})")
 
 
 def against_prolog_file(
@@ -96,9 +106,7 @@ def against_transcript(
     return _verdict(ours[start : last + 1], theirs, range(start, last + 1), name, reading)
 
 
-def against_our_format(
-    world: World, count: int, text: str, witness: str, program: Program | None
-) -> Verdict:
+def _against_our_format(world: World, count: int, text: str, witness: str) -> Verdict:
     """Check against output as the reconstruction prints it, where nothing needs guessing."""
     theirs = [
         {
@@ -110,7 +118,7 @@ def against_our_format(
         for grid in text.split("\n\n")
         if grid.strip()
     ]
-    return _verdict(_our_run(world, count, program), theirs, range(count + 1), witness, "")
+    return _verdict(_our_run(world, count, None), theirs, range(count + 1), witness, "")
 
 
 def _verdict(

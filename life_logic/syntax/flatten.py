@@ -1,7 +1,7 @@
 """Rewrites goals into their simplest form, so that later stages meet few cases.
 
 In a flat goal an aggregate is an atom of its own, arithmetic stands only on a side of a comparison,
-and no variable appears twice in one positive atom or list (pyDatalog mismatches some of those).
+and no variable appears twice in one positive atom (pyDatalog mismatches some of those).
 """
 
 from collections.abc import Iterable
@@ -44,37 +44,46 @@ def flat_goals(goals: tuple[Goal, ...], taken: Iterable[Variable] = ()) -> tuple
     return tuple(flat for goal in goals for flat in _flat(goal, fresh))
 
 
+def without_repeats(
+    terms: tuple[Term, ...], fresh: FreshVariables
+) -> tuple[tuple[Term, ...], list[Comparison]]:
+    """The terms with a new variable for each repeat, and the equations that make up for it."""
+    seen: set[Variable] = set()
+    equations = []
+
+    def once(term: Term) -> Term:
+        if not isinstance(term, Variable):
+            return with_parts(term, once)
+        if term in seen:
+            equations.append(Comparison("==", twin := fresh(), term, term.place))
+            return twin
+        seen.add(term)
+        return term
+
+    return tuple(map(once, terms)), equations
+
+
 def _flat(goal: Goal, fresh: FreshVariables) -> list[Goal]:
     before: list[Goal] = []
-    after: list[Goal] = []
 
-    def pattern(term: Term, seen: set[Variable]) -> Term:
+    def pattern(term: Term) -> Term:
         """The term with only variables, constants and lists left in it."""
-        if isinstance(term, Arithmetic | Lookup):
-            name = fresh()
-            before.extend(_flat(Comparison("==", term, name, goal.place), fresh))
-            return name
-        if isinstance(term, Variable) and not (isinstance(goal, Atom) and goal.negated):
-            if term in seen:
-                after.append(Comparison("==", twin := fresh(), term, goal.place))
-                return twin
-            seen.add(term)
-        return with_parts(term, lambda part: pattern(part, seen))
+        if not isinstance(term, Arithmetic | Lookup):
+            return with_parts(term, pattern)
+        name = fresh()
+        before.extend(_flat(Comparison("==", term, name, goal.place), fresh))
+        return name
 
     def side(term: Term) -> Term:
-        return pattern(term, set()) if isinstance(term, tuple | Lookup) else with_parts(term, side)
+        return pattern(term) if isinstance(term, tuple | Lookup) else with_parts(term, side)
 
-    if isinstance(goal, Comparison) and goal.operator == "==":
-        for one, other in ((goal.left, goal.right), (goal.right, goal.left)):
-            if isinstance(one, Lookup):
-                atom = Atom(one.name, (*one.keys, other), lookup=True, place=goal.place)
-                return _flat(atom, fresh)
-    flat: Goal
     if isinstance(goal, Atom):
-        seen: set[Variable] = set()
-        flat = replace(goal, arguments=tuple(pattern(term, seen) for term in goal.arguments))
-    elif goal.operator.endswith("in"):
-        flat = replace(goal, left=side(goal.left), right=with_parts(goal.right, side))
-    else:
-        flat = replace(goal, left=side(goal.left), right=side(goal.right))
-    return [*before, flat, *after]
+        arguments = tuple(map(pattern, goal.arguments))
+        arguments, after = (arguments, []) if goal.negated else without_repeats(arguments, fresh)
+        return [*before, replace(goal, arguments=arguments), *after]
+    for one, other in ((goal.left, goal.right), (goal.right, goal.left)):
+        if goal.operator == "==" and isinstance(one, Lookup):
+            return _flat(Atom(one.name, (*one.keys, other), lookup=True, place=goal.place), fresh)
+    left = pattern(goal.left) if goal.operator.endswith("in") else side(goal.left)
+    flat = replace(goal, left=left, right=side(goal.right))
+    return [*before, flat]

@@ -111,6 +111,12 @@ def letters(grid: str, count: int) -> dict[str, frozenset[int]]:
     }
 
 
+def letter_of(grid: str, shape: int) -> str:
+    """The letter of a shape's class; empty if its digit takes none."""
+    classes = letters(grid, shape.bit_count())
+    return "".join(letter for letter in classes if shape in classes[letter])
+
+
 # The cells of a MAP entry's number, most significant first. Golly's hex order starts at the bottom.
 MAP_ORDER = {
     "square": ("nw", "n", "ne", "w", "centre", "e", "sw", "s", "se"),
