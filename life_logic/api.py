@@ -11,6 +11,7 @@ from life_logic.errors import LifeLogicError
 from life_logic.formats import writing
 from life_logic.formats.notation import DEFAULT_RULE
 from life_logic.formats.notation import parse_rule as _parse_rule
+from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import open_pattern, read_pattern
 from life_logic.formats.setup import Setup, world_of
 from life_logic.logic.program import Program
@@ -21,6 +22,8 @@ from life_logic.world import Board, Rule, World
 from life_logic.world.cells import as_cell, as_cells, whole_number
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from life_logic.analysis.identify import Identity
     from life_logic.logic.compare import Comparison
     from life_logic.logic.proof import Explanation
@@ -98,6 +101,19 @@ def soup(
     from life_logic.formats.soup import soup as make_soup
 
     return make_soup(density, seed, _setup(size, board, None, grid, rule))
+
+
+def from_array(
+    array: "ArrayLike", *, board: str = "bounded", grid: str | None = None, rule: str | None = None
+) -> World:
+    """A world from an array of 0 and 1, indexed [row, column], that covers its whole board."""
+    from life_logic.world import packing
+
+    bits = packing.as_bits(array)
+    rows, width = bits.shape
+    size = None if board == "plane" else (width - rows // 2 * (board == "honeycomb"), rows)
+    cells = packing.from_array(bits, *((1, 1) if size else (0, 0)))
+    return world_of(Pattern(cells, is_picture=False), Setup(size, board, None, grid, rule))
 
 
 def parse_rule(text: str, *, grid: str | None = None) -> Rule:

@@ -124,6 +124,11 @@ def test_a_variable_repeated_through_a_wrapper_is_matched_rightly():
     assert ll.query(glider, "alive([X, X])") == [{"X": 3}]
 
 
+def test_a_fixed_range_in_a_clause_that_binds_nothing_on_entry():
+    program = ll.Program(SOUND + "small() <= (N in range_(3)) & (N >= 2)")
+    assert ll.query(ll.load("glider"), "small()", program=program) == [{}]
+
+
 WORDS = [*(ROOT / "rules/counting.dl").read_text().split(), *"()[],&~+<=\n", "next_alive(Cell) <="]
 
 

@@ -54,6 +54,12 @@ def test_small_files_of_the_corpus_are_right_at_generation_8(corpus):
         assert figures(later) == wanted(row, 8), row["file"]
 
 
+def test_the_whole_corpus_is_right_at_generation_8_when_compiled(corpus):
+    for row in expected(corpus):
+        later = ll.advance(ll.load(corpus / row["file"]), 8, engine="compiled")
+        assert figures(later) == wanted(row, 8), row["file"]
+
+
 def golly_population(path):
     done = subprocess.run(
         ["bgolly", "-a", "HashLife" if ".mc" in path.name else "QuickLife", "-m", "0", path],

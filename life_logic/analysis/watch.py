@@ -70,7 +70,9 @@ def watch(
             stride = min(stride, _generations_from_edge(world, engine, count))
         started = time.perf_counter()
         world, done = engine.advance(world, stride), done + stride
-        if stride == pace and time.perf_counter() - started < _SECONDS_BETWEEN_REPORTS:
+        if time.perf_counter() - started > 4 * _SECONDS_BETWEEN_REPORTS:
+            pace = max(1, pace // 4)
+        elif stride == pace and time.perf_counter() - started < _SECONDS_BETWEEN_REPORTS:
             pace *= 4
 
 

@@ -7,7 +7,7 @@ from typing import cast
 from life_logic import limits
 from life_logic.errors import LifeLogicError
 from life_logic.logic.locality import locality
-from life_logic.logic.program import GOAL, Program, uses
+from life_logic.logic.program import GOAL, RULE_LISTS, Program, uses
 from life_logic.logic.rulebook import rulebook
 from life_logic.logic.solver import Solver
 from life_logic.syntax.clauses import Atom, Variable
@@ -79,12 +79,17 @@ class DatalogEngine:
             )
         self._put_in_play([(0, 0)], found.reach)
         if self.solver.solve((NEXT_ALIVE,), {"Cell": (0, 0)}):
-            culprit = rule if uses(program) & {"birth_config", "birth_shape"} else program.source
-            raise LifeLogicError(
-                f"Under {culprit} a cell is born with no live neighbours (birth on 0), which would "
-                "fill the whole unbounded plane at once. Give it a board with --size."
-            )
+            raise birth_from_nothing(program, rule)
         return found.reach
+
+
+def birth_from_nothing(program: Program, rule: Rule) -> LifeLogicError:
+    """The refusal of a rule that would fill the plane."""
+    culprit = rule if uses(program) & RULE_LISTS else program.source
+    return LifeLogicError(
+        f"Under {culprit} a cell is born with no live neighbours (birth on 0), which would "
+        "fill the whole unbounded plane at once. Give it a board with --size."
+    )
 
 
 def _around(cells: Iterable[Cell], distance: int) -> set[Cell]:

@@ -27,8 +27,9 @@ from life_logic.syntax.clauses import (
 Mode = tuple[bool, ...]
 """Which arguments are known when a relation is asked."""
 
-# Given facts whose number grows with the board.
-_LARGE = ("alive", "was_alive", "near_life", "cell", "neighbour")
+# Given facts that are better looked up than walked through, like any long table.
+_LARGE = ("alive", "was_alive", "near_life", "cell", "neighbour", "birth_shape", "survival_shape")
+_LONG_TABLE = 16
 
 
 class Cost(NamedTuple):
@@ -98,11 +99,11 @@ class Ordering:
         return self._costs[key]
 
     def _relation_cost(self, name: str, mode: Mode) -> Cost:
-        clauses = self._relations.flat.get(name)
-        if not clauses:
+        clauses = self._relations.flat.get(name, ())
+        if not any(clause.body for clause in clauses):
             anchored = not mode or mode[0] or mode[-1]
-            large = name.rstrip("_") in _LARGE and not anchored
-            return Cost(1, not name.endswith("alive")) if large else Cost()
+            large = len(clauses) > _LONG_TABLE if clauses else name.rstrip("_") in _LARGE
+            return Cost(1, not name.endswith("alive")) if large and not anchored else Cost()
         bodies = [[cost for _, cost in self.ordered(c.body, bound_by(c, mode))] for c in clauses]
         return Cost(
             max(sum(cost.degree for cost in body) for body in bodies),

@@ -119,6 +119,12 @@ def _comparison(goal: Comparison, bound: set[Variable], fresh: FreshVariables) -
     if isinstance(right, Range) and left_known and operator == "in":
         # Building the whole range to test one number would cost a board's side each time.
         yield from (Comparison(">=", left, 0), Comparison("<", left, right.stop))
+    elif isinstance(right, Range) and not variables(right):
+        # pyDatalog works out a range only when it substitutes a variable in the clause.
+        yield from (
+            Comparison("==", stop := fresh(), right.stop),
+            Comparison(operator, left, Range(stop)),
+        )
     else:
         yield Comparison(operator, left, right)
 

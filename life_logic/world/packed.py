@@ -37,6 +37,12 @@ def position_of(keys: Integers) -> tuple[Integers, Integers]:
     return keys - (down << 32), down
 
 
+def distinct(numbers: Integers) -> Integers:
+    """The numbers sorted, each once. np.unique hashes and imports more, which is slower here."""
+    numbers = np.sort(numbers)
+    return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])
+
+
 def bits_of(words: Words) -> NDArray[np.uint8]:
     """Each word's 48 cells, along a new last axis."""
     octets = np.ascontiguousarray(words, dtype="<u8")[..., None].view(np.uint8)
@@ -93,7 +99,7 @@ class PackedCells(BulkCells):
         """(first column, row, bits) of the words with life, in reading order, in batches."""
         across, down = position_of(self.keys)
         # A batch holds whole bands of tiles, or its rows would be out of order.
-        cuts = np.unique(np.searchsorted(down, down[::_TILES_AT_ONCE])).tolist()
+        cuts = distinct(np.searchsorted(down, down[::_TILES_AT_ONCE])).tolist()
         for start, stop in pairwise([*cuts, len(down)]):
             tile, line = np.nonzero(self.tiles[start:stop])
             tile += start
@@ -181,7 +187,10 @@ class Packer:
             np.bitwise_or.at(self._tiles.reshape(-1), slots * HEIGHT + rows % HEIGHT, words)
 
     def _slots_of(self, keys: Integers) -> Integers:
-        new = np.setdiff1d(keys, self._keys)
+        wanted = distinct(keys)
+        new = wanted[
+            np.searchsorted(self._keys, wanted) == np.searchsorted(self._keys, wanted, "right")
+        ]
         used = len(self._keys) + len(new)
         check_tiles(used)
         if used > len(self._tiles):

@@ -19,6 +19,7 @@ from life_logic.world.packed import (
     bits_of,
     check_population,
     check_tiles,
+    distinct,
     position_of,
 )
 
@@ -45,7 +46,7 @@ def add_runs(packer: Packer, lefts: Integers, rows: Integers, lengths: Integers)
     pieces = (lefts + lengths - 1) // WIDTH - first + 1
     check_tiles(int(pieces.max(initial=0)))
     ends = np.cumsum(pieces)
-    cuts = np.unique(np.searchsorted(ends, np.arange(0, pieces.sum(), 2 * _AT_ONCE))).tolist()
+    cuts = distinct(np.searchsorted(ends, np.arange(0, pieces.sum(), 2 * _AT_ONCE))).tolist()
     for start, stop in pairwise([*cuts, len(ends)]):
         # Cut each run at the tile borders that it crosses, then join the pieces of each word.
         run = np.repeat(np.arange(start, stop), pieces[start:stop])
@@ -99,15 +100,20 @@ def from_bands(bands: Iterable[NDArray[np.bool_]], left: int, top: int) -> Packe
     return packer.finish()
 
 
-def from_array(array: ArrayLike, left: int, top: int) -> PackedCells:
-    """The cells of a two-dimensional array of 0 and 1, indexed [row, column]."""
+def as_bits(array: ArrayLike) -> NDArray[np.bool_]:
+    """A caller's two-dimensional array of 0 and 1."""
     try:
         values = np.asarray(array)
     except ValueError:
         raise LifeLogicError("The rows of the array must all be of one length.") from None
     if values.ndim != 2 or not (values.dtype == np.bool_ or ((values == 0) | (values == 1)).all()):
         raise LifeLogicError("The array must have two dimensions and hold only 0 and 1.")
-    return from_bands((values[i : i + 256] != 0 for i in range(0, len(values), 256)), left, top)
+    return values.astype(np.bool_, copy=False)
+
+
+def from_array(bits: NDArray[np.bool_], left: int, top: int) -> PackedCells:
+    """The cells of an array, indexed [row, column], whose first item is at [left,top]."""
+    return from_bands((bits[i : i + 256] for i in range(0, len(bits), 256)), left, top)
 
 
 def to_array(cells: Set[Cell], box: Box, scale: int = 1) -> NDArray[np.bool_]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.world.board import Board
 from life_logic.world.cells import (
+    Box,
     Cell,
     as_cells,
     bounding_box,
@@ -15,7 +17,11 @@ from life_logic.world.cells import (
     whole_number,
 )
 from life_logic.world.rule import Rule
-from life_logic.world.text import text_grid
+from life_logic.world.text import text_grid, view_of
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +63,17 @@ class World:
     @property
     def population(self) -> int:
         return len(self.cells)
+
+    @property
+    def box(self) -> Box:
+        """What the text grid and the array show: a finite board, or the box around the cells."""
+        return view_of(self.cells, self.board)
+
+    def to_array(self) -> "NDArray[np.bool_]":
+        """The cells of `box` as a NumPy array, indexed [row, column]."""
+        from life_logic.world.packing import to_array
+
+        return to_array(self.cells, self.box)
 
     def __str__(self) -> str:
         return text_grid(self.cells, self.board, self.rule.grid)

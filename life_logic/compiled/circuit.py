@@ -1,0 +1,70 @@
+"""Boolean circuits over a cell and its neighbours."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from life_logic.world import Cell
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Gate:
+    """and, or, xor, not, 0, 1, or the input `cell` at an offset from the centre.
+
+    A gate that several others take as an input is computed once.
+    """
+
+    operation: str
+    inputs: tuple["Gate", ...] = ()
+    offset: Cell = (0, 0)
+
+
+ZERO, ONE = Gate("0"), Gate("1")
+
+
+def gate(operation: str, *inputs: Gate) -> Gate:
+    return Gate(operation, inputs)
+
+
+def adder(bits: list[Gate]) -> tuple[Gate, Gate]:
+    """The ones and the twos of the sum of up to three bits."""
+    a, b, c = [*(bit for bit in bits if bit is not ZERO), ZERO, ZERO, ZERO][:3]
+    if b is ZERO:
+        return a, ZERO
+    either, both = gate("xor", a, b), gate("and", a, b)
+    if c is ZERO:
+        return either, both
+    return gate("xor", either, c), gate("or", both, gate("and", either, c))
+
+
+def gates_of(output: Gate) -> list[Gate]:
+    """Every gate that the output needs, each once and after its inputs."""
+    found: dict[Gate, None] = {}
+
+    def visit(one: Gate) -> None:
+        if one not in found:
+            for each in one.inputs:
+                visit(each)
+            found[one] = None
+
+    visit(output)
+    return list(found)
+
+
+def evaluate(
+    output: Gate, leaf: Callable[[Gate], T | None], operations: Mapping[str, Callable[..., T]]
+) -> T:
+    """The output's value. `leaf` gives the value of each input, and of any gate that it knows."""
+    values: dict[Gate, T] = {}
+
+    def value(one: Gate) -> T:
+        if one not in values:
+            known = leaf(one)
+            values[one] = (
+                operations[one.operation](*map(value, one.inputs)) if known is None else known
+            )
+        return values[one]
+
+    return value(output)
