@@ -122,7 +122,7 @@ def scaling(report: Report) -> None:
 def other_engines(report: Report) -> None:
     large, small = (ll.soup(0.35, (side, side), board="torus") for side in (2048, 100))
     assert np.array_equal(numpy_slices(large, 20), stepping(large, 20)().to_array())
-    jobs = {
+    jobs: dict[str, tuple[Callable[[], object], int]] = {
         "compiled": (stepping(large, 2000), 2048**2 * 2000),
         "NumPy slices": (partial(numpy_slices, large, 50), 2048**2 * 50),
         "Datalog": (partial(ll.advance, small, engine="datalog"), 100**2),

@@ -75,7 +75,9 @@ def test_compiled_equals_datalog_at_word_vector_and_tile_borders(small, columns,
         *range(rows - 2, rows + 1),
     ]
     cells = {(random.choice(spots) + board.indent(row), row) for row in random.choices(spots, k=70)}
-    world = ll.World(board, small.rule, {cell for cell in cells if cell in board})
+    # Survival on 0 would make pyDatalog walk the whole of these large boards.
+    rule = replace(small.rule, survival_shapes=small.rule.survival_shapes - {0})
+    world = ll.World(board, rule, {cell for cell in cells if cell in board})
     assert compiled(world) == ll.advance(world, engine="datalog")
 
 
@@ -235,11 +237,11 @@ def test_the_edge_is_found_in_the_same_generation_by_both_engines(cli):
 
 def test_outgrowing_the_limit_saves_the_last_whole_generation(cli, monkeypatch):
     monkeypatch.setattr(limits, "TILES", 60)
-    result = cli("run", "r_pentomino", "--rule", "Seeds", "-n", 5000, "-o", "last.rle", status=2)
+    result = cli("run", "acorn", "--rule", "Seeds", "-n", 5000, "-o", "last.rle", status=2)
     saved = ll.load("last.rle")
     assert "memory limit" in result.stderr and 0 < saved.generation < 5000
     monkeypatch.undo()
-    assert saved == compiled(ll.load("r_pentomino", rule="Seeds"), saved.generation)
+    assert saved == compiled(ll.load("acorn", rule="Seeds"), saved.generation)
 
 
 @pytest.mark.parametrize("board", ["plane", "torus"])
