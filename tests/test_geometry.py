@@ -7,6 +7,7 @@ from oracle import STEPS, bgolly, board_cells, cornered, drawn, moved, step
 from strategies import rules, worlds
 
 import life_logic as ll
+from life_logic import limits
 from life_logic.formats.golly import origin
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.writing import written
@@ -179,3 +180,12 @@ def test_a_picture_is_centred_on_a_finite_board():
 )
 def test_refusals_say_which(cli, options, words):
     assert words in cli("run", "blinker", *options.split(), status=2).stderr
+
+
+@pytest.mark.parametrize("rule", ["B2/S34H", "B2o/S2m34H"])
+@pytest.mark.parametrize("kind", BOARD_KINDS[:-1])
+def test_the_work_follows_the_live_cells_and_not_the_board(kind, rule, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_MOST", 50_000)
+    world = ll.World(ll.Board(kind, 1000, 1000), ll.parse_rule(rule), {(1, 1), (2, 1), (2, 2)})
+    near = ll.World(ll.Board(kind, 9, 9), world.rule, world.cells)
+    assert ll.advance(world, engine="datalog").population == len(step(near))

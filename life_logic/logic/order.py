@@ -105,10 +105,12 @@ class Ordering:
             large = len(clauses) > _LONG_TABLE if clauses else name.rstrip("_") in _LARGE
             return Cost(1, not name.endswith("alive")) if large and not anchored else Cost()
         bodies = [[cost for _, cost in self.ordered(c.body, bound_by(c, mode))] for c in clauses]
-        return Cost(
-            max(sum(cost.degree for cost in body) for body in bodies),
-            all(any(cost.dense for cost in body) for body in bodies),
-        )
+        costs = [
+            Cost(sum(cost.degree for cost in body), any(cost.dense for cost in body))
+            for body in bodies
+        ]
+        degree = max(cost.degree for cost in costs)
+        return Cost(degree, all(cost.dense for cost in costs if cost.degree == degree))
 
 
 def _solved(goal: Goal, bound: Set[Variable]) -> Goal:
