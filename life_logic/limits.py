@@ -28,3 +28,9 @@ DATALOG_CELLS = 100_000
 PICTURE_SIDE = 2_048  # pixels; a larger world is scaled down
 SVG_CELLS = 200_000
 GIF_FRAMES = 1_000
+
+# The studio
+UPLOAD_BYTES = 24 * 2**20  # a file imported or exported
+MESSAGE_BYTES = 33 * 2**20  # room for such a file as base64
+VIEW_CELLS = 40_000_000
+KEPT_CELLS = 500_000  # in a drawing that the browser stores

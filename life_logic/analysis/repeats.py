@@ -37,8 +37,9 @@ class Repeat:
 class History:
     """Fingerprints of the generations seen. A program's memory counts as part of each."""
 
-    def __init__(self, engine: Engine, moved_too: bool = False) -> None:
-        self._engine, self._moved_too = engine, moved_too
+    def __init__(self, engine: Engine, moved_too: bool = False, most: int | None = None) -> None:
+        """Beyond `most` generations the oldest are forgotten, and longer cycles go unnoticed."""
+        self._engine, self._moved_too, self._most = engine, moved_too, most
         self._seen: dict[bytes, tuple[int, Cell]] = {}
 
     def add(self, world: World) -> Repeat | None:
@@ -50,6 +51,8 @@ class History:
         layers = (world.cells, world.previous) if world.previous else (world.cells,)
         fingerprint = b"".join(pack(_from(corner, cells, world.board)).digest() for cells in layers)
         first, before = self._seen.setdefault(fingerprint, (world.generation, corner))
+        if self._most and len(self._seen) > self._most:
+            del self._seen[next(iter(self._seen))]
         if first == world.generation:
             return None
         across, down = corner[0] - before[0], corner[1] - before[1]

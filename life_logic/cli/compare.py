@@ -7,8 +7,7 @@ import click
 
 from life_logic.cli.options import Shared, shared_options
 from life_logic.cli.terminal import gallery, given_lists, show, side_by_side
-from life_logic.formats.pattern import Pattern
-from life_logic.formats.setup import world_of
+from life_logic.formats.setup import empty_world
 from life_logic.logic.compare import Comparison, compare, formulations
 from life_logic.logic.program import Program, built_in_programs, open_program
 from life_logic.world.neighbourhood import one_of_each_kind
@@ -32,7 +31,7 @@ def command(a: str, b: str, shared: Shared) -> None:
     board = None
     if setup.size or setup.board:
         sized = setup if setup.size or setup.board == "plane" else replace(setup, size=(10, 10))
-        board = world_of(Pattern(frozenset(), False), sized).board
+        board = empty_world(sized).board
     found = compare(first, second, board)
     for label, name, side, formulation in zip("AB", (a, b), sides, (first, second), strict=True):
         lists = given_lists(side, formulation.rule) if isinstance(side, Program) else ""

@@ -8,8 +8,7 @@ import click
 from life_logic.cli.options import Shared, shared_options
 from life_logic.cli.terminal import gallery, given_lists, show
 from life_logic.formats.notation import rule_name
-from life_logic.formats.pattern import Pattern
-from life_logic.formats.setup import world_of
+from life_logic.formats.setup import empty_world
 from life_logic.formats.writing import write_file
 from life_logic.logic.locality import locality
 from life_logic.logic.program import open_program
@@ -120,6 +119,4 @@ def _world(pattern: str | None, shared: Shared) -> World:
         return shared.world(pattern)
     setup = shared.setup
     has_board = setup.size or setup.board == "plane" or ":" in (setup.rule or "")
-    return world_of(
-        Pattern(frozenset(), False), setup if has_board else replace(setup, size=(10, 10))
-    )
+    return empty_world(setup if has_board else replace(setup, size=(10, 10)))

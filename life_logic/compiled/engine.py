@@ -1,6 +1,6 @@
 """The compiled engine: the same cells as pyDatalog gives, from the program's truth table."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import replace
 
 from life_logic import limits
@@ -24,9 +24,14 @@ class CompiledEngine:
     name = "compiled"
 
     def __init__(
-        self, board: Board, rule: Rule, program: Program, processor: Processor | None = None
+        self,
+        board: Board,
+        rule: Rule,
+        program: Program,
+        processor: Processor | None = None,
+        tabulate: Callable[[Program, Rule], Rule] = cached_table,
     ) -> None:
-        table = cached_table(program, rule)
+        table = tabulate(program, rule)
         self.keeps_light_speed = 0 not in table.birth
         if not (board.finite or self.keeps_light_speed):
             raise birth_from_nothing(program, rule)

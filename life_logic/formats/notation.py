@@ -69,6 +69,16 @@ def parse_rule(text: str, grid: str | None = None) -> tuple[Rule, Board | None]:
     return rule, _board(suffix.strip()) if colon else None
 
 
+def names_its_grid(text: str) -> bool:
+    """Whether a rule's text says which grid it is for: by a suffix, a name or a MAP's length."""
+    written = text.strip().partition(":")[0].strip()
+    return (
+        written.startswith("MAP")
+        or written.upper().endswith(("H", "V"))
+        or bool(_named(written, None))
+    )
+
+
 def rule_with_board(rule: Rule, board: Board) -> str:
     """The rule as Golly writes it, with the board's suffix if Golly has that board."""
     size = {

@@ -35,6 +35,11 @@ def world_of(pattern: Pattern, setup: Setup) -> World:
     return World(board, rule, cells, pattern.generation, previous, pattern.about)
 
 
+def empty_world(setup: Setup) -> World:
+    """The board and the rule that the options give, with nothing alive."""
+    return world_of(Pattern(frozenset(), is_picture=False), setup)
+
+
 def _rule(pattern: Pattern, setup: Setup) -> tuple[Rule, Board | None]:
     own = pattern.rule or parse_rule(DEFAULT_RULE)[0]
     kind = setup.board or (pattern.board or PLANE).kind

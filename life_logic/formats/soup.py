@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from life_logic.errors import LifeLogicError
-from life_logic.formats.pattern import Pattern
-from life_logic.formats.setup import Setup, world_of
+from life_logic.formats.setup import Setup, empty_world
 from life_logic.world import Board, World
 from life_logic.world.cells import whole_number
 from life_logic.world.packed import check_population
@@ -22,7 +21,7 @@ def soup(density: float, seed: int, setup: Setup) -> World:
     if whole_number(seed, "The seed") < 0:
         raise LifeLogicError(f"The seed must be 0 or more, not {seed}.")
     on_plane = setup.board == "plane"
-    empty = world_of(Pattern(frozenset(), False), replace(setup, size=None) if on_plane else setup)
+    empty = empty_world(replace(setup, size=None) if on_plane else setup)
     field = Board("bounded", *setup.size) if on_plane and setup.size else empty.board
     if not field.finite:
         raise LifeLogicError("A random soup needs a size. Add --size, like --size 40x30.")

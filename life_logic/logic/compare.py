@@ -7,8 +7,7 @@ from random import Random
 
 from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import parse_rule
-from life_logic.formats.pattern import Pattern
-from life_logic.formats.setup import Setup, world_of
+from life_logic.formats.setup import Setup, empty_world
 from life_logic.logic.engine import DatalogEngine
 from life_logic.logic.locality import locality
 from life_logic.logic.program import Program
@@ -62,9 +61,7 @@ def formulations(
         )
     grid = setup.grid or ("hex" if setup.board == "honeycomb" else None)
     grid = grid or next((rule.grid for rule, _ in named if rule.grid != "square"), None)
-    lists = world_of(
-        Pattern(frozenset(), False), replace(setup, grid=grid, size=None, board=None)
-    ).rule
+    lists = empty_world(replace(setup, grid=grid, size=None, board=None)).rule
 
     def formulation(side: Program | str) -> Formulation:
         if isinstance(side, Program):

@@ -40,6 +40,27 @@ def pack(cells: Iterable[Cell]) -> PackedCells:
     return packer.finish()
 
 
+def united(first: Set[Cell], second: Set[Cell]) -> PackedCells:
+    """The cells of either set."""
+    keys, ours, theirs = _aligned(pack(first), pack(second))
+    return PackedCells(keys, ours | theirs)
+
+
+def without(first: Set[Cell], second: Set[Cell]) -> PackedCells:
+    """The cells of the first set that are not in the second."""
+    keys, ours, theirs = _aligned(pack(first), pack(second))
+    lit = (tiles := ours & ~theirs).any(axis=1)
+    return PackedCells(keys[lit], tiles[lit])
+
+
+def _aligned(first: PackedCells, second: PackedCells) -> tuple[Integers, Words, Words]:
+    keys = distinct(np.concatenate([first.keys, second.keys]))
+    tiles = np.zeros((2, len(keys), HEIGHT), np.uint64)
+    for layer, cells in zip(tiles, (first, second), strict=True):
+        layer[np.searchsorted(keys, cells.keys)] = cells.tiles
+    return keys, tiles[0], tiles[1]
+
+
 def add_runs(packer: Packer, lefts: Integers, rows: Integers, lengths: Integers) -> None:
     """Add horizontal runs of live cells, given in reading order."""
     first = lefts // WIDTH

@@ -1,0 +1,44 @@
+"""life-logic studio"""
+
+import threading
+import webbrowser
+
+import click
+
+from life_logic import resources
+from life_logic.cli.options import Shared, shared_options
+from life_logic.cli.terminal import notify, show
+from life_logic.formats.setup import Setup, empty_world
+
+
+@click.command("studio")
+@click.argument("pattern", required=False)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8323,
+    show_default=True,
+    metavar="P",
+    help="0 takes any free one.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@shared_options()
+def command(pattern: str | None, port: int, no_browser: bool, shared: Shared) -> None:
+    """Draw, play and question Life in the browser."""
+    resources.require_extra("The studio", "starlette", "uvicorn", "websockets")
+    from life_logic.studio import server
+
+    world = None
+    if pattern is not None:
+        world = shared.world(pattern)
+    elif shared != Shared(Setup(), None):
+        world = empty_world(shared.setup)
+    with server.listen(port) as listener:
+        app = server.application(world, shared.program)
+        address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
+        show(address)
+        notify("The studio is open at that address. Ctrl-C closes it.")
+        if not no_browser:
+            # A browser in the terminal would not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        server.serve(app, listener)

@@ -1,0 +1,67 @@
+"""What the page offers to choose from."""
+
+from functools import cache
+from typing import Any
+
+from life_logic.formats.library import built_in_patterns
+from life_logic.formats.notation import NAMED_RULES, parse_rule, rule_name
+from life_logic.formats.pattern import Pattern
+from life_logic.formats.reading import open_pattern
+from life_logic.formats.writing import FORMATS, PICTURES
+from life_logic.logic.program import built_in, built_in_programs
+from life_logic.world import GRIDS, Rule, shapes
+from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
+
+# The first rule for a grid is the one that it starts with.
+_RULES = (*NAMED_RULES.values(), "B2o/S2m34H", "B245/S3H", "B2/S35H", "B3/S23H", "B45/S123H")
+_RULES += ("B13/S13V", "B1/S1V", "B2/S013V")
+
+
+def presets(grid: str) -> list[Rule]:
+    return [rule for rule, _ in map(parse_rule, _RULES) if rule.grid == grid]
+
+
+@cache
+def gallery() -> dict[str, Pattern]:
+    return {name: open_pattern(path) for name, path in built_in_patterns().items()}
+
+
+def kinds_of_shape(grid: str) -> list[int]:
+    """One shape for each set of rotations and reflections, the smallest first."""
+    dead = [case for case in all_neighbourhoods(grid) if not case.alive]
+    return [case.shape for case in one_of_each_kind(dead, grid)]
+
+
+def catalogue() -> dict[str, Any]:
+    return {
+        "patterns": [
+            {
+                "name": name,
+                "description": " ".join(pattern.about.comments),
+                "grid": pattern.rule and pattern.rule.grid,
+                "cells": list(pattern.cells),
+            }
+            for name, pattern in gallery().items()
+        ],
+        "grids": {grid: _grid(grid) for grid in GRIDS},
+        "programs": {name: built_in(file).text for name, file in built_in_programs().items()},
+        "formats": {name: (*known.suffixes, ".txt")[0] for name, known in FORMATS.items()}
+        | {name: f".{name}" for name in PICTURES},
+    }
+
+
+def _grid(grid: str) -> dict[str, Any]:
+    return {
+        "rules": [{"rule": str(rule), "name": rule_name(rule)} for rule in presets(grid)],
+        "ring": [shapes.OFFSETS[direction] for direction in shapes.RINGS[grid]],
+        "shapes": [
+            {
+                "shape": shape,
+                "count": shape.bit_count(),
+                "letter": shapes.letter_of(grid, shape),
+                "directions": shapes.directions_of(shape),
+                "cells": [shapes.OFFSETS[way] for way in shapes.directions_of(shape)],
+            }
+            for shape in kinds_of_shape(grid)
+        ],
+    }

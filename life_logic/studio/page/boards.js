@@ -1,0 +1,33 @@
+// The Board panel.
+
+import { $, onSubmit } from "./dom.js";
+import { ask } from "./link.js";
+import { stopFor } from "./player.js";
+import { emit, on, state } from "./state.js";
+
+const setBoard = (grid, kind, columns = 0, rows = 0) =>
+  stopFor(() => ask("board", { grid, kind, columns, rows }));
+
+export function startBoards() {
+  $("preset-plane").onclick = () => setBoard("square", "plane");
+  $("preset-applet").onclick = () => setBoard("hex", "honeycomb", 62, 40);
+  $("grid").onchange = $("kind").onchange = keepFieldsPossible;
+  $("mind-edge").onchange = () => emit("status");
+  onSubmit("board-form", () => {
+    const size = $("kind").value === "plane" ? [] : [$("columns").valueAsNumber, $("rows").valueAsNumber];
+    setBoard($("grid").value, $("kind").value, ...size);
+  });
+  on("law", () => {
+    const { grid, board } = state.law;
+    [$("grid").value, $("kind").value] = [grid, board.kind];
+    if (board.columns) [$("columns").value, $("rows").value] = [board.columns, board.rows];
+    keepFieldsPossible();
+  });
+}
+
+function keepFieldsPossible() {
+  const honeycomb = $("kind").querySelector("[value=honeycomb]");
+  honeycomb.disabled = $("grid").value !== "hex";
+  if (honeycomb.disabled && honeycomb.selected) $("kind").value = "bounded";
+  $("columns").disabled = $("rows").disabled = $("kind").value === "plane";
+}

@@ -1,0 +1,79 @@
+// Where cells are. A cell is [column, row]; a point is [x, y], in cell widths.
+
+const PITCH = Math.sqrt(3) / 2;
+const TIP = 1 / Math.sqrt(3);
+
+const squares = {
+  lean: 0,
+  pitch: 1,
+  corners: [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]],
+  cellAt: ([x, y]) => [Math.floor(x + 0.5), Math.floor(y + 0.5)],
+  turned: ([column, row]) => [-row, column],
+  flipped: ([column, row]) => [-column, row],
+};
+
+// Golly's axes: each row is drawn half a cell left of the one above.
+const hexagons = {
+  lean: -0.5,
+  pitch: PITCH,
+  corners: [[0, -TIP], [0.5, -TIP / 2], [0.5, TIP / 2], [0, TIP], [-0.5, TIP / 2], [-0.5, -TIP / 2]],
+  cellAt([x, y]) {
+    // A hexagon is exactly the points that are nearer to its centre than to any other.
+    const above = Math.floor(y / PITCH);
+    const [one, other] = [above, above + 1].map((row) => [Math.floor(x + row / 2 + 0.5), row]);
+    const far = (cell) => distance(centreOf(hexagons, cell), [x, y]);
+    return far(one) <= far(other) ? one : other;
+  },
+  turned: ([column, row]) => [column - row, column],
+  flipped: ([column, row]) => [row - column, row],
+};
+
+export const tilingOf = (grid) => (grid === "hex" ? hexagons : squares);
+
+export const centreOf = (tiling, [column, row]) => [column + tiling.lean * row, row * tiling.pitch];
+
+export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
+
+export const shifted = (cells, [across, down]) =>
+  cells.map(([column, row]) => [column + across, row + down]);
+
+/** The first and last column of a row that is on the board. */
+export function columnsOf(board, row) {
+  if (board.kind === "plane") return [-Infinity, Infinity];
+  if (row < 1 || row > board.rows) return [1, 0];
+  const indent = board.kind === "honeycomb" ? Math.floor(row / 2) : 0;
+  return [1 + indent, board.columns + indent];
+}
+
+export function isOnBoard(board, [column, row]) {
+  const [first, last] = columnsOf(board, row);
+  return first <= column && column <= last;
+}
+
+/** The corners of a finite board, as points. */
+export function outlineOf(tiling, { kind, columns, rows }) {
+  const isHoneycomb = kind === "honeycomb";
+  const [left, right] = [isHoneycomb ? 0 : 0.5, columns + 0.5];
+  return [[left, 0.5], [right, 0.5], [right, rows + 0.5], [left, rows + 0.5]].map(([column, row]) =>
+    isHoneycomb ? [column, row * tiling.pitch] : centreOf(tiling, [column, row]),
+  );
+}
+
+/** The upright rectangle around some points. */
+export function extentOf(points, margin = 0) {
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  return {
+    left: Math.min(...xs) - margin,
+    top: Math.min(...ys) - margin,
+    right: Math.max(...xs) + margin,
+    bottom: Math.max(...ys) + margin,
+  };
+}
+
+/** The cells on the way from one point to another, with no gaps. */
+export function cellsAlong(tiling, from, to) {
+  const steps = Math.max(1, Math.ceil(distance(from, to) * 4));
+  return Array.from({ length: steps + 1 }, (_, step) =>
+    tiling.cellAt(from.map((start, axis) => start + ((to[axis] - start) * step) / steps)),
+  );
+}

@@ -1,0 +1,183 @@
+"""Starts real studios, and drives one in real Chromium as a user does."""
+
+import json
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager
+from math import sqrt
+from pathlib import Path
+
+from oracle import COMMAND
+
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+QUIET += ["--disable-component-update", "--disable-sync"]
+GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+# Each generation takes pyDatalog many seconds: it pairs every cell with every other.
+SLOW = "next_alive(Cell) <= cell(Cell) & cell(Other) & alive(Other) & ~alive(Cell)"
+
+
+@contextmanager
+def serving(*arguments, port=0, **options):
+    """A studio's address. It must end quietly at Ctrl-C."""
+    command = [*COMMAND, "studio", *arguments, "--no-browser", "--port", str(port)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes, **options) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.send_signal(signal.SIGINT)
+            said = server.communicate(timeout=30)[1]
+    assert (server.returncode, len(said.splitlines())) == (130, 1), said
+
+
+def chromium(playwright):
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+
+
+class Studio:
+    def __init__(self, context, address):
+        self.page, self.errors = context.new_page(), []
+        self.page.on("console", lambda message: self.errors.append(message.text))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.goto(address)
+        self.settle()
+
+    def settle(self):
+        """Wait until every answer has come, and has been drawn."""
+        self.page.bring_to_front()  # a tab at the back draws once a second
+        self.page.evaluate(
+            """async () => {
+                for (let calm = 0; calm < 3; ) {
+                    await new Promise(requestAnimationFrame);
+                    calm = document.body.ariaBusy === "false" ? calm + 1 : 0;
+                }
+            }"""
+        )
+
+    def press(self, *names):
+        self.page.bring_to_front()
+        for name in names:
+            self.page.get_by_role("button", name=name, exact=True).click()
+            self.settle()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def panel(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def enter(self, field, text):
+        self.page.fill(field, str(text))
+        self.page.press(field, "Enter")
+        self.page.locator(field).blur()
+        self.settle()
+
+    def text(self, selector):
+        return self.page.inner_text(selector)
+
+    def number(self, selector):
+        return int(self.text(selector).replace(",", ""))
+
+    @property
+    def generation(self):
+        return self.number("#generation")
+
+    def run_until(self, generation):
+        """Wait for a run that is under way to get this far."""
+        self.page.evaluate(
+            """async (least) => {
+                const shown = () => document.getElementById("generation").textContent;
+                while (shown().replaceAll(",", "") < least)
+                    await new Promise(requestAnimationFrame);
+            }""",
+            generation,
+        )
+
+    def state(self, name):
+        return self.page.evaluate("async (name) => (await import('./state.js')).state[name]", name)
+
+    def spot(self, cell, across=0.0, down=0.0):
+        """Where a cell's centre is on the page, by our own geometry, or a point beside it."""
+        view, box = self.state("view"), self.page.locator("#board").bounding_box()
+        x, y = cell
+        if self.state("law")["grid"] == "hex":
+            x, y = x - y / 2, y * sqrt(3) / 2
+        return (
+            box["x"] + box["width"] / 2 + (x + across - view["x"]) * view["size"],
+            box["y"] + box["height"] / 2 + (y + down - view["y"]) * view["size"],
+        )
+
+    def click(self, *cells):
+        for cell in cells:
+            self.page.mouse.click(*self.spot(cell))
+        self.settle()
+
+    def drag(self, first, *rest, button="left"):
+        spots = [self.spot(cell) for cell in rest]
+        self.page.mouse.move(*self.spot(first))
+        self.page.mouse.down(button=button)
+        for spot in spots:
+            self.page.mouse.move(*spot)
+        self.page.mouse.up(button=button)
+        self.settle()
+
+    def colour(self, cell, across=0.0, down=0.0):
+        """The name of the colour of the canvas's pixel there."""
+        return self.page.evaluate(
+            """([x, y]) => {
+                const board = document.getElementById("board"), box = board.getBoundingClientRect();
+                const copy = new OffscreenCanvas(1, 1).getContext("2d");
+                copy.drawImage(board, -Math.floor(x - box.x), -Math.floor(y - box.y));
+                const parts = [...copy.getImageData(0, 0, 1, 1).data].slice(0, 3);
+                const hex = "#" + parts.map((part) => part.toString(16).padStart(2, 0)).join("");
+                const names = ["alive", "died", "earlier", "never", "outside", "line", "mark"];
+                const style = getComputedStyle(board);
+                return names.find((name) => style.getPropertyValue("--" + name) === hex) ?? hex;
+            }""",
+            self.spot(cell, across, down),
+        )
+
+    def cells(self):
+        """The live cells that the page has been sent."""
+        found = self.page.evaluate(
+            """async () => {
+                const { left, top, columns, shades } = (await import("./state.js")).state.frame;
+                return [...shades.keys()].filter((at) => shades[at] === 3)
+                    .map((at) => [left + (at % columns), top + Math.floor(at / columns)]);
+            }"""
+        )
+        return set(map(tuple, found))
+
+    def paste(self, text, kind="paste", file_name=None):
+        self.page.evaluate(
+            """([text, kind, name]) => {
+                const data = new DataTransfer();
+                if (name) data.items.add(new File([text], name));
+                else data.setData("text/plain", text);
+                document.getElementById("board").dispatchEvent(kind === "paste"
+                    ? new ClipboardEvent(kind, { clipboardData: data, bubbles: true })
+                    : new DragEvent(kind, { dataTransfer: data, bubbles: true }));
+            }""",
+            [text, kind, file_name],
+        )
+        self.settle()
+
+    def load(self, cells, rule="B3/S23", **board):
+        board = {"board": board} if board else {}
+        self.paste(json.dumps({"cells": sorted(cells), "rule": rule, **board}))
+
+    def export(self, which, form):
+        self.panel("File")
+        self.page.select_option("#which", which)
+        self.page.select_option("#format", form)
+        with self.page.expect_download() as download:
+            self.press("Export")
+        return Path(download.value.path()).read_bytes()
+
+    def apply(self, text):
+        self.panel("Clauses")
+        self.page.fill("#clauses", text)
+        self.press("Apply")

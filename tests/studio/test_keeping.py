@@ -1,0 +1,116 @@
+"""Import, export, and losing nothing, in Chromium."""
+
+import gzip
+import io
+from urllib.parse import urlsplit
+
+from driving import GLIDER, Studio, serving
+from oracle import cornered, drawn, step
+from PIL import Image
+
+import life_logic as ll
+from life_logic.formats.writing import FORMATS, written
+
+MINE = "next_alive(Cell) <= neighbour_count(Cell, 2)"
+
+
+def test_a_drawing_is_exported_as_drawn_even_after_running(studio):
+    studio.click(*GLIDER)
+    studio.press("Step forward")
+    text = studio.export("start", "rle").decode()
+    assert text == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+    studio.paste(text)
+    assert (studio.cells(), studio.generation) == (GLIDER, 0)
+
+
+def test_the_present_is_exported_in_every_format(studio, rule):
+    studio.load(GLIDER, rule)
+    studio.press("Step forward", "Step forward")
+    expected = step(ll.World(ll.Board(), ll.parse_rule(rule), GLIDER), 2)
+    for form in FORMATS:
+        assert cornered(ll.loads(studio.export("now", form).decode()).cells) == cornered(expected)
+    assert "editor format does not keep" in studio.text("#message")
+    assert studio.export("now", "svg").startswith(b"<svg")
+    assert Image.open(io.BytesIO(studio.export("now", "png"))).format == "PNG"
+    assert Image.open(io.BytesIO(studio.export("now", "gif"))).n_frames == 3
+
+
+def test_import_by_file_drop_and_paste(studio):
+    world = ll.load("free_glider")
+    texts = ["".join(written(world, form)) for form in FORMATS]
+    texts += ["#Life 1.05\n#P 0 0\n.*\n..*\n***", "[M2]\n.*$..*$***$", "1,0\n2,1\n0,2\n1,2\n2,2"]
+    texts += ["[[1,0],[2,1],[0,2],[1,2],[2,2]]", str(world)]
+    for number, text in enumerate(texts):
+        studio.press("Clear")
+        studio.paste(text, *[("paste",), ("drop",), ("drop", "glider.txt")][number % 3])
+        assert cornered(studio.cells()) == GLIDER, text
+    studio.panel("File")
+    content = gzip.compress("x=3, y=3, rule=B3/S23\r\n3o$3b$obo!".encode("utf-16"))
+    studio.page.set_input_files("#file", {"name": "a.gz", "mimeType": "", "buffer": content})
+    studio.settle()
+    assert studio.cells() == drawn("OOO ... O.O", 0, 0)
+    studio.page.fill("#pasted", "x=300,y=2\n300o$299bo!")
+    studio.press("Import text")
+    assert len(studio.cells()) == 301
+
+
+def test_import_centres_the_view_and_never_the_data(studio):
+    studio.paste("#Life 1.06\n501 0\n502 1\n500 2\n501 2\n502 2\n")
+    assert min(studio.cells()) == (500, 2) and studio.colour((500, 2)) == "alive"
+
+
+def test_a_bad_import_keeps_the_board(studio, tmp_path):
+    studio.load(GLIDER)
+    studio.paste("bo$2b?$3o!")
+    assert "    bo$2b?$3o!\n         ^" in studio.text("#message") and studio.cells() == GLIDER
+    studio.paste("x = 1, y = 1, rule = Wireworld\no!")
+    assert "Wireworld" in studio.text("#message") and studio.cells() == GLIDER
+    (tmp_path / "big").write_bytes(bytes(25 << 20))
+    studio.page.set_input_files("#file", tmp_path / "big")
+    assert "over the limit" in studio.text("#message")
+
+
+def test_names_and_comments_stay_text(studio):
+    markup = "<img src=x onerror=alert(1)><b id=bold>"
+    studio.paste(f"#N {markup}\n#C {markup}!\nx = 1, y = 1\no!")
+    assert (studio.text("#about-name"), studio.text("#about-text")) == (markup, f"{markup}!")
+    studio.paste("?", "drop", markup)
+    assert markup in studio.text("#message") and not studio.page.locator("#bold").count()
+
+
+def test_a_reload_brings_back_the_drawing_and_the_clauses(studio, rule):
+    studio.click(*GLIDER)
+    studio.apply(MINE)
+    studio.press("Step forward")
+    cells = studio.cells()
+    studio.page.fill("#clauses", MINE + " & not yet applied")
+    studio.page.reload()
+    studio.settle()
+    assert (studio.cells(), studio.generation) == (cells, 1)
+    assert studio.text("#in-force").startswith("B2/S2H," if "H" in rule else "B2/S2,")
+    assert studio.page.input_value("#clauses") == MINE + " & not yet applied"
+    studio.press("Reset")
+    assert studio.cells() == GLIDER
+
+
+def test_a_restarted_server_gets_the_drawing_back(context):
+    with serving() as address:
+        studio = Studio(context, address)
+        studio.click(*GLIDER)
+        studio.apply(MINE)
+    studio.page.wait_for_selector("#offline")
+    studio.page.mouse.click(*studio.spot((5, 5)))
+    with serving("row", port=urlsplit(address).port):
+        studio.settle()
+        assert studio.cells() == GLIDER | {(5, 5)} and studio.text("#in-force") == "B2/S2, plane"
+        new_tab = Studio(context, address)
+        assert new_tab.cells() == ll.load("row").cells
+        new_tab.press("Undo")
+        assert new_tab.cells() == studio.cells() and new_tab.page.input_value("#clauses") == MINE
+
+
+def test_the_page_asks_nothing_of_other_hosts(context, address):
+    asked = []
+    context.on("request", lambda request: asked.append(request.url))
+    Studio(context, address).press("Open glider", "Info")
+    assert asked and all(url.startswith(address) for url in asked)
