@@ -22,10 +22,10 @@ from life_logic.compiled import minimise
 from life_logic.compiled.circuit import ZERO
 from life_logic.compiled.emit import Processor, host
 from life_logic.compiled.engine import CompiledEngine
-from life_logic.compiled.joins import joins_of
 from life_logic.engines import engine_for
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written
+from life_logic.logic.joins import joins_of
 from life_logic.logic.program import open_program
 from life_logic.logic.rulebook import program_for
 from life_logic.logic.table import truth_table, why_not_local

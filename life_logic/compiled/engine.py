@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from life_logic import limits
 from life_logic.compiled.board import FiniteBoard
-from life_logic.compiled.cache import cached_table
 from life_logic.compiled.emit import Processor, host
-from life_logic.compiled.joins import joins_of
 from life_logic.compiled.minimise import circuit_for
 from life_logic.compiled.plane import Plane
 from life_logic.logic.engine import birth_from_nothing
+from life_logic.logic.joins import joins_of
 from life_logic.logic.program import Program
+from life_logic.logic.table_cache import cached_table
 from life_logic.world import Board, Cell, Rule, World
 from life_logic.world.packed import HEIGHT, WIDTH
 from life_logic.world.packing import pack
