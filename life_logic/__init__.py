@@ -4,7 +4,13 @@ The rule is written once, as Datalog, in rules/life.dl. The names below are the 
 interface; the modules behind them are not part of it.
 """
 
-from life_logic.api import (
+from life_logic.api.backward import (
+    find_oscillator,
+    find_predecessor,
+    find_spaceship,
+    find_still_life,
+)
+from life_logic.api.forward import (
     advance,
     compare,
     explain,
@@ -43,6 +49,10 @@ __all__ = [
     "advance",
     "compare",
     "explain",
+    "find_oscillator",
+    "find_predecessor",
+    "find_spaceship",
+    "find_still_life",
     "from_array",
     "identify",
     "life",

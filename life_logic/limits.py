@@ -24,6 +24,10 @@ STEPS_PER_CELL = 2_000
 STEPS_MOST = 20_000_000
 DATALOG_CELLS = 100_000
 
+# Search: cells in play times generations, and that times the rule's constraints for one cell
+SEARCH_CELLS = 100_000
+SEARCH_CONSTRAINTS = 5_000_000
+
 # Pictures
 PICTURE_SIDE = 2_048  # pixels; a larger world is scaled down
 SVG_CELLS = 200_000

@@ -21,6 +21,7 @@ _COMMANDS = (
     "compare",
     "rules",
     "crosscheck",
+    "search",
     "studio",
 )
 

@@ -2,7 +2,7 @@
 
 import click
 
-from life_logic.api import load
+from life_logic.api.forward import load
 from life_logic.cli.terminal import show, table
 from life_logic.formats.library import built_in_patterns
 

@@ -69,7 +69,7 @@ class Saver:
         self.check_frames(len(self._worlds) + 1)
         self._worlds = [*self._worlds, world] if self.format == "gif" else [world]
 
-    def save(self) -> None:
+    def save(self, quietly: bool = False) -> None:
         last = self._worlds[-1]
         pieces: Iterable[str | bytes]
         if self.format in writing.PICTURES:
@@ -87,4 +87,5 @@ class Saver:
             writing.write_file(self._path, pieces)
         else:
             sys.stdout.buffer.writelines(writing.encoded(pieces))
-        notify(*notices)
+        if not quietly:
+            notify(*notices)

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import Protocol
 
 import click
 
@@ -78,33 +79,39 @@ class WorldPrinter:
         self._first = False
 
 
+class Report(Protocol):
+    def __call__(self, done: int, label: str = ...) -> None: ...
+
+
 @contextmanager
-def progress(
-    total: int | None, wanted: bool = True, label: str = "Generation"
-) -> Iterator[Callable[[int], None]]:
+def progress(total: int | None, wanted: bool = True) -> Iterator[Report]:
     """A function to call with the work done. Slow work gets a bar, if stderr is a terminal."""
     due = time.monotonic() + _SECONDS_BEFORE_A_BAR
-    update: Callable[[int], None] | None = None
+    update: Callable[[int, str], None] | None = None
 
-    def report(done: int) -> None:
+    def report(done: int, label: str = "Generation") -> None:
         nonlocal update
         if update is None and wanted and time.monotonic() >= due and sys.stderr.isatty():
-            update = _start_bar(stack, total, label)
+            update = _start_bar(stack, total)
         if update:
-            update(done)
+            update(done, label)
 
     with ExitStack() as stack:
         yield report
 
 
-def _start_bar(stack: ExitStack, total: int | None, label: str) -> Callable[[int], None]:
+def _start_bar(stack: ExitStack, total: int | None) -> Callable[[int, str], None]:
     from rich import progress as bars
     from rich.console import Console
 
     counter = "{task.completed:,}" + (f" of {total:,}" if total else "")
-    columns = bars.TextColumn(f"{label} {counter}"), bars.BarColumn(), bars.TimeElapsedColumn()
+    columns = (
+        bars.TextColumn("{task.description} " + counter),
+        bars.BarColumn(),
+        bars.TimeElapsedColumn(),
+    )
     bar = bars.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     )
     task = stack.enter_context(bar).add_task("", total=total)
-    return lambda done: bar.update(task, completed=done)
+    return lambda done, label: bar.update(task, completed=done, description=label)

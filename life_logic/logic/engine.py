@@ -83,12 +83,15 @@ class DatalogEngine:
         return found.reach
 
 
-def birth_from_nothing(program: Program, rule: Rule) -> LifeLogicError:
+def birth_from_nothing(
+    program: Program, rule: Rule, can_have_a_board: bool = True
+) -> LifeLogicError:
     """The refusal of a rule that would fill the plane."""
     culprit = rule if uses(program) & RULE_LISTS else program.source
+    mend = "Give it a board with --size." if can_have_a_board else "Use a rule without it."
     return LifeLogicError(
         f"Under {culprit} a cell is born with no live neighbours (birth on 0), which would "
-        "fill the whole unbounded plane at once. Give it a board with --size."
+        f"fill the whole unbounded plane at once. {mend}"
     )
 
 

@@ -10,10 +10,15 @@ from life_logic.formats import writing
 from life_logic.formats.setup import Setup, empty_world, world_of
 from life_logic.formats.soup import soup
 from life_logic.logic.explain import explain
+from life_logic.logic.table import truth_table
+from life_logic.search.findings import Findings
+from life_logic.search.inquiry import Inquiry
+from life_logic.search.questions import Predecessor
+from life_logic.search.wishes import Wishes
 from life_logic.studio import edits, transfer
 from life_logic.studio.catalogue import gallery
 from life_logic.studio.request import Request
-from life_logic.studio.scene import first_scene
+from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.session import Session
 from life_logic.world import GRIDS, Board, World, shapes
 from life_logic.world.cells import as_cells
@@ -128,6 +133,26 @@ def why(session: Session, request: Request) -> Result:
     return explain(run, request.cell("cell"), scene.law.program).as_json()
 
 
+def find_parent(session: Session, request: Request) -> Result:
+    """Start from a parent of the present. If none is near, see whether any can exist at all."""
+    scene = session.scene
+    found = _parents(scene, orphan=False)
+    if found.worlds:
+        session.change(edits.opened(scene, found.worlds[0]))
+        return {"notices": [f"{found} +1 leads back to the pattern."]}
+    if not scene.now.board.finite and not (anywhere := _parents(scene, orphan=True)).worlds:
+        found = anywhere
+    return {"notices": [str(found)]}
+
+
+def _parents(scene: Scene, orphan: bool) -> Findings:
+    question = Predecessor(scene.now, orphan=orphan)
+    # Not from the cache on disk: no request may cause a file to be written.
+    inquiry = Inquiry(question, Wishes(), scene.law.program, tabulate=truth_table)
+    inquiry.run(lambda world: None)
+    return inquiry.findings()
+
+
 def restore(session: Session, request: Request) -> None:
     """Bring back what `transfer.kept` gave the browser."""
     stored = request.part("kept")
@@ -163,6 +188,7 @@ COMMANDS: dict[str, Command] = {
     "program": set_program,
     "toggle": toggle,
     "why": why,
+    "parent": find_parent,
     "restore": restore,
     "keep": lambda session, request: None,
 }

@@ -103,6 +103,12 @@ def whole_number(value: object, what: str) -> int:
     return int(value)
 
 
+def at_least(least: int, value: object, what: str) -> None:
+    """Refuse anything but a whole number of this size or more."""
+    if whole_number(value, what) < least:
+        raise LifeLogicError(f"{what} must be {least} or more, not {value}.")
+
+
 def listed(values: object, what: str) -> list[object]:
     """The items of a list, set or other collection that a caller passed."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):

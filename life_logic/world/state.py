@@ -11,10 +11,10 @@ from life_logic.world.cells import (
     Box,
     Cell,
     as_cells,
+    at_least,
     bounding_box,
     cell_text,
     check_coordinates,
-    whole_number,
 )
 from life_logic.world.rule import Rule
 from life_logic.world.text import text_grid, view_of
@@ -48,8 +48,7 @@ class World:
     def __post_init__(self) -> None:
         if not (isinstance(self.board, Board) and isinstance(self.rule, Rule)):
             raise LifeLogicError("A world takes a Board and a Rule, then its cells.")
-        if whole_number(self.generation, "The generation") < 0:
-            raise LifeLogicError(f"The generation must be 0 or more, not {self.generation}.")
+        at_least(0, self.generation, "The generation")
         if self.board.kind == "honeycomb" and self.rule.grid != "hex":
             raise LifeLogicError(
                 f"A honeycomb board is made of hexagons, but {self.rule} is a rule for the "

@@ -26,6 +26,7 @@ export function startPlayer() {
   $("clear").onclick = () => stopFor(() => ask("clear"));
   $("undo").onclick = () => stopFor(() => ask("undo"));
   $("redo").onclick = () => stopFor(() => ask("redo"));
+  $("parent").onclick = () => stopFor(() => ask("parent", {}, { yields: true }));
   $("cancel").onclick = () => stopFor(cancel);
   onSubmit("go-form", () => stopFor(() => goTo($("target").valueAsNumber)));
   on("status", showStatus);

@@ -1,4 +1,4 @@
-"""The Python interface. `life_logic` exports these functions; docs/python.md describes them."""
+"""Making, running, saving and questioning worlds."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ from life_logic.logic.query import answers
 from life_logic.logic.rulebook import program_for
 from life_logic.syntax.clauses import Value
 from life_logic.world import Board, Rule, World
-from life_logic.world.cells import as_cell, as_cells, whole_number
+from life_logic.world.cells import as_cell, as_cells, at_least
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -52,8 +52,8 @@ def run(
 ) -> Iterator[World]:
     """The world, each `every`-th generation after it, and the last. Endless with no count."""
     if generations is not None:
-        _at_least(0, generations, "The number of generations")
-    _at_least(1, every, "every")
+        at_least(0, generations, "The number of generations")
+    at_least(1, every, "every")
     chosen = engine_for(world, program, engine, generations or 0, _warn)
     return generations_of(world, chosen, generations, every)
 
@@ -62,7 +62,7 @@ def advance(
     world: World, generations: int = 1, *, program: Program | None = None, engine: str = "auto"
 ) -> World:
     """The world so many generations later."""
-    _at_least(0, generations, "The number of generations")
+    at_least(0, generations, "The number of generations")
     return engine_for(world, program, engine, generations, _warn).advance(world, generations)
 
 
@@ -156,8 +156,8 @@ def explain(
     from life_logic.logic.explain import explain as explain_last
     from life_logic.logic.explain import steps_to_explain
 
-    _at_least(0, generations, "The number of generations")
-    _at_least(0, depth, "The depth")
+    at_least(0, generations, "The number of generations")
+    at_least(0, depth, "The depth")
     steps = steps_to_explain(generations, depth)
     chosen = engine_for(world, program, engine, generations, _warn)
     first = chosen.advance(world, generations - steps)
@@ -192,7 +192,7 @@ def identify(
     from life_logic.analysis.identify import identify as watch_for_cycle
 
     if generations is not None:
-        _at_least(0, generations, "The number of generations")
+        at_least(0, generations, "The number of generations")
     return watch_for_cycle(
         world, engine_for(world, program, engine, 0, _warn), program, generations
     )
@@ -203,11 +203,6 @@ def _setup(
 ) -> Setup:
     columns_and_rows, corner = (None if pair is None else as_cell(pair) for pair in (size, at))
     return Setup(columns_and_rows, board, corner, grid, rule)
-
-
-def _at_least(least: int, value: object, what: str) -> None:
-    if whole_number(value, what) < least:
-        raise LifeLogicError(f"{what} must be {least} or more, not {value}.")
 
 
 def _warn(*notices: str) -> None:

@@ -1,0 +1,1 @@
+"""The Python interface. `life_logic` exports these functions; docs/python.md describes them."""

@@ -1,0 +1,86 @@
+"""Shows a search as it goes: its progress, its answers and its conclusion."""
+
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from life_logic.cli.options import Shared, refuse_together
+from life_logic.cli.saving import Saver
+from life_logic.cli.terminal import WorldPrinter, notify, progress
+from life_logic.driver import generations_of
+from life_logic.errors import printable
+from life_logic.logic.solver import heartbeat
+from life_logic.search.inquiry import Inquiry
+from life_logic.search.questions import Question
+from life_logic.world import World
+
+
+def run_with_progress(inquiry: Inquiry, outlet: Callable[[World], None]) -> None:
+    """Run with a progress bar, which makes way for each answer."""
+    with ExitStack() as listening, ExitStack() as bar:
+        report = bar.enter_context(progress(None))
+
+        def beat() -> None:
+            if inquiry.best:
+                report(len(inquiry.best[0]), "Searching. Best population so far:")
+            else:
+                report(len(inquiry.found), "Searching. Answers so far:")
+
+        def on_found(world: World) -> None:
+            nonlocal report
+            if sys.stdout.isatty():
+                bar.close()
+                report = bar.enter_context(progress(None))
+            outlet(world)
+
+        listening.callback(heartbeat.reset, heartbeat.set(beat))
+        inquiry.run(on_found)
+
+
+class Outlet:
+    """Prints or saves each answer as it comes, so that none is lost if the search is stopped."""
+
+    def __init__(
+        self,
+        question: Question,
+        shared: Shared,
+        form: str,
+        output: str | None,
+        to: str | None,
+    ) -> None:
+        self._steps, self._shared, self._to = question.steps, shared, to
+        self._path = None if output in (None, "-") else str(output)
+        self._saves = output is not None or to is not None
+        refuse_together(to=self._saves and not self._path, format=form != "text")
+        self._printer = WorldPrinter(form) if form != "text" or not self._saves else None
+        self._stdout_is_prose = form == "text" and (bool(self._path) or not self._saves)
+        self._saved: list[str | None] = []
+        if self._saves:
+            Saver(output, to, shared.program).check_frames(question.steps + 1)
+
+    def __call__(self, world: World) -> None:
+        if self._saves:
+            self._saved.append(self._path and _numbered(self._path, len(self._saved) + 1))
+            saver = Saver(self._saved[-1], self._to, self._shared.program)
+            steps = self._steps if saver.format == "gif" else 0
+            for frame in generations_of(world, self._shared.engine(world, "auto", steps), steps):
+                saver(frame)
+            saver.save(quietly=len(self._saved) > 1)
+        if self._printer:
+            self._printer(world)
+
+    def conclude(self, conclusion: str, is_result: bool) -> None:
+        if self._path and len(self._saved) > 1:
+            last = " to ".join(dict.fromkeys(map(str, (self._saved[1], self._saved[-1]))))
+            notify(f"The answers are in {self._path} and {last}.")
+        click.echo(printable(conclusion), err=not (is_result and self._stdout_is_prose))
+
+
+def _numbered(path: str, number: int) -> str:
+    """ship.rle, then ship-2.rle, and so on."""
+    unzipped = path[:-3] if path.lower().endswith(".gz") else path
+    cut = len(unzipped) - len(Path(unzipped).suffix)
+    return path if number == 1 else f"{path[:cut]}-{number}{path[cut:]}"

@@ -1,0 +1,148 @@
+"""life-logic search"""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from life_logic.cli.answers import Outlet, run_with_progress
+from life_logic.cli.options import (
+    SECONDS,
+    SIZE,
+    Command,
+    Count,
+    Pair,
+    Shared,
+    format_option,
+    refuse_together,
+    shared_options,
+)
+from life_logic.cli.saving import saving_options
+from life_logic.cli.terminal import notify, show
+from life_logic.search import questions
+from life_logic.search.inquiry import Inquiry
+from life_logic.search.symmetry import SYMMETRIES
+from life_logic.search.wishes import Wishes
+
+_STATUS = {"found": 0, "impossible": 1, "undecided": 3}
+
+_OPTIONS: list[Callable[[Command], Command]] = [
+    click.option(
+        "--symmetry",
+        type=click.Choice(SYMMETRIES),
+        metavar="NAME",
+        multiple=True,
+        help=f"About the centre of the bounds; may be repeated: {', '.join(SYMMETRIES)}.",
+    ),
+    click.option("--min-population", type=Count(), help="At least so many live cells."),
+    click.option("--max-population", type=Count(), help="At most so many live cells."),
+    click.option("--smallest", is_flag=True, help="The fewest live cells."),
+    click.option("--densest", is_flag=True, help="The most live cells."),
+    click.option("--count", type=Count(1), metavar="K", help="Up to K different answers."),
+    click.option("--all", "every", is_flag=True, help="Every different answer."),
+    click.option("--timeout", type=SECONDS, metavar="SECONDS", help="Give up after so long."),
+    format_option("text", "json", "csv"),
+    saving_options,
+    click.option("--emit", is_flag=True, help="Print the clingo program instead of solving it."),
+]
+_size = click.option("--size", "box", type=SIZE, required=True, help="The bounds of every phase.")
+_period = click.option("--period", type=Count(1), metavar="P", required=True, help="Exactly.")
+_rule_options = shared_options("size", "board", "at")
+
+
+@click.group("search")
+def command() -> None:
+    """Run the rules backwards: find parents, still lifes, oscillators and spaceships.
+
+    Exit status: 0 found, 1 proved impossible within the bounds, 2 bad input, 3 undecided.
+    With -o ship.rle, further answers go to ship-2.rle, ship-3.rle and so on.
+    """
+
+
+def _answered(ask: Callable[..., questions.Question]) -> Command:
+    """Makes a command of a function that gives a question."""
+
+    @functools.wraps(ask)
+    def answer(shared: Shared, count: int | None, every: bool, **given: Any) -> None:
+        refuse_together(count=count, all=every)
+        named = "symmetry", "min_population", "max_population", "smallest", "densest", "timeout"
+        wishes = Wishes(count=None if every else count or 1, **{n: given.pop(n) for n in named})
+        emit, form, output, to = (given.pop(name) for name in ("emit", "form", "output", "to"))
+        refuse_together(emit=emit, output=output, format=form != "text" and emit)
+        refuse_together(emit=emit, to=to)
+        question = ask(shared, **given)
+        outlet = Outlet(question, shared, form, output, to)
+        inquiry = Inquiry(question, wishes, shared.program)
+        if emit:
+            show(inquiry.text)
+            return
+        try:
+            run_with_progress(inquiry, outlet)
+        except KeyboardInterrupt:
+            outlet.conclude(str(inquiry.findings()), is_result=False)
+            raise
+        found = inquiry.findings()
+        outlet.conclude(str(found), is_result=not found.worlds)
+        sys.exit(_STATUS[found.outcome])
+
+    decorated: Command = answer
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+@command.command()
+@click.argument("pattern")
+@click.option("-n", "--generations", type=Count(1), default=1, help="Steps back.  [default: 1]")
+@click.option(
+    "--margin",
+    type=Count(),
+    help="Widen the pattern's box by so many cells.  [default: one more than -n; 0 with --orphan]",
+)
+@click.option("--orphan", is_flag=True, help="Only the box must match; its surroundings are free.")
+@shared_options()
+@_answered
+def predecessor(
+    shared: Shared, pattern: str, generations: int, margin: int | None, orphan: bool
+) -> questions.Question:
+    """A world that becomes exactly PATTERN."""
+    world = shared.world(pattern)
+    if margin is not None and world.board.finite and not orphan:
+        notify(f"All of the {world.board} board is searched. For --margin, add --board plane.")
+    return questions.Predecessor(world, generations, margin, orphan)
+
+
+@command.command("still-life")
+@_size
+@_rule_options
+@_answered
+def still_life(shared: Shared, box: tuple[int, int]) -> questions.Question:
+    """A pattern that never changes."""
+    return questions.Periodic(questions.rule_on_the_plane(shared.setup), box)
+
+
+@command.command()
+@_size
+@_period
+@_rule_options
+@_answered
+def oscillator(shared: Shared, box: tuple[int, int], period: int) -> questions.Question:
+    """A pattern that comes back in the same place."""
+    return questions.oscillator(questions.rule_on_the_plane(shared.setup), box, period)
+
+
+@command.command()
+@_size
+@_period
+@click.option(
+    "--shift", type=Pair("DX,DY", ",", "1,1"), required=True, help="Right and down, in one period."
+)
+@_rule_options
+@_answered
+def spaceship(
+    shared: Shared, box: tuple[int, int], period: int, shift: tuple[int, int]
+) -> questions.Question:
+    """A pattern that comes back in another place."""
+    return questions.spaceship(questions.rule_on_the_plane(shared.setup), box, period, shift)

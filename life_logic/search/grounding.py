@@ -1,0 +1,76 @@
+"""The whole clingo program for a question: the files, the facts, and the rule's constraints."""
+
+from collections.abc import Iterator
+
+from life_logic import limits
+from life_logic.errors import LimitError
+from life_logic.logic.program import rule_file
+from life_logic.logic.rulebook import grid_steps
+from life_logic.search.questions import Periodic, Question
+from life_logic.search.transition import constraints
+from life_logic.search.wishes import Wishes
+from life_logic.world import Board, Box, Cell, Rule
+
+
+def origin_of(question: Question) -> Cell:
+    """The cell that clingo knows as (0,0)."""
+    bounds = question.bounds
+    return (0, 0) if question.blank.board.finite else (bounds.left - 1, bounds.top - 1)
+
+
+def check_size(question: Question, constraints_per_cell: int = 1) -> None:
+    """Refuse a question that is too large to ground."""
+    box = question.in_play
+    cells = box.width * box.height * question.steps
+    most = min(limits.SEARCH_CELLS, limits.SEARCH_CONSTRAINTS // max(1, constraints_per_cell))
+    if cells > most:
+        raise LimitError(
+            f"This search is too large: {box.width:,}x{box.height:,} cells in "
+            f"{question.steps:,} generation{'s' * (question.steps > 1)} make {cells:,} to decide, "
+            f"and the limit{' for this rule' * (most < limits.SEARCH_CELLS)} is {most:,}. "
+            "Ask for smaller bounds or fewer generations."
+        )
+
+
+def clingo_program(question: Question, wishes: Wishes, table: Rule) -> str:
+    """A program with one answer set for each answer. clingo can run it as it stands."""
+    generated = constraints(table)
+    check_size(question, len(generated))
+    files = ("world.lp", question.file, "wishes.lp")
+    sections = [
+        *((f"rules/search/{name}", rule_file(f"search/{name}")) for name in files),
+        (f"generated from the truth table {table}", "\n".join(generated)),
+        ("facts", "\n".join(_facts(question, wishes))),
+    ]
+    return "\n\n".join(f"% ==== {title} ====\n\n{text.strip()}" for title, text in sections)
+
+
+def _facts(question: Question, wishes: Wishes) -> Iterator[str]:
+    board, rule, origin = question.blank.board, question.blank.rule, origin_of(question)
+    bounds, in_play = (
+        box._replace(left=box.left - origin[0], top=box.top - origin[1])
+        for box in (question.bounds, question.in_play)
+    )
+    yield " ".join(f"step({way}, {x}, {y})." for way, (x, y) in grid_steps(rule.grid).items())
+    yield _area("cell", in_play, board)
+    yield _area("inside", bounds, board)
+    if board.finite and not board.walled:
+        from life_logic.logic.joins import joins_of
+
+        yield " ".join("joined(({},{}), ({},{})).".format(*join) for join in joins_of(board, rule))
+    yield from question.facts(origin)
+    yield from wishes.facts(rule.grid, bounds)
+    # It saves listing every shift, but slows the way to a first answer, and fights a symmetry.
+    if isinstance(question, Periodic) and wishes.count != 1 and not wishes.symmetry:
+        yield "cornered."
+
+
+def _area(relation: str, box: Box, board: Board) -> str:
+    """Facts for the cells of a box that are on the board."""
+    if not board.finite:
+        return f"{relation}(({box.left}..{box.right}, {box.top}..{box.bottom}))."
+    return " ".join(
+        f"{relation}(({max(box.left, 1 + board.indent(row))}.."
+        f"{min(box.right, board.columns + board.indent(row))}, {row}))."
+        for row in range(max(1, box.top), min(board.rows, box.bottom) + 1)
+    )

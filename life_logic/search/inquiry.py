@@ -1,0 +1,121 @@
+"""One search: clingo proposes, and the Datalog engine confirms."""
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from life_logic import resources
+from life_logic.driver import generations_of
+from life_logic.errors import LifeLogicError
+from life_logic.logic.engine import DatalogEngine, birth_from_nothing
+from life_logic.logic.program import Program
+from life_logic.logic.rulebook import program_for
+from life_logic.logic.solver import heartbeat
+from life_logic.logic.table import why_not_local
+from life_logic.logic.table_cache import cached_table
+from life_logic.search.findings import Findings, findings
+from life_logic.search.grounding import check_size, clingo_program, origin_of
+from life_logic.search.questions import Periodic, Question
+from life_logic.search.solver import EXHAUSTED, OPTIMUM, Model, solving
+from life_logic.search.wishes import Wishes
+from life_logic.world import Rule, World
+from life_logic.world.cells import shifted
+
+
+class Inquiry:
+    """Making one refuses what cannot be asked. Whatever ends `run`, `findings` tells the truth."""
+
+    def __init__(
+        self,
+        question: Question,
+        wishes: Wishes,
+        program: Program | None = None,
+        tabulate: Callable[[Program, Rule], Rule] = cached_table,
+    ) -> None:
+        self._started = time.monotonic()
+        resources.require_extra("Search", "clingo", "platformdirs")
+        check_size(question)
+        self._question, self._wishes, self._program = question, wishes, program
+        self._table = _table_for(question, program, tabulate)
+        self.text = clingo_program(question, wishes, self._table)
+        self.found: dict[Hashable, World] = {}
+        self.best: Model | None = None
+        """While an optimum is being sought, the best answer so far."""
+        self._complete = self._optimal = False
+        self._cut_short = "The search was stopped"
+
+    def run(self, on_found: Callable[[World], object]) -> None:
+        """Search until the wishes are met, no answer is left, the time is up or Ctrl-C is hit."""
+        # Of clingo's presets, these did best on the questions in bench/search.py.
+        preset = "handy" if self._question.file == "predecessor.lp" else "crafty"
+        try:
+            with solving(self.text, self._question.steps, [f"--configuration={preset}"]) as events:
+                _ = self._engine  # it gets ready while clingo works
+                for model in self._answers(events):
+                    self._keep(model, on_found)
+                    if len(self.found) == self._wishes.count:
+                        break
+        except KeyboardInterrupt:
+            if self.best:
+                self._keep(self.best, on_found)
+            raise
+
+    def findings(self) -> Findings:
+        law = str(self._table) + (f" ({self._program.source})" if self._program else "")
+        state = tuple(self.found.values()), self._complete, self._optimal, self._cut_short
+        return findings(self._question, self._wishes, law, *state)
+
+    def _answers(self, events: Iterator[Model | str]) -> Iterator[Model]:
+        """The models that are answers: all of them, or only the best."""
+        timeout = self._wishes.timeout
+        for event in events:
+            heartbeat.get()()
+            if event in (OPTIMUM, EXHAUSTED):
+                self._optimal = self.best is not None
+                yield from [self.best] if self.best else []
+            if event == EXHAUSTED:
+                self._complete = True
+                return
+            if isinstance(event, list) and self._wishes.optimum and not self._optimal:
+                self.best = event
+            elif isinstance(event, list):
+                yield event
+            if timeout and time.monotonic() - self._started > timeout:
+                self._cut_short = f"The time limit of {timeout:g} s ran out"
+                yield from [self.best] if self.best else []
+                return
+
+    def _keep(self, model: Model, on_found: Callable[[World], object]) -> None:
+        question = self._question
+        kind = question.kind_of(model, self._table)
+        if kind not in self.found:
+            world = replace(question.blank, cells=shifted(model[0], *origin_of(question)))
+            run = [later.cells for later in generations_of(world, self._engine, question.steps)]
+            if not question.is_answered_by(run):
+                raise LifeLogicError(
+                    "The Datalog engine rejects an answer of clingo's. This is a fault in "
+                    f"life-logic; please report the command and these cells: {sorted(run[0])}"
+                )
+            self.found[kind] = world
+            on_found(world)
+
+    @cached_property
+    def _engine(self) -> DatalogEngine:
+        blank = self._question.blank
+        return DatalogEngine(blank.board, blank.rule, self._program)
+
+
+def _table_for(
+    question: Question, program: Program | None, tabulate: Callable[[Program, Rule], Rule]
+) -> Rule:
+    board, rule = question.blank.board, question.blank.rule
+    clauses = program_for(rule, program)
+    if reason := why_not_local(clauses, rule, board):
+        raise LifeLogicError(
+            f"Search needs a truth table, but {clauses.source} is not local here.\n{reason}"
+        )
+    table = tabulate(clauses, rule)
+    if 0 in table.birth and not board.finite:
+        raise birth_from_nothing(clauses, rule, can_have_a_board=not isinstance(question, Periodic))
+    return table

@@ -1,0 +1,16 @@
+% Which world inside the bounds becomes exactly the wanted one?
+%   steps(N)       after so many generations
+%   wanted(Cell)   Cell is alive then
+
+#defined wanted/1.
+
+alive(N, Cell) :- steps(N), wanted(Cell).
+
+% Life can start anywhere inside, and spread by a step in each generation.
+open(0, Cell) :- inside(Cell).
+open(T+1, Cell) :- ruled(T, Cell), steps(N), T+1 < N.
+
+% Wherever it can have spread to, the rule decides. So nothing else is left over at the end.
+ruled(T, Cell) :- open(T, Cell).
+ruled(T, Cell) :- open(T, Other), neighbour(Cell, _, Other).
+ruled(N-1, Cell) :- steps(N), wanted(Cell).

@@ -1,0 +1,36 @@
+"""Find a parent, in Chromium."""
+
+from driving import GLIDER
+from oracle import step
+
+import life_logic as ll
+
+
+def test_a_parent_leads_back_and_can_be_undone(studio, rule):
+    drawing = step(ll.World(ll.Board(), ll.parse_rule(rule), GLIDER))
+    studio.load(drawing, rule)
+    studio.press("Find a parent")
+    parent = studio.cells()
+    assert parent != drawing and "Found 1 parent" in studio.text("#message")
+    assert step(ll.World(ll.Board(), ll.parse_rule(rule), parent)) == drawing
+    studio.press("Step forward")
+    assert studio.cells() == drawing
+    studio.press("Undo")
+    assert (studio.generation, studio.cells()) == (0, drawing)
+
+
+def test_a_garden_of_eden_stays_on_the_board(studio, corpus):
+    studio.paste((corpus / "rle/gardenofeden3.rle").read_text())
+    eden = studio.cells()
+    studio.press("Find a parent")
+    assert "every world that holds it is a Garden of Eden" in studio.text("#message")
+    assert studio.cells() == eden
+
+
+def test_a_slow_search_can_be_cancelled(studio):
+    soup = ll.advance(ll.soup(0.4, (120, 120)), 3)
+    studio.load(soup.cells, kind="bounded", columns=120, rows=120)
+    studio.page.click("#parent")
+    studio.page.wait_for_selector("#cancel")
+    studio.press("Cancel")
+    assert studio.cells() == soup.cells and not studio.page.is_visible("#message")
