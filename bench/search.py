@@ -1,6 +1,7 @@
-"""Searches as whole processes, beside cadical on the plain encoding.
+"""Searches as whole processes, beside the plain encoding on cadical.
 
-cadical's time is its own process alone: the file of clauses is written beforehand.
+Each target is judged twice: against writing the clauses and solving them, which is the same job,
+and against cadical alone on a file written beforehand.
 """
 
 import os
@@ -38,6 +39,12 @@ def race(
     return ours, theirs, writing
 
 
+def judge(report: Report, what: str, target: float, *times: float) -> None:
+    ours, solving, writing = times
+    for peer, theirs in ("encoding and cadical", writing + solving), ("cadical alone", solving):
+        report.at_most(f"{what} against {peer}", ours / theirs, target, both(ours, theirs))
+
+
 def main(folder: Path) -> None:
     report = Report()
     timed = partial(race, report, folder / "question.cnf")
@@ -54,9 +61,7 @@ def main(folder: Path) -> None:
     eden = ll.load(path)
     encode = partial(plain_encoding.parent, eden.rule, eden.cells, eden.box.widened(1), eden.box)
     times.append(timed(encode, False, "predecessor", path, "--orphan"))
-    ours, theirs, writing = map(sum, zip(*times, strict=True))
-    report.at_most("All six against cadical", ours / theirs, 1, both(ours, theirs))
-    report.figure("The same with the encoding counted", f"{ours / (theirs + writing):.2f}")
+    judge(report, "All six", 1, *map(sum, zip(*times, strict=True)))
 
     times = []
     for seed in range(SOUPS):
@@ -65,9 +70,7 @@ def main(folder: Path) -> None:
         bounds = world.box.widened(2)
         encode = partial(plain_encoding.parent, world.rule, world.cells, bounds, bounds.widened(1))
         times.append(timed(encode, True, "predecessor", path, "--margin", 2))
-    ours, theirs, writing = map(statistics.mean, zip(*times, strict=True))
-    report.at_most("A soup's parent against cadical", ours / theirs, 2, both(ours, theirs))
-    report.figure("The same with the encoding counted", f"{ours / (theirs + writing):.2f}")
+    judge(report, "A soup's parent", 2, *map(statistics.mean, zip(*times, strict=True)))
     report.finish()
 
 

@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -64,5 +66,6 @@ def main() -> None:
 
     Exit status: 0 done, 1 a definite no, 2 bad input or a missing tool, 3 undecided.
     """
+    atexit.register(gc.freeze)  # the last collection is a tenth of a short command's time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -103,7 +103,10 @@ class Inquiry:
     @cached_property
     def _engine(self) -> DatalogEngine:
         blank = self._question.blank
-        return DatalogEngine(blank.board, blank.rule, self._program)
+        engine = DatalogEngine(blank.board, blank.rule, self._program)
+        if not blank.board.finite:
+            engine.advance(blank)  # its first step loads the clauses
+        return engine
 
 
 def _table_for(
