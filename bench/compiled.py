@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -101,22 +102,29 @@ def against_golly(report: Report, folder: Path) -> None:
         race(report, f"2048x2048 torus under {rule}", soup(2048, "torus", rule), 1000, alone=10)
 
 
+def twice_at_once(job: Callable[[], object]) -> None:
+    with ThreadPoolExecutor(1) as other:
+        running = other.submit(job)
+        job()
+        running.result()
+
+
 def scaling(report: Report) -> None:
     huge = "--random", 0.35, "--seed", 0, "--size", "16384x16384", "--board", "torus"
     peak = peak_megabytes(LIFE_LOGIC, "run", *huge, "-n", 100, "--last", "--format", "csv")
     report.at_most("Megabytes for a 16384x16384 torus", peak, 400)
     for board in "plane", "torus":
         large, small = (ll.soup(0.35, (side, side), board=board) for side in (4096, 1295))
-        more, less, one, two = side_by_side(
-            stepping(large, 2000),
-            stepping(small, 2000),
-            stepping(large, 2000, 1),
-            stepping(large, 2000, 2),
+        more, less = side_by_side(stepping(large, 2000), stepping(small, 2000))
+        single = stepping(large, 2000, 1)
+        one, two, pair = side_by_side(
+            single, stepping(large, 2000, 2), partial(twice_at_once, single), repeats=11
         )
         report.at_most(f"Time for ten times the cells, {board}", more / less, 13, both(more, less))
         report.at_least(
             f"Two threads against one at 4096x4096, {board}", one / two, 1.6, both(two, one)
         )
+        report.figure("what the machine allows: two separate runs at once", f"{2 * one / pair:.2f}")
 
 
 def other_engines(report: Report) -> None:

@@ -1,5 +1,6 @@
 """A board's joins, from its clauses."""
 
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
@@ -14,6 +15,7 @@ _JOINED = Atom("joined", (Variable("Outside"), Variable("Cell")))
 _ALL_ASKED = 16
 
 
+@lru_cache(maxsize=4)
 def joins_of(board: Board, rule: Rule) -> Integers:
     """A line for each joined position: its column and row, then those of the cell it leads to."""
     if board.walled:
@@ -44,4 +46,6 @@ def joins_of(board: Board, rule: Rule) -> Integers:
     sides = [np.c_[columns, np.full_like(columns, row)] for row in beyond]
     sides += [np.c_[np.full_like(rows, column), rows] for column in beside]
     corners = np.array([(column, row) for column in beside for row in beyond])
-    return np.concatenate([*map(along, sides), asked(corners)])
+    joins = np.concatenate([*map(along, sides), asked(corners)])
+    joins.flags.writeable = False  # it is shared through the cache
+    return joins
