@@ -168,6 +168,7 @@ def test_tab_reaches_every_control_and_all_fit_in_1024_by_700(studio):
         )
     board = studio.page.locator("#board").bounding_box()
     assert board["width"] * board["height"] > 1024 * 700 * 0.45
+    assert board["y"] < 80  # the top bar is one row
 
 
 def test_fingers_draw_and_pinch(studio, rule):
