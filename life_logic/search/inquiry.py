@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from life_logic import resources
 from life_logic.driver import generations_of
@@ -51,14 +50,14 @@ class Inquiry:
         preset = "handy" if self._question.file == "predecessor.lp" else "crafty"
         try:
             with solving(self.text, self._question.steps, [f"--configuration={preset}"]) as events:
-                _ = self._engine  # it gets ready while clingo works
+                engine = self._ready_engine()  # while clingo works
                 for model in self._answers(events):
-                    self._keep(model, on_found)
+                    self._keep(model, engine, on_found)
                     if len(self.found) == self._wishes.count:
                         break
         except KeyboardInterrupt:
-            if self.best:
-                self._keep(self.best, on_found)
+            if self.best:  # a new engine, since the other may have been stopped half way
+                self._keep(self.best, self._ready_engine(), on_found)
             raise
 
     def findings(self) -> Findings:
@@ -86,12 +85,14 @@ class Inquiry:
                 yield from [self.best] if self.best else []
                 return
 
-    def _keep(self, model: Model, on_found: Callable[[World], object]) -> None:
+    def _keep(
+        self, model: Model, engine: DatalogEngine, on_found: Callable[[World], object]
+    ) -> None:
         question = self._question
         kind = question.kind_of(model, self._table)
         if kind not in self.found:
             world = replace(question.blank, cells=shifted(model[0], *origin_of(question)))
-            run = [later.cells for later in generations_of(world, self._engine, question.steps)]
+            run = [later.cells for later in generations_of(world, engine, question.steps)]
             if not question.is_answered_by(run):
                 raise LifeLogicError(
                     "The Datalog engine rejects an answer of clingo's. This is a fault in "
@@ -100,8 +101,7 @@ class Inquiry:
             self.found[kind] = world
             on_found(world)
 
-    @cached_property
-    def _engine(self) -> DatalogEngine:
+    def _ready_engine(self) -> DatalogEngine:
         blank = self._question.blank
         engine = DatalogEngine(blank.board, blank.rule, self._program)
         if not blank.board.finite:
