@@ -122,6 +122,17 @@ def test_editing_a_clause_changes_the_world(studio, rule):
     check_it_runs(studio, computed)
 
 
+def test_clauses_can_be_typed_key_by_key(studio):
+    studio.load(GLIDER)
+    studio.panel("Clauses")
+    studio.page.click("#clauses")
+    studio.keys("Control+a")
+    studio.page.keyboard.type("# seeds\nnext_alive(C) <= dead(C) & neighbour_count(C, 2)x")
+    studio.keys("Backspace", "Control+Enter", "Tab")
+    assert studio.page.evaluate("document.activeElement.id") != "clauses"
+    check_it_runs(studio, "B2/S")
+
+
 def test_faults_show_at_their_lines_and_the_last_good_rule_stays(studio):
     studio.load(GLIDER)
     studio.apply("# mine\nnext_alive(Cell) <= alvie(Cell)\n\nnext_alive(Cell) <= <b>")

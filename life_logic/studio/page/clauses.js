@@ -21,7 +21,9 @@ export function startClauses(catalogue) {
     store({ draft: text() });
     edit(text());
   };
-  $("clauses").onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && apply();
+  $("clauses").onkeydown = (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) apply();
+  };
   $("apply").onclick = apply;
   on("law", (earlier) => {
     // Text that was never applied stays. Otherwise the editor follows the clauses in force.
