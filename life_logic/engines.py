@@ -45,7 +45,7 @@ def why_not_compiled(world: World, program: Program | None) -> str | None:
     """Why the compiled engine cannot take this world; None if it can."""
     clauses = program_for(world.rule, program)
     if reason := why_not_local(clauses, world.rule, world.board):
-        return f"{clauses.source} is not local on this board.\n{reason}"
+        return f"{clauses.source} is not local here.\n{reason}"
     if not resources.installed(*_COMPILER):
         return f"The much faster compiled engine is not installed. {resources.INSTALL_EXTRA}"
     return None

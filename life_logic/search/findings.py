@@ -41,7 +41,8 @@ def findings(
     if wishes.narrowing() and isinstance(question, Predecessor) and question.orphan:
         sought += " among the cells that can affect the box"
     if worlds:
-        sentences = [f"Found {len(worlds):,} {sought}, under {law}."]
+        number = f"{len(worlds):,}" if len(worlds) > 1 else "an" if sought[0] in "ao" else "a"
+        sentences = [f"Found {number} {sought}, under {law}."]
         if wishes.optimum:
             extreme = "smaller" if wishes.smallest else "denser"
             sentences.append(

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from life_logic.formats.library import built_in_patterns
+from life_logic.formats.library import FIXTURES, built_in_patterns
 from life_logic.formats.notation import NAMED_RULES, parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import open_pattern
@@ -39,9 +39,11 @@ def catalogue() -> dict[str, Any]:
                 "name": name,
                 "description": " ".join(pattern.about.comments),
                 "grid": pattern.rule and pattern.rule.grid,
+                "rule": str(pattern.rule),
                 "cells": list(pattern.cells),
             }
-            for name, pattern in gallery().items()
+            # The fixtures come last: their small boards are a poor place to begin.
+            for name, pattern in sorted(gallery().items(), key=lambda item: item[0] in FIXTURES)
         ],
         "grids": {grid: _grid(grid) for grid in GRIDS},
         "programs": {name: built_in(file).text for name, file in built_in_programs().items()},

@@ -10,15 +10,11 @@ from life_logic.formats import writing
 from life_logic.formats.setup import Setup, empty_world, world_of
 from life_logic.formats.soup import soup
 from life_logic.logic.explain import explain
-from life_logic.logic.table import truth_table
-from life_logic.search.findings import Findings
-from life_logic.search.inquiry import Inquiry
-from life_logic.search.questions import Predecessor
-from life_logic.search.wishes import Wishes
 from life_logic.studio import edits, transfer
 from life_logic.studio.catalogue import gallery
+from life_logic.studio.parents import parent_of
 from life_logic.studio.request import Request
-from life_logic.studio.scene import Scene, first_scene
+from life_logic.studio.scene import Moment, first_scene
 from life_logic.studio.session import Session
 from life_logic.world import GRIDS, Board, World, shapes
 from life_logic.world.cells import as_cells
@@ -34,11 +30,21 @@ def step(session: Session, request: Request) -> Result:
 
 
 def go(session: Session, request: Request) -> Result:
-    return {"reachedEdge": session.go_to(request.number("generation"), request.has("mindTheEdge"))}
+    return _go_to(session, request.number("generation"), request.has("mindTheEdge"))
 
 
-def back(session: Session, request: Request) -> None:
-    session.go_to(max(session.scene.start.generation, session.scene.now.generation - 1))
+def back(session: Session, request: Request) -> Result:
+    return _go_to(session, max(session.scene.start.generation, session.scene.now.generation - 1))
+
+
+def _go_to(session: Session, generation: int, mind_the_edge: bool = False) -> Result:
+    changed = session.scene.drawn[-1].world.generation
+    notice = (
+        f"This is before your change in generation {changed}, which Undo brings back. It follows "
+        "from the start under the rule now in force."
+    )
+    reached = session.go_to(generation, mind_the_edge)
+    return {"reachedEdge": reached, "notices": [notice] * (generation < changed)}
 
 
 def reset(session: Session, request: Request) -> None:
@@ -56,19 +62,29 @@ def paint(session: Session, request: Request) -> None:
     session.change(session.scene.edited(cells))
 
 
-def open_built_in(session: Session, request: Request) -> None:
+def open_built_in(session: Session, request: Request) -> Result:
     pattern = gallery()[request.choice("name", tuple(gallery()))]
     world, board = world_of(pattern, Setup()), session.scene.now.board
     if board.kind == "honeycomb" and world.rule.grid == "hex":
         with suppress(LifeLogicError):  # the applet's structures open on its field, if they fit
             world = world_of(pattern, Setup((board.columns, board.rows), board.kind))
-    session.change(edits.opened(session.scene, world))
+    return {"notices": _open(session, world)}
 
 
 def open_file(session: Session, request: Request) -> Result:
     pattern = transfer.pattern_in(request.text("data"), request.text("name"))
-    session.change(edits.opened(session.scene, world_of(pattern, Setup())))
-    return {"notices": pattern.notices}
+    world, notices = world_of(pattern, Setup()), list(pattern.notices)
+    if pattern.rule is None and world.rule != session.scene.now.rule:
+        notices.append(f"The file names no rule, so it is {world.rule}. Set another under Rule.")
+    return {"notices": notices + _open(session, world)}
+
+
+def _open(session: Session, world: World) -> list[str]:
+    """Start from a pattern, and say so if the clauses in force do not compute its rule."""
+    session.change(edits.opened(session.scene, world))
+    law = session.scene.law
+    notice = f"{world.rule} is this pattern's rule, but other clauses are in force."
+    return [f"{notice} Under Clauses, apply life to use it."] * (law.table != world.rule)
 
 
 def open_soup(session: Session, request: Request) -> None:
@@ -134,40 +150,26 @@ def why(session: Session, request: Request) -> Result:
 
 
 def find_parent(session: Session, request: Request) -> Result:
-    """Start from a parent of the present. If none is near, see whether any can exist at all."""
-    scene = session.scene
-    found = _parents(scene, orphan=False)
-    if found.worlds:
-        session.change(edits.opened(scene, found.worlds[0]))
-        return {"notices": [f"{found} +1 leads back to the pattern."]}
-    if not scene.now.board.finite and not (anywhere := _parents(scene, orphan=True)).worlds:
-        found = anywhere
-    return {"notices": [str(found)]}
-
-
-def _parents(scene: Scene, orphan: bool) -> Findings:
-    question = Predecessor(scene.now, orphan=orphan)
-    # Not from the cache on disk: no request may cause a file to be written.
-    inquiry = Inquiry(question, Wishes(), scene.law.program, tabulate=truth_table)
-    inquiry.run(lambda world: None)
-    return inquiry.findings()
+    parent, notice = parent_of(session.scene)
+    if parent:
+        session.change(edits.opened(session.scene, parent))
+    return {"notices": [notice]}
 
 
 def restore(session: Session, request: Request) -> None:
     """Bring back what `transfer.kept` gave the browser."""
     stored = request.part("kept")
     stored.number("version", 1, transfer.KEPT_VERSION)
-    start, now = (
-        world_of(transfer.pattern_in(stored.text(name), "The stored drawing"), Setup())
-        if stored.has(name)
-        else None
-        for name in ("start", "now")
-    )
-    start = start or now or empty_world(Setup())
-    program = (
-        edits.program_in(stored.text("program"), start.rule) if stored.has("program") else None
-    )
-    session.show(first_scene(start, program, now))
+    files = [stored.text(name) if stored.has(name) else "" for name in ("start", "now")]
+    files[1:1] = map(str, stored.items("edits"))
+    worlds = [
+        world_of(transfer.pattern_in(file, "The stored drawing"), Setup()) for file in files if file
+    ] or [empty_world(Setup())]
+    derived = worlds.pop() if stored.has("now") and len(worlds) > 1 else None
+    rule = worlds[0].rule
+    program = edits.program_in(stored.text("program"), rule) if stored.has("program") else None
+    scene = first_scene(worlds[0], program, *worlds[1:])
+    session.show(replace(scene, recent=(Moment(derived),)) if derived else scene)
 
 
 COMMANDS: dict[str, Command] = {

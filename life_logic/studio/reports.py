@@ -21,6 +21,10 @@ from life_logic.world import Box, Cell, bounding_box, shapes
 from life_logic.world.packing import to_array
 
 _FAR = 100 * limits.COORDINATE
+_MENDS = {
+    "Give it a board with --size.": "Pick a finite board under Board.",
+    "Pass clauses with --program.": "Put clauses in the editor under Clauses.",
+}
 
 
 class View(NamedTuple):
@@ -109,5 +113,7 @@ def _shares(chosen: Set[int], grid: str) -> dict[int, float]:
 
 
 def refusal(error: LifeLogicError) -> dict[str, Any]:
-    faults = error.faults if isinstance(error, TextError) else ()
-    return {"message": str(error), "faults": list(map(asdict, faults))}
+    faults, message = error.faults if isinstance(error, TextError) else (), str(error)
+    for on_the_command_line, on_the_page in _MENDS.items():
+        message = message.replace(on_the_command_line, on_the_page)
+    return {"message": message, "faults": list(map(asdict, faults))}

@@ -70,15 +70,15 @@ class Scene:
         return replace(self, drawn=drawn, recent=recent or drawn[-1:])
 
 
-def scene_of(law: Law, start: World, now: World | None = None) -> Scene:
-    """A scene with no past but its start."""
-    later = [now] if now and now.generation > start.generation else []
+def scene_of(law: Law, start: World, *edited: World) -> Scene:
+    """A scene with no past but what was drawn."""
+    later = [world for world in edited if world.generation > start.generation]
     drawn = tuple(map(Moment, [start, *later]))
     return Scene(law, drawn, drawn[-1:])
 
 
-def first_scene(start: World, program: Program | None, now: World | None = None) -> Scene:
-    return scene_of(law_for(start, program), start, now)
+def first_scene(start: World, program: Program | None, *edited: World) -> Scene:
+    return scene_of(law_for(start, program), start, *edited)
 
 
 def _tiles(cells: Set[Cell]) -> int:

@@ -18,6 +18,7 @@ from life_logic.world import World
 
 KEPT_VERSION = 1
 _GIF_FRAMES = 100
+_MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are written anew after each command
 
 
 def pattern_in(data: str, name: str) -> Pattern:
@@ -49,11 +50,14 @@ def kept(scene: Scene) -> dict[str, Any]:
             return None
         return _base64(gzip.compress(_text(world, "json"), 1))
 
-    program = scene.law.program
+    program, edits = scene.law.program, [moment.world for moment in scene.drawn[1:]]
+    if len(edits) > _MOST_EDITS or sum(world.population for world in edits) > _MOST_EDITED_CELLS:
+        edits = [scene.now]  # which then stands for them all
     return {
         "version": KEPT_VERSION,
         "start": stored(scene.start),
-        "now": None if scene.now is scene.start else stored(scene.now),
+        "edits": list(filter(None, map(stored, edits))),
+        "now": None if scene.now is [scene.start, *edits][-1] else stored(scene.now),
         "program": program and program.text,
     }
 

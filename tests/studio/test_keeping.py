@@ -93,6 +93,60 @@ def test_a_reload_brings_back_the_drawing_and_the_clauses(studio, rule):
     assert studio.cells() == GLIDER
 
 
+def test_a_reload_keeps_what_was_drawn_during_the_run(studio):
+    studio.click(*GLIDER)
+    studio.keys("n")
+    studio.click((8, 8), (8, 9), (9, 8), (9, 9))
+    studio.keys("n")
+    earlier = studio.cells()
+    studio.keys("n")
+    studio.page.reload()
+    studio.settle()
+    studio.keys("b")
+    assert (studio.generation, studio.cells()) == (2, earlier)
+    studio.keys("b", "b")
+    assert studio.cells() == GLIDER and "before your change" in studio.text("#message")
+
+
+def test_a_reload_in_the_middle_of_a_run_goes_on_from_near_there(studio):
+    studio.click(*GLIDER)
+    studio.press("Start")
+    studio.run_until(20)
+    studio.page.reload()
+    studio.settle()
+    assert studio.generation > 5
+
+
+def test_closing_an_idle_tab_keeps_the_work_of_another(studio, context, address):
+    other = Studio(context, address)
+    other.click(*GLIDER)
+    other.page.close()
+    studio.panel("Rule")
+    studio.page.reload()
+    studio.settle()
+    assert studio.cells() == set() and Studio(context, address).cells() == GLIDER
+
+
+def test_opening_says_when_the_rule_is_not_the_expected_one(studio):
+    studio.load(GLIDER, "B2/S34H")
+    studio.paste("bo$2bo$3o!")
+    assert "names no rule" in studio.text("#message")
+    studio.apply(MINE)
+    studio.panel("Patterns")
+    studio.press("Open lwss")
+    assert "other clauses are in force" in studio.text("#message")
+
+
+def test_reset_brings_the_start_into_view_and_space_runs_it(studio):
+    studio.press("Open free_glider")
+    studio.keys("Space")
+    studio.run_until(1)
+    studio.enter("#target", 100_000)
+    assert len(studio.cells()) == 5
+    studio.press("Reset")
+    assert studio.cells() == GLIDER
+
+
 def test_a_restarted_server_gets_the_drawing_back(context):
     with serving() as address:
         studio = Studio(context, address)

@@ -11,7 +11,7 @@ def test_a_parent_leads_back_and_can_be_undone(studio, rule):
     studio.load(drawing, rule)
     studio.press("Find a parent")
     parent = studio.cells()
-    assert parent != drawing and "Found 1 parent" in studio.text("#message")
+    assert parent != drawing and "Found a parent" in studio.text("#message")
     assert step(ll.World(ll.Board(), ll.parse_rule(rule), parent)) == drawing
     studio.press("Step forward")
     assert studio.cells() == drawing

@@ -156,7 +156,8 @@ def test_the_examples_can_be_applied_and_lose_no_edits(studio):
     assert "pyDatalog" in studio.text("#computes") and "was_alive" in studio.text("#computes")
     world = ll.World(ll.Board(), ll.parse_rule("Life"), ROW)
     assert studio.cells() == ll.advance(world, 2, program=open_program("brians_brain")).cells
-    studio.page.select_option("#examples", "your edits")
+    studio.page.press("#clauses", "#")
+    studio.page.select_option("#examples", "your edits, 1 earlier")
     assert studio.page.input_value("#clauses") == "# half a thought"
 
 

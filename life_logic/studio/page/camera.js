@@ -75,6 +75,14 @@ export function showAll() {
   look(wholeBoard() ?? wholePattern() ?? { x: 0, y: 0, size: 16 });
 }
 
+/** Go to the pattern if it is wholly out of view. */
+export function keepInView() {
+  if (!state.status.box) return;
+  const [[left, top, width, height], seen] = [state.status.box, cellsInView()];
+  const across = left < seen.left + seen.width && seen.left < left + width;
+  if (!(across && top < seen.top + seen.height && seen.top < top + height)) showAll();
+}
+
 /** Show the pattern; if that is on show already, the board. */
 export function fit() {
   const view = wholePattern();

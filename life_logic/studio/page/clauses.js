@@ -8,17 +8,20 @@ import { store, stored } from "./storage.js";
 const OWN = "your edits";
 const ENGINES = { compiled: "It runs as compiled machine code.", datalog: "It runs on pyDatalog." };
 
-let [programs, faults, lit] = [{}, [], []];
+const MOST_DRAFTS = 10;
+
+let [programs, faults, lit, shown] = [{}, [], [], ""];
 
 const text = () => $("clauses").value;
 const isInForce = () => text() === state.law?.text;
 
 export function startClauses(catalogue) {
   programs = catalogue.programs;
-  $("examples").append(...[...Object.keys(programs), OWN].map((name) => new Option(name)));
-  $("examples").onchange = () => edit(programs[$("examples").value] ?? stored.draft);
+  $("examples").onchange = () => edit(choices()[$("examples").value]);
   $("clauses").oninput = () => {
-    store({ draft: text() });
+    // Typing changes the draft on show. Over an example, it starts another.
+    const others = (stored.drafts ?? []).filter((draft) => draft !== shown && draft !== text());
+    store({ drafts: [text(), ...others].slice(0, MOST_DRAFTS) });
     edit(text());
   };
   $("clauses").onkeydown = (event) => {
@@ -38,6 +41,12 @@ export function light(clauses) {
   $("backdrop").querySelector(".used, .tried")?.scrollIntoView({ block: "center" });
 }
 
+/** The texts to start from, by name: the examples, then the drafts, the latest first. */
+function choices() {
+  const drafts = (stored.drafts ?? []).map((draft, age) => [age ? `${OWN}, ${age} earlier` : OWN, draft]);
+  return { ...programs, ...Object.fromEntries(drafts) };
+}
+
 function edit(newText) {
   store({ unapplied: newText === state.law.text ? null : newText });
   put(newText);
@@ -45,7 +54,7 @@ function edit(newText) {
 
 function put(newText, itsFaults = []) {
   if (newText !== text()) $("clauses").value = newText;
-  faults = itsFaults;
+  [shown, faults] = [newText, itsFaults];
   show();
 }
 
@@ -60,13 +69,14 @@ async function apply() {
 
 function show() {
   const { computes, source, engine, obstacle } = state.law;
-  $("examples").value = Object.keys(programs).find((name) => programs[name] === text()) ?? OWN;
-  $("examples").lastChild.disabled = stored.draft === undefined;
+  const texts = choices();
+  $("examples").replaceChildren(...Object.keys(texts).map((name) => new Option(name)));
+  $("examples").value = Object.keys(texts).find((name) => texts[name] === text()) ?? "";
   $("backdrop").replaceChildren(...text().split("\n").map(line));
   $("faults").replaceChildren(...faults.map(faultEntry));
   const inForce = computes ? `equals ${computes}` : "has no truth table";
   $("computes").textContent = isInForce()
-    ? `In force: it ${inForce}. ${ENGINES[engine]} ${obstacle?.split("\n", 2).join(" ") ?? ""}`
+    ? `In force: it ${inForce}. ${ENGINES[engine]} ${obstacle?.split("\n", 2).at(-1) ?? ""}`
     : `Not applied. Still in force: ${source}, which ${inForce}.`;
 }
 

@@ -32,7 +32,7 @@ export function startFiles({ formats, uploadBytes }) {
   addEventListener("paste", (event) => takeFrom(event, event.clipboardData, "the pasted text"));
   addEventListener("drop", (event) => takeFrom(event, event.dataTransfer, "the dropped text"));
   addEventListener("dragover", (event) => event.preventDefault());
-  $("format").append(...Object.keys(formats).map((name) => new Option(name)));
+  $("format").append(...Object.keys(formats).map((name) => new Option(`${name} (${formats[name]})`, name)));
   onSubmit("export-form", () => download($("which").value, $("format").value, formats[$("format").value]));
 }
 

@@ -1,7 +1,7 @@
 // The Patterns panel.
 
 import { showAll } from "./camera.js";
-import { $, element, onSubmit } from "./dom.js";
+import { $, element, onSubmit, say } from "./dom.js";
 import { ask } from "./link.js";
 import { stopFor } from "./player.js";
 import { sketch } from "./sketch.js";
@@ -34,10 +34,12 @@ function list(patterns) {
   $("gallery").replaceChildren(...sections);
 }
 
-function entry({ name, description, grid, cells }, canBePlaced) {
+function entry({ name, description, grid, rule, cells }, canBePlaced) {
   const button = (verb, onclick, disabled = false) =>
     element("button", { ariaLabel: `${verb} ${name}`, onclick, disabled }, verb);
   const startPlacing = () => {
+    const isAtHome = state.law.computes?.split(" ")[0] === rule;
+    say(isAtHome ? "" : `${name} is made for ${rule}, which is not the rule in force.`);
     place(name, cells);
     $("board").focus();
   };

@@ -15,7 +15,7 @@ import { startPointer } from "./pointer.js";
 import { startProof } from "./proof.js";
 import { startRules } from "./rules.js";
 import { on, state, update } from "./state.js";
-import { isNewTab, store, stored } from "./storage.js";
+import { isNewTab, store, stored, storeForThisTab } from "./storage.js";
 import { startTabs } from "./tabs.js";
 import { startTools } from "./tools.js";
 
@@ -44,7 +44,7 @@ function startViewControls() {
   new ResizeObserver(() => look(state.view)).observe($("board"));
   const place = ({ board, grid }) => JSON.stringify([board, grid]);
   on("law", (earlier) => earlier && place(earlier) !== place(state.law) && showAll());
-  addEventListener("pagehide", () => state.law && store({ view: state.view }));
+  addEventListener("pagehide", () => state.law && storeForThisTab({ view: state.view }));
 }
 
 function keep(kept) {

@@ -1,5 +1,6 @@
 // Running. The page asks for each generation when it is ready to show it.
 
+import { keepInView } from "./camera.js";
 import { $, onSubmit, say } from "./dom.js";
 import { ask, cancel, interrupt, isIdle } from "./link.js";
 import { on, state } from "./state.js";
@@ -7,7 +8,9 @@ import { on, state } from "./state.js";
 const RATES = [1, 2, 3, 5, 8, 12, 20, 30, 60]; // pictures a second
 const SLACK = 8; // milliseconds early, so that a step does not just miss a screen refresh
 
-let [isRunning, lastStep, pendingFrame] = [false, 0, 0];
+const [KEEP_EVERY, KEEP_BELOW] = [1000, 10_000]; // milliseconds; more cells would make a run stutter
+
+let [isRunning, lastStep, lastKept, pendingFrame] = [false, 0, 0, 0];
 
 const rate = () => RATES[$("speed").valueAsNumber];
 const every = () => ($("every").validity.valid && $("every").valueAsNumber) || 1;
@@ -22,13 +25,13 @@ export function startPlayer() {
   $("play").onclick = () => (isRunning ? stop() : setRunning(true));
   $("step").onclick = () => stopFor(() => advance("step", { count: 1 }));
   $("back").onclick = () => stopFor(() => ask("back"));
-  $("reset").onclick = () => stopFor(() => ask("reset"));
+  $("reset").onclick = () => jump("reset");
   $("clear").onclick = () => stopFor(() => ask("clear"));
-  $("undo").onclick = () => stopFor(() => ask("undo"));
-  $("redo").onclick = () => stopFor(() => ask("redo"));
+  $("undo").onclick = () => jump("undo");
+  $("redo").onclick = () => jump("redo");
   $("parent").onclick = () => stopFor(() => ask("parent", {}, { yields: true }));
   $("cancel").onclick = () => stopFor(cancel);
-  onSubmit("go-form", () => stopFor(() => goTo($("target").valueAsNumber)));
+  onSubmit("go-form", () => stopFor(() => goTo($("target").valueAsNumber)).then(keepInView));
   on("status", showStatus);
 }
 
@@ -38,6 +41,8 @@ export function stopFor(action) {
   say();
   return action();
 }
+
+const jump = (command) => stopFor(() => ask(command)).then(keepInView);
 
 function stop() {
   interrupt();
@@ -57,7 +62,9 @@ function tick(now) {
   // A stroke holds the run, so that it lands on the cells that it was drawn among.
   if (!isIdle() || state.stroke || now - lastStep < 1000 / rate() - SLACK) return;
   lastStep = now;
-  advance("step", { count: every() }, { yields: true, keep: false }, () => setRunning(true));
+  const keep = now - lastKept > KEEP_EVERY && state.status.population < KEEP_BELOW;
+  if (keep) lastKept = now;
+  advance("step", { count: every() }, { yields: true, keep }, () => setRunning(true));
 }
 
 function goTo(generation) {

@@ -1,14 +1,14 @@
 // The side panel's tabs.
 
 import { $ } from "./dom.js";
-import { store, stored } from "./storage.js";
+import { stored, storeForThisTab } from "./storage.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const panelOf = (tab) => tab.getAttribute("aria-controls");
 
 export function startTabs() {
   tabs.forEach((tab, index) => {
-    tab.onclick = () => store({ panel: showPanel(panelOf(tab)) });
+    tab.onclick = () => storeForThisTab({ panel: showPanel(panelOf(tab)) });
     tab.onkeydown = ({ key }) => {
       const next = tabs.at((index + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0)) % tabs.length);
       if (next !== tab) next.click();
