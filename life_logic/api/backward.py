@@ -3,18 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from life_logic.formats.setup import Setup
-from life_logic.logic.program import Program
+from life_logic.api.arguments import ProgramLike, as_pair, as_program, as_setup, as_world
 from life_logic.search import questions
-from life_logic.world import World
-from life_logic.world.cells import as_cell, listed
+from life_logic.world import Rule, World
+from life_logic.world.cells import listed
 
 if TYPE_CHECKING:
     from life_logic.search.findings import Findings
 
 
 class _Options(TypedDict, total=False):
-    program: Program | None
+    program: ProgramLike
     symmetry: str | Iterable[str]
     min_population: int | None
     max_population: int | None
@@ -34,32 +33,32 @@ def find_predecessor(
     **options: Unpack[_Options],
 ) -> "Findings":
     """A world that becomes exactly this one in so many generations."""
-    return _answered(questions.Predecessor(world, generations, margin, orphan), **options)
+    return _answered(questions.Predecessor(as_world(world), generations, margin, orphan), **options)
 
 
 def find_still_life(
     size: tuple[int, int],
     *,
-    rule: str | None = None,
+    rule: Rule | str | None = None,
     grid: str | None = None,
     **options: Unpack[_Options],
 ) -> "Findings":
     """A pattern of at most this size that never changes."""
-    law = questions.rule_on_the_plane(Setup(rule=rule, grid=grid))
-    return _answered(questions.Periodic(law, as_cell(size)), **options)
+    law = questions.rule_on_the_plane(as_setup(rule=rule, grid=grid))
+    return _answered(questions.Periodic(law, as_pair(size, "size")), **options)
 
 
 def find_oscillator(
     size: tuple[int, int],
     period: int,
     *,
-    rule: str | None = None,
+    rule: Rule | str | None = None,
     grid: str | None = None,
     **options: Unpack[_Options],
 ) -> "Findings":
     """A pattern of exactly this period, whose phases all fit one box of this size."""
-    law = questions.rule_on_the_plane(Setup(rule=rule, grid=grid))
-    return _answered(questions.oscillator(law, as_cell(size), period), **options)
+    law = questions.rule_on_the_plane(as_setup(rule=rule, grid=grid))
+    return _answered(questions.oscillator(law, as_pair(size, "size"), period), **options)
 
 
 def find_spaceship(
@@ -67,18 +66,20 @@ def find_spaceship(
     period: int,
     shift: Sequence[int],
     *,
-    rule: str | None = None,
+    rule: Rule | str | None = None,
     grid: str | None = None,
     **options: Unpack[_Options],
 ) -> "Findings":
     """A pattern that moves by `shift` in exactly this period."""
-    law = questions.rule_on_the_plane(Setup(rule=rule, grid=grid))
-    return _answered(questions.spaceship(law, as_cell(size), period, as_cell(shift)), **options)
+    law = questions.rule_on_the_plane(as_setup(rule=rule, grid=grid))
+    return _answered(
+        questions.spaceship(law, as_pair(size, "size"), period, as_pair(shift, "shift")), **options
+    )
 
 
 def _answered(
     question: questions.Question,
-    program: Program | None = None,
+    program: ProgramLike = None,
     symmetry: str | Iterable[str] = (),
     on_found: Callable[[World], object] = lambda world: None,
     **wishes: Any,
@@ -87,6 +88,6 @@ def _answered(
     from life_logic.search.wishes import Wishes
 
     names = [symmetry] if isinstance(symmetry, str) else listed(symmetry, "The symmetries")
-    inquiry = Inquiry(question, Wishes(tuple(map(str, names)), **wishes), program)
+    inquiry = Inquiry(question, Wishes(tuple(map(str, names)), **wishes), as_program(program))
     inquiry.run(on_found)
     return inquiry.findings()

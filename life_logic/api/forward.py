@@ -2,12 +2,15 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from life_logic.driver import generations_of
+from life_logic import limits
+from life_logic.api.arguments import ProgramLike, as_program, as_setup, as_world
+from life_logic.driver import Engine, generations_of
 from life_logic.engines import engine_for
-from life_logic.errors import LifeLogicError
+from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats import writing
 from life_logic.formats.notation import DEFAULT_RULE
 from life_logic.formats.notation import parse_rule as _parse_rule
@@ -47,38 +50,38 @@ def run(
     generations: int | None = None,
     *,
     every: int = 1,
-    program: Program | None = None,
+    program: ProgramLike = None,
     engine: str = "auto",
 ) -> Iterator[World]:
     """The world, each `every`-th generation after it, and the last. Endless with no count."""
     if generations is not None:
         at_least(0, generations, "The number of generations")
     at_least(1, every, "every")
-    chosen = engine_for(world, program, engine, generations or 0, _warn)
+    chosen = _engine(world, program, engine, generations or 0)
     return generations_of(world, chosen, generations, every)
 
 
 def advance(
-    world: World, generations: int = 1, *, program: Program | None = None, engine: str = "auto"
+    world: World, generations: int = 1, *, program: ProgramLike = None, engine: str = "auto"
 ) -> World:
     """The world so many generations later."""
     at_least(0, generations, "The number of generations")
-    return engine_for(world, program, engine, generations, _warn).advance(world, generations)
+    return _engine(world, program, engine, generations).advance(world, generations)
 
 
 def load(
     pattern: str | PathLike[str],
     *,
     size: tuple[int, int] | None = None,
-    board: str | None = None,
+    board: Board | str | None = None,
     at: Sequence[int] | None = None,
     grid: str | None = None,
-    rule: str | None = None,
+    rule: Rule | str | None = None,
 ) -> World:
     """A built-in pattern or a file. The keywords are the command line's shared options."""
     found = open_pattern(pattern)
     _warn(*found.notices)
-    return world_of(found, _setup(size, board, at, grid, rule))
+    return world_of(found, as_setup(size, board, at, grid, rule))
 
 
 def loads(text: str) -> World:
@@ -93,18 +96,22 @@ def soup(
     size: tuple[int, int],
     *,
     seed: int = 0,
-    board: str | None = None,
+    board: Board | str | None = None,
     grid: str | None = None,
-    rule: str | None = None,
+    rule: Rule | str | None = None,
 ) -> World:
     """A random world. The same seed always gives the same one."""
     from life_logic.formats.soup import soup as make_soup
 
-    return make_soup(density, seed, _setup(size, board, None, grid, rule))
+    return make_soup(density, seed, as_setup(size, board, None, grid, rule))
 
 
 def from_array(
-    array: "ArrayLike", *, board: str = "bounded", grid: str | None = None, rule: str | None = None
+    array: "ArrayLike",
+    *,
+    board: str = "bounded",
+    grid: str | None = None,
+    rule: Rule | str | None = None,
 ) -> World:
     """A world from an array of 0 and 1, indexed [row, column], that covers its whole board."""
     from life_logic.world import packing
@@ -113,12 +120,12 @@ def from_array(
     rows, width = bits.shape
     size = None if board == "plane" else (width - rows // 2 * (board == "honeycomb"), rows)
     cells = packing.from_array(bits, *((1, 1) if size else (0, 0)))
-    return world_of(Pattern(cells, is_picture=False), Setup(size, board, None, grid, rule))
+    return world_of(Pattern(cells, is_picture=False), as_setup(size, board, None, grid, rule))
 
 
 def parse_rule(text: str, *, grid: str | None = None) -> Rule:
     """A rule from any of its notations, or from its name."""
-    rule, board = _parse_rule(text, grid)
+    rule, board = _parse_rule(str(text), grid)
     if board:
         raise LifeLogicError(
             f"{text} names a board as well. Pass it to load(), or drop the suffix."
@@ -126,21 +133,30 @@ def parse_rule(text: str, *, grid: str | None = None) -> Rule:
     return rule
 
 
-def save(world: World, path: str | PathLike[str], *, to: str | None = None) -> None:
-    """Write a pattern file or a picture, in the format that `to` or else the suffix names."""
+def save(
+    world: World | Iterable[World], path: str | PathLike[str], *, to: str | None = None
+) -> None:
+    """Write a pattern file or a picture, in the format that `to` or else the suffix names.
+
+    A GIF takes the worlds of a run.
+    """
     name = writing.format_for(path, to)
+    frames = world if name == "gif" and isinstance(world, Iterable) else [world]
+    worlds = [as_world(frame) for frame in islice(frames, limits.GIF_FRAMES + 2)]
+    if not 1 <= len(worlds) <= limits.GIF_FRAMES + 1:
+        raise LimitError(f"A GIF takes a first world and at most {limits.GIF_FRAMES:,} more.")
     if name in writing.PICTURES:
         from life_logic.render import picture
 
-        writing.write_file(path, [picture([world], name)])
+        writing.write_file(path, [picture(worlds, name)])
     else:
-        writing.write_file(path, writing.written(world, name))
-        _warn(*writing.losses(world, name))
+        writing.write_file(path, writing.written(worlds[0], name))
+        _warn(*writing.losses(worlds[0], name))
 
 
-def query(world: World, question: str, *, program: Program | None = None) -> list[dict[str, Value]]:
+def query(world: World, question: str, *, program: ProgramLike = None) -> list[dict[str, Value]]:
     """The bindings under which a question such as "is_born(Cell)" holds in this world."""
-    return answers(world, question, program)
+    return answers(as_world(world), question, as_program(program))
 
 
 def explain(
@@ -149,7 +165,7 @@ def explain(
     generations: int = 1,
     *,
     depth: int = 0,
-    program: Program | None = None,
+    program: ProgramLike = None,
     engine: str = "auto",
 ) -> "Explanation":
     """Why a cell is alive or dead so many generations on, traced `depth` further ones back."""
@@ -159,33 +175,38 @@ def explain(
     at_least(0, generations, "The number of generations")
     at_least(0, depth, "The depth")
     steps = steps_to_explain(generations, depth)
-    chosen = engine_for(world, program, engine, generations, _warn)
+    program = as_program(program)
+    chosen = _engine(world, program, engine, generations)
     first = chosen.advance(world, generations - steps)
     return explain_last(list(generations_of(first, chosen, steps)), as_cell(cell), program)
 
 
 def compare(
-    first: Program | str, second: Program | str, *, grid: str | None = None
+    first: Program | Rule | str, second: Program | Rule | str, *, grid: str | None = None
 ) -> "Comparison":
-    """Whether two formulations, each a program or a rule string, are the same rule."""
+    """Whether two formulations, each a program or a rule, are the same rule."""
     from life_logic.logic import compare as comparing
 
-    return comparing.compare(*comparing.formulations(first, second, Setup(grid=grid)))
+    one, other = (
+        side if isinstance(side, Program) else comparing.program_or_rule(str(side))
+        for side in (first, second)
+    )
+    return comparing.compare(*comparing.formulations(one, other, Setup(grid=grid)))
 
 
-def truth_table(program: Program, rule: Rule | None = None) -> Rule:
+def truth_table(program: ProgramLike, rule: Rule | str | None = None) -> Rule:
     """The rule that a local program computes, given this rule's grid and lists (or Life's)."""
     from life_logic.logic.table import truth_table as tabulate
 
-    rule = rule or parse_rule(DEFAULT_RULE)
-    return tabulate(program_for(rule, program), rule)
+    lists = parse_rule(str(rule or DEFAULT_RULE))
+    return tabulate(program_for(lists, as_program(program)), lists)
 
 
 def identify(
     world: World,
     generations: int | None = None,
     *,
-    program: Program | None = None,
+    program: ProgramLike = None,
     engine: str = "auto",
 ) -> "Identity":
     """What kind of thing the world settles into, looking at most so many generations ahead."""
@@ -193,16 +214,12 @@ def identify(
 
     if generations is not None:
         at_least(0, generations, "The number of generations")
-    return watch_for_cycle(
-        world, engine_for(world, program, engine, 0, _warn), program, generations
-    )
+    program = as_program(program)
+    return watch_for_cycle(world, _engine(world, program, engine, 0), program, generations)
 
 
-def _setup(
-    size: object, board: str | None, at: object, grid: str | None, rule: str | None
-) -> Setup:
-    columns_and_rows, corner = (None if pair is None else as_cell(pair) for pair in (size, at))
-    return Setup(columns_and_rows, board, corner, grid, rule)
+def _engine(world: World, program: ProgramLike, choice: str, generations: int) -> Engine:
+    return engine_for(as_world(world), as_program(program), choice, generations, _warn)
 
 
 def _warn(*notices: str) -> None:

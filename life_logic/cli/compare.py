@@ -1,15 +1,14 @@
 """life-logic compare"""
 
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
 from life_logic.cli.options import Shared, shared_options
 from life_logic.cli.terminal import gallery, given_lists, show, side_by_side
 from life_logic.formats.setup import empty_world
-from life_logic.logic.compare import Comparison, compare, formulations
-from life_logic.logic.program import Program, built_in_programs, open_program
+from life_logic.logic.compare import Comparison, compare, formulations, program_or_rule
+from life_logic.logic.program import Program
 from life_logic.world.neighbourhood import one_of_each_kind
 
 _STATUS = {"equal": 0, "different": 1, "undecided": 3}
@@ -26,7 +25,7 @@ def command(a: str, b: str, shared: Shared) -> None:
     Each is a program file or a rule string. Status 0: proven equal. 1: different. 3: no difference
     was found, but there is no proof.
     """
-    sides, setup = (_side(a), _side(b)), shared.setup
+    sides, setup = (program_or_rule(a), program_or_rule(b)), shared.setup
     first, second = formulations(*sides, setup)
     board = None
     if setup.size or setup.board:
@@ -38,11 +37,6 @@ def command(a: str, b: str, shared: Shared) -> None:
         show(f"{label}: {name}{lists}")
     show("\n" + _report(found, first.rule.grid))
     click.get_current_context().exit(_STATUS[found.verdict])
-
-
-def _side(word: str) -> Program | str:
-    is_program = word.endswith(".dl") or word in built_in_programs()
-    return open_program(word) if is_program or (len(word) < 80 and Path(word).is_file()) else word
 
 
 def _report(found: Comparison, grid: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from pathlib import Path
 from random import Random
 
 from life_logic.errors import LifeLogicError
@@ -10,7 +11,7 @@ from life_logic.formats.notation import parse_rule
 from life_logic.formats.setup import Setup, empty_world
 from life_logic.logic.engine import DatalogEngine
 from life_logic.logic.locality import locality
-from life_logic.logic.program import Program
+from life_logic.logic.program import Program, built_in_programs, open_program
 from life_logic.logic.rulebook import program_for
 from life_logic.logic.table import (
     alive_at_edges,
@@ -48,6 +49,12 @@ class Comparison:
     """For a program that is not local: a start, and the two different worlds that it leads to."""
     obstacle: str = ""
     """Why no proof was possible."""
+
+
+def program_or_rule(word: str) -> Program | str:
+    """The program that a word names; otherwise the word, as a rule string."""
+    is_program = word.endswith(".dl") or word in built_in_programs()
+    return open_program(word) if is_program or (len(word) < 80 and Path(word).is_file()) else word
 
 
 def formulations(

@@ -25,8 +25,8 @@ def check_size(question: Question, constraints_per_cell: int = 1) -> None:
     most = min(limits.SEARCH_CELLS, limits.SEARCH_CONSTRAINTS // max(1, constraints_per_cell))
     if cells > most:
         raise LimitError(
-            f"This search is too large: {box.width:,}x{box.height:,} cells in "
-            f"{question.steps:,} generation{'s' * (question.steps > 1)} make {cells:,} to decide, "
+            f"This search is too large: it has {cells:,} cells to decide ({box.width:,}x"
+            f"{box.height:,} in each generation), "
             f"and the limit{' for this rule' * (most < limits.SEARCH_CELLS)} is {most:,}. "
             "Ask for smaller bounds or fewer generations."
         )

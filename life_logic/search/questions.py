@@ -173,7 +173,7 @@ class Periodic:
             what = "spaceship{} of period {} and shift ({},{})".format(s, self.steps, *self.shift)
         else:
             what = f"oscillator{s} of period {self.steps}" if self.steps > 1 else f"still life{s}"
-        span = f" in generations 0 to {self.steps - 1}" * (self.steps > 1)
+        span = f" in generations 0 to {self.steps - 1}" if self.steps > 1 else ""
         return f"{what} inside {size}{span}"
 
     def moral(self) -> str:

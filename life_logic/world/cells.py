@@ -59,6 +59,25 @@ class BulkCells(Set[Cell]):
     @abstractmethod
     def slanted_span(self) -> tuple[int, int]: ...
 
+    # A caller cannot tell when cells get packed, so frozenset's named methods are here too.
+    def union(self, *others: Iterable[Cell]) -> Set[Cell]:
+        return frozenset(self).union(*others)
+
+    def intersection(self, *others: Iterable[Cell]) -> Set[Cell]:
+        return frozenset(self).intersection(*others)
+
+    def difference(self, *others: Iterable[Cell]) -> Set[Cell]:
+        return frozenset(self).difference(*others)
+
+    def symmetric_difference(self, other: Iterable[Cell]) -> Set[Cell]:
+        return frozenset(self).symmetric_difference(other)
+
+    def issubset(self, other: Iterable[Cell]) -> bool:
+        return frozenset(self).issubset(other)
+
+    def issuperset(self, other: Iterable[Cell]) -> bool:
+        return all(cell in self for cell in other)
+
 
 def bounding_box(cells: Set[Cell]) -> Box | None:
     """The smallest box that holds the cells; None if there are none."""
