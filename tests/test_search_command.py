@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from oracle import COMMAND, json_cells, step
@@ -59,6 +60,21 @@ def test_each_answer_gets_a_file(cli, tmp_path):
     assert files == ["life-2.rle.gz", "life-3.rle.gz", "life-4.rle.gz", "life.rle.gz"]
     assert sorted(ll.load(name).population for name in files) == [4, 4, 5, 6]
     assert done.stdout == "" and "life-2.rle.gz to life-4.rle.gz" in done.stderr
+    again = cli("search", "still-life", "--size", "3x3", "--count", 2, "-o", "life.rle.gz")
+    assert "life-3.rle.gz and any later ones were there before" in again.stderr
+
+
+def test_a_pipe_takes_all_the_answers(cli, tmp_path):
+    os.mkfifo("pipe")
+    reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    cli("search", "still-life", "--size", "3x3", "--all", "--to", "rle", "-o", "pipe")
+    assert os.read(reader, 9999).count(b"!") == 4 and os.listdir(tmp_path) == ["pipe"]
+    os.close(reader)
+
+
+def test_an_orphans_box_ends_with_the_board(cli):
+    said = cli("search", "predecessor", "glider", "--orphan", "--margin", 2).stderr
+    assert "the 5x5 box with top left [1,1]" in said
 
 
 def test_a_gif_shows_a_whole_period(cli):
@@ -102,7 +118,7 @@ def test_refusals(cli, arguments, message):
 
 
 def interrupted(arguments, awaited, folder):
-    """Runs with a terminal for stderr, and hits Ctrl-C once that shows some words."""
+    """Runs with a terminal for stderr, and hits Ctrl-C twice when that shows some words."""
     ours, theirs = pty.openpty()
     options = {"stderr": theirs, "cwd": folder, "start_new_session": True, "text": True}
     command = [*COMMAND, "search", *arguments]
@@ -111,7 +127,9 @@ def interrupted(arguments, awaited, folder):
         seen = b""
         while awaited not in seen:
             seen += os.read(ours, 4096)
-        os.killpg(search.pid, signal.SIGINT)
+        for _ in range(2):
+            os.killpg(search.pid, signal.SIGINT)
+            time.sleep(0.02)
         while b"stopped" not in seen:
             seen += os.read(ours, 4096)
         printed = search.stdout.read()

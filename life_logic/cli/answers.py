@@ -1,8 +1,11 @@
 """Shows a search as it goes: its progress, its answers and its conclusion."""
 
+import os
+import signal
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
@@ -17,10 +20,12 @@ from life_logic.search.inquiry import Inquiry
 from life_logic.search.questions import Question
 from life_logic.world import World
 
+_SECONDS_DEAF = 5
+
 
 def run_with_progress(inquiry: Inquiry, outlet: Callable[[World], None]) -> None:
     """Run with a progress bar, which makes way for each answer."""
-    with ExitStack() as listening, ExitStack() as bar:
+    with _patient_ctrl_c(), ExitStack() as listening, ExitStack() as bar:
         report = bar.enter_context(progress(None))
 
         def beat() -> None:
@@ -31,13 +36,33 @@ def run_with_progress(inquiry: Inquiry, outlet: Callable[[World], None]) -> None
 
         def on_found(world: World) -> None:
             nonlocal report
-            if sys.stdout.isatty():
+            if sys.stdout.isatty() or inquiry.best:
                 bar.close()
                 report = bar.enter_context(progress(None))
             outlet(world)
 
         listening.callback(heartbeat.reset, heartbeat.set(beat))
         inquiry.run(on_found)
+
+
+@contextmanager
+def _patient_ctrl_c() -> Iterator[None]:
+    """A second Ctrl-C straight after the first would lose the answer that is being saved."""
+    deaf_until = 0.0
+
+    def interrupt(number: int, frame: object) -> None:
+        nonlocal deaf_until
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + _SECONDS_DEAF
+            raise KeyboardInterrupt
+        os.write(2, b"\nStopping, once the best answer so far is confirmed.\n")
+
+    usual = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, usual if usual is signal.SIG_IGN else interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN if deaf_until else usual)
 
 
 class Outlet:
@@ -52,14 +77,14 @@ class Outlet:
         to: str | None,
     ) -> None:
         self._steps, self._shared, self._to = question.steps, shared, to
-        self._path = None if output in (None, "-") else str(output)
+        self._path = None if output in (None, "-", "/dev/stdout") else str(output)
         self._saves = output is not None or to is not None
         refuse_together(to=self._saves and not self._path, format=form != "text")
         self._printer = WorldPrinter(form) if form != "text" or not self._saves else None
         self._stdout_is_prose = form == "text" and (bool(self._path) or not self._saves)
         self._saved: list[str | None] = []
         if self._saves:
-            Saver(output, to, shared.program).check_frames(question.steps + 1)
+            Saver(self._path, to, shared.program).check_frames(question.steps + 1)
 
     def __call__(self, world: World) -> None:
         if self._saves:
@@ -73,14 +98,18 @@ class Outlet:
             self._printer(world)
 
     def conclude(self, conclusion: str, is_result: bool) -> None:
-        if self._path and len(self._saved) > 1:
+        if self._path and len(set(self._saved)) > 1:
             last = " to ".join(dict.fromkeys(map(str, (self._saved[1], self._saved[-1]))))
             notify(f"The answers are in {self._path} and {last}.")
+        if self._path and Path(stale := _numbered(self._path, len(self._saved) + 1)).is_file():
+            notify(f"{stale} and any later ones were there before; they are not from this search.")
         click.echo(printable(conclusion), err=not (is_result and self._stdout_is_prose))
 
 
 def _numbered(path: str, number: int) -> str:
-    """ship.rle, then ship-2.rle, and so on."""
+    """ship.rle, then ship-2.rle, and so on. A pipe or a device takes them all."""
+    if number == 1 or (Path(path).exists() and not Path(path).is_file()):
+        return path
     unzipped = path[:-3] if path.lower().endswith(".gz") else path
     cut = len(unzipped) - len(Path(unzipped).suffix)
-    return path if number == 1 else f"{path[:cut]}-{number}{path[cut:]}"
+    return f"{path[:cut]}-{number}{path[cut:]}"

@@ -55,7 +55,9 @@ class Count(click.ParamType[int]):
         self._least = least
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        if not re.fullmatch(r"[0-9]{1,18}", str(value)) or int(value) < self._least:
+        if re.fullmatch(r"[0-9]{19,}", str(value)):
+            self.fail("the number is too large: the limit is 18 digits.", param, ctx)
+        if not re.fullmatch(r"[0-9]+", str(value)) or int(value) < self._least:
             self.fail(f"{value} is not a whole number of {self._least} or more.", param, ctx)
         return int(value)
 

@@ -42,7 +42,7 @@ _OPTIONS: list[Callable[[Command], Command]] = [
     click.option("--densest", is_flag=True, help="The most live cells."),
     click.option("--count", type=Count(1), metavar="K", help="Up to K different answers."),
     click.option("--all", "every", is_flag=True, help="Every different answer."),
-    click.option("--timeout", type=SECONDS, metavar="SECONDS", help="Give up after so long."),
+    click.option("--timeout", type=SECONDS, metavar="SECONDS", help="Stop solving after so long."),
     format_option("text", "json", "csv"),
     saving_options,
     click.option("--emit", is_flag=True, help="Print the clingo program instead of solving it."),

@@ -98,8 +98,8 @@ class Inquiry:
                     "The Datalog engine rejects an answer of clingo's. This is a fault in "
                     f"life-logic; please report the command and these cells: {sorted(run[0])}"
                 )
-            self.found[kind] = world
             on_found(world)
+            self.found[kind] = world
 
     def _ready_engine(self) -> DatalogEngine:
         blank = self._question.blank
