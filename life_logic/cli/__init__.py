@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any, cast
@@ -47,7 +48,7 @@ class _Commands(click.Group):
             click.echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(3 if isinstance(error, TimeLimitError) else 2)
         except KeyboardInterrupt:
-            ctx.exit(130)
+            os._exit(130)  # all is flushed and closed; a tidy exit would only free memory
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
             if isinstance(error, BrokenPipeError):
@@ -59,6 +60,11 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
+def _stop_at_once(number: int, frame: object) -> None:
+    gc.freeze()  # or the collector would first go through all of an unfinished proof
+    raise KeyboardInterrupt
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="life-logic")
 def main() -> None:
@@ -67,5 +73,7 @@ def main() -> None:
     Exit status: 0 done, 1 a definite no, 2 bad input or a missing tool, 3 undecided.
     """
     atexit.register(gc.freeze)  # the last collection is a tenth of a short command's time
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _stop_at_once)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

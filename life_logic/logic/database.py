@@ -68,6 +68,10 @@ class Database:
                     steps += 1
                     if steps % _STEPS_BETWEEN_CHECKS == 0:
                         check(steps)
+            except KeyboardInterrupt:
+                # Freeing a large proof takes seconds, so it stays with the traceback for now.
+                _unfinished, logic.Subgoals = logic.Subgoals, {}
+                raise
             finally:
                 _forget_question(logic)
             return [tuple(t.id for t in fact.terms[len(known) :]) for fact in goal.facts.values()]
