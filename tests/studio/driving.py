@@ -12,6 +12,12 @@ from oracle import COMMAND
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
+# Each new window would load the browser's own toolbar pages, a third of a test's work. This list
+# replaces Playwright's, so it repeats the entries that keep Chromium off the network.
+UNWANTED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"
+UNWANTED += ",MediaRouter,DialMediaRouteProvider,GlobalMediaControls,OptimizationHints,Translate"
+UNWANTED += ",HttpsUpgrades,LensOverlay,PaintHolding"
+QUIET += [f"--disable-features={UNWANTED}"]
 GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 # Each generation takes pyDatalog many seconds: it pairs every cell with every other.
 SLOW = "next_alive(Cell) <= cell(Cell) & cell(Other) & alive(Other) & ~alive(Cell)"
