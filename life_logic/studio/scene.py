@@ -13,7 +13,7 @@ _MOST_TILES = 20_000  # in all the recent moments together: 10 MB
 _MOST_TRAIL_TILES = 100_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Moment:
     world: World
     before: Set[Cell] = frozenset()

@@ -4,6 +4,7 @@ import gzip
 import io
 from base64 import b64decode, b64encode
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from life_logic import limits
 from life_logic.driver import generations_of
@@ -13,12 +14,14 @@ from life_logic.formats.files import stream_text
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import read_pattern
 from life_logic.render import picture
-from life_logic.studio.scene import Scene
+from life_logic.studio.scene import Moment, Scene
 from life_logic.world import World
 
 KEPT_VERSION = 1
 _GIF_FRAMES = 100
-_MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are written anew after each command
+_MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are sent again after each command
+# A large start takes a tenth of a second to write, which a run would feel each time it is kept.
+_written: WeakKeyDictionary[Moment, str] = WeakKeyDictionary()
 
 
 def pattern_in(data: str, name: str) -> Pattern:
@@ -44,22 +47,22 @@ def exported(scene: Scene, world: World, form: str) -> dict[str, Any]:
 
 def kept(scene: Scene) -> dict[str, Any]:
     """What the browser stores to bring the scene back: gzipped JSON files, and the clauses."""
-
-    def stored(world: World) -> str | None:
-        if world.population > limits.KEPT_CELLS:
-            return None
-        return _base64(gzip.compress(_text(world, "json"), 1))
-
-    program, edits = scene.law.program, [moment.world for moment in scene.drawn[1:]]
-    if len(edits) > _MOST_EDITS or sum(world.population for world in edits) > _MOST_EDITED_CELLS:
-        edits = [scene.now]  # which then stands for them all
+    (start, *edits), now, program = scene.drawn, scene.recent[-1], scene.law.program
+    if len(edits) > _MOST_EDITS or sum(one.world.population for one in edits) > _MOST_EDITED_CELLS:
+        edits = [now]  # which then stands for them all
     return {
         "version": KEPT_VERSION,
-        "start": stored(scene.start),
-        "edits": list(filter(None, map(stored, edits))),
-        "now": None if scene.now is [scene.start, *edits][-1] else stored(scene.now),
+        "start": _stored(start),
+        "edits": list(filter(None, map(_stored, edits))),
+        "now": None if now is [start, *edits][-1] else _stored(now),
         "program": program and program.text,
     }
+
+
+def _stored(moment: Moment) -> str | None:
+    if moment not in _written and moment.world.population <= limits.KEPT_CELLS:
+        _written[moment] = _base64(gzip.compress(_text(moment.world, "json"), 1))
+    return _written.get(moment)
 
 
 def _text(world: World, form: str) -> bytes:
