@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import FrameType
 
 import click
 
@@ -50,15 +51,16 @@ def _patient_ctrl_c() -> Iterator[None]:
     """A second Ctrl-C straight after the first would lose the answer that is being saved."""
     deaf_until = 0.0
 
-    def interrupt(number: int, frame: object) -> None:
+    def interrupt(number: int, frame: FrameType | None) -> None:
         nonlocal deaf_until
-        if time.monotonic() >= deaf_until:
+        if time.monotonic() < deaf_until:
+            os.write(2, b"\nStopping, once the best answer so far is confirmed.\n")
+        elif callable(usual):
             deaf_until = time.monotonic() + _SECONDS_DEAF
-            raise KeyboardInterrupt
-        os.write(2, b"\nStopping, once the best answer so far is confirmed.\n")
+            usual(number, frame)
 
     usual = signal.getsignal(signal.SIGINT)
-    signal.signal(signal.SIGINT, usual if usual is signal.SIG_IGN else interrupt)
+    signal.signal(signal.SIGINT, interrupt)
     try:
         yield
     finally:
@@ -90,12 +92,14 @@ class Outlet:
         if self._saves:
             self._saved.append(self._path and _numbered(self._path, len(self._saved) + 1))
             saver = Saver(self._saved[-1], self._to, self._shared.program)
-            steps = self._steps if saver.format == "gif" else 0
-            for frame in generations_of(world, self._shared.engine(world, "auto", steps), steps):
+            for frame in self._run_of(world) if saver.format == "gif" else [world]:
                 saver(frame)
             saver.save(quietly=len(self._saved) > 1)
         if self._printer:
             self._printer(world)
+
+    def _run_of(self, world: World) -> Iterator[World]:
+        return generations_of(world, self._shared.engine(world, "auto", self._steps), self._steps)
 
     def conclude(self, conclusion: str, is_result: bool) -> None:
         if self._path and len(set(self._saved)) > 1:

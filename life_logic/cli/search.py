@@ -70,7 +70,8 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
         named = "symmetry", "min_population", "max_population", "smallest", "densest", "timeout"
         wishes = Wishes(count=None if every else count or 1, **{n: given.pop(n) for n in named})
         emit, form, output, to = (given.pop(name) for name in ("emit", "form", "output", "to"))
-        refuse_together(emit=emit, output=output, format=form != "text" and emit)
+        refuse_together(emit=emit, output=output)
+        refuse_together(emit=emit, format=form != "text")
         refuse_together(emit=emit, to=to)
         question = ask(shared, **given)
         outlet = Outlet(question, shared, form, output, to)

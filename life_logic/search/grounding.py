@@ -72,5 +72,5 @@ def _area(relation: str, box: Box, board: Board) -> str:
     return " ".join(
         f"{relation}(({max(box.left, 1 + board.indent(row))}.."
         f"{min(box.right, board.columns + board.indent(row))}, {row}))."
-        for row in range(max(1, box.top), min(board.rows, box.bottom) + 1)
+        for row in range(box.top, box.bottom + 1)
     )
