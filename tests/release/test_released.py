@@ -1,0 +1,69 @@
+"""What was written against a release, or stored with it, still works. See record.py."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from oracle import cornered, drawn
+
+import life_logic as ll
+
+RELEASE = Path(__file__).parent / "0.1.0"
+COMMANDS = json.loads((RELEASE / "commands.json").read_text())
+GLIDER = drawn(".O. ..O OOO", 2, 2)
+
+
+def without_line_numbers(text):
+    """Proofs cite lines of the files under rules/, and a new comment there may move those."""
+    return re.sub(r'(rules/[\w/-]+\.dl)(?::\d+|", "line": \d+, "last_line": \d+)', r"\1", text)
+
+
+@pytest.mark.parametrize("name", ["world.dl", "world.json", "world.rle", "world.rle.gz"])
+def test_a_stored_world_opens_whole(name):
+    world = ll.load(RELEASE / name)
+    assert (world.cells, world.generation) == (GLIDER, 7)
+    assert (str(world.board), str(world.rule)) == ("torus 12x9", "B36/S23")
+    assert (world.about.name, world.about.author) == ("Žába", "The life-logic project")
+    assert world.about.comments == ("A glider, with a memory.",)
+    assert world.previous == (set() if "rle" in name else {(2, 2)})
+
+
+def test_the_other_stored_formats_open():
+    assert ll.load(RELEASE / "world.lif").cells == GLIDER
+    assert ll.load(RELEASE / "world.cells").cells == cornered(GLIDER)
+    assert ll.load(RELEASE / "editor.txt.gz").cells == drawn(".O. ..O OOO", 55, 55)
+    field = ll.load(RELEASE / "honeycomb.dl")
+    assert repr(field) == "<World honeycomb 6x5, B2o/S2m34H, generation 3, population 6>"
+
+
+def test_a_python_session_prints_the_same(tmp_path):
+    shutil.copytree(RELEASE, tmp_path, dirs_exist_ok=True)
+    done = subprocess.run(
+        [sys.executable, "session.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    recorded = (RELEASE / "session.out").read_text()
+    assert without_line_numbers(done.stdout) == without_line_numbers(recorded)
+
+
+@pytest.mark.needs("swipl")
+@pytest.mark.parametrize("name", sorted({line.split()[0] for line in COMMANDS}))
+def test_each_command_gives_the_same(cli, tmp_path, name):
+    shutil.copytree(RELEASE, tmp_path, dirs_exist_ok=True)
+    for line, recorded in COMMANDS.items():
+        words = shlex.split(line, comments=True)
+        if words[0] != name:
+            continue
+        printed = cli(*words, status=recorded["status"]).stdout
+        now = without_line_numbers(printed).splitlines()
+        then = [without_line_numbers(text) for text in recorded["lines"]]
+        if line.endswith("may add"):
+            remaining = iter(now)
+            assert all(text in remaining for text in then), f"{line} printed:\n{printed}"
+        else:
+            assert now == then, line
