@@ -4,14 +4,14 @@ from functools import partial
 
 import life_logic as ll
 from bench.measure import Report, both, side_by_side
-from life_logic.logic.program import open_program
-from life_logic.logic.table import truth_table
+from life_logic.language.program import open_program
+from life_logic.transition.table import derived
 
 NAMES = ("life", "two_lines", "cell_by_cell", "nine_cell_sum", "no_arithmetic")
 
 
 def compare_afresh(first: str, second: str) -> None:
-    truth_table.cache_clear()
+    derived.cache_clear()
     assert ll.compare(open_program(first), open_program(second)).verdict == "equal"
 
 

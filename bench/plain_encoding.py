@@ -9,7 +9,7 @@ from itertools import product
 
 from life_logic import Rule
 from life_logic.world import Box, Cell
-from life_logic.world.shapes import BITS, OFFSETS, RINGS
+from life_logic.world.grids import BITS, steps_of
 
 Literal = int | bool
 Clause = list[Literal]
@@ -19,7 +19,7 @@ Generation = Callable[[Cell], Literal]
 @cache
 def forbidden(rule: Rule) -> list[tuple[bool | None, ...]]:
     """The prime implicants of "the rule is broken", over the ring, the cell, and its next state."""
-    ring = RINGS[rule.grid]
+    ring = steps_of(rule.grid)
 
     @cache
     def broken(cube: tuple[bool | None, ...]) -> bool:
@@ -60,7 +60,7 @@ class Formula:
         return lambda cell: free.get(cell, False)
 
     def step(self, before: Generation, after: Generation, cells: Iterable[Cell]) -> None:
-        steps = [*(OFFSETS[direction] for direction in RINGS[self._rule.grid]), (0, 0)]
+        steps = [*steps_of(self._rule.grid).values(), (0, 0)]
         for column, row in cells:
             literals = [*(before((column + x, row + y)) for x, y in steps), after((column, row))]
             self.clauses += [

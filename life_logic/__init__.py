@@ -4,28 +4,19 @@ The rule is written once, as Datalog, in rules/life.dl. The names below are the 
 interface; the modules behind them are not part of it.
 """
 
-from life_logic.api.backward import (
+from life_logic.api.asking import explain, query
+from life_logic.api.crosschecking import crosscheck
+from life_logic.api.notebook import draw_worlds_in_notebooks as _draw_worlds_in_notebooks
+from life_logic.api.rules import compare, export, truth_table
+from life_logic.api.running import advance, identify, life, run
+from life_logic.api.saving import dumps, save
+from life_logic.api.searching import (
     find_oscillator,
     find_predecessor,
     find_spaceship,
     find_still_life,
 )
-from life_logic.api.forward import (
-    advance,
-    compare,
-    explain,
-    from_array,
-    identify,
-    life,
-    load,
-    loads,
-    parse_rule,
-    query,
-    run,
-    save,
-    soup,
-    truth_table,
-)
+from life_logic.api.worlds import from_array, load, loads, parse_rule, patterns, soup
 from life_logic.errors import (
     LifeLogicError,
     LimitError,
@@ -33,7 +24,7 @@ from life_logic.errors import (
     TextError,
     TimeLimitError,
 )
-from life_logic.logic.program import Program
+from life_logic.language.program import Program
 from life_logic.world import Board, Rule, World
 
 __all__ = [
@@ -48,7 +39,10 @@ __all__ = [
     "World",
     "advance",
     "compare",
+    "crosscheck",
+    "dumps",
     "explain",
+    "export",
     "find_oscillator",
     "find_predecessor",
     "find_spaceship",
@@ -59,9 +53,12 @@ __all__ = [
     "load",
     "loads",
     "parse_rule",
+    "patterns",
     "query",
     "run",
     "save",
     "soup",
     "truth_table",
 ]
+
+_draw_worlds_in_notebooks()

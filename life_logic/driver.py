@@ -1,16 +1,24 @@
-"""The thin loop over generations."""
+"""The one loop over generations."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from life_logic.world import World
 
 
 class Engine(Protocol):
-    """Anything that derives later worlds from the clauses."""
+    """Anything that derives later worlds from the clauses. It keeps its state between strides."""
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def description(self) -> str:
+        """Words that can follow "It runs"."""
+
+    @property
+    def seconds_a_cell(self) -> float:
+        """Roughly what a live cell costs in a generation that is looked at."""
 
     @property
     def keeps_light_speed(self) -> bool:
@@ -20,13 +28,18 @@ class Engine(Protocol):
 
 
 def generations_of(
-    world: World, engine: Engine, count: int | None, every: int = 1
+    world: World,
+    engine: Engine,
+    count: int | None,
+    stride_from: Callable[[World], int] = lambda world: 1,
 ) -> Iterator[World]:
-    """The world, each `every`-th generation after it, and the last. Endless if `count` is None."""
+    """The world and later ones, a stride apart, for `count` generations. Endless if it is None."""
     yield world
     done = 0
     while count is None or done < count:
-        stride = every if count is None else min(every, count - done)
+        stride = stride_from(world)
+        if count is not None:
+            stride = min(stride, count - done)
         world = engine.advance(world, stride)
         done += stride
         yield world

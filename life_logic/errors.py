@@ -22,6 +22,10 @@ class TimeLimitError(LifeLogicError):
     """The question was still open when its time ran out."""
 
 
+class NotLocalError(LifeLogicError):
+    """On this board, a cell's fate does not follow from its neighbourhood alone."""
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """A stretch of one line of text. Lines and columns count from 1."""

@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 from oracle import STEPS, board_cells
 
 from life_logic import Board, Rule, World
-from life_logic.world import BOARD_KINDS, GRIDS, shapes
+from life_logic.world import BOARD_KINDS as KINDS
+from life_logic.world import GRIDS, shapes
+
+BOARD_KINDS = tuple(KINDS)
 
 counts = st.frozensets(st.integers(0, 8))
 seeds = st.integers(0, 2**32).map(Random)

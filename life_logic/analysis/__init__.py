@@ -1,1 +1,1 @@
-"""Watching a run: edges, cycles, and what kind of thing a pattern is."""
+"""Asking about a world, and watching a run: edges, cycles, and what a pattern settles into."""

@@ -1,18 +1,18 @@
 """What kind of thing a pattern is."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 from life_logic.analysis.repeats import History
 from life_logic.driver import Engine, generations_of
-from life_logic.logic.locality import locality
-from life_logic.logic.program import Program
+from life_logic.language.program import Program
+from life_logic.progress import report_generations
+from life_logic.transition.locality import locality
 from life_logic.world import Cell, World
 
 GENERATIONS = 10_000
-# Unless told how far to look, give up on a growing pattern after stepping so many live cells.
-_PATIENCE = {"datalog": 50_000, "compiled": 200_000_000}
+# Unless told how far to look, give up on a growing pattern at this cost, by the engine's estimate.
+_SECONDS_OF_PATIENCE = 50
 _LONGEST_POPULATION_PERIOD = 120
 
 
@@ -38,7 +38,6 @@ def identify(
     engine: Engine,
     program: Program | None,
     generations: int | None,
-    progress: Callable[[int], None] = lambda done: None,
 ) -> Identity:
     """Run until a generation repeats."""
     # A moved copy goes on moving only where every place is like every other.
@@ -47,7 +46,8 @@ def identify(
     )
     history, populations, work = History(engine, moved_too=uniform), [], 0
     for later in generations_of(world, engine, GENERATIONS if generations is None else generations):
-        progress(done := later.generation - world.generation)
+        done = later.generation - world.generation
+        report_generations(done)
         populations.append(later.population)
         if repeat := history.add(later):
             cycle = populations[-repeat.period :]
@@ -57,7 +57,7 @@ def identify(
                 repeat.kind, period, shift, speed, repeat.first, (min(cycle), max(cycle)), done
             )
         work += later.population
-        if generations is None and work > _PATIENCE[engine.name]:
+        if generations is None and work * engine.seconds_a_cell > _SECONDS_OF_PATIENCE:
             break
     calm = _periodic_from(populations)
     span = min(populations), max(populations)

@@ -1,11 +1,13 @@
-"""A run that looks out for the edge and for cycles, and reports back often."""
+"""A layer over the driver: it picks the strides, and looks out for the edge and for cycles."""
 
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from life_logic.driver import Engine
+from life_logic.driver import Engine, generations_of
 from life_logic.errors import LifeLogicError
+from life_logic.progress import wants_generations
+from life_logic.wording import generations_option, give_a_size
 from life_logic.world import World
 
 STOPS = ("edge", "stable")
@@ -14,68 +16,100 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 
 
 @dataclass(frozen=True)
-class Moment:
+class Checkpoint:
     world: World
-    due: bool
+    is_due: bool
     """Whether this generation was asked for; the others are only signs of progress."""
-    is_last: bool
     notices: tuple[str, ...]
 
 
 def touches_edge(world: World) -> bool:
     """Whether a live cell lies on the rim of a board with nothing beyond it."""
-    return world.board.walled and world.board.clearance(world.cells) == 0
+    return world.board.traits.walled and world.board.clearance(world.cells) == 0
 
 
-def watch(
-    world: World, engine: Engine, count: int, every: int, stop_on: Collection[str] = ()
-) -> Iterator[Moment]:
-    """The start, each `every`-th generation and the last, with moments in between on a long run."""
-    if "edge" in stop_on and not world.board.walled:
-        raise LifeLogicError(
-            f"--stop-on edge needs a bounded or honeycomb board: a {world.board.kind} has no edge. "
-            "Give --size, or drop it."
+class Watch:
+    """Yields the start, each `every`-th generation and the last, with checkpoints in between."""
+
+    def __init__(
+        self,
+        start: World,
+        engine: Engine,
+        count: int | None,
+        every: int,
+        stop_on: Collection[str] = (),
+        mention_edge: bool = False,
+    ) -> None:
+        if "edge" in stop_on and not start.board.traits.walled:
+            raise LifeLogicError(
+                f"A run cannot stop at the edge: a {start.board.kind} has no edge. {give_a_size()}"
+            )
+        self._start, self._engine, self._count, self._every = start, engine, count, every
+        self._stop_on = stop_on
+        self._edge_ahead = "edge" in stop_on or (
+            mention_edge and start.board.traits.walled and count != 0
         )
-    history = None
-    if "stable" in stop_on:
-        from life_logic.analysis.repeats import History
+        self._history = None
+        if "stable" in stop_on:
+            from life_logic.analysis.repeats import History
 
-        history = History(engine)
-    edge_ahead, done, pace = world.board.walled and (count > 0 or "edge" in stop_on), 0, 1
-    while True:
-        notices, stops = [], False
-        if edge_ahead and touches_edge(world):
-            edge_ahead, stops = False, "edge" in stop_on
+            self._history = History(engine)
+        self._pace = _Pace()
+
+    def __iter__(self) -> Iterator[Checkpoint]:
+        for world in generations_of(self._start, self._engine, self._count, self._stride_from):
+            self._pace.stop()
+            notices, stops = self._look_at(world)
+            done = world.generation - self._start.generation
+            is_due = stops or done == self._count or done % self._every == 0
+            yield Checkpoint(world, is_due, tuple(notices))
+            if stops:
+                return
+
+    def _stride_from(self, world: World) -> int:
+        """How far to jump: to the next generation that is due, or at which something may happen."""
+        stride = self._every - (world.generation - self._start.generation) % self._every
+        if self._history or (self._edge_ahead and not self._engine.keeps_light_speed):
+            stride = 1
+        elif self._edge_ahead:
+            stride = min(stride, world.board.clearance(world.cells) or stride)
+        return self._pace.start(stride) if wants_generations() else stride
+
+    def _look_at(self, world: World) -> tuple[list[str], bool]:
+        """What there is to say of this generation, and whether the run stops here."""
+        notices, stops, generation = [], False, world.generation
+        if self._edge_ahead and touches_edge(world):
+            self._edge_ahead, stops = False, "edge" in self._stop_on
             notices.append(
-                f"Stopped at generation {world.generation}: life has reached the edge of the board."
+                f"Stopped at generation {generation}: life has reached the edge of the board."
                 if stops
-                else f"Life is at the edge of the board in generation {world.generation}; "
+                else f"Life is at the edge of the board in generation {generation}; "
                 "from there on the run may differ from the plane."
             )
-        if history and (repeat := history.add(world)):
-            notices.append(f"Stopped at generation {world.generation}: stable, {repeat}.")
+        if self._history and (repeat := self._history.add(world)):
+            notices.append(f"Stopped at generation {generation}: stable, {repeat}.")
             stops = True
-        elif done == count and stop_on and not stops:
+        elif self._stop_on and not stops and generation - self._start.generation == self._count:
             notices.append(
-                f"No reason to stop came up in {count:,} generations. Look further with -n."
+                f"No reason to stop came up in {self._count:,} generations. "
+                f"Look further with {generations_option()}."
             )
-        is_last = stops or done == count
-        yield Moment(world, is_last or done % every == 0, is_last, tuple(notices))
-        if is_last:
-            return
-        stride = min(pace, count - done, every - done % every)
-        if history:
-            stride = 1
-        elif edge_ahead:
-            stride = min(stride, _generations_from_edge(world, engine, count))
-        started = time.perf_counter()
-        world, done = engine.advance(world, stride), done + stride
-        if time.perf_counter() - started > 4 * _SECONDS_BETWEEN_REPORTS:
-            pace = max(1, pace // 4)
-        elif stride == pace and time.perf_counter() - started < _SECONDS_BETWEEN_REPORTS:
-            pace *= 4
+        return notices, stops
 
 
-def _generations_from_edge(world: World, engine: Engine, count: int) -> int:
-    """How far a run can jump without missing the generation in which life reaches the edge."""
-    return (world.board.clearance(world.cells) or count) if engine.keeps_light_speed else 1
+class _Pace:
+    """Finds a stride that is short enough for progress to show, and no shorter."""
+
+    def __init__(self) -> None:
+        self._longest, self._stride, self._started = 1, 0, 0.0
+
+    def start(self, wanted: int) -> int:
+        self._stride, self._started = min(wanted, self._longest), time.perf_counter()
+        return self._stride
+
+    def stop(self) -> None:
+        seconds = time.perf_counter() - self._started
+        if self._stride and seconds > 4 * _SECONDS_BETWEEN_REPORTS:
+            self._longest = max(1, self._longest // 4)
+        elif self._stride == self._longest and seconds < _SECONDS_BETWEEN_REPORTS:
+            self._longest *= 4

@@ -1,1 +1,1 @@
-"""The Python interface. `life_logic` exports these functions; docs/python.md describes them."""
+"""Each operation, once. `life_logic` exports some of these, and both front ends call them."""

@@ -1,12 +1,15 @@
 """A caller's arguments as the values that the core takes, or a refusal with the mend."""
 
-from os import PathLike, fspath
+from os import PathLike
 
+from life_logic.api.setup import Setup
 from life_logic.errors import LifeLogicError
-from life_logic.formats.setup import Setup
-from life_logic.logic.program import Program, open_program
+from life_logic.files import as_path
+from life_logic.language.program import Program, open_program
 from life_logic.world import Board, Rule, World
-from life_logic.world.cells import as_cell
+from life_logic.world.board import board_kind
+from life_logic.world.cells import as_cell, as_text, at_least, whole_number
+from life_logic.world.grids import check_grid
 
 ProgramLike = Program | str | PathLike[str] | None
 
@@ -18,15 +21,15 @@ def as_world(world: object) -> World:
 
 
 def as_program(program: ProgramLike) -> Program | None:
-    """A name or a path is read as --program reads it."""
+    """A Program, or the one that a path or an example's name stands for."""
     if program is None or isinstance(program, Program):
         return program
-    if not isinstance(program, str | PathLike) or "<=" in fspath(program):
+    if not isinstance(program, str | PathLike) or "<=" in as_path(program):
         raise LifeLogicError(
             f"{program!r:.60} is not a Program, a path or an example's name. "
             "For clauses in a text, pass Program(text)."
         )
-    return open_program(fspath(program))
+    return open_program(as_path(program))
 
 
 def as_pair(value: object, what: str) -> tuple[int, int]:
@@ -49,10 +52,23 @@ def as_setup(
         if size is not None:
             raise LifeLogicError("A Board has its own size. Drop size, or give the board's kind.")
         size, board = (board.columns, board.rows) if board.finite else None, board.kind
+    if board is not None:
+        board_kind(board)
+    if grid is not None:
+        check_grid(grid)
     return Setup(
         None if size is None else as_pair(size, "size"),
         board,
         None if at is None else as_cell(at),
         grid,
-        None if rule is None else str(rule),
+        None if rule is None else as_rule_text(rule),
     )
+
+
+def as_rule_text(rule: object) -> str:
+    return str(rule) if isinstance(rule, Rule) else as_text(rule, "A rule")
+
+
+def as_generations(count: object) -> int:
+    at_least(0, count, "The number of generations")
+    return whole_number(count, "The number of generations")

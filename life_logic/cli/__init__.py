@@ -11,7 +11,10 @@ from typing import Any, cast
 
 import click
 
+from life_logic.cli.terminal import notify
 from life_logic.errors import LifeLogicError, TimeLimitError, did_you_mean, printable
+from life_logic.progress import listening
+from life_logic.wording import speaking_for
 
 # Each command is the `command` of the module with its name, imported only when it is wanted.
 _COMMANDS = (
@@ -41,7 +44,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             try:
-                return super().invoke(ctx)
+                with speaking_for("command line"), listening(on_notice=notify):
+                    return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
         except LifeLogicError as error:
@@ -73,7 +77,8 @@ def main() -> None:
     Exit status: 0 done, 1 a definite no, 2 bad input or a missing tool, 3 undecided.
     """
     atexit.register(gc.freeze)  # the last collection is a tenth of a short command's time
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, _stop_at_once)
+    for number in signal.SIGINT, signal.SIGTERM:
+        if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
+            signal.signal(number, _stop_at_once)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -11,39 +11,40 @@ from types import FrameType
 
 import click
 
-from life_logic.cli.options import Shared, refuse_together
-from life_logic.cli.saving import Saver
+from life_logic.api.running import run
+from life_logic.api.saving import check_frames, format_to_write
+from life_logic.cli.options import CommonOptions, refuse_together
+from life_logic.cli.saving import Saver, takes_the_listing
 from life_logic.cli.terminal import WorldPrinter, notify, progress
-from life_logic.driver import generations_of
 from life_logic.errors import printable
-from life_logic.logic.solver import heartbeat
-from life_logic.search.inquiry import Inquiry
+from life_logic.progress import listening
 from life_logic.search.questions import Question
+from life_logic.search.search import Search
 from life_logic.world import World
 
 _SECONDS_DEAF = 5
 
 
-def run_with_progress(inquiry: Inquiry, outlet: Callable[[World], None]) -> None:
+def run_with_progress(search: Search, outlet: Callable[[World], None]) -> None:
     """Run with a progress bar, which makes way for each answer."""
-    with _patient_ctrl_c(), ExitStack() as listening, ExitStack() as bar:
+    with _patient_ctrl_c(), ExitStack() as bar:
         report = bar.enter_context(progress(None))
 
         def beat() -> None:
-            if inquiry.best:
-                report(len(inquiry.best[0]), "Searching. Best population so far:")
+            if search.best:
+                report(len(search.best[0]), "Searching. Best population so far:")
             else:
-                report(len(inquiry.found), "Searching. Answers so far:")
+                report(len(search.found), "Searching. Answers so far:")
 
         def on_found(world: World) -> None:
             nonlocal report
-            if sys.stdout.isatty() or inquiry.best:
+            if sys.stdout.isatty() or search.best:
                 bar.close()
                 report = bar.enter_context(progress(None))
             outlet(world)
 
-        listening.callback(heartbeat.reset, heartbeat.set(beat))
-        inquiry.run(on_found)
+        with listening(on_heartbeat=beat):
+            search.run(on_found)
 
 
 @contextmanager
@@ -55,16 +56,16 @@ def _patient_ctrl_c() -> Iterator[None]:
         nonlocal deaf_until
         if time.monotonic() < deaf_until:
             os.write(2, b"\nStopping, once the best answer so far is confirmed.\n")
-        elif callable(usual):
+        elif callable(handler := usual[number]):
             deaf_until = time.monotonic() + _SECONDS_DEAF
-            usual(number, frame)
+            handler(number, frame)
 
-    usual = signal.getsignal(signal.SIGINT)
-    signal.signal(signal.SIGINT, interrupt)
+    usual = {int(n): signal.signal(n, interrupt) for n in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN if deaf_until else usual)
+        for number, handler in usual.items():
+            signal.signal(number, signal.SIG_IGN if deaf_until else handler)
 
 
 class Outlet:
@@ -73,35 +74,40 @@ class Outlet:
     def __init__(
         self,
         question: Question,
-        shared: Shared,
+        common: CommonOptions,
         form: str,
         output: str | None,
         to: str | None,
     ) -> None:
-        self._steps, self._shared, self._to = question.steps, shared, to
+        self._steps, self._program, self._to = question.steps, common.program, to
         self._path = None if output in (None, "-", "/dev/stdout") else str(output)
+        self._listing = None
+        if takes_the_listing(output, to, form):
+            self._listing, self._path, output = Saver(output, to, form, None), None, None
         self._saves = output is not None or to is not None
         refuse_together(to=self._saves and not self._path, format=form != "text")
-        self._printer = WorldPrinter(form) if form != "text" or not self._saves else None
+        self._printer: Callable[[World], None] | None = self._listing
+        if not self._listing and (form != "text" or not self._saves):
+            self._printer = WorldPrinter(form)
         self._stdout_is_prose = form == "text" and (bool(self._path) or not self._saves)
         self._saved: list[str | None] = []
         if self._saves:
-            Saver(self._path, to, shared.program).check_frames(question.steps + 1)
+            check_frames(format_to_write(self._path, to), question.steps + 1)
 
     def __call__(self, world: World) -> None:
         if self._saves:
             self._saved.append(self._path and _numbered(self._path, len(self._saved) + 1))
-            saver = Saver(self._saved[-1], self._to, self._shared.program)
-            for frame in self._run_of(world) if saver.format == "gif" else [world]:
+            saver = Saver(self._saved[-1], self._to, "text", self._program)
+            is_film = saver.takes_every_world
+            for frame in run(world, self._steps, program=self._program) if is_film else [world]:
                 saver(frame)
             saver.save(quietly=len(self._saved) > 1)
         if self._printer:
             self._printer(world)
 
-    def _run_of(self, world: World) -> Iterator[World]:
-        return generations_of(world, self._shared.engine(world, "auto", self._steps), self._steps)
-
     def conclude(self, conclusion: str, is_result: bool) -> None:
+        if self._listing and self._listing.last:
+            self._listing.save()
         if self._path and len(set(self._saved)) > 1:
             last = " to ".join(dict.fromkeys(map(str, (self._saved[1], self._saved[-1]))))
             notify(f"The answers are in {self._path} and {last}.")

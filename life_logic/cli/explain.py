@@ -4,20 +4,18 @@ import json
 
 import click
 
+from life_logic.api.asking import explain
 from life_logic.cli.options import (
     CELL,
     NEGATIVE_ARGUMENTS,
+    CommonOptions,
     Count,
-    Shared,
-    advanced,
+    common_options,
     count_option,
     engine_option,
     format_option,
-    shared_options,
 )
-from life_logic.cli.terminal import show
-from life_logic.driver import generations_of
-from life_logic.logic.explain import explain, steps_to_explain
+from life_logic.cli.terminal import generations_bar, show
 from life_logic.world import Cell
 
 
@@ -34,13 +32,12 @@ from life_logic.world import Cell
 )
 @format_option("text", "json")
 @engine_option
-@shared_options()
+@common_options()
 def command(
-    pattern: str, cell: Cell, count: int, depth: int, form: str, engine: str, shared: Shared
+    pattern: str, cell: Cell, count: int, depth: int, form: str, engine: str, common: CommonOptions
 ) -> None:
     """Prove why the cell C,R is alive, or show why it is not."""
-    world, steps = shared.world(pattern), steps_to_explain(count, depth)
-    chosen = shared.engine(world, engine, count)
-    run = generations_of(advanced(world, chosen, count - steps), chosen, steps)
-    found = explain(list(run), cell, shared.program)
+    world = common.world(pattern)
+    with generations_bar(count):
+        found = explain(world, cell, count, depth=depth, program=common.program, engine=engine)
     show(json.dumps(found.as_json()) if form == "json" else str(found))

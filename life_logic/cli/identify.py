@@ -5,15 +5,16 @@ from dataclasses import asdict
 
 import click
 
-from life_logic.analysis.identify import GENERATIONS, Identity, identify
+from life_logic.analysis.identify import GENERATIONS, Identity
+from life_logic.api.running import identify
 from life_logic.cli.options import (
-    Shared,
+    CommonOptions,
+    common_options,
     count_option,
     engine_option,
     format_option,
-    shared_options,
 )
-from life_logic.cli.terminal import progress, show
+from life_logic.cli.terminal import generations_bar, show
 from life_logic.world import World
 
 
@@ -22,16 +23,16 @@ from life_logic.world import World
 @count_option(f"Look at most so far.  [default: {GENERATIONS:,}, or fewer if it keeps growing]")
 @format_option("text", "json")
 @engine_option
-@shared_options()
-def command(pattern: str, count: int | None, form: str, engine: str, shared: Shared) -> None:
+@common_options()
+def command(pattern: str, count: int | None, form: str, engine: str, common: CommonOptions) -> None:
     """Tell what PATTERN settles into: kind, period and speed."""
-    world = shared.world(pattern)
-    with progress(count or GENERATIONS) as report:
-        found = identify(world, shared.engine(world, engine, 0), shared.program, count, report)
-    show(json.dumps(asdict(found)) if form == "json" else _described(found, world, shared))
+    world = common.world(pattern)
+    with generations_bar(count or GENERATIONS):
+        found = identify(world, count, program=common.program, engine=engine)
+    show(json.dumps(asdict(found)) if form == "json" else _described(found, world, common))
 
 
-def _described(found: Identity, world: World, shared: Shared) -> str:
+def _described(found: Identity, world: World, common: CommonOptions) -> str:
     least, most = found.population
     calm = found.population_settles_at
     facts = {
@@ -45,6 +46,6 @@ def _described(found: Identity, world: World, shared: Shared) -> str:
         "Population": (f"{least:,}" if least == most else f"{least:,} to {most:,}")
         + ("" if calm is None else f", periodic since generation {calm:,}"),
         "Settles at": None if found.settles_at is None else f"generation {found.settles_at:,}",
-        "Under": f"{shared.program.source if shared.program else world.rule}, {world.board}",
+        "Under": f"{common.program.source if common.program else world.rule}, {world.board}",
     }
     return "\n".join(f"{label:<14}{value}" for label, value in facts.items() if value is not None)

@@ -2,12 +2,17 @@
 
 import click
 
-from life_logic.cli.options import NEGATIVE_ARGUMENTS, Count, Shared, format_option, shared_options
-from life_logic.cli.run import play
+from life_logic.api.running import life_world, watched_run
+from life_logic.cli.options import (
+    NEGATIVE_ARGUMENTS,
+    CommonOptions,
+    Count,
+    common_options,
+    format_option,
+)
 from life_logic.cli.terminal import WorldPrinter
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_cells, read_counts
-from life_logic.world import Board, Rule, World
 
 
 @click.command("life", context_settings=NEGATIVE_ARGUMENTS)
@@ -18,7 +23,7 @@ from life_logic.world import Board, Rule, World
 @click.argument("birth_list", metavar="BIRTH")
 @click.argument("survival_list", metavar="SURVIVAL")
 @format_option("text", "json", "csv")
-@shared_options("size", "board", "at", "grid", "rule", "birth", "survival")
+@common_options("size", "board", "at", "grid", "rule", "birth", "survival")
 def command(
     columns: int,
     rows: int,
@@ -27,17 +32,16 @@ def command(
     birth_list: str,
     survival_list: str,
     form: str,
-    shared: Shared,
+    common: CommonOptions,
 ) -> None:
     """Call the Prolog's life/6, with its arguments and lists.
 
     \b
     life-logic life 5 5 "[[2,3],[3,3],[4,3]]" 2 "[3]" "[2,3]"
     """
-    rule = Rule.from_counts(
-        read_counts(Source(birth_list, "BIRTH")), read_counts(Source(survival_list, "SURVIVAL"))
-    )
-    world = World(
-        Board("bounded", columns, rows), rule, frozenset(read_cells(Source(cells, "CELLS")))
-    )
-    play(world, shared.engine(world, "auto", generations), generations, 1, [WorldPrinter(form)])
+    birth = read_counts(Source(birth_list, "BIRTH"))
+    survival = read_counts(Source(survival_list, "SURVIVAL"))
+    world = life_world(columns, rows, read_cells(Source(cells, "CELLS")), birth, survival)
+    print_world = WorldPrinter(form)
+    for each in watched_run(world, generations, 1, (), common.program, "auto", mention_edge=True):
+        print_world(each)

@@ -4,21 +4,21 @@ import functools
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import click
 
-from life_logic.cli.terminal import notify, progress
-from life_logic.driver import Engine
-from life_logic.engines import ENGINES, engine_for
+from life_logic.api.setup import Setup
+from life_logic.api.worlds import placed
+from life_logic.cli.terminal import notify
+from life_logic.engines.choice import ENGINES
 from life_logic.errors import LifeLogicError
-from life_logic.formats.files import stream_text
-from life_logic.formats.pattern import Pattern, Source
+from life_logic.files import stream_text
+from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_counts
 from life_logic.formats.reading import open_pattern, read_pattern
-from life_logic.formats.setup import Setup, world_of
-from life_logic.logic.program import RULE_LISTS, Program, open_program, uses
+from life_logic.language.program import Program, open_program, reads_lists
 from life_logic.world import BOARD_KINDS, GRIDS, World
 
 Command = Callable[..., Any]
@@ -67,49 +67,24 @@ SECONDS = click.FloatRange(0, min_open=True)
 
 
 @dataclass(frozen=True)
-class Shared:
+class CommonOptions:
     setup: Setup
     program: Program | None
 
-    def pattern(self, name: str) -> Pattern:
+    def world(self, name: str) -> World:
         """A built-in pattern, a file, or with - the standard input."""
         if name == "-":
-            found = read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin")
-        else:
-            found = open_pattern(name)
-        notify(*found.notices)
-        return found
-
-    def world(self, name: str) -> World:
-        return world_of(self.pattern(name), self.setup)
-
-    def engine(self, world: World, choice: str, generations: int) -> Engine:
-        return engine_for(world, self.program, choice, generations, notify)
-
-    def world_after(self, name: str, count: int, choice: str) -> World:
-        """The world so many generations on, remembering the one before it for was_alive."""
-        world = self.world(name)
-        if count:
-            engine = self.engine(world, choice, count)
-            before = advanced(world, engine, count - 1)
-            world = replace(engine.advance(before), previous=before.cells)
-        return world
+            return placed(read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin"), self.setup)
+        return placed(open_pattern(name), self.setup)
 
 
-def advanced(world: World, engine: Engine, count: int) -> World:
-    """The world so many generations on, with a progress bar if that takes long."""
-    from life_logic.analysis.watch import watch
-
-    with progress(count) as report:
-        for moment in watch(world, engine, count, max(1, count)):
-            report(moment.world.generation - world.generation)
-    return moment.world
-
-
-_SHARED = {
+_COMMON = {
     "size": click.option("--size", type=SIZE, help="A finite board of so many columns and rows."),
     "board": click.option(
-        "--board", type=click.Choice(BOARD_KINDS), metavar="KIND", help=f"{', '.join(BOARD_KINDS)}."
+        "--board",
+        type=click.Choice(list(BOARD_KINDS)),
+        metavar="KIND",
+        help=f"{', '.join(BOARD_KINDS)}.",
     ),
     "at": click.option("--at", type=CELL, help="Where the pattern's top-left corner goes."),
     "grid": click.option("--grid", type=click.Choice(GRIDS), help="Which cells are neighbours."),
@@ -126,34 +101,34 @@ _SHARED = {
 }
 
 
-def shared_options(*without: str) -> Callable[[Command], Command]:
-    """Adds the shared options, and passes them to the command as one `shared` argument."""
+def common_options(*without: str) -> Callable[[Command], Command]:
+    """Adds the common options, and passes them to the command as one `common` argument."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def with_shared(**arguments: Any) -> Any:
-            given = {name: arguments.pop(name, None) for name in _SHARED}
-            return command(shared=_shared(**given), **arguments)
+        def with_options(**arguments: Any) -> Any:
+            given = {name: arguments.pop(name, None) for name in _COMMON}
+            return command(common=_common(**given), **arguments)
 
-        decorated: Command = with_shared
-        for name, option in reversed(_SHARED.items()):
+        decorated: Command = with_options
+        for name, option in reversed(_COMMON.items()):
             decorated = decorated if name in without else option(decorated)
         return decorated
 
     return decorate
 
 
-def _shared(program: str | None, **given: Any) -> Shared:
+def _common(program: str | None, **given: Any) -> CommonOptions:
     for side in ("birth", "survival"):
         if given[side] is not None:
             given[side] = read_counts(Source(given[side], f"--{side}"))
     clauses = None if program is None else open_program(program)
     lists_given = any(given[name] is not None for name in ("rule", "birth", "survival"))
-    if clauses and lists_given and not uses(clauses) & RULE_LISTS:
+    if clauses and lists_given and not reads_lists(clauses):
         notify(
             f"{clauses.source} never reads the birth and survival lists, so they have no effect."
         )
-    return Shared(Setup(**given), clauses)
+    return CommonOptions(Setup(**given), clauses)
 
 
 def count_option(help_text: str, default: int | None = None) -> Callable[[Command], Command]:

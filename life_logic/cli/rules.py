@@ -1,22 +1,19 @@
 """life-logic rules"""
 
 import sys
-from dataclasses import replace
 
 import click
 
-from life_logic.cli.options import Shared, shared_options
-from life_logic.cli.terminal import gallery, given_lists, show
+from life_logic.api import rules
+from life_logic.cli.options import CommonOptions, common_options
+from life_logic.cli.terminal import show
+from life_logic.datalog.rulebook import program_for, rulebook
 from life_logic.formats.notation import rule_name
-from life_logic.formats.setup import empty_world
 from life_logic.formats.writing import write_file
-from life_logic.logic.locality import locality
-from life_logic.logic.program import open_program
-from life_logic.logic.rulebook import program_for, rulebook
-from life_logic.logic.table import table_says, truth_table, why_not_local
-from life_logic.prolog.export import export
-from life_logic.world import BOARD_KINDS, Board, World
-from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods, one_of_each_kind
+from life_logic.language.program import open_program
+from life_logic.render.layout import gallery
+from life_logic.world import World
+from life_logic.world.neighbourhood import Neighbourhood, one_of_each_kind
 from life_logic.world.shapes import letter_of
 
 
@@ -27,58 +24,38 @@ def command() -> None:
 
 @command.command("show")
 @click.argument("pattern", required=False)
-@shared_options()
-def show_rules(pattern: str | None, shared: Shared) -> None:
+@common_options()
+def show_rules(pattern: str | None, common: CommonOptions) -> None:
     """Print the clauses in force, for PATTERN or else for a bounded 10x10 board."""
-    world = _world(pattern, shared)
-    show(rulebook(world.board, world.rule, shared.program).text())
+    world = _world(pattern, common)
+    show(rulebook(world.board, world.rule, common.program).text())
 
 
 @command.command("check")
 @click.argument("file")
-@shared_options("at", "program")
-def check(file: str, shared: Shared) -> None:
+@common_options("at", "program")
+def check(file: str, common: CommonOptions) -> None:
     """Report every fault of a program, or say whether it is local."""
-    program, world = open_program(file), _world(None, shared)
-    program_for(world.rule, program)
-    if reason := locality(program).reason:
-        show(f"{program.source} is sound, but not local: it runs on pyDatalog only.\n{reason}")
-        return
-    table = truth_table(program, world.rule)
-    show(
-        f"{program.source} is sound and local. It computes "
-        f"{rule_name(table)}{given_lists(program, world.rule)}."
-    )
-    kinds = [
-        kind
-        for kind in BOARD_KINDS
-        if kind != "plane" and (kind != "honeycomb" or table.grid == "hex")
-    ]
-    boards = [Board(kind, side, side) for kind in kinds for side in (10, 2)]
-    exceptions: dict[str, str] = {}
-    for board in boards:
-        if why := why_not_local(program, world.rule, board):
-            exceptions.setdefault(why.split("\n")[0], why)
-    for why in exceptions.values():
-        show(f"\nOn some boards it is not local, and runs on pyDatalog only:\n{why}")
+    show(rules.check(open_program(file), _world(None, common).rule))
 
 
 @command.command("table")
 @click.argument("file", required=False)
-@shared_options("size", "board", "at")
-def tabulate(file: str | None, shared: Shared) -> None:
+@common_options("size", "board", "at")
+def tabulate(file: str | None, common: CommonOptions) -> None:
     """Name what a program computes, and draw its birth and survival neighbourhoods."""
-    if file and shared.program:
+    if file and common.program:
         raise click.UsageError("Give the program once: as FILE, or with --program.")
-    rule = _world(None, shared).rule
-    program = program_for(rule, open_program(file) if file else shared.program)
-    table = truth_table(program, rule)
-    show(f"{program.source} computes {rule_name(table)}{given_lists(program, rule)}.")
+    rule = _world(None, common).rule
+    program = program_for(rule, open_program(file) if file else common.program)
+    table = rules.truth_table(program, rule)
+    show(f"{program.source} computes {rule_name(table)}{rules.given_lists(program, rule)}.")
     is_map = str(table).startswith("MAP")
-    for title, alive in (("Birth", False), ("Survival", True)):
-        cases = [
-            n for n in all_neighbourhoods(table.grid) if n.alive == alive and table_says(table, n)
-        ]
+    for title, alive, shapes in (
+        ("Birth", False, table.birth_shapes),
+        ("Survival", True, table.survival_shapes),
+    ):
+        cases = [Neighbourhood(alive, shape) for shape in sorted(shapes)]
         drawn = cases if is_map else one_of_each_kind(cases, table.grid)
         show(
             f"\n{title}: {len(cases)} neighbourhoods"
@@ -97,12 +74,12 @@ def tabulate(file: str | None, shared: Shared) -> None:
 
 @command.command("export")
 @click.argument("pattern", required=False)
-@click.option("--to", type=click.Choice(["prolog"]), default="prolog", show_default=True)
+@click.option("--to", type=click.Choice(rules.EXPORTS), default="prolog", show_default=True)
 @click.option("-o", "--output", metavar="FILE.pl", help="Write to a file, not to stdout.")
-@shared_options()
-def export_rules(pattern: str | None, to: str, output: str | None, shared: Shared) -> None:
+@common_options()
+def export_rules(pattern: str | None, to: str, output: str | None, common: CommonOptions) -> None:
     """Translate the clauses in force, and PATTERN's cells, for SWI-Prolog."""
-    text = export(_world(pattern, shared), shared.program)
+    text = rules.export(_world(pattern, common), to, program=common.program)
     if output in (None, "-"):
         sys.stdout.buffer.write(text.encode())
     else:
@@ -113,10 +90,5 @@ def _label(case: Neighbourhood, grid: str, is_map: bool) -> str:
     return str(case.shape.bit_count()) + ("" if is_map else letter_of(grid, case.shape))
 
 
-def _world(pattern: str | None, shared: Shared) -> World:
-    """The pattern's world, or an empty one that stands for the options' board and rule."""
-    if pattern is not None:
-        return shared.world(pattern)
-    setup = shared.setup
-    has_board = setup.size or setup.board == "plane" or ":" in (setup.rule or "")
-    return empty_world(setup if has_board else replace(setup, size=(10, 10)))
+def _world(pattern: str | None, common: CommonOptions) -> World:
+    return rules.stand_in_world(common.setup) if pattern is None else common.world(pattern)

@@ -1,27 +1,31 @@
 """life-logic run"""
 
 import sys
-from collections.abc import Callable, Collection
-from contextlib import ExitStack
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 
 import click
 
-from life_logic.analysis.watch import STOPS, watch
+from life_logic.analysis.watch import STOPS
+from life_logic.api.running import watched_run
+from life_logic.api.saving import check_frames
+from life_logic.api.worlds import soup_for
 from life_logic.cli.options import (
+    CommonOptions,
     Count,
-    Shared,
+    common_options,
     count_option,
     engine_option,
     format_option,
     refuse_together,
-    shared_options,
 )
 from life_logic.cli.saving import Saver, saving_options
-from life_logic.cli.terminal import WorldPrinter, notify, progress
-from life_logic.driver import Engine
-from life_logic.errors import LifeLogicError
+from life_logic.cli.terminal import WorldPrinter, generations_bar, notify
+from life_logic.errors import LifeLogicError, LimitError
 from life_logic.world import World
 from life_logic.world.state import OutgrownError
+from life_logic.world.text import check_printable
 
 _GENERATIONS, _GENERATIONS_WHEN_WATCHING = 4, 10_000
 
@@ -47,7 +51,7 @@ _GENERATIONS, _GENERATIONS_WHEN_WATCHING = 4, 10_000
     "--random", "density", type=float, metavar="DENSITY", help="A soup, in place of PATTERN."
 )
 @click.option("--seed", type=Count(), metavar="S", help="Which soup.")
-@shared_options()
+@common_options()
 def command(
     pattern: str | None,
     count: int | None,
@@ -61,86 +65,76 @@ def command(
     animate: bool,
     density: float | None,
     seed: int | None,
-    shared: Shared,
+    common: CommonOptions,
 ) -> None:
     """Print the generations of PATTERN: a built-in name, a file, or - for standard input."""
     refuse_together(every=every, last=last)
     refuse_together(animate=animate, last=last)
     refuse_together(animate=animate, format=form != "text")
-    saver = Saver(output, to, shared.program) if output is not None or to else None
-    to_stdout = saver is not None and output in (None, "-")
-    refuse_together(to=to_stdout, format=form != "text", animate=animate)
-    world = _starting_world(pattern, density, seed, shared)
+    saver = None
+    if output is not None or to:
+        saver = Saver(output, to, form, common.program)
+        if saver.path is None and not saver.takes_the_listing:
+            refuse_together(to=True, format=form != "text", animate=animate)
+    world = _starting_world(pattern, density, seed, common)
     if count is None:
         count = _GENERATIONS_WHEN_WATCHING if stop_on or animate else _GENERATIONS
-    prints = saver is None or form != "text"
-    needs_frames = (
-        animate or (prints and not last) or (saver and saver.format == "gif" and not last)
-    )
-    stride = (every or 1) if needs_frames else max(1, count)
+    animates = animate and sys.stdout.isatty()
+    prints = not animates and (saver is None or (form != "text" and not saver.takes_the_listing))
+    wants_each = not last and (animates or prints or (saver and saver.takes_every_world))
+    stride = (every or 1) if wants_each else max(1, count)
     if saver and not stop_on:
-        saver.check_frames(1 + -(-count // stride))
-    chosen = shared.engine(world, engine, 0 if stop_on else count)
+        check_frames(saver.format, len(range(0, count, stride)) + 1)
+    if prints and form == "text" and world.board.finite:
+        check_printable(world.box)
+    if animate and prints:
+        notify("--animate needs a terminal, so the generations are printed in turn.")
+
+    worlds = watched_run(world, count, stride, stop_on, common.program, engine, mention_edge=True)
     with ExitStack() as stack:
         outlets: list[Callable[[World], None]] = [saver] if saver else []
-        if animate and sys.stdout.isatty():
+        if animates:
             from life_logic.cli.animation import animation
 
             outlets.append(stack.enter_context(animation()))
         elif prints:
-            notify(
-                *["--animate needs a terminal, so the generations are printed in turn."] * animate
-            )
             outlets.append(WorldPrinter(form))
-        quiet = not (sys.stdout.isatty() and (animate or (prints and not last)))
+        uses_the_screen = sys.stdout.isatty() and (animates or (prints and not last))
+        stack.enter_context(generations_bar(count, wanted=not uses_the_screen))
         try:
-            play(
-                world, chosen, count, stride, outlets, stop_on, with_start=not last, with_bar=quiet
-            )
-        except OutgrownError as error:
+            for each in deque(worlds, maxlen=1) if last else worlds:
+                for outlet in outlets:
+                    outlet(each)
+        except LimitError as error:
             if saver:
-                saver(error.world)
-                saver.save()
-                notify(f"Generation {error.world.generation}, the last whole one, was saved.")
+                _save_what_there_is(saver, error)
             raise
     if saver:
         saver.save()
 
 
-def play(
-    world: World,
-    engine: Engine,
-    count: int,
-    every: int,
-    outlets: list[Callable[[World], None]],
-    stop_on: Collection[str] = (),
-    with_start: bool = True,
-    with_bar: bool = False,
-) -> None:
-    """Send each generation that is due to the outlets."""
-    with progress(count, with_bar) as report:
-        for moment in watch(world, engine, count, every, stop_on):
-            report(moment.world.generation - world.generation)
-            notify(*moment.notices)
-            if moment.is_last or (moment.due and with_start):
-                for outlet in outlets:
-                    outlet(moment.world)
+def _save_what_there_is(saver: Saver, error: LimitError) -> None:
+    if isinstance(error, OutgrownError) and error.world is not saver.last:
+        with suppress(LimitError):  # a GIF may be full already
+            saver(error.world)
+    if saver.last:
+        saver.save()
+        notify(f"Generation {saver.last.generation}, the last whole one, was saved.")
 
 
 def _starting_world(
-    pattern: str | None, density: float | None, seed: int | None, shared: Shared
+    pattern: str | None, density: float | None, seed: int | None, common: CommonOptions
 ) -> World:
     if (pattern is None) == (density is None):
         raise LifeLogicError("Give either a PATTERN, such as glider, or --random DENSITY.")
     if density is None:
         if seed is not None:
             raise LifeLogicError("--seed picks a soup, so it needs --random DENSITY.")
-        return shared.world(str(pattern))
+        return common.world(str(pattern))
     import secrets
 
-    from life_logic.formats.soup import soup
-
     chosen = secrets.randbelow(10**6) if seed is None else seed
-    world = soup(density, chosen, shared.setup)
-    notify(*[f"To get this soup again, add --seed {chosen}."] * (seed is None))
+    world = soup_for(density, chosen, common.setup)
+    if seed is None:
+        notify(f"To get this soup again, add --seed {chosen}.")
     return world

@@ -1,18 +1,16 @@
-"""-o and --to: a pattern file, or a picture."""
+"""-o and --to: a pattern file, a picture, or the listing that would have been printed."""
 
-import os
 import sys
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 
 import click
 
-from life_logic import limits
+from life_logic.api.saving import check_frames, contents, format_to_write
 from life_logic.cli.options import Command
-from life_logic.cli.terminal import notify
-from life_logic.errors import LifeLogicError, LimitError
+from life_logic.cli.terminal import lines_of, notify
+from life_logic.files import check_writable
 from life_logic.formats import writing
-from life_logic.logic.program import Program
+from life_logic.language.program import Program
 from life_logic.world import World
 
 
@@ -38,54 +36,53 @@ def saving_options(command: Command) -> Command:
 
 
 class Saver:
-    """Keeps the worlds that a file needs. Making one checks that the file can be written."""
+    """Keeps what a file needs of the worlds that it is given. Making one checks the file."""
 
-    def __init__(self, output: str | None, to: str | None, program: Program | None) -> None:
-        self._path = None if output in (None, "-") else str(output)
-        self.format = writing.format_for(self._path, to) if self._path else to or "rle"
-        self._program = program
+    def __init__(
+        self, output: str | None, to: str | None, form: str, program: Program | None
+    ) -> None:
+        self.path = None if output == "-" else output
+        self._form, self._program = form, program
         self._worlds: list[World] = []
-        if self._path:
-            folder = Path(self._path).parent
-            if Path(self._path).is_dir() or not folder.is_dir():
-                cause = "it is a folder" if folder.is_dir() else f"there is no folder {folder}"
-                raise LifeLogicError(f"Cannot write {self._path}: {cause}.")
-            if not os.access(self._path if Path(self._path).exists() else folder, os.W_OK):
-                raise LifeLogicError(f"Cannot write {self._path}: permission denied.")
-        if self.format in writing.PICTURES:
-            from life_logic.render import check_picture
+        self._lines: list[str] = []
+        self.takes_the_listing = takes_the_listing(output, to, form)
+        if self.takes_the_listing:
+            self.format = form
+            if self.path is not None:
+                check_writable(self.path)
+        else:
+            self.format = format_to_write(self.path, to)
 
-            check_picture(self.format)
+    @property
+    def takes_every_world(self) -> bool:
+        return self.takes_the_listing or self.format == "gif"
 
-    def check_frames(self, count: int) -> None:
-        if self.format == "gif" and count > limits.GIF_FRAMES + 1:
-            raise LimitError(
-                f"A GIF can have {limits.GIF_FRAMES:,} frames after the first, and this run "
-                "has more. "
-                "Lower -n, or use --every."
-            )
+    @property
+    def last(self) -> World | None:
+        return self._worlds[-1] if self._worlds else None
 
     def __call__(self, world: World) -> None:
-        self.check_frames(len(self._worlds) + 1)
-        self._worlds = [*self._worlds, world] if self.format == "gif" else [world]
+        if self.takes_the_listing:
+            self._lines += lines_of(world, self._form, is_first=not self._lines)
+        if self.format == "gif":
+            check_frames(self.format, len(self._worlds) + 1)
+            self._worlds.append(world)
+        else:
+            self._worlds = [world]
 
     def save(self, quietly: bool = False) -> None:
-        last = self._worlds[-1]
-        pieces: Iterable[str | bytes]
-        if self.format in writing.PICTURES:
-            from life_logic.render import picture
-
-            pieces, notices = [picture(self._worlds, self.format)], []
+        if self.takes_the_listing:
+            pieces, notices = writing.encoded(self._lines), list[str]()
         else:
-            pieces, notices = writing.written(last, self.format), writing.losses(last, self.format)
-            if self._program:
-                notices.append(
-                    f"A pattern file holds no program. Give --program {self._program.source} "
-                    "again to go on from it."
-                )
-        if self._path:
-            writing.write_file(self._path, pieces)
+            pieces, notices = contents(self._worlds, self.format, self._program)
+        if self.path is None:
+            sys.stdout.buffer.writelines(pieces)
         else:
-            sys.stdout.buffer.writelines(writing.encoded(pieces))
+            writing.write_file(self.path, pieces)
         if not quietly:
             notify(*notices)
+
+
+def takes_the_listing(output: str | None, to: str | None, form: str) -> bool:
+    """Whether -o is for what --format would print, as in --format csv -o pop.csv."""
+    return form != "text" and not to and output is not None and not writing.format_by_suffix(output)

@@ -7,34 +7,33 @@ from typing import Any
 
 import click
 
+from life_logic.api.searching import rule_on_the_plane, search_for
 from life_logic.cli.answers import Outlet, run_with_progress
 from life_logic.cli.options import (
     SECONDS,
     SIZE,
     Command,
+    CommonOptions,
     Count,
     Pair,
-    Shared,
+    common_options,
     format_option,
     refuse_together,
-    shared_options,
 )
 from life_logic.cli.saving import saving_options
 from life_logic.cli.terminal import notify, show
 from life_logic.search import questions
-from life_logic.search.inquiry import Inquiry
-from life_logic.search.symmetry import SYMMETRIES
-from life_logic.search.wishes import Wishes
+from life_logic.world.symmetry import SYMMETRY_NAMES
 
 _STATUS = {"found": 0, "impossible": 1, "undecided": 3}
 
 _OPTIONS: list[Callable[[Command], Command]] = [
     click.option(
         "--symmetry",
-        type=click.Choice(SYMMETRIES),
+        type=click.Choice(SYMMETRY_NAMES),
         metavar="NAME",
         multiple=True,
-        help=f"About the centre of the bounds; may be repeated: {', '.join(SYMMETRIES)}.",
+        help=f"About the centre of the bounds; may be repeated: {', '.join(SYMMETRY_NAMES)}.",
     ),
     click.option("--min-population", type=Count(), help="At least so many live cells."),
     click.option("--max-population", type=Count(), help="At most so many live cells."),
@@ -49,7 +48,7 @@ _OPTIONS: list[Callable[[Command], Command]] = [
 ]
 _size = click.option("--size", "box", type=SIZE, required=True, help="The bounds of every phase.")
 _period = click.option("--period", type=Count(1), metavar="P", required=True, help="Exactly.")
-_rule_options = shared_options("size", "board", "at")
+_rule_options = common_options("size", "board", "at")
 
 
 @click.group("search")
@@ -65,26 +64,28 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
     """Makes a command of a function that gives a question."""
 
     @functools.wraps(ask)
-    def answer(shared: Shared, count: int | None, every: bool, **given: Any) -> None:
+    def answer(common: CommonOptions, count: int | None, every: bool, **given: Any) -> None:
         refuse_together(count=count, all=every)
         named = "symmetry", "min_population", "max_population", "smallest", "densest", "timeout"
-        wishes = Wishes(count=None if every else count or 1, **{n: given.pop(n) for n in named})
+        options = {name: given.pop(name) for name in named}
         emit, form, output, to = (given.pop(name) for name in ("emit", "form", "output", "to"))
         refuse_together(emit=emit, output=output)
         refuse_together(emit=emit, format=form != "text")
         refuse_together(emit=emit, to=to)
-        question = ask(shared, **given)
-        outlet = Outlet(question, shared, form, output, to)
-        inquiry = Inquiry(question, wishes, shared.program)
+        question = ask(common, **given)
+        outlet = Outlet(question, common, form, output, to)
+        search = search_for(
+            question, common.program, count=None if every else count or 1, **options
+        )
         if emit:
-            show(inquiry.text)
+            show(search.text)
             return
         try:
-            run_with_progress(inquiry, outlet)
+            run_with_progress(search, outlet)
         except KeyboardInterrupt:
-            outlet.conclude(str(inquiry.findings()), is_result=False)
+            outlet.conclude(str(search.findings()), is_result=False)
             raise
-        found = inquiry.findings()
+        found = search.findings()
         outlet.conclude(str(found), is_result=not found.worlds)
         sys.exit(_STATUS[found.outcome])
 
@@ -103,13 +104,13 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
     help="Widen the pattern's box by so many cells.  [default: one more than -n; 0 with --orphan]",
 )
 @click.option("--orphan", is_flag=True, help="Only the box must match; its surroundings are free.")
-@shared_options()
+@common_options()
 @_answered
 def predecessor(
-    shared: Shared, pattern: str, generations: int, margin: int | None, orphan: bool
+    common: CommonOptions, pattern: str, generations: int, margin: int | None, orphan: bool
 ) -> questions.Question:
     """A world that becomes exactly PATTERN."""
-    world = shared.world(pattern)
+    world = common.world(pattern)
     if margin is not None and world.board.finite and not orphan:
         notify(f"All of the {world.board} board is searched. For --margin, add --board plane.")
     return questions.Predecessor(world, generations, margin, orphan)
@@ -119,9 +120,9 @@ def predecessor(
 @_size
 @_rule_options
 @_answered
-def still_life(shared: Shared, box: tuple[int, int]) -> questions.Question:
+def still_life(common: CommonOptions, box: tuple[int, int]) -> questions.Question:
     """A pattern that never changes."""
-    return questions.Periodic(questions.rule_on_the_plane(shared.setup), box)
+    return questions.Periodic(rule_on_the_plane(common.setup), box)
 
 
 @command.command()
@@ -129,9 +130,9 @@ def still_life(shared: Shared, box: tuple[int, int]) -> questions.Question:
 @_period
 @_rule_options
 @_answered
-def oscillator(shared: Shared, box: tuple[int, int], period: int) -> questions.Question:
+def oscillator(common: CommonOptions, box: tuple[int, int], period: int) -> questions.Question:
     """A pattern that comes back in the same place."""
-    return questions.oscillator(questions.rule_on_the_plane(shared.setup), box, period)
+    return questions.oscillator(rule_on_the_plane(common.setup), box, period)
 
 
 @command.command()
@@ -143,7 +144,7 @@ def oscillator(shared: Shared, box: tuple[int, int], period: int) -> questions.Q
 @_rule_options
 @_answered
 def spaceship(
-    shared: Shared, box: tuple[int, int], period: int, shift: tuple[int, int]
+    common: CommonOptions, box: tuple[int, int], period: int, shift: tuple[int, int]
 ) -> questions.Question:
     """A pattern that comes back in another place."""
-    return questions.spaceship(questions.rule_on_the_plane(shared.setup), box, period, shift)
+    return questions.spaceship(rule_on_the_plane(common.setup), box, period, shift)

@@ -6,9 +6,9 @@ import webbrowser
 import click
 
 from life_logic import resources
-from life_logic.cli.options import Shared, shared_options
+from life_logic.api.setup import Setup, empty_world
+from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.terminal import notify, show
-from life_logic.formats.setup import Setup, empty_world
 
 
 @click.command("studio")
@@ -22,19 +22,19 @@ from life_logic.formats.setup import Setup, empty_world
     help="0 takes any free one.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@shared_options()
-def command(pattern: str | None, port: int, no_browser: bool, shared: Shared) -> None:
+@common_options()
+def command(pattern: str | None, port: int, no_browser: bool, common: CommonOptions) -> None:
     """Draw, play and question Life in the browser."""
     resources.require_extra("The studio", "starlette", "uvicorn", "websockets")
     from life_logic.studio import server
 
     world = None
     if pattern is not None:
-        world = shared.world(pattern)
-    elif shared != Shared(Setup(), None):
-        world = empty_world(shared.setup)
+        world = common.world(pattern)
+    elif common != CommonOptions(Setup(), None):
+        world = empty_world(common.setup)
     with server.listen(port) as listener:
-        app = server.application(world, shared.program)
+        app = server.application(world, common.program)
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         show(address)
         notify("The studio is open at that address. Ctrl-C closes it.")

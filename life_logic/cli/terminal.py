@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Protocol
 
@@ -10,8 +10,8 @@ import click
 
 from life_logic.errors import printable
 from life_logic.formats import json_world
-from life_logic.logic.program import RULE_LISTS, Program, uses
-from life_logic.world import Rule, World
+from life_logic.progress import listening
+from life_logic.world import World
 from life_logic.world.text import heading
 
 _SECONDS_BEFORE_A_BAR = 0.5
@@ -27,56 +27,29 @@ def show(text: str) -> None:
     click.echo(printable(text.expandtabs()))
 
 
-def table(rows: Sequence[Sequence[str]]) -> str:
-    """Aligned columns under a ruled heading."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in ruled)
-
-
-def side_by_side(blocks: Iterable[str], gap: int = 4) -> str:
-    """Blocks of text next to each other."""
-    columns = [block.split("\n") for block in blocks]
-    height = max(map(len, columns))
-    padded = [
-        [line.ljust(max(map(len, lines)) + gap) for line in lines + [""] * (height - len(lines))]
-        for lines in columns
-    ]
-    return "\n".join("".join(parts).rstrip() for parts in zip(*padded, strict=True))
-
-
-def gallery(blocks: Sequence[str], in_a_row: int = 9) -> str:
-    """Small blocks of text in rows."""
-    rows = (side_by_side(blocks[i : i + in_a_row]) for i in range(0, len(blocks), in_a_row))
-    return "\n\n".join(rows)
-
-
-def given_lists(program: Program, rule: Rule) -> str:
-    """A reminder that what a program does depends on the lists, if it reads them."""
-    return f", given the lists of {rule}" if uses(program) & RULE_LISTS else ""
+def lines_of(world: World, form: str, is_first: bool) -> Iterator[str]:
+    """A world as text, json or csv, where it is one of several."""
+    if form == "json":
+        yield from json_world.line(world)
+    elif form == "csv":
+        if is_first:
+            yield "generation,population\n"
+        yield f"{world.generation},{world.population}\n"
+    else:
+        block = f"{heading(world.generation, world.cells, world.board)}\n{world}\n"
+        yield block if is_first else f"\n{block}"
 
 
 class WorldPrinter:
-    """Prints one world after another as text, json or csv."""
+    """Prints one world after another."""
 
     def __init__(self, form: str) -> None:
-        self._form, self._first = form, True
+        self._form, self._is_first = form, True
 
     def __call__(self, world: World) -> None:
-        pieces: Iterable[str]
-        if self._form == "json":
-            pieces = json_world.line(world)
-        elif self._form == "csv":
-            pieces = [
-                "generation,population\n" * self._first,
-                f"{world.generation},{world.population}\n",
-            ]
-        else:
-            title = heading(world.generation, world.cells, world.board)
-            pieces = ["\n" * (not self._first), f"{title}\n{world}\n"]
-        sys.stdout.writelines(pieces)
+        sys.stdout.writelines(lines_of(world, self._form, self._is_first))
         sys.stdout.flush()
-        self._first = False
+        self._is_first = False
 
 
 class Report(Protocol):
@@ -98,6 +71,13 @@ def progress(total: int | None, wanted: bool = True) -> Iterator[Report]:
 
     with ExitStack() as stack:
         yield report
+
+
+@contextmanager
+def generations_bar(total: int, wanted: bool = True) -> Iterator[None]:
+    """Shows how far the runs inside have got."""
+    with progress(total, wanted) as report, listening(on_generation=report):
+        yield
 
 
 def _start_bar(stack: ExitStack, total: int | None) -> Callable[[int, str], None]:

@@ -70,7 +70,7 @@ def _check_unknown_header(
     source: Source, offset: int, names: list[str], notices: list[str]
 ) -> None:
     if [name.lower() for name in names] == ["generation", "population"]:
-        mend = "To keep the cells of a run, save it with -o."
+        mend = "To keep the cells of a run, save it as a pattern, such as RLE."
         raise source.error(offset, "this is a table of populations, not of cells", mend)
     if len(names) == 2:
         notices.append(f"The header {names[0]!r}, {names[1]!r} was taken to mean column, row.")

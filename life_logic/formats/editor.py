@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from life_logic.errors import LifeLogicError
 from life_logic.formats.pattern import Pattern, Source
-from life_logic.formats.setup import offset
 from life_logic.world import Board, World, bounding_box
 from life_logic.world.cells import shifted
 
@@ -38,6 +37,8 @@ def write(world: World) -> Iterator[str]:
             f"The pattern is {box.width}x{box.height}, and the desktop editor's board holds only "
             f"{SIDE}x{SIDE}. Save it in another format."
         )
-    cells = frozenset(shifted(world.cells, *offset(Pattern(world.cells, True, world.board), BOARD)))
+    cells = frozenset(
+        shifted(world.cells, *Pattern(world.cells, True, world.board).offset_on(BOARD))
+    )
     side = range(1, SIDE + 1)
     yield "".join(f"{(column, row) in cells}\n" for column in side for row in side)

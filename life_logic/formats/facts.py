@@ -7,8 +7,9 @@ from typing import Any
 from life_logic.errors import Fault, LifeLogicError, TextError, did_you_mean
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.pattern import Pattern, Source, collected
-from life_logic.syntax.clauses import Atom, Clause, Term, Value
-from life_logic.syntax.parse import parse_clauses
+from life_logic.language.clauses import Atom, Clause, Term, Value
+from life_logic.language.pydatalog_reader import parse_clauses
+from life_logic.wording import worded
 from life_logic.world import About, Board, Cell, Rule, World
 from life_logic.world.cells import batches
 
@@ -76,7 +77,12 @@ def _facts(text: str, source: str) -> dict[str, list[Atom]]:
 def _fault_of(clause: Clause, earlier: dict[str, list[Atom]]) -> Fault | None:
     fact = clause.head
     if clause.body:
-        return Fault(fact.place, "a pattern holds facts only", "Pass clauses with --program.")
+        mend = worded(
+            cli="Pass clauses with --program.",
+            python="Pass clauses with program=.",
+            studio="Put clauses in the editor under Clauses.",
+        )
+        return Fault(fact.place, "a pattern holds facts only", mend)
     if fact.name not in _FORMS:
         mend = did_you_mean(fact.name, _FORMS) or f"A pattern can hold: {', '.join(_FORMS)}."
         return Fault(fact.place, f"a pattern has no fact called {fact.name}", mend)

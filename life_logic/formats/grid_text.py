@@ -6,7 +6,9 @@ from itertools import pairwise
 from life_logic.formats.notation import DEFAULT_RULE, parse_rule
 from life_logic.formats.pattern import Pattern, Source, collected
 from life_logic.formats.plaintext import row_cells
+from life_logic.wording import option
 from life_logic.world import PLANE, Board
+from life_logic.world.board import LEANING_KIND
 
 HEADING = re.compile(
     r"Generation ([0-9]{1,60}), population ([0-9]{1,18})"
@@ -30,18 +32,14 @@ def read(source: Source) -> Pattern:
     kind = _stagger(source, rows)
     pictures = [(offset, line.replace(" ", "") if kind else line) for offset, line in rows]
     width = max((len(line) for _, line in pictures), default=1)
-    if kind == "honeycomb" or (heading and not heading[3]):
-        board, left, top = (
-            Board(kind if kind == "honeycomb" else "bounded", width, len(rows) or 1),
-            1,
-            1,
-        )
+    if kind == "zigzag":
+        board, left, top = Board(LEANING_KIND, width, len(rows)), 1, 1
+    elif heading and not heading[3]:
+        board, left, top = Board("bounded", width, len(rows) or 1), 1, 1
+    elif heading:
+        board, left, top = PLANE, int(heading[3]), int(heading[4])
     else:
-        board, left, top = (
-            PLANE,
-            int(heading[3]) if heading else 0,
-            int(heading[4]) if heading else 0,
-        )
+        board, left, top = PLANE, 0, 0
     cells = collected(
         cell
         for row, (offset, line) in enumerate(pictures, start=top)
@@ -52,11 +50,15 @@ def read(source: Source) -> Pattern:
             f"the heading says population {heading[2]}, but the grid has {len(cells)} live cells"
         )
         raise source.error(source.text.rfind(heading[0]), cause, "Correct or remove the heading.")
-    rule = parse_rule(DEFAULT_RULE, "hex")[0] if kind in ("hex", "honeycomb") else None
-    notices = [f"The text holds {grids} generations; the last was read."] * (grids > 1)
-    notices += [
-        f"A text grid does not say its rule: {rule} stands in, unless --rule is given."
-    ] * bool(rule)
+    rule, notices = None, []
+    if grids > 1:
+        notices.append(f"The text holds {grids} generations; the last was read.")
+    if kind in ("slanting", "zigzag"):
+        rule = parse_rule(DEFAULT_RULE, "hex")[0]
+        notices.append(
+            f"A text grid does not say its rule: {rule} stands in, "
+            f"unless {option('rule')} is given."
+        )
     generation = int(heading[1]) if heading else 0
     return Pattern(cells, heading is None, board, rule, generation, notices=tuple(notices))
 
@@ -68,9 +70,9 @@ def _stagger(source: Source, rows: list[tuple[int, str]]) -> str | None:
     if not all(len(line) == 1 or SPACED_ROW.fullmatch(line) for _, line in rows):
         return None
     if steps and all(step == -1 for step in steps):
-        return "hex"
+        return "slanting"
     if steps and all(step == (-1) ** i for i, step in enumerate(steps)):
-        return "honeycomb"
+        return "zigzag"
     if any(steps) and any(" " in line for _, line in rows):
         mend = "Each row of hexagons starts one space left of the one above."
         raise source.error(rows[1][0], "the rows are staggered unevenly", mend)

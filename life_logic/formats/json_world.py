@@ -136,7 +136,9 @@ def line(world: World, **more: object) -> Iterator[str]:
 def _array(cells: Set[Cell]) -> Iterator[str]:
     yield "["
     for number, batch in enumerate(batches(cells)):
-        yield ", " * bool(number) + json.dumps(batch)[1:-1]
+        if number:
+            yield ", "
+        yield json.dumps(batch)[1:-1]
     yield "]"
 
 

@@ -6,7 +6,8 @@ from base64 import b64decode
 
 from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.world import Board, Rule, shapes
-from life_logic.world.rule import SUFFIXES, check_grid
+from life_logic.world.grids import check_grid, steps_of
+from life_logic.world.rule import SUFFIXES
 
 DEFAULT_RULE = "B3/S23"
 
@@ -57,7 +58,7 @@ _SIDES = (
 
 def parse_rule(text: str, grid: str | None = None) -> tuple[Rule, Board | None]:
     """The rule, and the board if the text names one. `grid` is the grid that the user asked for."""
-    if grid:
+    if grid is not None:
         check_grid(grid)
     written, colon, suffix = text.strip().partition(":")
     rule = _named(written, grid) or _map(written) or _listed(written, grid)
@@ -77,6 +78,10 @@ def names_its_grid(text: str) -> bool:
         or written.upper().endswith(("H", "V"))
         or bool(_named(written, None))
     )
+
+
+def golly_has(board: Board) -> bool:
+    return not board.finite or board.kind in _BOARD_LETTERS
 
 
 def rule_with_board(rule: Rule, board: Board) -> str:
@@ -146,7 +151,7 @@ def _listed(text: str, asked: str | None) -> Rule:
 
 def _side(counts: str, grid: str, text: str) -> frozenset[int]:
     chosen: set[int] = set()
-    most = len(shapes.RINGS[grid])
+    most = len(steps_of(grid))
     if "," in counts and re.search(r"[0-9]{2}", counts):
         raise LifeLogicError(f"The rule {text} has a count above {most}. Put a comma after each.")
     for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", counts):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from life_logic.errors import Fault, Place, TextError
-from life_logic.world import About, Board, Cell, Rule
+from life_logic.world import About, Board, Cell, Rule, bounding_box
+from life_logic.world.cells import shifted, slanted_span
 
 _FEW = 20_000
 _LINE = re.compile(r"^[^\S\n]*(.*)", re.MULTILINE)
@@ -25,6 +26,22 @@ class Pattern:
     previous: Set[Cell] = frozenset()
     about: About = field(default_factory=About)
     notices: tuple[str, ...] = ()
+
+    def offset_on(self, board: Board, at: Cell | None = None) -> Cell:
+        """How far the pattern moves when it is put on this board."""
+        box = bounding_box(self.cells)
+        if box is None:
+            return 0, 0
+        if at:
+            return at[0] - box.left, at[1] - box.top
+        stays = self.board and self.board.finite and self.board.box == board.box
+        if stays or not (self.is_picture and board.finite):
+            return 0, 0
+        down = board.rows // 2 - box.height // 2 + 1 - box.top
+        left, right = box.left, box.right
+        if board.traits.leans:
+            left, right = slanted_span(shifted(self.cells, 0, down))
+        return board.columns // 2 - (right - left + 1) // 2 + 1 - left, down
 
 
 @dataclass(frozen=True)

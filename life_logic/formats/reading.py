@@ -1,5 +1,6 @@
 """Recognises a pattern by its content, whatever its file is called."""
 
+import os
 import re
 from importlib import import_module
 from os import PathLike
@@ -7,9 +8,10 @@ from pathlib import Path
 from typing import cast
 
 from life_logic.errors import LifeLogicError, did_you_mean
-from life_logic.formats.files import read_text, tidied
+from life_logic.files import read_text, tidied
 from life_logic.formats.library import built_in_name, built_in_patterns
 from life_logic.formats.pattern import Pattern, Source
+from life_logic.wording import worded
 
 _HEAD = 20_000
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)  # around a pattern pasted from a chat
@@ -48,8 +50,8 @@ def open_pattern(name: str | PathLike[str]) -> Pattern:
         and re.fullmatch(r"[\w -]{0,100}", name)
         and not Path(name or "?").exists()
     ):
-        mend = (
-            did_you_mean(name.lower(), built_in_patterns()) or "`life-logic patterns` lists them."
+        mend = did_you_mean(name.lower(), built_in_patterns()) or worded(
+            cli="`life-logic patterns` lists them.", python="patterns() lists them."
         )
         raise LifeLogicError(f"There is no file or built-in pattern called {name!r}. {mend}")
     return read_pattern(read_text(name), str(name))
@@ -58,7 +60,7 @@ def open_pattern(name: str | PathLike[str]) -> Pattern:
 def names_built_in(name: str | PathLike[str]) -> str | None:
     """The built-in pattern that a name means. A file of that name comes first."""
     built_in = built_in_name(name) if isinstance(name, str) else None
-    return built_in if built_in and not Path(name).is_file() else None
+    return built_in if built_in and not os.path.isfile(name) else None
 
 
 def _format_of(source: Source) -> str:

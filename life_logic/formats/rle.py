@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from life_logic.formats import rle_body
 from life_logic.formats.golly import RuleLine, origin, rule_line
-from life_logic.formats.notation import rule_with_board
+from life_logic.formats.notation import golly_has, rule_with_board
 from life_logic.formats.pattern import Pattern, Source, one_line
 from life_logic.world import About, Box, Cell, World, bounding_box
 
@@ -94,7 +94,7 @@ def _about(remarks: list[str]) -> About:
 
 def write(world: World) -> Iterator[str]:
     box = bounding_box(world.cells) or Box(0, 0, 0, 0)
-    board = None if world.board.kind == "honeycomb" else world.board
+    board = world.board if golly_has(world.board) else None
     across, down = origin(board) if world.cells else (0, 0)
     if across or box.left or box.top or world.generation:
         generation = f" Gen={world.generation}" if world.generation else ""

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import cast
 
 from life_logic.errors import LifeLogicError
-from life_logic.formats.files import whole_file
-from life_logic.formats.notation import DEFAULT_RULE
+from life_logic.files import whole_file
+from life_logic.formats.notation import DEFAULT_RULE, golly_has
+from life_logic.wording import option, worded
 from life_logic.world import PLANE, About, Board, World, bounding_box
 
 _EVERYTHING = frozenset({"rule", "board", "position", "generation", "memory", "name and comments"})
@@ -33,24 +34,31 @@ FORMATS = {
     "editor": Format("editor", (), frozenset(), Board("bounded", 110, 110)),
 }
 PICTURES = ("png", "svg", "gif")
+_BY_SUFFIX = {suffix: name for name, known in FORMATS.items() for suffix in known.suffixes} | {
+    f".{name}": name for name in PICTURES
+}
 
 
-def format_for(path: str | PathLike[str], to: str | None = None) -> str:
-    """The format that `to` names, or else the one that the path's suffix does."""
-    by_suffix = {suffix: name for name, known in FORMATS.items() for suffix in known.suffixes}
-    by_suffix |= {f".{name}": name for name in PICTURES}
-    found = to or by_suffix.get(Path(str(path).lower().removesuffix(".gz")).suffix)
-    if found not in (*FORMATS, *PICTURES):
-        cause = (
-            f"There is no format called {to}"
-            if to
-            else f"Cannot tell a format from the name {path}"
-        )
+def format_by_suffix(path: str) -> str | None:
+    return _BY_SUFFIX.get(Path(path.lower().removesuffix(".gz")).suffix)
+
+
+def format_for(path: str | None, to: str | None = None) -> str:
+    """The format that `to` names, or else the one that the path's suffix does, or else RLE."""
+    names = (*FORMATS, *PICTURES)
+    if to is not None:
+        if to not in names:
+            raise LifeLogicError(f"There is no format called {to}. Use {', '.join(names)}.")
+        return to
+    found = "rle" if path is None else format_by_suffix(path)
+    if found is None:
+        populations = worded(cli=" For populations, add --format csv.", python="")
         raise LifeLogicError(
-            f"{cause}. End the name with {', '.join(by_suffix)}, or use --to with "
-            f"{', '.join(FORMATS)}."
+            f"Cannot tell a format from the name {path}. End the name with "
+            f"{', '.join(_BY_SUFFIX)}, or use {option('to')} with {', '.join(FORMATS)}."
+            + populations
         )
-    return str(found)
+    return found
 
 
 def written(world: World, name: str) -> Iterator[str]:
@@ -75,9 +83,9 @@ def losses(world: World, name: str) -> list[str]:
         "memory": bool(world.previous),
         "name and comments": world.about != About(),
     }
-    keeps = known.keeps - (
-        {"board"} if name == "rle" and world.board.kind == "honeycomb" else set()
-    )
+    keeps = known.keeps
+    if name == "rle" and not golly_has(world.board):
+        keeps -= {"board"}
     details = {"rule": f" ({world.rule})", "board": f" ({world.board})", "memory": " (was_alive)"}
     lost = [f"the {part}{details.get(part, '')}" for part in has if has[part] and part not in keeps]
     if not lost:
@@ -87,7 +95,7 @@ def losses(world: World, name: str) -> list[str]:
     ]
 
 
-def encoded(pieces: Iterable[str | bytes]) -> Iterator[bytes]:
+def encoded(pieces: Iterable[str | bytes]) -> Iterable[bytes]:
     return (piece.encode(errors="replace") if isinstance(piece, str) else piece for piece in pieces)
 
 

@@ -1,34 +1,25 @@
 """Compares every cell of every generation with what a Prolog says."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from life_logic import resources
 from life_logic.driver import generations_of
+from life_logic.engines.datalog import DatalogEngine
 from life_logic.errors import LifeLogicError
-from life_logic.formats.files import read_text
+from life_logic.files import read_text
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_cells
-from life_logic.logic.engine import DatalogEngine
-from life_logic.logic.program import Program
+from life_logic.language.program import Program
 from life_logic.prolog import swipl
 from life_logic.prolog.export import export
+from life_logic.prolog.report import Crosscheck
 from life_logic.prolog.transcript import read_transcript
+from life_logic.wording import generations_option, option, worded
 from life_logic.world import Cell, World, cell_text, in_reading_order
 
 RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    witness: str
-    """What the engine was compared with."""
-    reading: str
-    """How that witness's text was read, where the format was not known."""
-    generations: range
-    difference: tuple[World, Set[Cell]] | None
-    """The first generation that differs: our world, and the witness's cells."""
 
 
 def within_reach_of_life_6(world: World) -> bool:
@@ -38,7 +29,7 @@ def within_reach_of_life_6(world: World) -> bool:
     )
 
 
-def against_reconstruction(world: World, count: int, seconds: float) -> Verdict:
+def against_reconstruction(world: World, count: int, seconds: float) -> Crosscheck:
     """Check against rules/prolog/life.pl in SWI-Prolog."""
     name = "the reconstruction (rules/prolog/life.pl)"
     text = _life_6(RECONSTRUCTION, world, count, seconds, name)
@@ -47,16 +38,18 @@ def against_reconstruction(world: World, count: int, seconds: float) -> Verdict:
 
 def against_export(
     world: World, count: int, seconds: float, program: Program | None = None
-) -> Verdict:
+) -> Crosscheck:
     """Check against the clauses in force, translated to Prolog and run in SWI-Prolog."""
-    name = "the exported clauses (rules export --to prolog)"
+    name = worded(
+        cli="the exported clauses (rules export --to prolog)", python="the exported clauses"
+    )
     text = swipl.output_of(export(world, program), f"run_lists({count})", seconds, name)
     theirs = [set(read_cells(Source(line, name))) for line in text.split()]
     ours = _our_run(world, count, program)
     return _verdict(ours, theirs, range(count + 1), f"SWI-Prolog running {name}", "")
 
 
-def against_recording(world: World, count: int, fixture: str) -> Verdict:
+def against_recording(world: World, count: int, fixture: str) -> Crosscheck:
     """Check a fixture against the output recorded from SWI-Prolog."""
     name = f"fixtures/transcripts/{fixture}.txt"
     text = read_text(resources.FIXTURES.parent / name)
@@ -65,7 +58,7 @@ def against_recording(world: World, count: int, fixture: str) -> Verdict:
 
 def against_prolog_file(
     world: World, count: int, path: str, seconds: float, program: Program | None = None
-) -> Verdict:
+) -> Crosscheck:
     """Check against the life/6 of any Prolog file."""
     read_text(path)  # a missing file gets our message, not Prolog's
     # One more than needed: "the first N generations" may mean 0 to N - 1.
@@ -76,7 +69,7 @@ def against_prolog_file(
 
 def against_transcript(
     world: World, count: int | None, text: str, name: str, program: Program | None = None
-) -> Verdict:
+) -> Crosscheck:
     """Check against printed grids in any format; against all of them if `count` is None."""
     _require_life_6(world)
     transcript = read_transcript(text, world.board.columns, world.board.rows, name)
@@ -106,7 +99,7 @@ def against_transcript(
     return _verdict(ours[start : last + 1], theirs, range(start, last + 1), name, reading)
 
 
-def _against_our_format(world: World, count: int, text: str, witness: str) -> Verdict:
+def _against_our_format(world: World, count: int, text: str, witness: str) -> Crosscheck:
     """Check against output as the reconstruction prints it, where nothing needs guessing."""
     theirs = [
         {
@@ -123,16 +116,16 @@ def _against_our_format(world: World, count: int, text: str, witness: str) -> Ve
 
 def _verdict(
     ours: Sequence[World], theirs: Sequence[Set[Cell]], span: range, witness: str, reading: str
-) -> Verdict:
+) -> Crosscheck:
     for mine, cells in zip(ours, theirs, strict=False):
         if mine.cells != cells:
-            return Verdict(witness, reading, span, (mine, cells))
+            return Crosscheck(witness, reading, span, (mine, cells))
     if len(theirs) < len(span) or not span:
         raise LifeLogicError(
             f"Too few grids: {witness} has {reading or f'{len(theirs)} grids'}, which does not "
-            f"reach generation {span.stop - 1}. Supply more of it, or lower -n."
+            f"reach generation {span.stop - 1}. Supply more of it, or lower {generations_option()}."
         )
-    return Verdict(witness, reading, span, None)
+    return Crosscheck(witness, reading, span, None)
 
 
 def _our_run(world: World, count: int, program: Program | None) -> list[World]:
@@ -143,7 +136,8 @@ def _require_life_6(world: World) -> None:
     if not within_reach_of_life_6(world):
         raise LifeLogicError(
             f"life/6 knows only bounded boards of squares and lists of counts, but this pattern is "
-            f"under {world.rule} on the board '{world.board}'. Give it --size and a plain rule."
+            f"under {world.rule} on the board '{world.board}'. "
+            f"Give it {option('size')} and a plain rule."
         )
 
 

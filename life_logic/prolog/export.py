@@ -5,13 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from textwrap import fill
 
-from life_logic.logic.engine import DatalogEngine
-from life_logic.logic.locality import locality
-from life_logic.logic.program import GOAL, VOCABULARY, Program, rule_file
-from life_logic.logic.rulebook import Rulebook
-from life_logic.logic.sorts import Number, Signature, sorts_of
-from life_logic.prolog.swipl import quoted
-from life_logic.syntax.clauses import (
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.language.clauses import (
     Arithmetic,
     Atom,
     Clause,
@@ -23,7 +18,12 @@ from life_logic.syntax.clauses import (
     subterms,
     variables,
 )
-from life_logic.syntax.flatten import FreshVariables
+from life_logic.language.flatten import FreshVariables
+from life_logic.language.program import GOAL, VOCABULARY, Program, rule_file
+from life_logic.language.sorts import Number, Signature, sorts_of
+from life_logic.prolog.swipl import quoted
+from life_logic.transition.locality import locality
+from life_logic.transition.plane import model_for
 from life_logic.world import World, in_reading_order
 
 # Names that a relation must give up: ISO built-ins, operators and SWI-Prolog's hooks. Those that
@@ -53,7 +53,7 @@ _FOLDS = {"len_": "length", "sum_": "sum_list", "min_": "min_list", "max_": "max
 
 def export(world: World, program: Program | None = None) -> str:
     """The clauses in force for this world, its cells, and a driver."""
-    book = DatalogEngine(world.board, world.rule, program).rulebook  # refuses what cannot run
+    book = model_for(world.board, world.rule, program).rulebook  # refuses what cannot run
     driver = rule_file("prolog/driver.pl")
     taken = {*_TAKEN.split(), *re.findall(r"\b[a-z]\w*", re.sub(r"%.*", "", driver))} - {
         GOAL,
@@ -95,11 +95,9 @@ def _relations(book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:
         written = relations.written[name]
         if written[0].place.source != source:
             yield _comment(f"==== {(source := written[0].place.source)} ====")
-        lines = [_comment(written[0].comment)] * bool(written[0].comment)
-        # Tabling gives each answer once, as Datalog does.
-        lines += [f":- table {names[name]}/{len(relations.signatures[name])}."] * any(
-            c.body for c in flat
-        )
+        lines = [_comment(written[0].comment)] if written[0].comment else []
+        if any(clause.body for clause in flat):  # tabling gives each answer once, as Datalog does
+            lines.append(f":- table {names[name]}/{len(relations.signatures[name])}.")
         yield "\n".join(
             [*lines, *(_clause(clause, names, relations.signatures) for clause in flat)]
         )
@@ -139,12 +137,12 @@ def _clause(clause: Clause, names: Mapping[str, str], signatures: Mapping[str, S
             if v not in [*variables(head), *counted]
         )
         item, *each = (spelling[variable] for variable in counted)
-        item += f"-[{', '.join(each)}]" * bool(each)
-        goals = [
-            f"setof({item}, {hidden}({', '.join(goals)}), {items.name})",
-            *[f"pairs_keys({items.name}, {values.name})"] * bool(each),
-            f"{_FOLDS[aggregate.kind]}({(values if each else items).name}, {result.name})",
-        ]
+        if each:
+            item += f"-[{', '.join(each)}]"
+        goals = [f"setof({item}, {hidden}({', '.join(goals)}), {items.name})"]
+        if each:
+            goals.append(f"pairs_keys({items.name}, {values.name})")
+        goals.append(f"{_FOLDS[aggregate.kind]}({(values if each else items).name}, {result.name})")
     text = _atom(head, names, spelling)
     return f"{text} :-\n    " + ",\n    ".join(goals) + "." if goals else f"{text}."
 
@@ -179,8 +177,10 @@ def _spelling(
 
 
 def _atom(atom: Atom, names: Mapping[str, str], spelling: Mapping[Variable, str]) -> str:
-    arguments = f"({', '.join(_term(a, spelling) for a in atom.arguments)})" * bool(atom.arguments)
-    return ("\\+ " if atom.negated else "") + names[atom.name] + arguments
+    call = names[atom.name]
+    if atom.arguments:
+        call += f"({', '.join(_term(argument, spelling) for argument in atom.arguments)})"
+    return f"\\+ {call}" if atom.negated else call
 
 
 def _comparison(goal: Comparison, numbers: set[Variable], spelling: Mapping[Variable, str]) -> str:

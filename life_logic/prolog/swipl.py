@@ -15,6 +15,7 @@ from life_logic.errors import (
     TimeLimitError,
     printable,
 )
+from life_logic.wording import option
 
 INSTALL = "Install SWI-Prolog (on Debian or Ubuntu: apt-get install swi-prolog-nox)."
 
@@ -72,7 +73,7 @@ def _wait(
         if time.monotonic() > deadline:
             raise TimeLimitError(
                 f"SWI-Prolog did not finish {name} in {seconds:g} s, so nothing is decided. "
-                "Allow more with --timeout, or ask for fewer generations."
+                f"Allow more with {option('timeout')}, or ask for fewer generations."
             )
         if sum(path.stat().st_size for path in outputs) > limits.FILE_BYTES:
             raise LimitError(

@@ -67,7 +67,9 @@ def read_transcript(text: str, columns: int, rows: int, name: str) -> Transcript
                 break
         else:
             edge = frame.partition("\0")[0] + frame.rpartition("\0")[2]
-            words = ["spaced"] * (layout.stride > 1) + ["framed"] * bool(edge.strip())
+            words = ["spaced"] if layout.stride > 1 else []
+            if edge.strip():
+                words.append("framed")
             return Transcript(grids, symbols, " and ".join(words) or "plain")
     raise LifeLogicError(complaint)
 

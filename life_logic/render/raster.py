@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from life_logic import limits
+from life_logic.render.svg import COLOURS, ROW_PITCH, frame_of, picture_view
 from life_logic.world import Board, Box, World, bounding_box
 from life_logic.world.packed import Integers
 from life_logic.world.packing import to_array
-from life_logic.world.svg import COLOURS, ROW_PITCH, frame_of, picture_view
 
 _OUTSIDE, _DEAD, _LINE, _ALIVE = range(4)
 _PALETTE = bytes.fromhex(
@@ -32,7 +32,7 @@ def raster(worlds: Sequence[World], kind: str) -> bytes:
     scale = ceil(max(frame_of(view, board, grid)[2:]) / side)
     columns, rows, ground = _pixels(view, board, grid, scale, side)
     is_cell = ground == _DEAD
-    columns, rows = columns * is_cell, rows * is_cell
+    columns, rows = np.where(is_cell, columns, 0), np.where(is_cell, rows, 0)
 
     def frame(world: World) -> Image.Image:
         alive = to_array(world.cells, view, scale)[rows, columns] & is_cell
@@ -59,14 +59,13 @@ def _pixels(
     longest = max(width, height) / scale
     size = max(1, min(24, int(min(side, _COMFORTABLE_SIDE) / longest)), min(8, int(side / longest)))
     lined = size >= 6
-    x, y = np.meshgrid(
-        (left + 0.5) / scale
-        - 0.5
-        + (np.arange(ceil(width / scale * size) + lined) + 0.5 - lined) / size,
-        (top + 0.5) / scale
-        - 0.5
-        + (np.arange(ceil(height / scale * size) + lined) + 0.5 - lined) / size,
-    )
+    line_width = 1 if lined else 0
+
+    def pixel_centres(start: float, length: float) -> "np.typing.NDArray[np.float64]":
+        pixels = np.arange(ceil(length / scale * size) + line_width) + 0.5 - line_width
+        return (start + 0.5) / scale - 0.5 + pixels / size
+
+    x, y = np.meshgrid(pixel_centres(left, width), pixel_centres(top, height))
     columns, rows = (
         _hexagon_at(x, y)
         if grid == "hex"
@@ -75,7 +74,7 @@ def _pixels(
     inside = (
         (rows >= 0) & (rows * scale < view.height) & (columns >= 0) & (columns * scale < view.width)
     )
-    if board.kind == "honeycomb":
+    if board.traits.leans:
         place = columns * scale - (rows * scale + 1) // 2
         inside &= (place > -scale) & (place < board.columns)
     ground = np.where(inside, _DEAD, _OUTSIDE).astype(np.uint8)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from life_logic import limits
 from life_logic.errors import LimitError
-from life_logic.logic.program import rule_file
-from life_logic.logic.rulebook import grid_steps
+from life_logic.language.program import rule_file
+from life_logic.search.constraints import constraints
+from life_logic.search.options import SearchOptions
 from life_logic.search.questions import Periodic, Question
-from life_logic.search.transition import constraints
-from life_logic.search.wishes import Wishes
-from life_logic.world import Board, Box, Cell, Rule
+from life_logic.transition.transition import Transition
+from life_logic.world import Board, Box, Cell
+from life_logic.world.grids import steps_of
 
 
 def origin_of(question: Question) -> Cell:
@@ -27,41 +28,41 @@ def check_size(question: Question, constraints_per_cell: int = 1) -> None:
         raise LimitError(
             f"This search is too large: it has {cells:,} cells to decide ({box.width:,}x"
             f"{box.height:,} in each generation), "
-            f"and the limit{' for this rule' * (most < limits.SEARCH_CELLS)} is {most:,}. "
+            f"and the limit{' for this rule' if most < limits.SEARCH_CELLS else ''} is {most:,}. "
             "Ask for smaller bounds or fewer generations."
         )
 
 
-def clingo_program(question: Question, wishes: Wishes, table: Rule) -> str:
+def clingo_program(question: Question, options: SearchOptions, transition: Transition) -> str:
     """A program with one answer set for each answer. clingo can run it as it stands."""
-    generated = constraints(table)
+    generated = constraints(transition)
     check_size(question, len(generated))
-    files = ("world.lp", question.file, "wishes.lp")
+    files = ("world.lp", question.file, "options.lp")
     sections = [
         *((f"rules/search/{name}", rule_file(f"search/{name}")) for name in files),
-        (f"generated from the truth table {table}", "\n".join(generated)),
-        ("facts", "\n".join(_facts(question, wishes))),
+        (f"generated from the truth table {transition.as_rule()}", "\n".join(generated)),
+        ("facts", "\n".join(_facts(question, options))),
     ]
     return "\n\n".join(f"% ==== {title} ====\n\n{text.strip()}" for title, text in sections)
 
 
-def _facts(question: Question, wishes: Wishes) -> Iterator[str]:
+def _facts(question: Question, options: SearchOptions) -> Iterator[str]:
     board, rule, origin = question.blank.board, question.blank.rule, origin_of(question)
     bounds, in_play = (
         box._replace(left=box.left - origin[0], top=box.top - origin[1])
         for box in (question.bounds, question.in_play)
     )
-    yield " ".join(f"step({way}, {x}, {y})." for way, (x, y) in grid_steps(rule.grid).items())
+    yield " ".join(f"step({way}, {x}, {y})." for way, (x, y) in steps_of(rule.grid).items())
     yield _area("cell", in_play, board)
     yield _area("inside", bounds, board)
-    if board.finite and not board.walled:
-        from life_logic.logic.joins import joins_of
+    if board.traits.glued:
+        from life_logic.datalog.joins import joins_of
 
         yield " ".join("joined(({},{}), ({},{})).".format(*join) for join in joins_of(board, rule))
     yield from question.facts(origin)
-    yield from wishes.facts(rule.grid, bounds)
+    yield from options.facts(rule.grid, bounds)
     # It saves listing every shift, but slows the way to a first answer, and fights a symmetry.
-    if isinstance(question, Periodic) and wishes.count != 1 and not wishes.symmetry:
+    if isinstance(question, Periodic) and options.count != 1 and not options.symmetry:
         yield "cornered."
 
 

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
-from life_logic.formats.setup import Setup, empty_world
 from life_logic.search.symmetry import canonical
+from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Box, Cell, Rule, World, bounding_box, cell_text
 from life_logic.world.cells import at_least, shifted
 
@@ -39,12 +39,12 @@ class Question(Protocol):
 
     def is_answered_by(self, run: Run) -> bool: ...
 
-    def kind_of(self, run: Run, table: Rule) -> Hashable:
+    def kind_of(self, run: Run, transition: Transition) -> Hashable:
         """Equal for answers that count as one."""
 
     def sought(self, plural: bool) -> str: ...
 
-    def moral(self) -> str:
+    def corollary(self) -> str:
         """What it means if there is no answer at all."""
 
 
@@ -101,12 +101,12 @@ class Predecessor:
         last = set(filter(self.bounds.holds, run[-1]) if self.orphan else run[-1])
         return last == set(self.world.cells)
 
-    def kind_of(self, run: Run, table: Rule) -> Hashable:
+    def kind_of(self, run: Run, transition: Transition) -> Hashable:
         """The pattern is given in one place and orientation, so a mirrored parent is another."""
         return frozenset(run[0])
 
     def sought(self, plural: bool) -> str:
-        board, box, s = self.world.board, self.bounds, "s" * plural
+        board, box, s = self.world.board, self.bounds, "s" if plural else ""
         noun = f"parent{s}" if self.steps == 1 else f"ancestor{s} {self.steps} generations back"
         where = f"on the {board} board" if board.finite else "on the plane"
         cells = f"the {box.width}x{box.height} box with top left {cell_text((box.left, box.top))}"
@@ -114,7 +114,7 @@ class Predecessor:
             return f"{noun} {where} for {cells}, whatever surrounds it"
         return f"{noun} {where}" if board.finite else f"{noun} inside {cells}"
 
-    def moral(self) -> str:
+    def corollary(self) -> str:
         on_board = self.world.board.finite
         if not (self.orphan or on_board):
             return "A larger one is not ruled out."
@@ -169,11 +169,11 @@ class Periodic:
             and not any(_same_shape(start, cells) for cells in between)
         )
 
-    def kind_of(self, run: Run, table: Rule) -> Hashable:
-        return canonical(run[:-1], table)
+    def kind_of(self, run: Run, transition: Transition) -> Hashable:
+        return canonical(run[:-1], transition)
 
     def sought(self, plural: bool) -> str:
-        s, size = "s" * plural, "{}x{}".format(*self.size)
+        s, size = "s" if plural else "", "{}x{}".format(*self.size)
         if self.shift != (0, 0):
             what = "spaceship{} of period {} and shift ({},{})".format(s, self.steps, *self.shift)
         else:
@@ -181,7 +181,7 @@ class Periodic:
         span = f" in generations 0 to {self.steps - 1}" if self.steps > 1 else ""
         return f"{what} inside {size}{span}"
 
-    def moral(self) -> str:
+    def corollary(self) -> str:
         return "A larger one is not ruled out."
 
 
@@ -195,17 +195,6 @@ def spaceship(rule: Rule, size: tuple[int, int], period: int, shift: Cell) -> Pe
     if shift == (0, 0):
         raise LifeLogicError("A pattern with shift 0,0 does not travel. Search for an oscillator.")
     return Periodic(rule, size, period, shift)
-
-
-def rule_on_the_plane(setup: Setup) -> Rule:
-    """The rule that the options give, unless its notation names a board as well."""
-    world = empty_world(setup)
-    if world.board.finite:
-        raise LifeLogicError(
-            f"This search is on the plane, but the rule names a {world.board} board. "
-            "Drop its suffix."
-        )
-    return world.rule
 
 
 def _same_shape(first: Set[Cell], second: Set[Cell]) -> bool:

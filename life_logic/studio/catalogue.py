@@ -8,9 +8,12 @@ from life_logic.formats.notation import NAMED_RULES, parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import open_pattern
 from life_logic.formats.writing import FORMATS, PICTURES
-from life_logic.logic.program import built_in, built_in_programs
+from life_logic.language.program import built_in, built_in_programs
 from life_logic.world import GRIDS, Rule, shapes
+from life_logic.world.board import kinds_for
+from life_logic.world.grids import steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
+from life_logic.world.symmetry import named_symmetries
 
 # The first rule for a grid is the one that it starts with.
 _RULES = (*NAMED_RULES.values(), "B2o/S2m34H", "B245/S3H", "B2/S35H", "B3/S23H", "B45/S123H")
@@ -53,16 +56,20 @@ def catalogue() -> dict[str, Any]:
 
 
 def _grid(grid: str) -> dict[str, Any]:
+    turns = named_symmetries(grid)
     return {
         "rules": [{"rule": str(rule), "name": rule_name(rule)} for rule in presets(grid)],
-        "ring": [shapes.OFFSETS[direction] for direction in shapes.RINGS[grid]],
+        "ring": list(steps_of(grid).values()),
+        "boards": kinds_for(grid),
+        "turn": turns.get("quarter-turn") or turns["sixth-turn"],
+        "flip": turns["left-right"],
         "shapes": [
             {
                 "shape": shape,
                 "count": shape.bit_count(),
                 "letter": shapes.letter_of(grid, shape),
                 "directions": shapes.directions_of(shape),
-                "cells": [shapes.OFFSETS[way] for way in shapes.directions_of(shape)],
+                "cells": [steps_of(grid)[way] for way in shapes.directions_of(shape)],
             }
             for shape in kinds_of_shape(grid)
         ],

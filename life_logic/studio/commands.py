@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from life_logic.api.asking import explain
+from life_logic.api.setup import Setup, empty_world, world_of
+from life_logic.api.worlds import placed, soup_for
 from life_logic.errors import LifeLogicError
 from life_logic.formats import writing
-from life_logic.formats.setup import Setup, empty_world, world_of
-from life_logic.formats.soup import soup
-from life_logic.logic.explain import explain
+from life_logic.progress import notify
 from life_logic.studio import edits, transfer
 from life_logic.studio.catalogue import gallery
 from life_logic.studio.parents import parent_of
@@ -44,7 +45,9 @@ def _go_to(session: Session, generation: int, mind_the_edge: bool = False) -> Re
         "from the start under the rule now in force."
     )
     reached = session.go_to(generation, mind_the_edge)
-    return {"reachedEdge": reached, "notices": [notice] * (generation < changed)}
+    if generation < changed:
+        notify(notice)
+    return {"reachedEdge": reached}
 
 
 def reset(session: Session, request: Request) -> None:
@@ -62,36 +65,38 @@ def paint(session: Session, request: Request) -> None:
     session.change(session.scene.edited(cells))
 
 
-def open_built_in(session: Session, request: Request) -> Result:
+def open_built_in(session: Session, request: Request) -> None:
     pattern = gallery()[request.choice("name", tuple(gallery()))]
     world, board = world_of(pattern, Setup()), session.scene.now.board
-    if board.kind == "honeycomb" and world.rule.grid == "hex":
+    if board.traits.grid == world.rule.grid:
         with suppress(LifeLogicError):  # the applet's structures open on its field, if they fit
             world = world_of(pattern, Setup((board.columns, board.rows), board.kind))
-    return {"notices": _open(session, world)}
+    _open(session, world)
 
 
-def open_file(session: Session, request: Request) -> Result:
+def open_file(session: Session, request: Request) -> None:
     pattern = transfer.pattern_in(request.text("data"), request.text("name"))
-    world, notices = world_of(pattern, Setup()), list(pattern.notices)
+    world = placed(pattern, Setup())
     if pattern.rule is None and world.rule != session.scene.now.rule:
-        notices.append(f"The file names no rule, so it is {world.rule}. Set another under Rule.")
-    return {"notices": notices + _open(session, world)}
+        notify(f"The file names no rule, so it is {world.rule}. Set another under Rule.")
+    _open(session, world)
 
 
-def _open(session: Session, world: World) -> list[str]:
+def _open(session: Session, world: World) -> None:
     """Start from a pattern, and say so if the clauses in force do not compute its rule."""
     session.change(edits.opened(session.scene, world))
-    law = session.scene.law
-    notice = f"{world.rule} is this pattern's rule, but other clauses are in force."
-    return [f"{notice} Under Clauses, apply life to use it."] * (law.table != world.rule)
+    if session.scene.law.table != world.rule:
+        notify(
+            f"{world.rule} is this pattern's rule, but other clauses are in force. "
+            "Under Clauses, apply life to use it."
+        )
 
 
 def open_soup(session: Session, request: Request) -> None:
     now, side = session.scene.now, 64
     size = (now.board.columns, now.board.rows) if now.board.finite else (side, side)
     setup = Setup(size, now.board.kind, rule=str(now.rule))
-    world = soup(request.number("percent", 0, 100) / 100, request.number("seed"), setup)
+    world = soup_for(request.number("percent", 0, 100) / 100, request.number("seed"), setup)
     session.change(edits.opened(session.scene, world))
 
 
@@ -116,7 +121,7 @@ def set_program(session: Session, request: Request) -> None:
     session.change(edits.with_program(session.scene, request.text("text")))
 
 
-def toggle(session: Session, request: Request) -> Result:
+def toggle(session: Session, request: Request) -> None:
     """Toggle some shapes, each with its rotations and reflections."""
     grid, program, asked = (
         session.scene.now.rule.grid,
@@ -132,28 +137,23 @@ def toggle(session: Session, request: Request) -> Result:
     side = request.choice("side", ("birth", "survival"))
     session.change(edits.with_shapes_toggled(session.scene, side, toggled))
     if program and not session.scene.law.program:
-        return {
-            "notices": [f"The built-in clauses now stand in for {program.source}. Undo goes back."]
-        }
-    return None
+        notify(f"The built-in clauses now stand in for {program.source}. Undo goes back.")
 
 
 def why(session: Session, request: Request) -> Result:
     """Explain a cell of the present, or of the next generation if the present was drawn."""
-    scene, now = session.scene, session.scene.now
-    if request.has("next") or scene.is_drawn:
-        run = [now, replace(now, generation=now.generation + 1)]  # the proof supplies the verdict
-    else:
-        base = scene.rewound(now.generation - 1).now
-        run = [scene.law.engine.advance(base, now.generation - 1 - base.generation), now]
-    return explain(run, request.cell("cell"), scene.law.program).as_json()
+    scene, before = session.scene, session.scene.now
+    if not (request.has("next") or scene.is_drawn):
+        base = scene.rewound(before.generation - 1).now
+        before = scene.law.engine.advance(base, before.generation - 1 - base.generation)
+    return explain(before, request.cell("cell"), program=scene.law.program).as_json()
 
 
-def find_parent(session: Session, request: Request) -> Result:
+def find_parent(session: Session, request: Request) -> None:
     parent, notice = parent_of(session.scene)
     if parent:
         session.change(edits.opened(session.scene, parent))
-    return {"notices": [notice]}
+    notify(notice)
 
 
 def restore(session: Session, request: Request) -> None:

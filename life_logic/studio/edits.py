@@ -3,13 +3,12 @@
 from collections.abc import Set
 from dataclasses import replace
 
+from life_logic.datalog.rulebook import program_for
 from life_logic.errors import LifeLogicError
-from life_logic.formats.files import tidied
+from life_logic.files import tidied
 from life_logic.formats.notation import names_its_grid, parse_rule
 from life_logic.formats.pattern import Pattern
-from life_logic.formats.setup import offset
-from life_logic.logic.program import RULE_LISTS, Program, built_in, built_in_programs, uses
-from life_logic.logic.rulebook import program_for
+from life_logic.language.program import Program, built_in, built_in_programs, reads_lists
 from life_logic.studio.catalogue import presets
 from life_logic.studio.scene import Scene, first_scene, scene_of
 from life_logic.world import PLANE, Board, Rule, World
@@ -40,7 +39,7 @@ def with_rule(scene: Scene, text: str) -> Scene:
     """A rule in any notation. One that names no grid is for the grid in use."""
     rule, board = parse_rule(text, None if names_its_grid(text) else scene.now.rule.grid)
     board = board or scene.now.board
-    if board.kind == "honeycomb" and rule.grid != "hex":
+    if not board.suits(rule.grid):
         board = PLANE
     return _under(scene, board, rule, scene.law.program)
 
@@ -61,7 +60,7 @@ def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
     lists = {"birth": table.birth_shapes, "survival": table.survival_shapes}
     lists[side] = lists[side] - toggled if toggled <= lists[side] else lists[side].union(toggled)
     rule = Rule(table.grid, lists["birth"], lists["survival"])
-    if program and uses(program) & RULE_LISTS and not rule.positional:
+    if program and reads_lists(program) and not rule.positional:
         attempt = _under(scene, scene.now.board, rule, program)
         if attempt.law.table == rule:
             return attempt
@@ -71,7 +70,7 @@ def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
 def _under(scene: Scene, board: Board, rule: Rule, program: Program | None) -> Scene:
     """The start and the present under another law, centred if the board is another."""
     everything = Pattern(united(scene.start.cells, scene.now.cells), True, scene.now.board)
-    step = (0, 0) if board == scene.now.board else offset(everything, board)
+    step = (0, 0) if board == scene.now.board else everything.offset_on(board)
 
     def moved(world: World) -> World:
         cells, previous = (

@@ -12,7 +12,7 @@ from life_logic.analysis.repeats import Repeat
 from life_logic.analysis.watch import touches_edge
 from life_logic.errors import LifeLogicError, LimitError, TextError
 from life_logic.formats.notation import rule_name
-from life_logic.logic.program import RULE_LISTS, uses
+from life_logic.language.program import reads_lists
 from life_logic.studio.catalogue import kinds_of_shape
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Moment, Scene
@@ -21,10 +21,6 @@ from life_logic.world import Box, Cell, bounding_box, shapes
 from life_logic.world.packing import to_array
 
 _FAR = 100 * limits.COORDINATE
-_MENDS = {
-    "Give it a board with --size.": "Pick a finite board under Board.",
-    "Pass clauses with --program.": "Put clauses in the editor under Clauses.",
-}
 
 
 class View(NamedTuple):
@@ -94,12 +90,13 @@ def law(scene: Scene) -> dict[str, Any]:
     return {
         "rule": str(rule),
         "grid": rule.grid,
-        "board": asdict(scene.now.board),
+        "board": asdict(scene.now.board) | {"leans": scene.now.board.traits.leans},
         "source": found.clauses.source,
         "text": found.clauses.text,
-        "readsLists": bool(uses(found.clauses) & RULE_LISTS),
+        "readsLists": reads_lists(found.clauses),
         "computes": table and rule_name(table),
         "engine": found.engine.name,
+        "runs": found.engine.description,
         "obstacle": found.obstacle,
         "birth": table and _shares(table.birth_shapes, rule.grid),
         "survival": table and _shares(table.survival_shapes, rule.grid),
@@ -113,7 +110,5 @@ def _shares(chosen: Set[int], grid: str) -> dict[int, float]:
 
 
 def refusal(error: LifeLogicError) -> dict[str, Any]:
-    faults, message = error.faults if isinstance(error, TextError) else (), str(error)
-    for on_the_command_line, on_the_page in _MENDS.items():
-        message = message.replace(on_the_command_line, on_the_page)
-    return {"message": message, "faults": list(map(asdict, faults))}
+    faults = error.faults if isinstance(error, TextError) else ()
+    return {"message": str(error), "faults": list(map(asdict, faults))}

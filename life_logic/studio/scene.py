@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
-from life_logic.logic.program import Program
+from life_logic.language.program import Program
 from life_logic.studio.law import Law, law_for
 from life_logic.world import Cell, World
 from life_logic.world.packing import pack, united

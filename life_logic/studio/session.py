@@ -4,10 +4,10 @@ from collections import deque
 from itertools import islice
 
 from life_logic.analysis.repeats import History, Repeat
-from life_logic.analysis.watch import touches_edge, watch
+from life_logic.analysis.watch import Watch, touches_edge
 from life_logic.driver import generations_of
 from life_logic.errors import LifeLogicError
-from life_logic.logic.solver import heartbeat
+from life_logic.progress import heartbeat, listening
 from life_logic.studio.scene import Scene
 from life_logic.world import World
 from life_logic.world.state import OutgrownError
@@ -74,13 +74,16 @@ class Session:
         if self._history is None:
             self._history = self._new_history(now)
             self._history.add(now)
-        stops = mind_the_edge and now.board.walled and not touches_edge(now)
+        stops = mind_the_edge and now.board.traits.walled and not touches_edge(now)
         every = 1 if count * (now.population + 1_000) <= _CELLS_WATCHED else max(1, count - 1)
-        for moment in islice(watch(now, engine, count, every, ["edge"] * stops), 1, None):
-            self.scene = self.scene.then(moment.world)
-            if not self.repeat and (repeat := self._history.add(moment.world)):
-                self.repeat = self._shortest(repeat)
-            heartbeat.get()()
+        watch = Watch(now, engine, count, every, ["edge"] if stops else [])
+        # Listening keeps the strides short, so that the page can look at a long run.
+        with listening(on_generation=lambda done: None):
+            for checkpoint in islice(watch, 1, None):
+                self.scene = self.scene.then(checkpoint.world)
+                if not self.repeat and (repeat := self._history.add(checkpoint.world)):
+                    self.repeat = self._shortest(repeat)
+                heartbeat()
         return stops and touches_edge(self.scene.now)
 
     def _new_history(self, world: World) -> History:

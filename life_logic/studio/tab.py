@@ -14,15 +14,17 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from life_logic.api.setup import Setup, empty_world
 from life_logic.errors import LifeLogicError
-from life_logic.formats.setup import Setup, empty_world
-from life_logic.logic.solver import heartbeat
+from life_logic.progress import listening
 from life_logic.studio import reports, transfer
 from life_logic.studio.commands import COMMANDS, Command
 from life_logic.studio.law import Law
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.session import Session
+from life_logic.transition.cache import uses_disk
+from life_logic.wording import speaking_for
 
 Answer = dict[str, Any]
 
@@ -79,10 +81,12 @@ class Tab:
         await self._tell({"to": "command", **answer})
 
     def _answer(self, command: Command, request: Request) -> Answer:
-        heartbeat.set(self._beat)
         answer: Answer
+        notices: list[str] = []
         try:
-            answer = {"result": command(self._session, request) or {}}
+            with listening(on_heartbeat=self._beat, on_notice=notices.append):
+                result = command(self._session, request) or {}
+            answer = {"result": result | {"notices": notices}}
         except CancelledError:
             answer = {"cancelled": True}
         except LifeLogicError as error:
@@ -116,4 +120,9 @@ class Tab:
         return state
 
     def _in_thread(self, work: Callable[[], Any]) -> "asyncio.Future[Any]":
-        return asyncio.get_running_loop().run_in_executor(self._threads, work)
+        def for_the_page() -> Any:
+            uses_disk.set(False)
+            with speaking_for("studio"):
+                return work()
+
+        return asyncio.get_running_loop().run_in_executor(self._threads, for_the_page)

@@ -7,13 +7,13 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from life_logic import limits
+from life_logic.api.saving import contents
 from life_logic.driver import generations_of
 from life_logic.errors import LifeLogicError, LimitError
-from life_logic.formats import writing
-from life_logic.formats.files import stream_text
+from life_logic.files import stream_text
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import read_pattern
-from life_logic.render import picture
+from life_logic.progress import notify
 from life_logic.studio.scene import Moment, Scene
 from life_logic.world import World
 
@@ -35,14 +35,16 @@ def pattern_in(data: str, name: str) -> Pattern:
 
 def exported(scene: Scene, world: World, form: str) -> dict[str, Any]:
     """A file of the start or the present. A GIF runs from the last drawing up to it."""
-    if form not in writing.PICTURES:
-        return {"data": _base64(_text(world, form)), "notices": writing.losses(world, form)}
     worlds = [world]
     if form == "gif":
         first = scene.rewound(world.generation).drawn[-1].world
         count = world.generation - first.generation
-        worlds = list(generations_of(first, scene.law.engine, count, count // _GIF_FRAMES + 1))
-    return {"data": _base64(picture(worlds, form))}
+        stride = count // _GIF_FRAMES + 1
+        worlds = list(generations_of(first, scene.law.engine, count, lambda _: stride))
+    pieces, notices = contents(worlds, form, scene.law.program)
+    data = _base64(b"".join(pieces))
+    notify(*notices)
+    return {"data": data}
 
 
 def kept(scene: Scene) -> dict[str, Any]:
@@ -61,12 +63,9 @@ def kept(scene: Scene) -> dict[str, Any]:
 
 def _stored(moment: Moment) -> str | None:
     if moment not in _written and moment.world.population <= limits.KEPT_CELLS:
-        _written[moment] = _base64(gzip.compress(_text(moment.world, "json"), 1))
+        pieces, _ = contents([moment.world], "json")
+        _written[moment] = _base64(gzip.compress(b"".join(pieces), 1))
     return _written.get(moment)
-
-
-def _text(world: World, form: str) -> bytes:
-    return b"".join(writing.encoded(writing.written(world, form)))
 
 
 def _base64(content: bytes) -> str:

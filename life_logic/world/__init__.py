@@ -2,7 +2,8 @@
 
 from life_logic.world.board import BOARD_KINDS, PLANE, Board
 from life_logic.world.cells import Box, Cell, bounding_box, cell_text, in_reading_order
-from life_logic.world.rule import GRIDS, Rule
+from life_logic.world.grids import GRIDS
+from life_logic.world.rule import Rule
 from life_logic.world.state import About, World
 
 __all__ = [

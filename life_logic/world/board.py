@@ -2,21 +2,57 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError, did_you_mean
 from life_logic.world.cells import Box, Cell, bounding_box, slanted_span, whole_number
 
-BOARD_KINDS = (
-    "bounded",
-    "torus",
-    "klein",
-    "klein-top",
-    "cross",
-    "sphere",
-    "honeycomb",
-    "plane",
-)
+
+class BoardKind(NamedTuple):
+    """All that Python knows of a kind of board. Elsewhere, kinds are told apart only by these."""
+
+    walled: bool = False
+    """It has an edge with nothing beyond it."""
+    glued: bool = False
+    """Its edges are joined."""
+    twisted: bool = False
+    """Across some join, the way back is not the opposite way."""
+    pinched: bool = False
+    """However large it is, some cell has two directions that lead to one cell."""
+    leans: bool = False
+    """Its rows lean against the hex axes, so that it is a rectangle on screen."""
+
+    @property
+    def grid(self) -> str | None:
+        """The only grid that it can have, if there is one."""
+        return "hex" if self.leans else None
+
+
+BOARD_KINDS = {
+    "bounded": BoardKind(walled=True),
+    "torus": BoardKind(glued=True),
+    "klein": BoardKind(glued=True, twisted=True),
+    "klein-top": BoardKind(glued=True, twisted=True),
+    "cross": BoardKind(glued=True, twisted=True, pinched=True),
+    "sphere": BoardKind(glued=True, twisted=True, pinched=True),
+    "honeycomb": BoardKind(walled=True, leans=True),
+    "plane": BoardKind(),
+}
+LEANING_KIND = next(name for name, kind in BOARD_KINDS.items() if kind.leans)
+
+
+def board_kind(name: object) -> BoardKind:
+    """The kind with this name, or a refusal."""
+    if not isinstance(name, str) or name not in BOARD_KINDS:
+        mend = did_you_mean(str(name), BOARD_KINDS) or f"Use {', '.join(BOARD_KINDS)}."
+        raise LifeLogicError(f"There is no board called {name!r}. {mend}")
+    return BOARD_KINDS[name]
+
+
+def kinds_for(grid: str) -> list[str]:
+    """The names of the boards that a grid can have."""
+    return [name for name, kind in BOARD_KINDS.items() if kind.grid in (None, grid)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +64,7 @@ class Board:
     rows: int = 0
 
     def __post_init__(self) -> None:
-        if self.kind not in BOARD_KINDS:
-            mend = did_you_mean(str(self.kind), BOARD_KINDS) or f"Use {', '.join(BOARD_KINDS)}."
-            raise LifeLogicError(f"There is no board called {self.kind!r}. {mend}")
+        board_kind(self.kind)
         for side in ("columns", "rows"):
             object.__setattr__(self, side, whole_number(getattr(self, side), f"A board's {side}"))
         if not self.finite:
@@ -59,9 +93,11 @@ class Board:
         return self.kind != "plane"
 
     @property
-    def walled(self) -> bool:
-        """Whether the board has an edge with nothing beyond it."""
-        return self.kind in ("bounded", "honeycomb")
+    def traits(self) -> BoardKind:
+        return BOARD_KINDS[self.kind]
+
+    def suits(self, grid: str) -> bool:
+        return self.traits.grid in (None, grid)
 
     @property
     def box(self) -> Box:
@@ -69,8 +105,12 @@ class Board:
         return Box(1, 1, self.columns + self.indent(self.rows), self.rows)
 
     def indent(self, row: int) -> int:
-        """How many columns a row skips: a honeycomb's rows lean against the hex axes."""
-        return row // 2 if self.kind == "honeycomb" else 0
+        """How many columns a row skips."""
+        return row // 2 if self.traits.leans else 0
+
+    def cells(self) -> list[Cell]:
+        """Every cell of a finite board, in reading order."""
+        return [cell for cell in self.box.cells() if cell in self]
 
     def __contains__(self, cell: Cell) -> bool:
         column, row = cell
@@ -83,7 +123,7 @@ class Board:
         box = bounding_box(cells)
         if box is None:
             return None
-        left, right = slanted_span(cells) if self.kind == "honeycomb" else (box.left, box.right)
+        left, right = slanted_span(cells) if self.traits.leans else (box.left, box.right)
         return min(left - 1, self.columns - right, box.top - 1, self.rows - box.bottom)
 
 

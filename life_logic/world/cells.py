@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
-from numbers import Integral
+from numbers import Integral, Real
 from typing import NamedTuple
 
 from life_logic import limits
@@ -97,6 +97,13 @@ def shifted(cells: Set[Cell], across: int, down: int) -> Set[Cell]:
     return frozenset((column + across, row + down) for column, row in cells)
 
 
+def around(cells: Iterable[Cell], distance: int) -> set[Cell]:
+    """The cells, and those within so many columns and rows of one."""
+    span = range(-distance, distance + 1)
+    widened = {(column + step, row) for column, row in cells for step in span}
+    return {(column, row + step) for column, row in widened for step in span}
+
+
 def slanted_span(cells: Set[Cell]) -> tuple[int, int]:
     """The least and greatest of `column - row // 2`: how far hexagons reach across the screen."""
     if isinstance(cells, BulkCells):
@@ -117,6 +124,8 @@ def cell_text(cell: Cell) -> str:
 
 def whole_number(value: object, what: str) -> int:
     """The value as an int. NumPy's integers pass; floats, text and booleans do not."""
+    if type(value) is int:
+        return value
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise LifeLogicError(f"{what} must be a whole number, not {value!r}.")
     return int(value)
@@ -126,6 +135,17 @@ def at_least(least: int, value: object, what: str) -> None:
     """Refuse anything but a whole number of this size or more."""
     if whole_number(value, what) < least:
         raise LifeLogicError(f"{what} must be {least} or more, not {value}.")
+
+
+def check_timeout(seconds: object) -> None:
+    if isinstance(seconds, bool) or not (isinstance(seconds, Real) and float(seconds) > 0):
+        raise LifeLogicError(f"The timeout must be above 0 seconds, not {seconds!r}.")
+
+
+def as_text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise LifeLogicError(f"{what} must be text, not {value!r:.60}.")
+    return value
 
 
 def listed(values: object, what: str) -> list[object]:

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from life_logic.world import shapes
+from life_logic.world.grids import BITS, steps_of
+from life_logic.world.symmetry import symmetries
 from life_logic.world.text import ALIVE, DEAD
 
 
@@ -20,8 +22,8 @@ class Neighbourhood(NamedTuple):
     def picture(self, grid: str) -> str:
         """Three lines, with the centre in brackets and # beyond an edge."""
         lines = [[" "] * 7 for _ in range(3)]
-        for direction in shapes.RINGS[grid]:
-            (across, down), bit = shapes.OFFSETS[direction], shapes.BITS[direction]
+        for direction, (across, down) in steps_of(grid).items():
+            bit = BITS[direction]
             place = 3 + 2 * across - (down if grid == "hex" else 0)
             lines[1 + down][place] = (
                 "#" if self.missing & bit else ALIVE if self.shape & bit else DEAD
@@ -41,8 +43,8 @@ def one_of_each_kind(neighbourhoods: list[Neighbourhood], grid: str) -> list[Nei
     kinds: dict[object, Neighbourhood] = {}
     for one in sorted(neighbourhoods, key=lambda n: (n.population, n.missing.bit_count(), n)):
         images = [
-            (shapes.turned(one.shape, way), shapes.turned(one.missing, way))
-            for way in shapes.symmetries(grid)
+            (shapes.turned(one.shape, way, grid), shapes.turned(one.missing, way, grid))
+            for way in symmetries(grid)
         ]
         kinds.setdefault((one.alive, min(images)), one)
     return list(kinds.values())

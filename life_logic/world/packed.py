@@ -32,7 +32,7 @@ def key_of(across: Any, down: Any) -> Any:
     return (down << 32) + across
 
 
-def position_of(keys: Integers) -> tuple[Integers, Integers]:
+def position_of(keys: Any) -> tuple[Any, Any]:
     down = (keys + 2**31) >> 32
     return keys - (down << 32), down
 

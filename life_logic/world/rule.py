@@ -1,14 +1,17 @@
-"""A rule's settings: the grid, and the lists that a program reads as facts."""
+"""A rule as its notation gives it: a grid, and the birth and survival lists.
+
+A program reads the lists as facts (datalog/rulebook.py). What it then computes is a Transition.
+"""
 
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from life_logic.errors import LifeLogicError, did_you_mean
+from life_logic.errors import LifeLogicError
 from life_logic.world import shapes
 from life_logic.world.cells import listed, whole_number
+from life_logic.world.grids import check_grid, steps_of
 
-GRIDS = tuple(shapes.RINGS)
 SUFFIXES = {"square": "", "hex": "H", "von-neumann": "V"}
 
 
@@ -19,6 +22,15 @@ class Rule:
     grid: str
     birth_shapes: frozenset[int]
     survival_shapes: frozenset[int]
+
+    def __post_init__(self) -> None:
+        check_grid(self.grid)
+        for side in "birth_shapes", "survival_shapes":
+            chosen = listed(getattr(self, side), f"A rule's {side}")
+            numbers = frozenset(whole_number(shape, "A shape") for shape in chosen)
+            if not numbers.issubset(shapes.all_shapes(self.grid)):
+                raise LifeLogicError(f"Some of the {side} are not shapes of the {self.grid} grid.")
+            object.__setattr__(self, side, numbers)
 
     @staticmethod
     def from_counts(birth: Iterable[int], survival: Iterable[int], grid: str = "square") -> "Rule":
@@ -59,7 +71,7 @@ class Rule:
         return "MAP" + b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
 
     def _counts(self, chosen: frozenset[int]) -> frozenset[int]:
-        possible = range(len(shapes.RINGS[self.grid]) + 1)
+        possible = range(len(steps_of(self.grid)) + 1)
         return frozenset(n for n in possible if shapes.with_count(self.grid, n) <= chosen)
 
     def _digits(self, chosen: frozenset[int]) -> str | None:
@@ -79,15 +91,8 @@ class Rule:
         return text
 
 
-def check_grid(grid: str) -> None:
-    """Refuse an unknown grid."""
-    if grid not in GRIDS:
-        mend = did_you_mean(str(grid), GRIDS) or f"Use {', '.join(GRIDS)}."
-        raise LifeLogicError(f"There is no grid called {grid!r}. {mend}")
-
-
 def _shapes_of(counts: Iterable[int], side: str, grid: str) -> frozenset[int]:
-    most = len(shapes.RINGS[grid])
+    most = len(steps_of(grid))
     chosen: set[int] = set()
     for value in listed(counts, f"The {side} counts"):
         count = whole_number(value, f"A {side} count")

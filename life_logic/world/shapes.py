@@ -5,18 +5,8 @@ This is the vocabulary of rule notation. It names neighbourhoods and decides not
 
 from functools import cache
 
-from life_logic.world.cells import Cell
-
-# Clockwise from north. The bits are those of birth_shape and survival_shape in the rule language.
-BITS = {"n": 1, "ne": 2, "e": 4, "se": 8, "s": 16, "sw": 32, "w": 64, "nw": 128}
-OFFSETS: dict[str, Cell] = dict(
-    zip(BITS, [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)], strict=True)
-)
-RINGS = {
-    "square": tuple(BITS),
-    "hex": ("n", "e", "se", "s", "w", "nw"),
-    "von-neumann": ("n", "e", "s", "w"),
-}
+from life_logic.world.grids import BITS, steps_of
+from life_logic.world.symmetry import Symmetry, symmetries
 
 # One member of each lettered class; the others are its rotations and reflections.
 _LETTERS = {
@@ -67,7 +57,7 @@ def directions_of(shape: int) -> list[str]:
 @cache
 def all_shapes(grid: str) -> tuple[int, ...]:
     """Every shape that the grid has."""
-    whole = sum(BITS[direction] for direction in RINGS[grid])
+    whole = sum(BITS[direction] for direction in steps_of(grid))
     return tuple(shape for shape in range(256) if shape & whole == shape)
 
 
@@ -77,26 +67,17 @@ def with_count(grid: str, count: int) -> frozenset[int]:
     return frozenset(shape for shape in all_shapes(grid) if shape.bit_count() == count)
 
 
-@cache
-def symmetries(grid: str) -> tuple[dict[str, str], ...]:
-    """The grid's rotations and reflections, each as a map from direction to direction."""
-    ring = RINGS[grid]
-    turns = range(0, len(ring), 2 if grid == "square" else 1)
-    return tuple(
-        {direction: ring[(turn + way * i) % len(ring)] for i, direction in enumerate(ring)}
-        for way in (1, -1)
-        for turn in turns
-    )
-
-
-def turned(shape: int, symmetry: dict[str, str]) -> int:
+def turned(shape: int, symmetry: Symmetry, grid: str) -> int:
     """The shape under a rotation or reflection."""
-    return sum(BITS[symmetry[direction]] for direction in directions_of(shape))
+    steps = steps_of(grid)
+    images = {symmetry.image(steps[direction]) for direction in directions_of(shape)}
+    return sum(BITS[direction] for direction in steps if steps[direction] in images)
 
 
+@cache
 def orbit(grid: str, shape: int) -> frozenset[int]:
     """A shape in all its rotations and reflections."""
-    return frozenset(turned(shape, symmetry) for symmetry in symmetries(grid))
+    return frozenset(turned(shape, symmetry, grid) for symmetry in symmetries(grid))
 
 
 @cache

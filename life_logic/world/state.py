@@ -4,7 +4,6 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.world.board import Board
 from life_logic.world.cells import (
@@ -49,9 +48,11 @@ class World:
         if not (isinstance(self.board, Board) and isinstance(self.rule, Rule)):
             raise LifeLogicError("A world takes a Board and a Rule, then its cells.")
         at_least(0, self.generation, "The generation")
-        if self.board.kind == "honeycomb" and self.rule.grid != "hex":
+        if not isinstance(self.about, About):
+            raise LifeLogicError("A world's `about` must be that of another world, or left out.")
+        if not self.board.suits(self.rule.grid):
             raise LifeLogicError(
-                f"A honeycomb board is made of hexagons, but {self.rule} is a rule for the "
+                f"A {self.board.kind} board is made of hexagons, but {self.rule} is a rule for the "
                 f"{self.rule.grid} grid. Use a hex rule, such as B2/S34H."
             )
         for name in ("cells", "previous"):
@@ -83,14 +84,6 @@ class World:
             f"population {self.population}>"
         )
 
-    def _repr_svg_(self) -> str | None:
-        """How a Jupyter notebook draws the world."""
-        if self.population > limits.SVG_CELLS:
-            return None
-        from life_logic.world.svg import svg
-
-        return svg(self.cells, self.board, self.rule.grid, self.about.name or repr(self))
-
 
 class OutgrownError(LimitError):
     """A run passed a limit. It carries the last whole generation, so that nothing is lost."""
@@ -98,6 +91,9 @@ class OutgrownError(LimitError):
     def __init__(self, message: str, world: World) -> None:
         super().__init__(message)
         self.world = world
+
+    def __reduce__(self) -> tuple[type["OutgrownError"], tuple[str, World]]:
+        return OutgrownError, (str(self), self.world)
 
 
 def _check_on_board(cells: Set[Cell], board: Board) -> None:

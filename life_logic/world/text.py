@@ -4,6 +4,7 @@ from collections.abc import Mapping, Set
 
 from life_logic import limits
 from life_logic.errors import LimitError
+from life_logic.wording import worded
 from life_logic.world.board import Board
 from life_logic.world.cells import Box, Cell, bounding_box, cell_text
 
@@ -22,6 +23,20 @@ def heading(generation: int, cells: Set[Cell], board: Board) -> str:
     return f"Generation {generation}, population {len(cells)}{where}"
 
 
+def check_printable(view: Box) -> None:
+    """Refuse a text grid that is too large."""
+    if view.width * view.height > limits.TEXT_GRID_CELLS:
+        mend = worded(
+            cli="Use --format json or csv, or save it as RLE with -o.",
+            python="Use the world's cells, or save it as RLE.",
+            studio="Export it as RLE.",
+        )
+        raise LimitError(
+            f"A text grid of {view.width:,}x{view.height:,} is too large to print: the limit is "
+            f"{limits.TEXT_GRID_CELLS:,} cells. {mend}"
+        )
+
+
 def text_grid(
     cells: Set[Cell],
     board: Board,
@@ -31,11 +46,7 @@ def text_grid(
 ) -> str:
     """One line a row. Each row of hexagons starts half a cell left of the one above."""
     view = view or view_of(cells, board)
-    if view.width * view.height > limits.TEXT_GRID_CELLS:
-        raise LimitError(
-            f"A text grid of {view.width:,}x{view.height:,} is too large to print: the limit is "
-            f"{limits.TEXT_GRID_CELLS:,} cells. Use --format json or csv, or save with -o."
-        )
+    check_printable(view)
     rows = [bytearray(DEAD.encode() * view.width) for _ in range(view.height)]
     for cell in cells:
         if view.holds(cell):
@@ -45,7 +56,7 @@ def text_grid(
     lines = [row.decode() for row in rows]
     if grid != "hex":
         return "\n".join(lines)
-    if board.kind == "honeycomb":
+    if board.traits.leans:
         return "\n".join(
             " " * (1 - row % 2) + " ".join(line[board.indent(row) :][: board.columns])
             for row, line in enumerate(lines, start=1)

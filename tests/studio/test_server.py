@@ -110,6 +110,7 @@ values = st.recursive(
 FIELDS = "count generation cells alive name data text kind columns rows grid side shapes cell which"
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @settings(max_examples=150)
 @given(
     st.sampled_from(sorted(COMMANDS)), st.fixed_dictionaries(dict.fromkeys(FIELDS.split(), values))

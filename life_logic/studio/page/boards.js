@@ -8,7 +8,15 @@ import { emit, on, state } from "./state.js";
 const setBoard = (grid, kind, columns = 0, rows = 0) =>
   stopFor(() => ask("board", { grid, kind, columns, rows }));
 
-export function startBoards() {
+export function startBoards({ grids }) {
+  function keepFieldsPossible() {
+    for (const kind of $("kind").options) {
+      kind.disabled = !grids[$("grid").value].boards.includes(kind.value);
+      if (kind.disabled && kind.selected) $("kind").value = "bounded";
+    }
+    $("columns").disabled = $("rows").disabled = $("kind").value === "plane";
+  }
+
   $("preset-plane").onclick = () => setBoard("square", "plane");
   $("preset-applet").onclick = () => setBoard("hex", "honeycomb", 62, 40);
   $("grid").onchange = $("kind").onchange = keepFieldsPossible;
@@ -23,11 +31,4 @@ export function startBoards() {
     if (board.columns) [$("columns").value, $("rows").value] = [board.columns, board.rows];
     keepFieldsPossible();
   });
-}
-
-function keepFieldsPossible() {
-  const honeycomb = $("kind").querySelector("[value=honeycomb]");
-  honeycomb.disabled = $("grid").value !== "hex";
-  if (honeycomb.disabled && honeycomb.selected) $("kind").value = "bounded";
-  $("columns").disabled = $("rows").disabled = $("kind").value === "plane";
 }

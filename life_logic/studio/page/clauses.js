@@ -6,7 +6,6 @@ import { on, state } from "./state.js";
 import { store, stored } from "./storage.js";
 
 const OWN = "your edits";
-const ENGINES = { compiled: "It runs as compiled machine code.", datalog: "It runs on pyDatalog." };
 
 const MOST_DRAFTS = 10;
 
@@ -68,7 +67,7 @@ async function apply() {
 }
 
 function show() {
-  const { computes, source, engine, obstacle } = state.law;
+  const { computes, source, runs, obstacle } = state.law;
   const texts = choices();
   $("examples").replaceChildren(...Object.keys(texts).map((name) => new Option(name)));
   $("examples").value = Object.keys(texts).find((name) => texts[name] === text()) ?? "";
@@ -76,7 +75,7 @@ function show() {
   $("faults").replaceChildren(...faults.map(faultEntry));
   const inForce = computes ? `equals ${computes}` : "has no truth table";
   $("computes").textContent = isInForce()
-    ? `In force: it ${inForce}. ${ENGINES[engine]} ${obstacle?.split("\n", 2).at(-1) ?? ""}`
+    ? `In force: it ${inForce}. It runs ${runs}. ${obstacle?.split("\n", 2).at(-1) ?? ""}`
     : `Not applied. Still in force: ${source}, which ${inForce}.`;
 }
 

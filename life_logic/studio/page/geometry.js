@@ -8,8 +8,6 @@ const squares = {
   pitch: 1,
   corners: [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]],
   cellAt: ([x, y]) => [Math.floor(x + 0.5), Math.floor(y + 0.5)],
-  turned: ([column, row]) => [-row, column],
-  flipped: ([column, row]) => [-column, row],
 };
 
 // Golly's axes: each row is drawn half a cell left of the one above.
@@ -24,8 +22,6 @@ const hexagons = {
     const far = (cell) => distance(centreOf(hexagons, cell), [x, y]);
     return far(one) <= far(other) ? one : other;
   },
-  turned: ([column, row]) => [column - row, column],
-  flipped: ([column, row]) => [row - column, row],
 };
 
 export const tilingOf = (grid) => (grid === "hex" ? hexagons : squares);
@@ -37,11 +33,15 @@ export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1
 export const shifted = (cells, [across, down]) =>
   cells.map(([column, row]) => [column + across, row + down]);
 
+/** The cells under a symmetry, which is where one step right goes and where one step down does. */
+export const imageOf = (cells, [right, down]) =>
+  cells.map(([column, row]) => [0, 1].map((axis) => column * right[axis] + row * down[axis]));
+
 /** The first and last column of a row that is on the board. */
 export function columnsOf(board, row) {
   if (board.kind === "plane") return [-Infinity, Infinity];
   if (row < 1 || row > board.rows) return [1, 0];
-  const indent = board.kind === "honeycomb" ? Math.floor(row / 2) : 0;
+  const indent = board.leans ? Math.floor(row / 2) : 0;
   return [1 + indent, board.columns + indent];
 }
 
@@ -51,11 +51,10 @@ export function isOnBoard(board, [column, row]) {
 }
 
 /** The corners of a finite board, as points. */
-export function outlineOf(tiling, { kind, columns, rows }) {
-  const isHoneycomb = kind === "honeycomb";
-  const [left, right] = [isHoneycomb ? 0 : 0.5, columns + 0.5];
+export function outlineOf(tiling, { leans, columns, rows }) {
+  const [left, right] = [leans ? 0 : 0.5, columns + 0.5];
   return [[left, 0.5], [right, 0.5], [right, rows + 0.5], [left, rows + 0.5]].map(([column, row]) =>
-    isHoneycomb ? [column, row * tiling.pitch] : centreOf(tiling, [column, row]),
+    leans ? [column, row * tiling.pitch] : centreOf(tiling, [column, row]),
   );
 }
 

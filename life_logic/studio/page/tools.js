@@ -3,17 +3,18 @@
 import { tiling } from "./camera.js";
 import { $, say } from "./dom.js";
 import { ALIVE, shadeOf } from "./frame.js";
-import { cellsAlong, isOnBoard, shifted } from "./geometry.js";
+import { cellsAlong, imageOf, isOnBoard, shifted } from "./geometry.js";
 import { ask, interrupt } from "./link.js";
 import { explain } from "./proof.js";
 import { on, state, update } from "./state.js";
 
 const buttons = document.querySelectorAll("[data-tool]");
 
-export function startTools() {
+export function startTools({ grids }) {
   for (const button of buttons) button.onclick = () => pick(button.dataset.tool);
-  $("turn").onclick = () => update({ stamp: state.stamp.map(tiling().turned) });
-  $("flip").onclick = () => update({ stamp: state.stamp.map(tiling().flipped) });
+  for (const name of ["turn", "flip"]) {
+    $(name).onclick = () => update({ stamp: imageOf(state.stamp, grids[state.law.grid][name]) });
+  }
   $("placed").onclick = () => pick("draw");
   on("law", (earlier) => state.stamp && earlier.grid !== state.law.grid && pick("draw"));
   pick("draw");

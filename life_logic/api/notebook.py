@@ -1,0 +1,15 @@
+"""How a notebook draws a world."""
+
+from life_logic import limits
+from life_logic.world import World
+
+
+def draw_worlds_in_notebooks() -> None:
+    """A notebook asks the world itself, which knows nothing of pictures. So it is taught here."""
+    World._repr_svg_ = _picture  # type: ignore[attr-defined]
+
+
+def _picture(world: World) -> str | None:
+    from life_logic.render.svg import world_svg
+
+    return world_svg(world) if world.population <= limits.SVG_CELLS else None

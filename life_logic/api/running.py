@@ -1,0 +1,110 @@
+"""Running worlds."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from life_logic.analysis.watch import STOPS, Watch
+from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world
+from life_logic.driver import Engine
+from life_logic.engines.choice import engine_for
+from life_logic.errors import LifeLogicError
+from life_logic.language.program import Program
+from life_logic.progress import notify, report_generations
+from life_logic.world import Board, Rule, World
+from life_logic.world.cells import as_cells, at_least, listed
+
+if TYPE_CHECKING:
+    from life_logic.analysis.identify import Identity
+
+
+def life(
+    columns: int,
+    rows: int,
+    cells: Iterable[Sequence[int]],
+    generations: int | None,
+    birth: Iterable[int],
+    survival: Iterable[int],
+    *,
+    program: ProgramLike = None,
+) -> Iterator[World]:
+    """The Prolog's life/6: the starting world, then each of so many generations."""
+    return run(life_world(columns, rows, cells, birth, survival), generations, program=program)
+
+
+def life_world(
+    columns: int, rows: int, cells: object, birth: Iterable[int], survival: Iterable[int]
+) -> World:
+    board, rule = Board("bounded", columns, rows), Rule.from_counts(birth, survival)
+    return World(board, rule, as_cells(cells))
+
+
+def run(
+    world: World,
+    generations: int | None = None,
+    *,
+    every: int = 1,
+    stop_on: str | Iterable[str] = (),
+    program: ProgramLike = None,
+    engine: str = "auto",
+) -> Iterator[World]:
+    """The world, each `every`-th generation after it, and the last. Endless with no count."""
+    count = None if generations is None else as_generations(generations)
+    at_least(1, every, "every")
+    stops = [stop_on] if isinstance(stop_on, str) else listed(stop_on, "stop_on")
+    for stop in stops:
+        if not isinstance(stop, str) or stop not in STOPS:
+            raise LifeLogicError(f"A run cannot stop on {stop!r}. Use {' or '.join(STOPS)}.")
+    return watched_run(
+        as_world(world), count, every, list(map(str, stops)), as_program(program), engine
+    )
+
+
+def watched_run(
+    world: World,
+    count: int | None,
+    every: int,
+    stop_on: Collection[str],
+    program: Program | None,
+    engine: str,
+    mention_edge: bool = False,
+) -> Iterator[World]:
+    """`run`, for arguments that are known to be sound. What cannot run is refused at the call."""
+    sure_count = 0 if stop_on or count is None else count
+    chosen = engine_for(world, program, engine, sure_count)
+    return _due(world, Watch(world, chosen, count, every, stop_on, mention_edge))
+
+
+def advance(
+    world: World, generations: int = 1, *, program: ProgramLike = None, engine: str = "auto"
+) -> World:
+    """The world so many generations later."""
+    count = as_generations(generations)
+    return advanced(world, engine_for(as_world(world), as_program(program), engine, count), count)
+
+
+def advanced(world: World, engine: Engine, count: int) -> World:
+    return deque(_due(world, Watch(world, engine, count, max(1, count))), maxlen=1)[0]
+
+
+def identify(
+    world: World,
+    generations: int | None = None,
+    *,
+    program: ProgramLike = None,
+    engine: str = "auto",
+) -> "Identity":
+    """What kind of thing the world settles into, looking at most so many generations ahead."""
+    from life_logic.analysis.identify import identify as watch_for_cycle
+
+    count = None if generations is None else as_generations(generations)
+    clauses = as_program(program)
+    return watch_for_cycle(world, engine_for(as_world(world), clauses, engine), clauses, count)
+
+
+def _due(start: World, watch: Watch) -> Iterator[World]:
+    for checkpoint in watch:
+        report_generations(checkpoint.world.generation - start.generation)
+        notify(*checkpoint.notices)
+        if checkpoint.is_due:
+            yield checkpoint.world

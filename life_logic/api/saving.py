@@ -1,0 +1,88 @@
+"""Worlds as files: patterns and pictures."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from os import PathLike
+
+from life_logic import limits
+from life_logic.api.arguments import as_world
+from life_logic.errors import LifeLogicError, LimitError
+from life_logic.files import as_path, check_writable
+from life_logic.formats import writing
+from life_logic.language.program import Program
+from life_logic.progress import notify
+from life_logic.wording import generations_option, option, worded
+from life_logic.world import World
+
+
+def save(
+    world: World | Iterable[World], path: str | PathLike[str], *, to: str | None = None
+) -> None:
+    """Write a pattern file or a picture, in the format that `to` or else the suffix names.
+
+    A GIF takes the worlds of a run.
+    """
+    form = format_to_write(as_path(path), to)
+    pieces, notices = contents(_frames(world, form), form)
+    writing.write_file(path, pieces)
+    notify(*notices)
+
+
+def dumps(world: World | Iterable[World], to: str | None = "rle") -> str | bytes:
+    """What `save` would write: text, or bytes for a PNG or a GIF."""
+    form = format_to_write(None, to)
+    pieces, notices = contents(_frames(world, form), form)
+    data = b"".join(pieces)
+    notify(*notices)
+    return data if form in ("png", "gif") else data.decode()
+
+
+def format_to_write(path: str | None, to: str | None) -> str:
+    """The format for a file. What is sure to go wrong with writing it is refused now."""
+    if to is not None and not isinstance(to, str):
+        raise LifeLogicError(f"A format is named by text, such as 'rle', not by {to!r:.60}.")
+    form = writing.format_for(path, to)
+    if path is not None:
+        check_writable(path)
+    if form in writing.PICTURES:
+        from life_logic.render.pictures import check_picture
+
+        check_picture(form)
+    return form
+
+
+def check_frames(form: str, count: int) -> None:
+    if form == "gif" and count > limits.GIF_FRAMES + 1:
+        raise LimitError(
+            f"A GIF can have {limits.GIF_FRAMES:,} frames after the first, and this run has more. "
+            f"Lower {generations_option()}, or use {option('every')}."
+        )
+
+
+def contents(
+    worlds: Sequence[World], form: str, program: Program | None = None
+) -> tuple[Iterable[bytes], list[str]]:
+    """A file's bytes, piece by piece, and notices of what the file does not keep."""
+    if form in writing.PICTURES:
+        from life_logic.render.pictures import picture
+
+        return [picture(worlds, form)], []
+    notices = writing.losses(worlds[-1], form)
+    if program:
+        mend = worded(
+            cli=f"Give --program {program.source} again to go on from it.",
+            python="Give program= again to go on from it.",
+            studio="Keep a copy of the clauses to go on from it.",
+        )
+        notices.append(f"A pattern file holds no program. {mend}")
+    return writing.encoded(writing.written(worlds[-1], form)), notices
+
+
+def _frames(world: World | Iterable[World], form: str) -> list[World]:
+    if form != "gif" or not isinstance(world, Iterable):
+        return [as_world(world)]
+    frames = [as_world(frame) for frame in islice(world, limits.GIF_FRAMES + 2)]
+    if not frames:
+        raise LimitError("A GIF needs at least one world, and this run has none left.")
+    check_frames(form, len(frames))
+    return frames

@@ -1,0 +1,125 @@
+"""Making worlds. The keywords are the command line's common options."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Real
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from life_logic.api.arguments import as_rule_text, as_setup
+from life_logic.api.setup import Setup, empty_world, world_of
+from life_logic.errors import LifeLogicError
+from life_logic.files import as_path
+from life_logic.formats import notation
+from life_logic.formats.library import built_in_patterns
+from life_logic.formats.pattern import Pattern
+from life_logic.formats.reading import open_pattern, read_pattern
+from life_logic.progress import notify
+from life_logic.wording import give_a_size, option
+from life_logic.world import Board, Rule, World
+from life_logic.world.board import board_kind
+from life_logic.world.cells import as_text, at_least
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+
+def load(
+    pattern: str | PathLike[str],
+    *,
+    size: tuple[int, int] | None = None,
+    board: Board | str | None = None,
+    at: Sequence[int] | None = None,
+    grid: str | None = None,
+    rule: Rule | str | None = None,
+) -> World:
+    """A built-in pattern, or a file's."""
+    as_path(pattern, "A pattern's name")
+    return placed(open_pattern(pattern), as_setup(size, board, at, grid, rule))
+
+
+def loads(
+    text: str,
+    *,
+    size: tuple[int, int] | None = None,
+    board: Board | str | None = None,
+    at: Sequence[int] | None = None,
+    grid: str | None = None,
+    rule: Rule | str | None = None,
+) -> World:
+    """The pattern in a text of any format that we read."""
+    found = read_pattern(as_text(text, "A pattern"), "text")
+    return placed(found, as_setup(size, board, at, grid, rule))
+
+
+def placed(pattern: Pattern, setup: Setup) -> World:
+    """The world of a pattern that was just read, once its reader's notices have been told."""
+    notify(*pattern.notices)
+    return world_of(pattern, setup)
+
+
+def patterns() -> dict[str, World]:
+    """The built-in patterns by name: the four fixtures, then the gallery."""
+    return {name: load(path) for name, path in built_in_patterns().items()}
+
+
+def soup(
+    density: float,
+    size: tuple[int, int],
+    *,
+    seed: int = 0,
+    board: Board | str | None = None,
+    grid: str | None = None,
+    rule: Rule | str | None = None,
+) -> World:
+    """A random world. The same seed always gives the same one."""
+    return soup_for(density, seed, as_setup(size, board, None, grid, rule))
+
+
+def soup_for(density: float, seed: int, setup: Setup) -> World:
+    """A world whose cells are each alive with this chance. On the plane, `size` is its box."""
+    from life_logic.world.soup import soup_cells
+
+    if not (isinstance(density, Real) and 0 <= float(density) <= 1):
+        raise LifeLogicError(f"A density lies between 0 and 1, not {density}. For 35%, write 0.35.")
+    at_least(0, seed, "The seed")
+    on_plane = setup.board == "plane"
+    empty = empty_world(replace(setup, size=None) if on_plane else setup)
+    field = Board("bounded", *setup.size) if on_plane and setup.size else empty.board
+    if not field.finite:
+        raise LifeLogicError(f"A random soup needs a size. {give_a_size()}")
+    if setup.at and not on_plane:
+        raise LifeLogicError(f"A soup fills a finite board, so {option('at')} has no use. Drop it.")
+    corner = setup.at or ((0, 0) if on_plane else (1, 1))
+    return replace(empty, cells=soup_cells(field, float(density), seed, corner))
+
+
+def from_array(
+    array: "ArrayLike",
+    *,
+    board: str = "bounded",
+    grid: str | None = None,
+    rule: Rule | str | None = None,
+) -> World:
+    """A world from an array of 0 and 1, indexed [row, column], that covers its whole board."""
+    from life_logic.world import packing
+
+    bits = packing.as_bits(array)
+    board_kind(board)
+    if board == "plane":
+        size, corner = None, (0, 0)
+    else:
+        rows, width = bits.shape
+        size, corner = (width - Board(board, 1, 1).indent(rows), rows), (1, 1)
+    pattern = Pattern(packing.from_array(bits, *corner), is_picture=False)
+    return world_of(pattern, as_setup(size, board, None, grid, rule))
+
+
+def parse_rule(text: str, *, grid: str | None = None) -> Rule:
+    """A rule from any of its notations, or from its name."""
+    rule, board = notation.parse_rule(as_rule_text(text), grid)
+    if board:
+        raise LifeLogicError(
+            f"{text} names a board as well. Pass it to load(), or drop the suffix."
+        )
+    return rule

@@ -1,0 +1,1 @@
+"""Evaluation: the clauses in force, put in order and handed to pyDatalog."""

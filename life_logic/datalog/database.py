@@ -1,0 +1,112 @@
+"""The pyDatalog adapter: a private database of clauses and facts. No other module imports it."""
+
+import gc
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pyDatalog import Logic, pyEngine, pyParser
+
+from life_logic.datalog.script import script_of
+from life_logic.language.clauses import Clause, Value
+
+Row = tuple[Value, ...]
+
+_STEPS_BETWEEN_CHECKS = 2_000
+
+
+class Database:
+    """Usable from any thread, by one at a time. The caller's own pyDatalog state is left alone."""
+
+    def __init__(self) -> None:
+        self._logic = object.__new__(Logic)
+        with self._in_force():
+            pyEngine.clear()
+        weakref.finalize(self, _release, self._logic).atexit = False
+
+    def load(self, clauses: Iterable[Clause]) -> None:
+        """Add clauses. They are values, so the only text pyDatalog executes is text we wrote."""
+        with self._in_force():
+            for clause in clauses:
+                pyParser.clear()
+                pyParser.load(script_of(clause))
+
+    def change(self, name: str, add: Iterable[Row], remove: Iterable[Row] = ()) -> None:
+        """Add and remove facts of one relation."""
+        with self._in_force():
+            for rows, action in ((remove, pyEngine.retract), (add, pyEngine.assert_)):
+                for row in rows:
+                    action(
+                        pyEngine.Clause(
+                            pyEngine.Literal(name, list(map(pyEngine.Term_of, row))), []
+                        )
+                    )
+
+    def declare(self, name: str, arity: int) -> None:
+        """Make a relation known, so that it is empty rather than an error."""
+        with self._in_force():
+            pyEngine.insert(pyEngine.Pred(name, arity))
+
+    def ask(self, name: str, known: Row, unknown: int, check: Callable[[int], None]) -> list[Row]:
+        """The values of a relation's last arguments, given its first ones.
+
+        This is pyDatalog's own loop, run from here so that Ctrl-C is heard and so that `check`,
+        which is told the steps taken, can end a question that explodes.
+        """
+        with self._in_force() as logic:
+            terms = [
+                *map(pyEngine.Term_of, known),
+                *(pyEngine.Var(f"X{i}") for i in range(unknown)),
+            ]
+            goal = logic.Goal = pyEngine.Subgoal(pyEngine.Literal(name, terms))
+            logic.Tasks, logic.Recursive_Tasks = pyEngine.TaskList(), pyEngine.TaskDeque()
+            task, steps = pyEngine.SEARCH, 0
+            arguments: Any = (goal,)
+            try:
+                while task is not None:
+                    task, arguments = task(*arguments) or (None, None)
+                    steps += 1
+                    if steps % _STEPS_BETWEEN_CHECKS == 0:
+                        check(steps)
+            except KeyboardInterrupt:
+                # Freeing a large proof takes seconds, so it stays with the traceback for now.
+                _unfinished, logic.Subgoals = logic.Subgoals, {}
+                raise
+            finally:
+                _forget_question(logic)
+            return [tuple(t.id for t in fact.terms[len(known) :]) for fact in goal.facts.values()]
+
+    @contextmanager
+    def _in_force(self) -> Iterator[Any]:
+        """pyDatalog keeps one database per thread: swap ours in, and the caller's back."""
+        states = [
+            vars(state) for state in (Logic.tl, pyEngine.Fresh_var.tl, pyParser.Thread_storage)
+        ]
+        saved = [dict(state) for state in states]
+        Logic.tl.logic, pyEngine.Fresh_var.tl.counter = self._logic, 0
+        collecting = gc.isenabled()
+        if collecting:
+            gc.disable()  # it would scan the growing proof again and again, doubling the time
+        try:
+            yield self._logic
+        finally:
+            for state, before in zip(states, saved, strict=True):
+                state.clear()
+                state.update(before)
+            if collecting:
+                gc.enable()
+
+
+def _forget_question(logic: Any) -> None:
+    """Subgoals refer to each other; unlinking them frees them without the garbage collector."""
+    for subgoal in logic.Subgoals.values():
+        subgoal.waiters, subgoal.clauses, subgoal.on_completion_, subgoal.tasks = [], [], [], None
+    logic.Subgoals, logic.Goal, logic.Tasks, logic.Recursive_Tasks = {}, None, None, None
+
+
+def _release(logic: Any) -> None:
+    """The compiled fact store never frees a clause that was not retracted."""
+    for predicate in list(logic.Db.values()):
+        for clause in list(predicate.db.values()):
+            pyEngine.retract(clause)

@@ -1,0 +1,163 @@
+"""The plane as tiles. A tile sleeps while nothing within its reach changes from pass to pass.
+
+A pass is eight generations, so still lifes, blinkers and all other ash of period 2, 4 or 8 sleep.
+"""
+
+from collections.abc import Set
+
+import numpy as np
+
+from life_logic import limits
+from life_logic.engines.compiled.circuit import Gate
+from life_logic.engines.compiled.emit import Processor
+from life_logic.engines.compiled.plane_kernel import (
+    AROUND,
+    EMPTY,
+    MARGIN,
+    NOBODY,
+    PARAMETERS,
+    SIDE_MASKS,
+    plane_kernel,
+)
+from life_logic.engines.compiled.threads import Threads, address, aligned_zeros
+from life_logic.progress import heartbeat
+from life_logic.world import Cell
+from life_logic.world.cells import check_coordinates
+from life_logic.world.packed import (
+    HEIGHT,
+    WIDTH,
+    Integers,
+    PackedCells,
+    distinct,
+    key_of,
+    position_of,
+)
+from life_logic.world.packing import pack
+
+_FIRST = NOBODY + 1
+_STEPS = [key_of(*step) for step in AROUND]
+_TILES_A_THREAD = 256
+_COUNT, _GENERATIONS = PARAMETERS.index("count"), PARAMETERS.index("generations")
+
+
+class Plane:
+    def __init__(self, circuit: Gate, processor: Processor) -> None:
+        self._threads = Threads(plane_kernel(circuit, processor))
+
+    def load(self, live: Set[Cell]) -> None:
+        """Start afresh, with tiles for these cells and for the margins that they touch."""
+        cells = pack(live)
+        rows = {-1: cells.tiles[:, :MARGIN], 0: cells.tiles, 1: cells.tiles[:, -MARGIN:]}
+        zones = {down: np.bitwise_or.reduce(some, axis=1) for down, some in rows.items()}
+        touched = [
+            cells.keys[zones[y] & np.uint64(SIDE_MASKS[x]) != 0] + key_of(x, y) for x, y in AROUND
+        ]
+        keys = distinct(np.concatenate(touched))
+        self._used = _FIRST + len(keys)
+        self._make_room(max(self._used, min(2 * self._used + 1024, _FIRST + limits.TILES)))
+        self._keys[_FIRST : self._used] = keys
+        self._numbers = dict(zip(keys.tolist(), range(_FIRST, self._used), strict=True))
+        self._tiles[_FIRST + np.searchsorted(keys, cells.keys), 0] = cells.tiles
+        for side, step in enumerate(_STEPS):
+            at = np.minimum(np.searchsorted(keys, keys + step), len(keys) - 1)
+            self._links[_FIRST : self._used, side] = np.where(
+                keys[at] == keys + step, _FIRST + at, EMPTY
+            )
+        self._missing = (self._links == EMPTY) @ (1 << np.arange(len(AROUND)))
+        self._last_pass, self._is_crowded = 0, len(keys) > limits.TILES * 0.95
+
+    def cells(self) -> PackedCells:
+        order = _FIRST + np.argsort(self._keys[_FIRST : self._used])
+        tiles = self._tiles[order, self._faces[order]]
+        lit = tiles.any(axis=1)
+        return PackedCells(self._keys[order[lit]], tiles[lit])
+
+    def step(self, generations: int) -> int:
+        """Advance, and tell by how much: by less than asked if the tiles ran out."""
+        done = 0
+        while done < generations:
+            heartbeat()
+            if self._is_full:
+                self.load(self.cells())  # drops the tiles that life has left
+            if self._is_crowded:
+                break
+            length = min(MARGIN, generations - done)
+            if not self._pass(length):
+                length = (generations - done) // length * length  # all asleep: skip whole passes
+            done += length
+        return done
+
+    def _make_room(self, count: int) -> None:
+        self._tiles = aligned_zeros(count, 2, HEIGHT)
+        self._keys, self._active, self._changes = (np.zeros(count, np.int64) for _ in range(3))
+        self._links, self._faces = (
+            np.zeros((count, len(AROUND)), np.int64),
+            np.zeros(count, np.uint8),
+        )
+        self._awake = np.zeros((self._threads.size, count), np.bool_)
+        self._cursor, self._is_full = np.zeros(1, np.int64), False
+        shared = {
+            name: getattr(self, f"_{name}")
+            for name in PARAMETERS
+            if name not in ("count", "generations")
+        }
+        self._orders = np.array(
+            [
+                [address(own[name]) if name in own else 0 for name in PARAMETERS]
+                for own in (shared | {"awake": awake} for awake in self._awake)
+            ]
+        )
+        self._order_addresses = list(map(address, self._orders))
+
+    def _pass(self, generations: int) -> bool:
+        """Step the tiles that are awake, and tell if there were any."""
+        awake = self._awake[0, : self._used]
+        if generations != self._last_pass:  # a sleeper repeats only over the same span of time
+            awake[_FIRST:], self._last_pass = True, generations
+        awake[:_FIRST] = False
+        (active,) = awake.nonzero()
+        if not (count := len(active)):
+            return False
+        awake[:] = False
+        self._active[:count], self._cursor[0] = active, 0
+        self._orders[:, _COUNT], self._orders[:, _GENERATIONS] = count, generations
+        threads = min(self._threads.size, 1 + count // _TILES_A_THREAD)
+        self._threads.run(
+            self._order_addresses[:threads], keep_alive=dict(vars(self)) if threads > 1 else None
+        )
+        for others in self._awake[1:threads, : self._used]:
+            awake |= others
+            others[:] = False
+        self._faces[active] ^= 1
+        if awake[EMPTY]:
+            self._grow(active)
+        return True
+
+    def _grow(self, active: Integers) -> None:
+        """Make the missing tiles that a change has come near."""
+        at_rim = np.flatnonzero(self._missing[active] & self._changes[: len(active)])
+        for tile, changes in zip(
+            active[at_rim].tolist(), self._changes[at_rim].tolist(), strict=True
+        ):
+            key = int(self._keys[tile])
+            for side, step in enumerate(_STEPS):
+                if changes >> side & 1 and key + step not in self._numbers:
+                    if self._used == len(self._keys):
+                        self._is_full = True  # the next pass loads afresh, which makes them all
+                        return
+                    self._add(key + step)
+
+    def _add(self, key: int) -> None:
+        across, down = position_of(key)
+        if max((abs(across) - 2) * WIDTH, (abs(down) - 2) * HEIGHT) > limits.COORDINATE:
+            check_coordinates(across * WIDTH, down * HEIGHT)  # life is beside it, so past the limit
+        tile = self._numbers[key] = self._used
+        self._used += 1
+        self._keys[tile], self._awake[0, tile] = key, True
+        links = [self._numbers.get(key + step, EMPTY) for step in _STEPS]
+        self._links[tile] = links
+        self._missing[tile] = sum(1 << side for side, other in enumerate(links) if other == EMPTY)
+        for side, other in enumerate(links):
+            if other not in (EMPTY, tile):
+                self._links[other, 8 - side] = tile
+                self._missing[other] -= 1 << 8 - side

@@ -1,0 +1,160 @@
+"""Machine code for the plane: up to eight generations of some tiles, in one pass over memory.
+
+A tile is loaded with a margin of eight cells from its neighbours, which is as far as eight
+generations can reach. Each lane of a vector holds a different tile, so the work needs no moves
+between lanes, and it stays in the first-level cache until the pass is done.
+"""
+
+from functools import lru_cache, reduce
+
+from llvmlite import ir
+
+from life_logic.engines.compiled.circuit import Gate
+from life_logic.engines.compiled.emit import BYTE, WORD, Kernel, Processor, Value, Writer
+from life_logic.world.packed import HEIGHT, WIDTH
+
+MARGIN = 8
+AROUND = [(across, down) for down in (-1, 0, 1) for across in (-1, 0, 1)]
+"""A tile's neighbours, itself in the middle, in the order of `links`."""
+SIDE_MASKS = {-1: 2**MARGIN - 1, 0: 2**WIDTH - 1, 1: (2**MARGIN - 1) << (WIDTH - MARGIN)}
+EMPTY, NOBODY = 0, 1
+"""Two reserved tiles: the one that stands for all missing ones, and one to wake in vain."""
+
+PARAMETERS = (
+    "tiles",  # two copies of each tile's 64 words
+    "faces",  # a byte for each tile: which copy is current; the other is written
+    "links",  # nine tile numbers for each tile
+    "active",  # the tiles to step
+    "count",  # how many
+    "cursor",  # the next place in `active` that no thread has taken
+    "generations",
+    "changes",  # out: for each active tile, a bit for each neighbour whose margin changed
+    "awake",  # out: a byte for each tile, set if it must be stepped next time
+)
+
+_TILE_BYTES = 8 * HEIGHT
+_ROWS = HEIGHT + 2 * MARGIN
+_TAKEN_AT_ONCE = 64
+
+
+@lru_cache(maxsize=32)
+def plane_kernel(circuit: Gate, processor: Processor) -> Kernel:
+    w = Writer(PARAMETERS, processor)
+    code, given = w.code, w.given
+    room = code.alloca(w.vector, _ROWS)
+    room.align = 64
+    buffer = code.ptrtoint(room, WORD)
+    with w.repeat() as (_, go_on_if):
+        first = code.atomic_rmw(
+            "add", w.pointer(WORD, given["cursor"]), WORD(_TAKEN_AT_ONCE), "monotonic"
+        )
+        go_on_if(w.less(first, given["count"]))
+        with w.loop(first, w.least(w.sum(first, _TAKEN_AT_ONCE), given["count"]), w.lanes) as group:
+            # A short last group does its last tile more than once.
+            places = [
+                w.least(w.sum(group, lane), w.sum(given["count"], -1)) for lane in range(w.lanes)
+            ]
+            links = [
+                w.sum(given["links"], (w.load(WORD, given["active"], (p, 8)), 72)) for p in places
+            ]
+            _gather(w, links, buffer)
+            _step(w, circuit, buffer)
+            _scatter(w, links, places, buffer)
+    return w.finish()
+
+
+def _copy_of(w: Writer, tile: Value, current: bool = True) -> Value:
+    face = w.code.zext(w.load(BYTE, w.given["faces"], tile), WORD)
+    copy = w.sum((tile, 2), face if current else w.code.xor(face, WORD(1)))
+    return w.sum(w.given["tiles"], (copy, _TILE_BYTES))
+
+
+def _transposed(w: Writer, vectors: list[Value]) -> list[Value]:
+    """Swaps lanes with vectors, by exchanging ever larger blocks."""
+    lanes, vectors, block = w.lanes, list(vectors), 1
+    while block < lanes:
+        low = [lanes + i - block if i & block else i for i in range(lanes)]
+        for first in (i for i in range(lanes) if not i & block):
+            pair = vectors[first], vectors[first + block]
+            for place, shift in ((first, 0), (first + block, block)):
+                mask = ir.VectorType(ir.IntType(32), lanes)([index + shift for index in low])
+                vectors[place] = w.code.shuffle_vector(*pair, mask)
+        block *= 2
+    return vectors
+
+
+def _gather(w: Writer, links: list[Value], buffer: Value) -> None:
+    code, size = w.code, 8 * w.lanes
+    with w.loop(0, 3) as band:  # the margin above, the tile's own rows, the margin below
+        top = w.sum((band, HEIGHT), MARGIN - HEIGHT)
+        start = code.select(w.less(top, 0), WORD(0), top)
+        sources = [
+            [
+                w.sum(_copy_of(w, w.load(WORD, link, (band, 24), 8 * side)), (top, -8))
+                for side in range(3)
+            ]
+            for link in links
+        ]
+        with w.loop(start, w.least(w.sum(top, HEIGHT), _ROWS), w.lanes) as row:
+            joined = []
+            for tiles in sources:
+                west, own, east = (w.load(w.vector, tile, (row, 8)) for tile in tiles)
+                sides = code.or_(
+                    code.lshr(west, w.splat(WIDTH - MARGIN)),
+                    code.shl(east, w.splat(WIDTH + MARGIN)),
+                )
+                joined.append(code.or_(code.shl(own, w.splat(MARGIN)), sides))
+            for i, vector in enumerate(_transposed(w, joined)):
+                w.store(vector, buffer, (row, size), i * size)
+
+
+def _step(w: Writer, circuit: Gate, buffer: Value) -> None:
+    size = 8 * w.lanes
+
+    def read(row: Value) -> dict[int, Value]:
+        cells = w.load(w.vector, buffer, (row, size))
+        return {-1: w.code.add(cells, cells), 0: cells, 1: w.code.lshr(cells, w.splat(1))}
+
+    # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
+    with w.loop(w.sum(MARGIN + 1, (w.given["generations"], -1)), MARGIN + 1) as skipped:
+        rows = skipped, w.sum(_ROWS, (skipped, -1))
+        w.walk_down(circuit, rows, read, lambda row, cells: w.store(cells, buffer, (row, size)))
+
+
+def _scatter(w: Writer, links: list[Value], places: list[Value], buffer: Value) -> None:
+    code, size = w.code, 8 * w.lanes
+    tiles = [w.load(WORD, link, 8 * AROUND.index((0, 0))) for link in links]
+    copies = [(_copy_of(w, tile), _copy_of(w, tile, current=False)) for tile in tiles]
+    changed = []
+    for start, stop in (0, MARGIN), (MARGIN, HEIGHT - MARGIN), (HEIGHT - MARGIN, HEIGHT):
+        differences = [w.splat(0)] * w.lanes
+        with w.loop(start, stop, w.lanes, differences) as row:
+            rows = [
+                w.load(w.vector, buffer, (row, size), (MARGIN + i) * size) for i in range(w.lanes)
+            ]
+            for lane, (vector, (old, new)) in enumerate(
+                zip(_transposed(w, rows), copies, strict=True)
+            ):
+                cells = code.and_(code.lshr(vector, w.splat(MARGIN)), w.splat(SIDE_MASKS[0]))
+                w.store(cells, new, (row, 8))
+                differences[lane] = code.or_(
+                    differences[lane], code.xor(cells, w.load(w.vector, old, (row, 8)))
+                )
+        changed.append(reduce(code.or_, _transposed(w, differences)))
+    zones = {-1: changed[0], 0: reduce(code.or_, changed), 1: changed[2]}
+    bits = w.splat(0)
+    for bit, (across, down) in enumerate(AROUND):
+        differs = code.icmp_unsigned(
+            "!=", code.and_(zones[down], w.splat(SIDE_MASKS[across])), w.splat(0)
+        )
+        bits = code.or_(bits, code.select(differs, w.splat(1 << bit), w.splat(0)))
+    for lane, (link, place) in enumerate(zip(links, places, strict=True)):
+        own = code.extract_element(bits, ir.IntType(32)(lane))
+        w.store(own, w.given["changes"], (place, 8))
+        for bit in range(len(AROUND)):
+            wakes = code.trunc(code.lshr(own, WORD(bit)), ir.IntType(1))
+            w.store(
+                BYTE(1),
+                w.given["awake"],
+                code.select(wakes, w.load(WORD, link, 8 * bit), WORD(NOBODY)),
+            )

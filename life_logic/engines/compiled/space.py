@@ -1,0 +1,18 @@
+"""Where the compiled engine keeps its cells: one block for a finite board, tiles for the plane."""
+
+from life_logic.datalog.joins import joins_of
+from life_logic.engines.compiled.board import FiniteBoard
+from life_logic.engines.compiled.emit import Processor, host
+from life_logic.engines.compiled.minimise import circuit_for
+from life_logic.engines.compiled.plane import Plane
+from life_logic.transition.transition import Transition
+from life_logic.world import Board, Rule
+
+
+def space_for(
+    transition: Transition, board: Board, rule: Rule, processor: Processor | None
+) -> FiniteBoard | Plane:
+    circuit, processor = circuit_for(transition), processor or host()
+    if board.finite:
+        return FiniteBoard(circuit, processor, board, joins_of(board, rule))
+    return Plane(circuit, processor)

@@ -1,0 +1,44 @@
+"""The Datalog engine: for each generation, hand over the facts and ask next_alive."""
+
+from dataclasses import replace
+
+from life_logic.errors import LimitError
+from life_logic.language.program import Program, uses
+from life_logic.transition.plane import model_for
+from life_logic.world import Board, Rule, World
+from life_logic.world.state import OutgrownError
+
+
+class DatalogEngine:
+    """Advances worlds of one board and rule."""
+
+    name = "datalog"
+    description = "on pyDatalog"
+    seconds_a_cell = 1e-3
+    keeps_light_speed = False
+
+    def __init__(self, board: Board, rule: Rule, program: Program | None = None) -> None:
+        self._model = model_for(board, rule, program)
+        self._remembers = "was_alive" in uses(self._model.rulebook.program)
+
+    def advance(self, world: World, generations: int = 1) -> World:
+        """The world so many generations later."""
+        for _ in range(generations):
+            try:
+                world = replace(
+                    world,
+                    cells=self._model.next_alive(world),
+                    previous=world.cells if self._remembers else frozenset(),
+                    generation=world.generation + 1,
+                )
+            except LimitError as error:
+                raise OutgrownError(str(error), world) from None
+        return world
+
+    @classmethod
+    def cost(cls, world: World, program: Program | None) -> float:
+        """Roughly the seconds for one generation of this world."""
+        rule, board, cells = world.rule, world.board, max(1, world.population)
+        if program or 0 in rule.birth | rule.survival:  # then it may visit every cell
+            cells = max(cells, board.columns * board.rows // 3)
+        return cells * cls.seconds_a_cell

@@ -1,0 +1,136 @@
+"""Bytes to text and back: files as people save them, and files written whole or not at all."""
+
+import codecs
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from life_logic import limits
+from life_logic.errors import LifeLogicError, LimitError
+
+_CHUNK = 2**22
+
+
+def as_path(value: object, what: str = "A file's name") -> str:
+    """A caller's path as text."""
+    path = os.fspath(value) if isinstance(value, PathLike) else value
+    if not isinstance(path, str):
+        raise LifeLogicError(f"{what} must be text or a Path, not {value!r:.60}.")
+    return path
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    """A file's text."""
+    try:
+        with open(path, "rb") as file:
+            return stream_text(file, str(path))
+    except FileNotFoundError:
+        raise LifeLogicError(f"There is no file {path}. Check the name and the folder.") from None
+    except (OSError, ValueError) as error:
+        raise LifeLogicError(f"Cannot read {path}: {_reason(error)}.") from None
+
+
+def stream_text(stream: IO[bytes], source: str) -> str:
+    """The text of a stream, gzipped or not, with every line ending made a newline."""
+    data = _within_limit(stream, source)
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = _within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), source)
+        except (OSError, EOFError, zlib.error) as error:
+            raise LifeLogicError(f"{source} is a damaged gzip file: {error}.") from None
+    if data.startswith(b"PK\x03\x04"):
+        raise LifeLogicError(f"{source} is a zip archive. Unpack it, and open a file from inside.")
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise LifeLogicError(f"{source} is not a text file. If it should be, save it as UTF-8.")
+    return tidied(text)
+
+
+def tidied(text: str) -> str:
+    """Text with plain newlines, and with plain spaces where a web page indents with fixed ones."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\xa0" in text:
+        return re.sub(r"(?m)^[ \t\xa0]+", lambda indent: indent[0].replace("\xa0", " "), text)
+    return text
+
+
+def _within_limit(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytearray:
+    data = bytearray()
+    while chunk := stream.read(_CHUNK):
+        if len(data) + len(chunk) > limits.FILE_BYTES:
+            raise LimitError(f"{source} holds more than the limit of {limits.FILE_BYTES >> 20} MB.")
+        data += chunk
+    return data
+
+
+@contextmanager
+def whole_file(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
+    """A file to write, which takes the path's place only once it is complete."""
+    with _refusing_to_write(path):
+        if _is_pipe_or_device(path):
+            with open(path, "wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        draft = _draft_beside(target)
+        try:
+            with open(draft, "xb") as file:
+                yield file
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_writable(path: str | PathLike[str]) -> None:
+    """Refuse now what `whole_file` would refuse after the work. It leaves nothing behind."""
+    with _refusing_to_write(path):
+        target = Path(os.path.realpath(path))
+        if target.is_dir() or str(path).endswith(os.sep):
+            raise LifeLogicError(f"Cannot write {path}: it is a folder.")
+        if Path(path).exists() and not os.access(path, os.W_OK):
+            raise LifeLogicError(f"Cannot write {path}: permission denied.")
+        if _is_pipe_or_device(path):
+            return
+        if not target.parent.is_dir():
+            raise LifeLogicError(f"Cannot write {path}: there is no folder {target.parent}.")
+        draft = _draft_beside(target)
+        try:
+            draft.touch(exist_ok=False)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _is_pipe_or_device(path: str | PathLike[str]) -> bool:
+    return Path(path).exists() and not Path(path).is_file()
+
+
+def _draft_beside(target: Path) -> Path:
+    """Its name is short, since the target's may already be as long as a name can be."""
+    return target.with_name(f".life-logic-{os.urandom(6).hex()}.part")
+
+
+@contextmanager
+def _refusing_to_write(path: str | PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError) as error:
+        raise LifeLogicError(f"Cannot write {path}: {_reason(error)}.") from None
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

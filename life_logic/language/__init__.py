@@ -1,0 +1,1 @@
+"""The rule language: clause values, their readers and printers, and the checks."""

@@ -1,0 +1,323 @@
+"""Text to clause values, through `ast`. Nothing is ever executed: unlisted syntax is refused."""
+
+import ast
+import re
+import warnings
+from dataclasses import replace
+
+from life_logic import limits
+from life_logic.errors import Fault, LimitError, Place, TextError
+from life_logic.language.clauses import (
+    Aggregate,
+    Arithmetic,
+    Atom,
+    Clause,
+    Comparison,
+    Goal,
+    Lookup,
+    Range,
+    Term,
+    Variable,
+)
+from life_logic.language.statements import Statement, statements
+
+_ARITHMETIC = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+}
+_COMPARISONS = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+_AGGREGATE_KEYWORDS = {"len_": None, "sum_": "for_each", "min_": "order_by", "max_": "order_by"}
+_FORMS = "Write a fact as +name(...), and a clause as name(...) <= goal & goal."
+_AGGREGATE_FORMS = (
+    "The aggregates are len_(X), sum_(X, for_each=Y), min_(X, order_by=X) and max_(X, order_by=X)."
+)
+
+
+def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Fault]]:
+    """The clauses that can be read, and a fault for each statement that cannot."""
+    clauses: list[Clause] = []
+    faults: list[Fault] = []
+    for statement in statements(_within_limit(text, source)):
+        reader = _Reader(statement, source)
+        try:
+            clauses += [reader.clause(node) for node in reader.tree()]
+        except TextError as error:
+            faults += error.faults
+    return clauses, faults
+
+
+def parse_query(text: str) -> tuple[Goal, ...]:
+    """The goals of a query."""
+    lines = _within_limit(text, "query").strip().removesuffix(".").splitlines()
+    reader = _Reader(Statement(1, [" ".join(lines)], ""), "query")
+    match reader.tree():
+        case [ast.Expr(value=node)]:
+            return reader.goals(node)
+    raise TextError(
+        Fault(Place("query", 1, text=text), "this is not a query", "Ask, say, is_born(Cell).")
+    )
+
+
+def _within_limit(text: str, source: str) -> str:
+    if len(text) > limits.PROGRAM_CHARACTERS:
+        raise LimitError(
+            f"{source} has {len(text):,} characters of clauses; "
+            f"the limit is {limits.PROGRAM_CHARACTERS:,}."
+        )
+    return text
+
+
+class _Reader:
+    """Reads one statement, and knows where each piece of it stands in the file."""
+
+    def __init__(self, statement: Statement, source: str) -> None:
+        self.statement, self.source = statement, source
+        self.indent = len(statement.lines[0]) - len(statement.lines[0].lstrip())
+
+    def tree(self) -> list[ast.stmt]:
+        lines = self.statement.lines
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse("\n".join(lines).lstrip()).body
+        except SyntaxError as error:
+            line = min(error.lineno or 1, len(lines))
+            column = (error.offset or 1) + (self.indent if line == 1 else 0)
+            cause = error.msg.split(". ")[0].split(" on line")[0].split(" (detected")[0]
+        except (ValueError, RecursionError, MemoryError):
+            line, column, cause = 1, 1, "this is nested too deeply, or is not text"
+        place = Place(self.source, self.statement.line + line - 1, column, 1, lines[line - 1])
+        raise TextError(Fault(place, cause, _syntax_mend(lines)))
+
+    def place(self, node: ast.expr | ast.stmt) -> Place:
+        text = self.statement.lines[node.lineno - 1]
+        indent = self.indent if node.lineno == 1 else 0
+        encoded = text[indent:].encode()  # ast counts bytes
+        start = len(encoded[: node.col_offset].decode())
+        end = len(
+            encoded[: node.end_col_offset if node.end_lineno == node.lineno else None].decode()
+        )
+        line = self.statement.line + node.lineno - 1
+        return Place(self.source, line, indent + start + 1, end - start, text)
+
+    def refusal(self, node: ast.expr | ast.stmt, cause: str, mend: str) -> TextError:
+        return TextError(Fault(self.place(node), cause, mend))
+
+    def clause(self, node: ast.stmt) -> Clause:
+        match node:
+            case ast.Expr(value=value):
+                last_line = self.statement.line + (node.end_lineno or 1) - 1
+                clause = self._clause(value)
+                return replace(clause, comment=self.statement.comment, last_line=last_line)
+            case ast.Assign(targets=[ast.Subscript()]):
+                raise self._function_refusal(node)
+        raise self.refusal(node, "this is Python, not a clause or a fact", _FORMS)
+
+    def _clause(self, node: ast.expr) -> Clause:
+        match node:
+            case ast.UnaryOp(op=ast.UAdd(), operand=ast.Call() as fact):
+                return Clause(self.atom(fact))
+            case ast.UnaryOp(op=ast.UAdd(), operand=ast.Compare(left=ast.Subscript())):
+                raise self._function_refusal(node)
+            case ast.Compare(left=ast.Call() as head, ops=[ast.LtE()], comparators=[body]):
+                return Clause(self.atom(head), self.goals(body))
+            case ast.Compare(left=ast.Compare() as head, ops=[ast.LtE()], comparators=[body]):
+                keys, aggregate = self._aggregate_head(head)
+                return Clause(keys, self.goals(body), aggregate)
+            case ast.Compare(ops=[_, _, *_], comparators=[*_, last]):
+                raise self._bare_comparison_refusal(last)
+            case ast.Tuple(elts=[_, second, *_]) | ast.BoolOp(values=[_, second, *_]):
+                raise self._connective_refusal(node, second)
+            case ast.Call():
+                raise self.refusal(
+                    node, "a fact without its + is ignored by pyDatalog", "Put + before it."
+                )
+        raise self.refusal(node, "this is not a clause or a fact", _FORMS)
+
+    def _aggregate_head(self, node: ast.Compare) -> tuple[Atom, Aggregate]:
+        match node:
+            case ast.Compare(
+                left=ast.Subscript() as function,
+                ops=[ast.Eq()],
+                comparators=[ast.Call(func=ast.Name(id=kind)) as call],
+            ):
+                lookup = self._lookup(function, 0)
+                head = Atom(lookup.name, lookup.keys, place=self.place(function))
+                return head, self._aggregate(kind, call)
+        raise self._function_refusal(node)
+
+    def _aggregate(self, kind: str, call: ast.Call) -> Aggregate:
+        if kind not in _AGGREGATE_KEYWORDS:
+            raise self.refusal(call, f"{kind} is not an aggregate", _AGGREGATE_FORMS)
+        wanted = _AGGREGATE_KEYWORDS[kind]
+        if len(call.args) != 1 or [k.arg for k in call.keywords] != ([wanted] if wanted else []):
+            raise self.refusal(call, f"{kind} has the wrong arguments", _AGGREGATE_FORMS)
+        terms = [self.term(call.args[0])]
+        for keyword in call.keywords:
+            each = self.term(keyword.value)
+            terms += each if isinstance(each, tuple) else [each]
+        names = [term for term in terms if isinstance(term, Variable)]
+        if names != terms or (wanted and len(names) == 1):
+            raise self.refusal(
+                call, f"{kind} takes plain variables", "Name the value in the body first."
+            )
+        if wanted == "order_by" and names[1:] != names[:1]:
+            raise self.refusal(
+                call, f"{kind} must be ordered by its own variable", _AGGREGATE_FORMS
+            )
+        return Aggregate(kind, names[0], tuple(names[1:]))
+
+    def goals(self, node: ast.expr) -> tuple[Goal, ...]:
+        goals, waiting = [], [node]
+        while waiting:
+            match waiting.pop():
+                case ast.BinOp(op=ast.BitAnd(), left=left, right=right):
+                    waiting += [right, left]
+                case goal:
+                    goals.append(self._goal(goal))
+        if len(goals) > limits.GOALS_IN_CLAUSE:
+            cause = f"there are {len(goals)} goals here; the limit is {limits.GOALS_IN_CLAUSE}"
+            raise self.refusal(node, cause, "Give some of them a relation of their own.")
+        return tuple(goals)
+
+    def _goal(self, node: ast.expr) -> Goal:
+        match node:
+            case ast.Call():
+                return self.atom(node)
+            case ast.UnaryOp(op=ast.Invert(), operand=ast.Call() as call):
+                return replace(self.atom(call), negated=True, place=self.place(node))
+            case ast.UnaryOp(op=ast.Invert(), operand=ast.Compare()):
+                raise self.refusal(
+                    node,
+                    "a comparison or an aggregate cannot be negated: pyDatalog gets it wrong",
+                    "Use the opposite comparison, or give it a relation of its own and "
+                    "negate that.",
+                )
+            case ast.UnaryOp(op=ast.Invert()):
+                mend = "Give these goals a relation of their own, and negate that."
+                raise self.refusal(node, "only a single relation can be negated", mend)
+            case ast.UnaryOp(op=ast.Not()):
+                raise self.refusal(node, "`not` is Python's", "Negate with ~, as in ~alive(Cell).")
+            case ast.Compare(left=left, ops=[operator], comparators=[right]):
+                if type(operator) in _COMPARISONS:
+                    return self._comparison(node, _COMPARISONS[type(operator)], left, right)
+            case ast.Compare():
+                raise self._bare_comparison_refusal(node)
+            case (
+                ast.Tuple(elts=[_, second, *_])
+                | ast.BoolOp(values=[_, second, *_])
+                | ast.BinOp(op=ast.BitOr(), right=second)
+            ):
+                raise self._connective_refusal(node, second)
+        mend = "A goal is a relation such as alive(Cell), its negation, or a comparison (N < 4)."
+        raise self.refusal(node, "this is not a goal", mend)
+
+    def _comparison(self, node: ast.expr, operator: str, left: ast.expr, right: ast.expr) -> Goal:
+        choices: Term
+        match right:
+            case _ if not operator.endswith("in"):
+                choices = self.term(right)
+            case ast.Call(func=ast.Name(id="range_"), args=[stop], keywords=[]):
+                choices = Range(self.term(stop))
+            case ast.List() | ast.Tuple():
+                choices = self.term(right)
+            case _:
+                mend = "Write (X in [1, 2]) or (X in range_(9)); range_ takes one argument."
+                raise self.refusal(right, f"`{operator}` needs a list or a range_", mend)
+        return Comparison(operator, self.term(left), choices, self.place(node))
+
+    def atom(self, node: ast.Call) -> Atom:
+        if not isinstance(node.func, ast.Name) or node.keywords:
+            raise self.refusal(node, "this is Python, not a relation", _FORMS)
+        arguments = tuple(self.term(argument) for argument in node.args)
+        return Atom(node.func.id, arguments, place=self.place(node))
+
+    def term(self, node: ast.expr, depth: int = 0) -> Term:
+        if depth > limits.NESTING:
+            cause = f"terms are nested more than {limits.NESTING} deep"
+            raise self.refusal(node, cause, "Name a part of it with (X == ...).")
+        match node:
+            case ast.Constant(value=bool() | float() | None):
+                mend = "Use a whole number or text: pyDatalog takes 1, 1.0 and True for one value."
+                raise self.refusal(node, f"{ast.unparse(node)} is not a whole number or text", mend)
+            case ast.Constant(value=int() as number) if number >= 10**limits.NUMBER_DIGITS:
+                cause = f"this number has more than {limits.NUMBER_DIGITS} digits"
+                raise self.refusal(node, cause, "Use a smaller one.")
+            case ast.Constant(value=int() | str() as constant):
+                return constant
+            case ast.Name(id=name):
+                # As in pyDatalog and Prolog, a word in lower case is a constant.
+                return name if name[0].islower() else Variable(name, self.place(node))
+            case ast.List(elts=items) | ast.Tuple(elts=items):
+                return tuple(self.term(item, depth + 1) for item in items)
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                inner = self.term(operand, depth + 1)
+                return -inner if isinstance(inner, int) else Arithmetic("-", 0, inner)
+            case ast.BinOp(op=ast.Div()):
+                raise self.refusal(node, "/ gives fractions", "Use // for whole-number division.")
+            case ast.BinOp(op=ast.BitAnd()):
+                raise self._bare_comparison_refusal(node)
+            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _ARITHMETIC:
+                sign = _ARITHMETIC[type(operator)]
+                return Arithmetic(sign, self.term(left, depth + 1), self.term(right, depth + 1))
+            case ast.Subscript():
+                return self._lookup(node, depth)
+            case ast.Call(func=ast.Name(id=kind)) if kind in _AGGREGATE_KEYWORDS:
+                mend = "Define it in a head, (total[Key] == len_(X)) <= ..., and use total[Key]."
+                raise self.refusal(node, "an aggregate cannot stand here", mend)
+        mend = 'A term is a Variable, a whole number, "text", a [list], or arithmetic on those.'
+        raise self.refusal(node, "this is not a term", mend)
+
+    def _lookup(self, node: ast.Subscript, depth: int) -> Lookup:
+        if not (isinstance(node.value, ast.Name) and node.value.id[0].islower()):
+            mend = "Take a cell apart with (Cell == [Column, Row])."
+            raise self.refusal(node, "only an aggregate takes [keys]", mend)
+        keys = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if not keys:
+            raise self.refusal(
+                node, "an aggregate needs a key", "Use a constant one, as in total[0]."
+            )
+        return Lookup(node.value.id, tuple(self.term(key, depth + 1) for key in keys))
+
+    def _function_refusal(self, node: ast.expr | ast.stmt) -> TextError:
+        return self.refusal(
+            node,
+            "a function can only be defined by one aggregate; a default or a second value "
+            "silently replaces it",
+            "Write a relation with a clause for each case, as rules/counting.dl does for 0.",
+        )
+
+    def _bare_comparison_refusal(self, node: ast.expr) -> TextError:
+        mend = "Write, say, alive(Cell) & (N >= 2) & (N <= 3)."
+        return self.refusal(node, "each comparison needs its own parentheses", mend)
+
+    def _connective_refusal(self, node: ast.expr, second: ast.expr) -> TextError:
+        if isinstance(getattr(node, "op", None), ast.Or | ast.BitOr):
+            return self.refusal(
+                second, "a body has no `or`", "Write one clause for each alternative."
+            )
+        cause = "pyDatalog would ignore this goal, as a comma or `and` does not join goals"
+        return self.refusal(second, cause, "Join goals with &.")
+
+
+def _syntax_mend(lines: list[str]) -> str:
+    code = [line.split("#")[0].strip() for line in lines]
+    if any(":-" in line or re.search(r"\)\.$|^%", line) for line in code):
+        return (
+            "This looks like Prolog. Here :- is <=, goals join with &, and there is no full stop."
+        )
+    if code[0].startswith("&") or any(line.endswith(("&", "<=")) for line in code):
+        return "A body that runs over several lines needs parentheses around it."
+    return _FORMS

@@ -1,1 +1,0 @@
-"""From checked clauses to answers: programs, the rules in force, and pyDatalog."""

@@ -1,0 +1,55 @@
+"""How long work tells a front end what it is doing. The core itself never prints."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import Any
+
+
+def _warn(notice: str) -> None:
+    warnings.warn(notice, stacklevel=4)
+
+
+@dataclass(frozen=True)
+class _Listener:
+    on_heartbeat: Callable[[], None] | None = None
+    on_generation: Callable[[int], None] | None = None
+    on_notice: Callable[[str], None] = _warn
+
+
+_NOBODY = _Listener()
+_listener = ContextVar("listener", default=_NOBODY)
+
+
+@contextmanager
+def listening(**callbacks: Callable[..., Any]) -> Iterator[None]:
+    """Have on_heartbeat, on_generation or on_notice called. To cancel the work, raise in one."""
+    token = _listener.set(replace(_listener.get(), **callbacks))
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def heartbeat() -> None:
+    """Long work calls this often."""
+    if on_heartbeat := _listener.get().on_heartbeat:
+        on_heartbeat()
+
+
+def wants_generations() -> bool:
+    """Whether anyone is waiting to hear how far a run has got."""
+    return _listener.get().on_generation is not None
+
+
+def report_generations(done: int) -> None:
+    if on_generation := _listener.get().on_generation:
+        on_generation(done)
+
+
+def notify(*notices: str) -> None:
+    """Tell the user something that is not a result. In Python it is a warning."""
+    for notice in notices:
+        _listener.get().on_notice(notice)

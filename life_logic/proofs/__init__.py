@@ -1,0 +1,1 @@
+"""Why a cell is alive, and whether two formulations are one rule."""

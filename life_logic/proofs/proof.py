@@ -1,0 +1,154 @@
+"""A proof is one value. It prints as a tree, or as JSON for other programs and the studio."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from textwrap import indent
+from typing import Any
+
+from life_logic.language.clauses import Clause, Value, term_text
+from life_logic.render import html
+from life_logic.render.svg import neighbourhood_svg
+from life_logic.world import Cell, cell_text
+from life_logic.world.neighbourhood import Neighbourhood
+
+_REMARKS = {"fact": "fact", "absence": "absent"}
+
+
+@dataclass(frozen=True, repr=False)
+class Proof:
+    kind: str
+    """fact, absence, comparison, clause, aggregate, case (of an aggregate), failure (of a goal
+    that clauses define) or attempt (one clause's failure)."""
+    goal: str
+    """As a query, which gives the same answer when asked again in this generation."""
+    holds: bool
+    generation: int
+    clause: Clause | None = None
+    bindings: Mapping[str, Value] = field(default_factory=dict)
+    premises: tuple["Proof", ...] = ()
+    note: str = ""
+    """Why the premises are left out or cut short."""
+    supports: tuple[Cell, ...] = ()
+    """The cell, if this is the fact that it is alive."""
+
+    def walk(self) -> Iterator["Proof"]:
+        yield self
+        for premise in self.premises:
+            yield from premise.walk()
+
+    def as_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "kind": self.kind,
+            "goal": self.goal,
+            "holds": self.holds,
+            "generation": self.generation,
+        }
+        if self.clause:
+            place = self.clause.place
+            fields |= {
+                "clause": str(self.clause),
+                "file": place.source,
+                "line": place.line,
+                "last_line": self.clause.last_line,
+            }
+        optional = {"bindings": dict(self.bindings), "note": self.note, "supports": self.supports}
+        premises = [premise.as_json() for premise in self.premises]
+        return (
+            fields
+            | {key: value for key, value in optional.items() if value}
+            | {"premises": premises}
+        )
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines(self.generation))
+
+    def __repr__(self) -> str:
+        return f"<Proof that {self.goal:.100} {'holds' if self.holds else 'fails'}>"
+
+    def _repr_html_(self) -> str:
+        """How a notebook draws it: as a tree whose branches fold."""
+        return self._html(self.generation)
+
+    def _html(self, generation: int) -> str:
+        title, details = self._words(generation)
+        branches = [premise._html(self.generation) for premise in self.premises]
+        return html.tree(title, details, branches, is_open=self.kind != "case")
+
+    def _words(self, generation: int) -> tuple[str, list[str]]:
+        """This node's title, and the lines under it. `generation` is that of the node above."""
+        bindings = ", ".join(f"{name} = {term_text(v)}" for name, v in self.bindings.items())
+        rule = f"{self.clause.place}: {self.clause}" if self.clause and self.clause.body else ""
+        details = [f"with {bindings}"] if bindings else []
+        remarks = []
+        if self.kind == "case":
+            title, details = bindings, []
+        elif self.kind == "attempt":
+            title = f"tried {rule}"
+        else:
+            title = f"{'yes' if self.holds else 'no'}: {self.goal}"
+            if self.clause and self.kind == "clause" and self.note and not self.premises:
+                details, remarks = [], [str(self.clause.place)]
+            elif rule:
+                details.insert(0, rule)
+        if self.generation != generation:
+            remarks.append(f"in generation {self.generation}")
+        if self.kind in _REMARKS:
+            remarks.append(_REMARKS[self.kind])
+        if self.clause and not self.clause.body:
+            remarks.append(str(self.clause.place))
+        if self.note:
+            remarks.append(self.note)
+        return (f"{title}   ({', '.join(remarks)})" if remarks else title), details
+
+    def lines(self, generation: int) -> Iterator[str]:
+        """The tree. `generation` is that of the node above."""
+        title, details = self._words(generation)
+        yield title
+        yield from (f"{'|' if self.premises else ' '}  {detail}" for detail in details)
+        for number, premise in enumerate(self.premises, start=1):
+            first, *rest = premise.lines(self.generation)
+            is_last = number == len(self.premises)
+            yield f"{'`' if is_last else '|'}- {first}"
+            yield from (f"{' ' if is_last else '|'}  {line}" for line in rest)
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Why a cell is alive or dead. It prints as the cell's neighbourhood and a proof tree."""
+
+    cell: Cell
+    generation: int
+    alive: bool
+    proof: Proof
+    neighbourhood: Neighbourhood
+    """In the generation that the proof starts from."""
+    grid: str
+
+    def __str__(self) -> str:
+        picture = indent(self.neighbourhood.picture(self.grid), "    ")
+        return f"{self._claim}.\n\n{self._caption}:\n{picture}\n\n{self.proof}"
+
+    def __repr__(self) -> str:
+        return f"<Explanation: {self._claim}>"
+
+    def _repr_html_(self) -> str:
+        picture = html.figure(neighbourhood_svg(self.neighbourhood, self.grid), self._caption)
+        return html.paragraph(f"{self._claim}.") + picture + self.proof._repr_html_()
+
+    @property
+    def _claim(self) -> str:
+        state = "alive" if self.alive else "dead"
+        return f"{cell_text(self.cell)} is {state} in generation {self.generation}"
+
+    @property
+    def _caption(self) -> str:
+        return f"Its neighbourhood in generation {self.proof.generation}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "cell": self.cell,
+            "generation": self.generation,
+            "alive": self.alive,
+            "neighbourhood": self.neighbourhood.picture(self.grid).split("\n"),
+            "proof": self.proof.as_json(),
+        }

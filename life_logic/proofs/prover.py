@@ -1,0 +1,194 @@
+"""Rebuilds proofs on demand. pyDatalog keeps none, so each clause's body is asked again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import cast
+
+from life_logic.datalog.model import Model
+from life_logic.datalog.order import Ordering
+from life_logic.datalog.solver import Bindings
+from life_logic.language.clauses import (
+    Atom,
+    Clause,
+    Comparison,
+    Goal,
+    Term,
+    Value,
+    Variable,
+    substituted,
+    variables,
+    with_terms,
+)
+from life_logic.proofs.proof import Proof
+from life_logic.world import Cell
+from life_logic.world.grids import BITS
+
+_MOST_ATTEMPTS, _MOST_CASES = 8, 24
+_GEOMETRY = ("cell", "neighbour")
+
+
+class Prover:
+    """Proves and disproves goals about the world that its model holds."""
+
+    def __init__(
+        self,
+        model: Model,
+        generation: int,
+        origin: Callable[[str, Cell], tuple[Proof, ...]],
+    ) -> None:
+        """`origin` tells where an alive or was_alive fact, or its absence, comes from."""
+        self._model, self._relations = model, model.rulebook.relations
+        self._ordering = Ordering(self._relations)
+        self._generation, self._origin = generation, origin
+        self._shown: set[Goal] = set()
+
+    def proof(self, goal: Goal, bindings: Bindings) -> Proof:
+        """Why the goal holds, or why not. It may have unbound variables only if it fails."""
+        ground = with_terms(goal, lambda term: substituted(term, bindings))
+        holds = bool(self._model.solve((goal,), bindings))
+        node = Proof("comparison", str(ground), holds, self._generation)
+        if isinstance(ground, Comparison):
+            return node
+        atom, is_true = replace(ground, negated=False), holds != ground.negated
+        clauses = self._clauses(atom.name)
+        if not any(clause.body for clause, _ in clauses):
+            return self._fact(node, atom, is_true)
+        if atom.lookup:
+            return self._aggregate(node, atom)
+        if is_true:
+            found = self._derivation(replace(node, goal=str(atom), holds=True), atom)
+            return replace(node, kind="failure", premises=(found,)) if ground.negated else found
+        node = replace(node, kind="absence" if ground.negated else "failure")
+        return self._opened(
+            node, atom, lambda: [a for pair in clauses for a in self._attempts(atom, *pair)]
+        )
+
+    def _clauses(self, name: str) -> list[tuple[Clause, Clause]]:
+        """A relation's clauses as written, each with its flat form."""
+        relations = self._relations
+        return list(zip(relations.written.get(name, ()), relations.flat.get(name, ()), strict=True))
+
+    def _opened(self, node: Proof, atom: Atom, premises: Callable[[], Sequence[Proof]]) -> Proof:
+        if atom.name in _GEOMETRY:
+            return replace(node, note="geometry")
+        if atom in self._shown:
+            return replace(node, note="as above")
+        self._shown.add(atom)
+        return replace(node, premises=tuple(premises()))
+
+    def _fact(self, node: Proof, atom: Atom, is_true: bool) -> Proof:
+        written = next((fact for fact, _ in self._clauses(atom.name) if fact.head == atom), None)
+        node = replace(node, kind="fact" if is_true else "absence", clause=written)
+        if atom.name not in ("alive", "was_alive") or variables(atom):
+            return node
+        cell = cast(Cell, atom.arguments[0])
+        supports = (cell,) if is_true and atom.name == "alive" else ()
+        return replace(node, premises=self._origin(atom.name, cell), supports=supports)
+
+    def _derivation(self, node: Proof, atom: Atom) -> Proof:
+        written, flat, bindings = next(
+            (written, flat, solution)
+            for written, flat in self._clauses(atom.name)
+            if (given := _matched(flat.head.arguments, atom.arguments)) is not None
+            for solution in self._solutions(flat.body, given)
+        )
+        node = replace(
+            node,
+            kind="clause" if flat.body else "fact",
+            clause=written,
+            bindings=_own(written, bindings),
+        )
+        return self._opened(node, atom, lambda: [self.proof(goal, bindings) for goal in flat.body])
+
+    def _attempts(self, atom: Atom, written: Clause, flat: Clause) -> list[Proof]:
+        """The ways in which one clause gets furthest, each with the goal that stops it."""
+        given = _matched(flat.head.arguments, atom.arguments)
+        if given is None or not flat.body:
+            return []
+        goals = self._ordering.readable(flat.body, set(map(Variable, given)))
+        reached, ways = 0, list[Bindings]([given])
+        while reached < len(goals) and (further := self._solutions(goals[: reached + 1], given)):
+            reached, ways = reached + 1, further
+        attempts = [
+            Proof(
+                "attempt",
+                str(atom),
+                False,
+                self._generation,
+                written,
+                _own(written, way),
+                tuple(self.proof(goal, way) for goal in goals[: reached + 1]),
+            )
+            for way in ways[:_MOST_ATTEMPTS]
+        ]
+        if len(ways) > _MOST_ATTEMPTS:
+            attempts[-1] = replace(
+                attempts[-1], note=f"{len(ways) - _MOST_ATTEMPTS} more ways fail at the same goal"
+            )
+        return attempts
+
+    def _aggregate(self, node: Proof, atom: Atom) -> Proof:
+        ((written, flat),) = self._clauses(atom.name)
+        keys, value = atom.arguments[:-1], Variable("TheValue")
+        actual = replace(atom, arguments=(*keys, value))
+        if not node.holds:
+            found = [] if variables(*keys) else self._model.solve((actual,))
+            node = replace(node, kind="failure")
+            if found:
+                return replace(node, premises=(self.proof(actual, found[0]),))
+            return self._opened(node, actual, lambda: self._attempts(actual, written, flat))
+        given = _matched(flat.head.arguments, keys) or {}
+        counted = variables(flat.aggregate.value, *flat.aggregate.each) if flat.aggregate else []
+        ways = self._solutions(flat.body, given)
+        cases = list({tuple(way[v.name] for v in counted): way for way in ways}.values())
+
+        def case(way: Bindings) -> Proof:
+            premises = tuple(self.proof(goal, way) for goal in flat.body)
+            own = {name: value for name, value in _own(written, way).items() if name not in given}
+            return Proof(
+                "case",
+                " & ".join(p.goal for p in premises),
+                True,
+                self._generation,
+                None,
+                own,
+                premises,
+            )
+
+        cut = f"the first {_MOST_CASES} of {len(cases)}" if len(cases) > _MOST_CASES else ""
+        node = replace(node, kind="aggregate", clause=written, bindings=given, note=cut)
+        return self._opened(node, atom, lambda: list(map(case, cases[:_MOST_CASES])))
+
+    def _solutions(self, goals: tuple[Goal, ...], given: Bindings) -> list[Bindings]:
+        found = self._model.solve(goals, given) if goals else [{}]
+        return [{**given, **way} for way in sorted(found, key=_clockwise)]
+
+
+def _clockwise(bindings: Bindings) -> list[tuple[int, Value]]:
+    """An order for solutions that is the same on every run, with directions from north."""
+    return sorted(
+        ((0 if value in BITS else 1, BITS.get(str(value), value)) for value in bindings.values()),
+        key=lambda item: item[0],
+    )
+
+
+def _own(written: Clause, bindings: Bindings) -> Bindings:
+    """The bindings of the variables that the clause's author named."""
+    names = [variable.name for variable in variables(written.head, *written.body)]
+    return {name: bindings[name] for name in names if name in bindings}
+
+
+def _matched(pattern: Term, term: Term) -> dict[str, Value] | None:
+    """The bindings that make a head's pattern equal to the known parts of a term, if any do."""
+    bindings: dict[str, Value] = {}
+
+    def fits(part: Term, value: Term) -> bool:
+        if isinstance(part, tuple) and isinstance(value, tuple):
+            return all(map(fits, part, value))
+        if variables(value):
+            return True
+        if isinstance(part, Variable):
+            return bindings.setdefault(part.name, cast(Value, value)) == value
+        return part == value
+
+    return bindings if fits(pattern, term) else None

@@ -1,0 +1,117 @@
+"""One search: clingo proposes, and the Datalog engine confirms."""
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+
+from life_logic import resources
+from life_logic.driver import generations_of
+from life_logic.engines.datalog import DatalogEngine
+from life_logic.errors import LifeLogicError, NotLocalError
+from life_logic.language.program import Program
+from life_logic.progress import heartbeat
+from life_logic.search.findings import Findings, findings
+from life_logic.search.grounding import check_size, clingo_program, origin_of
+from life_logic.search.options import SearchOptions
+from life_logic.search.questions import Periodic, Question
+from life_logic.search.solver import EXHAUSTED, OPTIMUM, Model, solving
+from life_logic.transition.transition import Transition
+from life_logic.transition.usable import transition_on
+from life_logic.world import World
+from life_logic.world.cells import shifted
+
+
+class Search:
+    """Making one refuses what cannot be asked. Whatever ends `run`, `findings` tells the truth."""
+
+    def __init__(
+        self,
+        question: Question,
+        options: SearchOptions,
+        program: Program | None = None,
+    ) -> None:
+        self._started = time.monotonic()
+        resources.require_extra("Search", "clingo")
+        check_size(question)
+        self._question, self._options, self._program = question, options, program
+        self._transition = _transition_for(question, program)
+        self.text = clingo_program(question, options, self._transition)
+        self.found: dict[Hashable, World] = {}
+        self.best: Model | None = None
+        """While an optimum is being sought, the best answer so far."""
+        self._complete = self._optimal = False
+        self._cut_short = "The search was stopped"
+
+    def run(self, on_found: Callable[[World], object]) -> None:
+        """Search until the options are met, no answer is left, the time is up or Ctrl-C is hit."""
+        # Of clingo's presets, these did best on the questions in bench/search.py.
+        preset = "handy" if self._question.file == "predecessor.lp" else "crafty"
+        try:
+            with solving(self.text, self._question.steps, [f"--configuration={preset}"]) as events:
+                engine = self._ready_engine()  # while clingo works
+                for model in self._answers(events):
+                    self._keep(model, engine, on_found)
+                    if len(self.found) == self._options.count:
+                        break
+        except KeyboardInterrupt:
+            if self.best:  # a new engine, since the other may have been stopped half way
+                self._keep(self.best, self._ready_engine(), on_found)
+            raise
+
+    def findings(self) -> Findings:
+        law = str(self._transition.as_rule()) + (
+            f" ({self._program.source})" if self._program else ""
+        )
+        state = tuple(self.found.values()), self._complete, self._optimal, self._cut_short
+        return findings(self._question, self._options, law, *state)
+
+    def _answers(self, events: Iterator[Model | str]) -> Iterator[Model]:
+        """The models that are answers: all of them, or only the best."""
+        timeout = self._options.timeout
+        for event in events:
+            heartbeat()
+            if event in (OPTIMUM, EXHAUSTED):
+                self._optimal = self.best is not None
+                yield from [self.best] if self.best else []
+            if event == EXHAUSTED:
+                self._complete = True
+                return
+            if isinstance(event, list) and self._options.optimum and not self._optimal:
+                self.best = event
+            elif isinstance(event, list):
+                yield event
+            if timeout and time.monotonic() - self._started > timeout:
+                self._cut_short = f"The time limit of {timeout:g} s ran out"
+                yield from [self.best] if self.best else []
+                return
+
+    def _keep(
+        self, model: Model, engine: DatalogEngine, on_found: Callable[[World], object]
+    ) -> None:
+        question = self._question
+        kind = question.kind_of(model, self._transition)
+        if kind not in self.found:
+            world = replace(question.blank, cells=shifted(model[0], *origin_of(question)))
+            run = [later.cells for later in generations_of(world, engine, question.steps)]
+            if not question.is_answered_by(run):
+                raise LifeLogicError(
+                    "The Datalog engine rejects an answer of clingo's. This is a fault in "
+                    f"life-logic; please report the command and these cells: {sorted(run[0])}"
+                )
+            on_found(world)
+            self.found[kind] = world
+
+    def _ready_engine(self) -> DatalogEngine:
+        blank = self._question.blank
+        engine = DatalogEngine(blank.board, blank.rule, self._program)
+        if not blank.board.finite:
+            engine.advance(blank)  # its first step loads the clauses
+        return engine
+
+
+def _transition_for(question: Question, program: Program | None) -> Transition:
+    board, rule = question.blank.board, question.blank.rule
+    try:
+        return transition_on(board, rule, program, not isinstance(question, Periodic))
+    except NotLocalError as obstacle:
+        raise LifeLogicError(f"Search needs a truth table, but {obstacle}") from None

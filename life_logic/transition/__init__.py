@@ -1,0 +1,1 @@
+"""What a program does to one cell, derived from its clauses. All the fast paths start here."""

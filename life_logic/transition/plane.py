@@ -1,0 +1,36 @@
+"""What the unbounded plane asks of a program: a limited reach, and empty space left empty."""
+
+from life_logic.datalog.model import NEXT_ALIVE, Model
+from life_logic.datalog.rulebook import rulebook
+from life_logic.errors import LifeLogicError
+from life_logic.language.program import Program, reads_lists
+from life_logic.transition.locality import locality
+from life_logic.wording import give_a_size
+from life_logic.world import Board, Rule, World
+
+
+def model_for(board: Board, rule: Rule, program: Program | None = None) -> Model:
+    """A model for worlds with this board and rule, or a refusal if they cannot be run."""
+    book = rulebook(board, rule, program)
+    if board.finite:
+        return Model(book)
+    found = locality(book.program)
+    if found.reach is None:
+        raise LifeLogicError(
+            f"{book.program.source} cannot run on the unbounded plane, where only the cells near "
+            f"life are in play. {give_a_size()}\n{found.reason}"
+        )
+    model = Model(book, found.reach)
+    model.hand_over(World(board, rule, frozenset()), of_interest={(0, 0)})
+    if model.solve((NEXT_ALIVE,), {"Cell": (0, 0)}):
+        raise birth_from_nothing(book.program, rule, give_a_size())
+    return model
+
+
+def birth_from_nothing(program: Program, rule: Rule, mend: str) -> LifeLogicError:
+    """The refusal of a rule that would fill the plane."""
+    culprit = rule if reads_lists(program) else program.source
+    return LifeLogicError(
+        f"Under {culprit} a cell is born with no live neighbours (birth on 0), which would "
+        f"fill the whole unbounded plane at once. {mend}"
+    )

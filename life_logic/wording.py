@@ -1,0 +1,62 @@
+"""Words for messages. A mend names a flag, an argument or a panel: whichever its reader has."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Literal
+
+FrontEnd = Literal["python", "command line", "studio"]
+
+_front_end: ContextVar[FrontEnd] = ContextVar("front_end", default="python")
+
+
+@contextmanager
+def speaking_for(front_end: FrontEnd) -> Iterator[None]:
+    token = _front_end.set(front_end)
+    try:
+        yield
+    finally:
+        _front_end.reset(token)
+
+
+def worded(*, cli: str, python: str, studio: str | None = None) -> str:
+    """The words for the front end in use. `studio` is left out where the page cannot get there."""
+    if _front_end.get() == "command line":
+        return cli
+    if _front_end.get() == "studio" and studio is not None:
+        return studio
+    return python
+
+
+def option(name: str) -> str:
+    """An option that has the same name as a flag and as an argument."""
+    return worded(cli=f"--{name.replace('_', '-')}", python=f"{name}=", studio=f"the {name}")
+
+
+def generations_option() -> str:
+    return worded(cli="-n", python="generations=")
+
+
+def give_a_size() -> str:
+    """The mend for whatever needs a finite board."""
+    return worded(
+        cli="Give it a board with --size, like --size 30x20.",
+        python="Give it a board with size=, like size=(30, 20).",
+        studio="Pick a finite board under Board.",
+    )
+
+
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 answer" or "2,000 answers"."""
+    return f"{count:,} {plural(noun, count)}"
+
+
+def in_a_list(words: list[str]) -> str:
+    """Such as "a, b and c"."""
+    if len(words) == 1:
+        return words[0]
+    return f"{', '.join(words[:-1])} and {words[-1]}"
