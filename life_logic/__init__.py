@@ -5,9 +5,10 @@ interface; the modules behind them are not part of it.
 """
 
 from life_logic.api.asking import explain, query
+from life_logic.api.comparing import compare
 from life_logic.api.crosschecking import crosscheck
 from life_logic.api.notebook import draw_worlds_in_notebooks as _draw_worlds_in_notebooks
-from life_logic.api.rules import compare, export, truth_table
+from life_logic.api.rules import export, truth_table
 from life_logic.api.running import advance, identify, life, run
 from life_logic.api.saving import dumps, save
 from life_logic.api.searching import (

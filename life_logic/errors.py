@@ -47,6 +47,8 @@ class Fault:
     place: Place
     cause: str
     mend: str = ""
+    subject: str = ""
+    """The relation whose clause could not be read, if that is known."""
 
     def __str__(self) -> str:
         place = self.place

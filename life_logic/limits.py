@@ -15,6 +15,7 @@ GOALS_IN_CLAUSE = 64
 NESTING = 32  # of terms within terms, and of relations defined through relations
 RANGE = 100_000
 NUMBER_DIGITS = 60
+RECURSIVE_NUMBER = 10**18  # a number that a recursion derives
 PROOF_DEPTH = 8
 REACH = 8  # steps that a program may look on the plane
 
@@ -23,6 +24,17 @@ STEPS_BASE = 2_000_000
 STEPS_PER_CELL = 2_000
 STEPS_MOST = 20_000_000
 DATALOG_CELLS = 100_000
+
+# One recursion
+ROUNDS_BASE = 1_000  # and one for each cell in play
+FACTS_BASE = 20_000
+FACTS_PER_CELL = 500
+FACTS_MOST = 1_000_000
+
+# Deriving a decision diagram
+LOCALITY_STEPS = 500_000  # for the static check
+TOTALS = 5_000  # that one aggregate may have
+DIAGRAM_NODES = 4_000_000
 
 # Search: cells in play times generations, and that times the rule's constraints for one cell
 SEARCH_CELLS = 100_000

@@ -1,11 +1,14 @@
 """How long work tells a front end what it is doing. The core itself never prints."""
 
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
+
+from life_logic.errors import TimeLimitError
 
 
 def _warn(notice: str) -> None:
@@ -31,6 +34,21 @@ def listening(**callbacks: Callable[..., Any]) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Makes the first heartbeat after so long raise a TimeLimitError."""
+    deadline, outer = time.monotonic() + seconds, _listener.get().on_heartbeat
+
+    def check() -> None:
+        if outer:
+            outer()
+        if time.monotonic() > deadline:
+            raise TimeLimitError(f"The time limit of {seconds:g} s ran out.")
+
+    with listening(on_heartbeat=check):
+        yield
 
 
 def heartbeat() -> None:

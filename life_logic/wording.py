@@ -19,6 +19,10 @@ def speaking_for(front_end: FrontEnd) -> Iterator[None]:
         _front_end.reset(token)
 
 
+def front_end() -> FrontEnd:
+    return _front_end.get()
+
+
 def worded(*, cli: str, python: str, studio: str | None = None) -> str:
     """The words for the front end in use. `studio` is left out where the page cannot get there."""
     if _front_end.get() == "command line":

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from life_logic.cli import main
 
@@ -13,6 +13,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=set(Phase) - {Phase.explain},  # which traces every line, and takes minutes
     max_examples=int(os.environ.get("LIFE_LOGIC_EXAMPLES", "60")),
     suppress_health_check=list(HealthCheck),
 )

@@ -1,4 +1,4 @@
-"""Random sound programs, with negation, aggregates and arithmetic."""
+"""Random sound programs, with negation, aggregates, arithmetic, coordinates and recursion."""
 
 from hypothesis import strategies as st
 from strategies import seeds
@@ -47,9 +47,28 @@ class Body:
         if (steps := self.steps + 1) <= 2:
             self.steps = steps
             start = start or (self.known("c") if self.wild else "C0")
+            if self.random.random() < self.random.by_coordinates:
+                self.offset(start)
+                return
             ends = [start, self.new("c") if self.random.random() < 0.9 else self.known("c")]
             one, other = ends[:: -1 if self.random.random() < 0.15 else 1]
             self.goals.append(f"neighbour({one}, {self.any('d')}, {other})")
+
+    def offset(self, start):
+        """A step by arithmetic."""
+        x, y, a, b = (f"{letter}{self.steps}" for letter in "XYAB")
+        self.goals += [f"cell({start})", f"({start} == [{x}, {y}])"]
+        if self.random.random() < 0.3:
+            self.goals += [f"alive({a}, {b})", f"({a} <= {x} + 1)", f"({x} - {a} < 2)"]
+            self.goals += [f"({b} - {y} in [0, 1])", f"({b} >= {y})"]
+        else:
+            across = self.new("n")
+            self.goals += [f"({across} in [-1, 0, 1])", f"({a} == {x} + {across})"]
+            self.goals.append(f"({b} == {y} - {self.random.choice([across, 0, 1, 1, 2])})")
+        self.goals.append(f"({self.new('c')} == [{a}, {b}])")
+        if self.random.random() < 0.3:
+            fools = [f"{x} == {y}", f"{x} % 2 == 0", f"{x} + {x} > {a}", f"{a} != 2"]
+            self.goals.append(f"({self.random.choice([f'{a} < {x}', f'{b} != {y}', *fools])})")
 
     def call(self, name=None):
         name = name or self.random.choice(list(self.relations))
@@ -96,8 +115,31 @@ class Body:
         return " & ".join(self.goals)
 
 
+def recursion(random, relations, wild, name):
+    """The clauses of a recursive relation of a cell and a number."""
+    base, more = Body(random, relations, wild), Body(random, relations, wild)
+    test = random.choice(["alive(O)", "dead(O)", "~alive(O)"])
+    forms = [
+        [f"{name}(C0, M) <= {name}(C0, N) & (N < 3) & (M == N + 1) & {more}"],
+        [f"{name}(C0, N + 1) <= {name}(O, N) & (N < 2) & neighbour(C0, D, O) & {test}"],
+        [f'{name}(C0, N) <= {name}(O, N) & neighbour(C0, "e", O) & {test}'],
+        [
+            f"{name}(C0, T + 1) <= (T in range_(2)) & {more} & ~{name}(C0, T)",
+        ],
+        [
+            f'(of_{name}[C, T] == len_(D)) <= {name}(O, T) & neighbour(C, D, O) & (D < "o")',
+            f"{name}(C, T + 1) <= (of_{name}[C, T] < 3) & (T < {random.randint(1, 2)})",
+        ],
+    ]
+    return [f"{name}(C0, 0) <= {base}", *random.choice(forms)]
+
+
 def program_text(random):
     relations, lines, wild = dict(GIVEN), [], random.random() < 0.35
+    random.by_coordinates = random.choice([0, 0, 0.5, 1])
+    if random.random() < 0.3:
+        lines += recursion(random, relations, wild, "again")
+        relations["again"] = "cn"
     for number in range(random.randint(0, 3)):
         body = Body(random, relations, wild)
         if random.random() < 0.35:

@@ -41,9 +41,12 @@ def identify(
 ) -> Identity:
     """Run until a generation repeats."""
     # A moved copy goes on moving only where every place is like every other.
-    uniform = world.board.kind in ("plane", "torus") and not (
-        program and locality(program).reach is None
-    )
+    uniform = world.board.kind in ("plane", "torus")
+    if program:
+        found = locality(program, world.rule)
+        uniform = (
+            uniform and found.reach is not None and not (world.board.finite and found.own_geometry)
+        )
     history, populations, work = History(engine, moved_too=uniform), [], 0
     for later in generations_of(world, engine, GENERATIONS if generations is None else generations):
         done = later.generation - world.generation

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world
@@ -9,12 +10,15 @@ from life_logic.api.running import advanced
 from life_logic.driver import generations_of
 from life_logic.engines.choice import engine_for
 from life_logic.errors import LifeLogicError
-from life_logic.language.clauses import Value
+from life_logic.files import as_path, read_text
 from life_logic.world import World, cell_text
 from life_logic.world.cells import as_cell, as_text, at_least
 
 if TYPE_CHECKING:
+    from life_logic.analysis.query import Answers
     from life_logic.proofs.proof import Explanation
+
+HelpersLike = str | PathLike[str]
 
 
 def query(
@@ -22,20 +26,32 @@ def query(
     question: str,
     generations: int = 0,
     *,
+    helpers: HelpersLike | Sequence[HelpersLike] = (),
     program: ProgramLike = None,
     engine: str = "auto",
-) -> list[dict[str, Value]]:
+) -> "Answers":
     """The bindings under which a question such as "is_born(Cell)" holds, so many generations on."""
-    from life_logic.analysis.query import answers, variables_of
+    from life_logic.analysis.query import Helpers, answers, rulebook_for
 
-    variables_of(as_text(question, "A question"))  # a slip shows before a long run
     count, clauses = as_generations(generations), as_program(program)
-    chosen = engine_for(as_world(world), clauses, engine, count)
+    several = helpers if isinstance(helpers, list | tuple) else [helpers]
+    texts = [Helpers(*_text_and_source(one)) for one in several]
+    # A slip in the question shows before a long run.
+    book = rulebook_for(as_world(world), as_text(question, "A question"), clauses, texts)
+    chosen = engine_for(world, clauses, engine, count)
     if count:
         # Any question may use was_alive, though the engine keeps it only for a program that does.
         before = advanced(world, chosen, count - 1)
         world = replace(advanced(before, chosen, 1), previous=before.cells)
-    return answers(world, question, clauses)
+    return answers(world, book)
+
+
+def _text_and_source(helpers: object) -> tuple[str, str]:
+    """Helpers are a file, or clauses in a text."""
+    if isinstance(helpers, str) and any(mark in helpers for mark in ("<=", ":-", "\n")):
+        return helpers, "helpers"
+    path = as_path(helpers, "Helpers, if not a text of clauses,")
+    return read_text(path), path
 
 
 def explain(

@@ -1,24 +1,79 @@
 """life-logic compare"""
 
+import csv
+import json
+import sys
+from contextlib import closing
+
 import click
 
-from life_logic.api.rules import compare_under
-from life_logic.cli.options import CommonOptions, common_options
-from life_logic.cli.terminal import show
+from life_logic.api.comparing import TIMEOUT, compare_under
+from life_logic.api.marking import Mark, marks
+from life_logic.cli.options import CommonOptions, common_options, format_option, timeout_option
+from life_logic.cli.terminal import progress, show
+from life_logic.errors import printable
+from life_logic.render.layout import table
+from life_logic.wording import in_a_list
 
-_STATUS = {"equal": 0, "different": 1, "undecided": 3}
+_STATUS = {"different": 1, "refused": 2, "undecided": 3, "equal": 0}
+"""With several files, the first of these that any has."""
+
+_COLUMNS = ("file", "verdict", "rule", "detail")
 
 
 @click.command("compare")
-@click.argument("a")
-@click.argument("b")
+@click.argument("files", nargs=-1, required=True, metavar="A...")
+@click.argument("reference", metavar="B")
+@format_option("text", "json", "csv")
+@timeout_option(TIMEOUT, "For each A.")
 @common_options("at", "program")
-def command(a: str, b: str, common: CommonOptions) -> None:
+def command(
+    files: tuple[str, ...], reference: str, form: str, timeout: float, common: CommonOptions
+) -> None:
     """Prove A and B the same rule, or show where they differ.
 
-    Each is a program file or a rule string. Status 0: proven equal. 1: different. 3: no difference
-    was found, but there is no proof.
+    Each is a program file or a rule string. With several A, each gets a row. Status 0: proven
+    equal. 1: different. 2: refused. 3: no difference was found, but there is no proof.
     """
-    found = compare_under(a, b, common.setup)
-    show(str(found))
-    click.get_current_context().exit(_STATUS[found.verdict])
+    if len(files) == 1 and form == "text":
+        found = compare_under(files[0], reference, common.setup, timeout)
+        show(str(found))
+        click.get_current_context().exit(_STATUS[found.verdict])
+    rows: list[Mark] = []
+    with (
+        closing(marks(files, reference, common.setup, timeout)) as each,
+        progress(len(files), wanted=form == "text") as report,
+    ):
+        for mark in each:
+            rows.append(mark)
+            report(len(rows), "Compared")
+            if form == "json":
+                show(json.dumps(mark))
+            elif form == "csv":
+                _write_csv(mark, with_header=len(rows) == 1)
+    verdicts = [mark["verdict"] for mark in rows]
+    if form == "text":
+        show(table([list(_COLUMNS), *map(_cells, rows)]))
+        tally = [f"{verdicts.count(one)} {one}" for one in _STATUS if one in verdicts]
+        click.echo(in_a_list(tally), err=True)
+    click.get_current_context().exit(next(_STATUS[one] for one in _STATUS if one in verdicts))
+
+
+def _cells(mark: Mark) -> list[str]:
+    name = mark["file"].replace("\n", " ")
+    return [name, mark["verdict"], mark["rule"] or "-", mark["detail"].partition("\n")[0]]
+
+
+def _write_csv(mark: Mark, with_header: bool) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    if with_header:
+        writer.writerow(_COLUMNS)
+    writer.writerow(_as_spreadsheet_text(printable(mark[column] or "")) for column in _COLUMNS)
+
+
+def _as_spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run =1+1.dl as a formula, and turn a file called 007 into a number."""
+    could_be_more = text.lstrip().startswith(("=", "+", "-", "@")) or not any(
+        character.isalpha() and character not in "eE" for character in text
+    )
+    return f"'{text}" if text and could_be_more else text

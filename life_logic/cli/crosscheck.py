@@ -5,7 +5,12 @@ from dataclasses import replace
 import click
 
 from life_logic.api.crosschecking import GENERATIONS, TIMEOUT, crosscheck
-from life_logic.cli.options import SECONDS, CommonOptions, common_options, count_option
+from life_logic.cli.options import (
+    CommonOptions,
+    common_options,
+    count_option,
+    timeout_option,
+)
 from life_logic.cli.terminal import show
 from life_logic.errors import LifeLogicError
 from life_logic.formats.library import FIXTURES
@@ -16,14 +21,7 @@ from life_logic.formats.library import FIXTURES
 @count_option(f"Generations to compare.  [default: {GENERATIONS}, or all of a transcript]")
 @click.option("--prolog", metavar="FILE.pl", help="Call this file's life/6.")
 @click.option("--transcript", metavar="FILE", help="Read saved output, in any print format.")
-@click.option(
-    "--timeout",
-    type=SECONDS,
-    default=TIMEOUT,
-    metavar="SECONDS",
-    show_default=True,
-    help="For each run of swipl.",
-)
+@timeout_option(TIMEOUT, "For each run of swipl.")
 @common_options()
 def command(
     patterns: tuple[str, ...],

@@ -74,8 +74,16 @@ class CommonOptions:
     def world(self, name: str) -> World:
         """A built-in pattern, a file, or with - the standard input."""
         if name == "-":
-            return placed(read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin"), self.setup)
-        return placed(open_pattern(name), self.setup)
+            pattern = read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin")
+        else:
+            pattern = open_pattern(name)
+        world = placed(pattern, self.setup)
+        if self.program:
+            from life_logic.language.warnings import meant_for_hexagons
+
+            if fault := meant_for_hexagons(self.program, world.rule.grid):
+                notify(f"{fault.place}: {fault.cause}. {fault.mend}")
+        return world
 
 
 _COMMON = {
@@ -95,9 +103,7 @@ _COMMON = {
     "survival": click.option(
         "--survival", metavar="LIST", help="Counts for survival, such as 2,3."
     ),
-    "program": click.option(
-        "--program", metavar="FILE.dl", help="Your clauses, in place of life.dl."
-    ),
+    "program": click.option("--program", metavar="FILE", help="Your clauses, in place of life.dl."),
 }
 
 
@@ -140,6 +146,17 @@ def count_option(help_text: str, default: int | None = None) -> Callable[[Comman
 def format_option(*formats: str) -> Callable[[Command], Command]:
     return click.option(
         "--format", "form", type=click.Choice(formats), default="text", show_default=True
+    )
+
+
+def timeout_option(default: float, help_text: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--timeout",
+        type=SECONDS,
+        default=default,
+        metavar="SECONDS",
+        show_default=True,
+        help=help_text,
     )
 
 

@@ -1,10 +1,10 @@
 """life-logic query"""
 
 import json
+from pathlib import Path
 
 import click
 
-from life_logic.analysis.query import variables_of
 from life_logic.api.asking import query
 from life_logic.cli.options import (
     CommonOptions,
@@ -13,7 +13,7 @@ from life_logic.cli.options import (
     engine_option,
     format_option,
 )
-from life_logic.cli.terminal import generations_bar, show
+from life_logic.cli.terminal import generations_bar, notify, show
 from life_logic.language.clauses import Value
 from life_logic.render.layout import table
 from life_logic.wording import counted
@@ -23,29 +23,53 @@ from life_logic.wording import counted
 @click.argument("pattern")
 @click.argument("question")
 @count_option("Ask about the world so many generations on.", 0)
+@click.option(
+    "--with",
+    "helpers",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="A file of more relations, beside the program's.",
+)
+@click.option("--rounds", is_flag=True, help="Show the facts that each round of a recursion adds.")
 @format_option("text", "json")
 @engine_option
 @common_options()
 def command(
-    pattern: str, question: str, count: int, form: str, engine: str, common: CommonOptions
+    pattern: str,
+    question: str,
+    count: int,
+    helpers: tuple[Path, ...],
+    rounds: bool,
+    form: str,
+    engine: str,
+    common: CommonOptions,
 ) -> None:
-    """Ask any relation about a generation.
+    """Ask any relation about a generation, in pyDatalog's syntax or in Prolog's.
 
     \b
     life-logic query glider 'is_born(Cell)'
     life-logic query glider 'alive(Cell) & neighbour_count(Cell, N)' -n 2
+    life-logic query glider 'alive(X, Y), \\+ next_alive(X, Y)'
     """
-    names = variables_of(question)
     world = common.world(pattern)
     with generations_bar(count):
-        found = query(world, question, count, program=common.program, engine=engine)
+        found = query(
+            world, question, count, helpers=helpers, program=common.program, engine=engine
+        )
+    if rounds and not found.rounds:
+        notify("No recursion derived anything for this question, so there are no rounds to show.")
     if form == "json":
-        show(json.dumps(found))
-    elif not names:
-        show("true" if found else "false")
-    else:
+        show(json.dumps({"rounds": found.rounds, "answers": found} if rounds else found))
+        return
+    for number, facts in enumerate(found.rounds if rounds else [], start=1):
+        show(f"Round {number}: {counted(len(facts), 'new fact')}")
+        show("".join(f"  {fact}\n" for fact in facts))
+    names = found.variables
+    if names:
         show(table([names, *([_plain(row[name]) for name in names] for row in found)]))
         click.echo(counted(len(found), "answer"), err=True)
+    else:
+        show("true" if found else "false")
 
 
 def _plain(value: Value) -> str:

@@ -8,6 +8,7 @@ from life_logic.api import rules
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.terminal import show
 from life_logic.datalog.rulebook import program_for, rulebook
+from life_logic.errors import LifeLogicError, printable
 from life_logic.formats.notation import rule_name
 from life_logic.formats.writing import write_file
 from life_logic.language.program import open_program
@@ -32,11 +33,21 @@ def show_rules(pattern: str | None, common: CommonOptions) -> None:
 
 
 @command.command("check")
-@click.argument("file")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @common_options("at", "program")
-def check(file: str, common: CommonOptions) -> None:
-    """Report every fault of a program, or say whether it is local."""
-    show(rules.check(open_program(file), _world(None, common).rule))
+def check(files: tuple[str, ...], common: CommonOptions) -> None:
+    """Report every fault of each program, or say whether it is local, and warn of likely slips."""
+    rule, any_refused = _world(None, common).rule, False
+    for file in files:
+        try:
+            program = open_program(file)
+            for warning in rules.warnings_about(program, rule):
+                click.echo(f"Warning: {printable(str(warning))}", err=True)
+            show(rules.check(program, rule))
+        except LifeLogicError as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            any_refused = True
+    click.get_current_context().exit(2 if any_refused else 0)
 
 
 @command.command("table")
@@ -75,10 +86,10 @@ def tabulate(file: str | None, common: CommonOptions) -> None:
 @command.command("export")
 @click.argument("pattern", required=False)
 @click.option("--to", type=click.Choice(rules.EXPORTS), default="prolog", show_default=True)
-@click.option("-o", "--output", metavar="FILE.pl", help="Write to a file, not to stdout.")
+@click.option("-o", "--output", metavar="FILE", help="Write to a file, not to stdout.")
 @common_options()
 def export_rules(pattern: str | None, to: str, output: str | None, common: CommonOptions) -> None:
-    """Translate the clauses in force, and PATTERN's cells, for SWI-Prolog."""
+    """Translate the clauses in force, and PATTERN's cells, for SWI-Prolog or clingo."""
     text = rules.export(_world(pattern, common), to, program=common.program)
     if output in (None, "-"):
         sys.stdout.buffer.write(text.encode())

@@ -12,6 +12,8 @@ from life_logic.datalog.script import script_of
 from life_logic.language.clauses import Clause, Value
 
 Row = tuple[Value, ...]
+Pattern = tuple["Value | None", ...]
+"""A row with None for each value that is asked for."""
 
 _STEPS_BETWEEN_CHECKS = 2_000
 
@@ -47,6 +49,17 @@ class Database:
         """Make a relation known, so that it is empty rather than an error."""
         with self._in_force():
             pyEngine.insert(pyEngine.Pred(name, arity))
+
+    def supply(self, name: str, arity: int, rows_like: Callable[[Pattern], Iterable[Row]]) -> None:
+        """Have Python give a relation's facts as they are asked for."""
+
+        def primitive(literal: Any, subgoal: Any) -> None:
+            pattern = tuple(term.id if term.is_const() else None for term in literal.terms)
+            for row in rows_like(pattern):
+                subgoal.fact(pyEngine.Literal(literal.pred, list(map(pyEngine.Term_of, row))))
+
+        with self._in_force():
+            pyEngine.insert(pyEngine.Pred(name, arity)).prim = primitive
 
     def ask(self, name: str, known: Row, unknown: int, check: Callable[[int], None]) -> list[Row]:
         """The values of a relation's last arguments, given its first ones.

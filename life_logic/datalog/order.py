@@ -5,38 +5,60 @@ from the cell and from its neighbour, and each way needs its own order to stay l
 The order changes the time taken, never the answers.
 """
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from enum import IntEnum
+from math import inf
 from typing import NamedTuple
 
-from life_logic.language.check import Relations
+from life_logic.datalog.nearness import implied_goals
+from life_logic.datalog.rulebook import Facts
+from life_logic.language.arithmetic import DIVISIONS
 from life_logic.language.clauses import (
     Arithmetic,
     Atom,
+    Between,
     Clause,
     Comparison,
     Goal,
     Range,
     Term,
     Variable,
+    atoms,
     subterms,
     variables,
 )
-from life_logic.language.safety import awaited
+from life_logic.language.modes import awaited
+from life_logic.language.relations import Relations
+from life_logic.language.sorts import coordinates_in
 
 Mode = tuple[bool, ...]
 """Which arguments are known when a relation is asked."""
 
-# Given facts that are better looked up than walked through, like any long table.
-_LARGE = ("alive", "was_alive", "near_life", "cell", "neighbour", "birth_shape", "survival_shape")
+NEW = " (new)"
+"""Ends the name of the facts that a recursion's last round added. Being few, they go first."""
+
 _LONG_TABLE = 16
+
+
+class Visits(IntEnum):
+    LIVE_CELLS = 0
+    MAYBE_ALL_CELLS = 1
+    ALL_CELLS = 2
 
 
 class Cost(NamedTuple):
     degree: float = 0
-    """The work grows as the board's area to this power."""
-    dense: bool = False
-    """It visits every cell, not only those near life."""
+    """The work grows as the board's area to this power. It is inf for what cannot be asked so."""
+    visits: Visits = Visits.LIVE_CELLS
+
+
+class Step(NamedTuple):
+    goal: Goal
+    cost: Cost
+    mode: Mode = ()
+    clauses: tuple[int, ...] = ()
+    """Which of the relation's clauses can fit the goal's constants."""
 
 
 def mode_of(atom: Atom, bound: Set[Variable]) -> Mode:
@@ -53,74 +75,171 @@ def bound_by(clause: Clause, mode: Mode) -> set[Variable]:
 class Ordering:
     """Chooses, goal by goal, the cheapest that can run; among equals, the one written first."""
 
-    def __init__(self, relations: Relations) -> None:
-        self._relations = relations
-        self._costs: dict[tuple[str, Mode], Cost] = {}
+    def __init__(self, relations: Relations, facts: Facts, long_table_degree: float = 1) -> None:
+        """A long table of facts is better looked up than walked through, as the board is."""
+        self._relations, self._facts, self._long_table_degree = relations, facts, long_table_degree
+        self._costs: dict[tuple[str, Mode, tuple[int, ...]], Cost] = {}
+        self._plans: dict[tuple[int, frozenset[Variable]], tuple[Clause, list[Step]]] = {}
+        self._delicate: dict[str, bool] = {}
 
-    def ordered(self, goals: tuple[Goal, ...], known: Set[Variable]) -> list[tuple[Goal, Cost]]:
-        waiting, bound, order = list(goals), set(known), []
+    def plan(self, clause: Clause, mode: Mode) -> list[Step]:
+        """The order for a flat clause of the program, with any goals that it implies."""
+        known = frozenset(bound_by(clause, mode))
+        if (id(clause), known) not in self._plans:
+            is_checked = any(clause is c for c in self._relations.flat.get(clause.head.name, ()))
+            implied = implied_goals(clause, self._relations) if is_checked else ()
+            self._plans[id(clause), known] = clause, self.ordered(clause.body + implied, known)
+        return self._plans[id(clause), known][1]
+
+    def ordered(self, goals: tuple[Goal, ...], known: Set[Variable]) -> list[Step]:
+        waiting, bound, order = list(goals), set(known), list[Step]()
+        possible: dict[Term, Set[Term]] = {}
         while waiting:
-            _, position, goal, cost = min(self._choices(waiting, bound), key=lambda c: c[:2])
+            choices = list(self._choices(waiting, bound, possible))
+            if not choices:
+                return [*order, Step(waiting[0], Cost(inf))]
+            _, position, step = min(choices, key=lambda choice: choice[:2])
             del waiting[position]
-            order.append((goal, cost))
-            bound.update(variables(goal))
+            order.append(step)
+            bound.update(variables(step.goal))
+            possible |= self._values_after(step.goal)
         return order
 
     def readable(self, goals: tuple[Goal, ...], known: Set[Variable]) -> tuple[Goal, ...]:
         """The goals as written, unless that order would walk the whole board."""
         if any(
-            self._cost(goal, {*known, *variables(*goals[:i])}).degree
+            self._step(goal, {*known, *variables(*goals[:i])}, {}).cost.degree
+            or awaited(goal, {*known, *variables(*goals[:i])}, {})
             for i, goal in enumerate(goals)
         ):
-            return tuple(goal for goal, _ in self.ordered(goals, known))
+            return tuple(step.goal for step in self.ordered(goals, known))
         return goals
 
+    def cost(self, name: str, mode: Mode) -> Cost:
+        return self._relation_cost(name, mode, tuple(range(len(self._clauses(name)))))
+
+    def _clauses(self, name: str) -> Sequence[Clause]:
+        return self._relations.flat.get(name, ())
+
     def _choices(
-        self, waiting: list[Goal], bound: Set[Variable]
-    ) -> Iterator[tuple[tuple[float, ...], int, Goal, Cost]]:
+        self, waiting: list[Goal], bound: Set[Variable], possible: Mapping[Term, Set[Term]]
+    ) -> Iterator[tuple[tuple[float, ...], int, Step]]:
         for position, written in enumerate(waiting):
             goal = _solved(written, bound)
-            if awaited(goal, bound) or (position and _needs_its_guards(goal, bound)):
+            if awaited(goal, bound, {}) or (position and self._needs_its_guards(goal, bound)):
                 continue
-            cost = self._cost(goal, bound)
-            branches = not bound >= set(variables(goal))
-            known = sum(mode_of(goal, bound)) if isinstance(goal, Atom) else 0
-            if isinstance(goal, Comparison) and goal.operator == "==":
-                branches = False
-            yield (
-                (cost.degree, branches, cost.dense, -known if branches else 0),
-                position,
-                goal,
-                cost,
-            )
+            step = self._step(goal, bound, possible)
+            is_equation = isinstance(goal, Comparison) and goal.operator == "=="
+            if step.cost.degree == inf:
+                continue
+            if is_equation or bound >= set(variables(goal)):
+                rank = (0, step.cost.visits, 0 if isinstance(goal, Comparison) else 1)
+            elif isinstance(goal, Atom) and goal.name.endswith(NEW):
+                rank = (1, Visits.LIVE_CELLS, 0)
+            else:
+                rank = (2, step.cost.visits, -sum(step.mode))
+            yield (step.cost.degree, *rank), position, step
 
-    def _cost(self, goal: Goal, bound: Set[Variable]) -> Cost:
+    def _step(self, goal: Goal, bound: Set[Variable], possible: Mapping[Term, Set[Term]]) -> Step:
         if isinstance(goal, Comparison):
-            walks = isinstance(goal.right, Range) and not bound >= set(variables(goal.left))
-            return Cost(0.5, True) if walks and variables(goal.right) else Cost()
-        key = goal.name, mode_of(goal, bound)
-        if key not in self._costs:
-            self._costs[key] = self._relation_cost(*key)
-        return self._costs[key]
+            walks = isinstance(goal.right, Range | Between) and variables(goal.right)
+            is_test = bound >= set(variables(goal.left))
+            return Step(goal, Cost(0.5, Visits.ALL_CELLS) if walks and not is_test else Cost())
+        mode = mode_of(goal, bound)
+        fitting = tuple(
+            number
+            for number, clause in enumerate(self._clauses(goal.name))
+            if all(
+                variables(ours) or ours in possible.get(theirs, {theirs})
+                for ours, theirs in zip(clause.head.arguments, goal.arguments, strict=False)
+                if theirs in possible or not variables(theirs)
+            )
+        )
+        return Step(goal, self._relation_cost(goal.name, mode, fitting), mode, fitting)
 
-    def _relation_cost(self, name: str, mode: Mode) -> Cost:
-        clauses = self._relations.flat.get(name, ())
-        if not any(clause.body for clause in clauses):
-            anchored = not mode or mode[0] or mode[-1]
-            large = len(clauses) > _LONG_TABLE if clauses else name.rstrip("_") in _LARGE
-            return Cost(1, not name.endswith("alive")) if large and not anchored else Cost()
-        bodies = [[cost for _, cost in self.ordered(c.body, bound_by(c, mode))] for c in clauses]
-        costs = [
-            Cost(sum(cost.degree for cost in body), any(cost.dense for cost in body))
-            for body in bodies
-        ]
-        degree = max(cost.degree for cost in costs)
-        return Cost(degree, all(cost.dense for cost in costs if cost.degree == degree))
+    def _values_after(self, goal: Goal) -> dict[Term, Set[Term]]:
+        """After birth_config(N), N is in the birth list. Without 0, no empty space is visited."""
+        match goal:
+            case Atom(name, (Variable() as variable,), negated=False) if name in self._facts:
+                return {variable: {row[0] for row in self._facts[name]}}
+        return {}
+
+    def _relation_cost(self, name: str, mode: Mode, fitting: tuple[int, ...]) -> Cost:
+        if (name, mode, fitting) not in self._costs:
+            self._costs[name, mode, fitting] = self._new_cost(name, mode, fitting)
+        return self._costs[name, mode, fitting]
+
+    def _new_cost(self, name: str, mode: Mode, fitting: tuple[int, ...]) -> Cost:
+        relations, clauses = self._relations, self._clauses(name)
+        has_inputs = all(mode[position] for position in relations.inputs.get(name, ()))
+        counts_to_zero = any(c.aggregate and c.aggregate.may_be_zero for c in clauses)
+        if not has_inputs and (not clauses or counts_to_zero or self._is_delicate(name)):
+            return Cost(inf)
+        if name in relations.stratum_of or all(clause.is_fact for clause in clauses):
+            return self._table_cost(name, mode)
+        costs = [self._clause_cost(clauses[number], mode) for number in fitting]
+        if not has_inputs and any(self._clause_cost(c, mode).degree == inf for c in clauses):
+            return Cost(inf)
+        degree = max((cost.degree for cost in costs), default=0)
+        visits = {cost.visits for cost in costs if cost.degree == degree} or {Visits.LIVE_CELLS}
+        return Cost(degree, visits.pop() if len(visits) == 1 else Visits.MAYBE_ALL_CELLS)
+
+    def _clause_cost(self, clause: Clause, mode: Mode) -> Cost:
+        bound = {*bound_by(clause, mode), *variables(*clause.body)}
+        if not bound >= set(variables(clause.head)):
+            return Cost(inf)
+        costs = [step.cost for step in self.plan(clause, mode)]
+        visits = max((cost.visits for cost in costs), default=Visits.LIVE_CELLS)
+        return Cost(sum(cost.degree for cost in costs), visits)
+
+    def _table_cost(self, name: str, mode: Mode) -> Cost:
+        """For a relation whose facts are all at hand."""
+        coordinates = list(map(coordinates_in, self._relations.signatures[name]))
+        known = sum(count for count, is_known in zip(coordinates, mode, strict=True) if is_known)
+        if name.endswith(NEW) or known >= min(2, sum(coordinates)) > 0:
+            return Cost()
+        if sum(coordinates):
+            is_the_board = name.rstrip("_") in ("cell", "near_life")
+            return Cost(1, Visits.ALL_CELLS if is_the_board else Visits.LIVE_CELLS)
+        is_long = len(self._clauses(name) or self._facts.get(name, ())) > _LONG_TABLE
+        if is_long and not (mode[0] or mode[-1]):
+            return Cost(self._long_table_degree, Visits.ALL_CELLS)
+        return Cost()
+
+    def _needs_its_guards(self, goal: Goal, bound: Set[Variable]) -> bool:
+        """Whether a goal is safe only after those written before it, which bound its numbers."""
+        if isinstance(goal, Atom):
+            return self._is_delicate(goal.name)
+        is_range = isinstance(goal.right, Range | Between) and variables(goal.right)
+        return _may_fail(goal) or bool(is_range and not bound >= set(variables(goal)))
+
+    def _is_delicate(self, name: str) -> bool:
+        """Whether a wrong input could make the relation fail, or never end."""
+        if name not in self._relations.inputs:
+            return False
+        if name not in self._delicate:
+            goals = [goal for clause in self._clauses(name) for goal in clause.body]
+            self._delicate[name] = (
+                name in self._relations.stratum_of
+                or not self._clauses(name)
+                or any(map(_may_fail, goals))
+                or any(self._is_delicate(atom.name) for atom in atoms(goals))
+            )
+        return self._delicate[name]
+
+
+def _may_fail(goal: Goal) -> bool:
+    return any(
+        isinstance(term, Arithmetic)
+        and term.operator in ("**", *DIVISIONS)
+        and variables(term.right)
+        for term in subterms(goal)
+    )
 
 
 def _solved(goal: Goal, bound: Set[Variable]) -> Goal:
     """An equation rearranged for its one unknown: (B == A + 1) gives (A == B - 1)."""
-    if not (isinstance(goal, Comparison) and goal.operator == "==" and awaited(goal, bound)):
+    if not (isinstance(goal, Comparison) and goal.operator == "==" and awaited(goal, bound, {})):
         return goal
 
     def is_open(term: Term) -> bool:
@@ -135,16 +254,3 @@ def _solved(goal: Goal, bound: Set[Variable]) -> Goal:
             unknown = second
             known = Arithmetic("-", known, first) if adds else Arithmetic("-", first, known)
     return replace(goal, left=unknown, right=known)
-
-
-def _needs_its_guards(goal: Goal, bound: Set[Variable]) -> bool:
-    """Whether a goal is safe only after those written before it, which bound its numbers."""
-    return any(
-        (isinstance(term, Range) and variables(term) and not bound >= set(variables(goal)))
-        or (
-            isinstance(term, Arithmetic)
-            and term.operator in ("**", "//", "%")
-            and variables(term.right)
-        )
-        for term in subterms(goal)
-    )

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from life_logic import limits
-from life_logic.errors import LifeLogicError
-from life_logic.language.check import Relations, checked
+from life_logic.errors import Fault, LifeLogicError, TextError
+from life_logic.language.check import checked
 from life_logic.language.clauses import Atom, Clause, Value
+from life_logic.language.names import GOAL, arity_of
 from life_logic.language.program import (
     ADDED_VOCABULARY,
-    GOAL,
+    SIDE,
     VOCABULARY,
     Program,
     built_in,
@@ -19,37 +19,79 @@ from life_logic.language.program import (
     uses,
 )
 from life_logic.language.pydatalog_reader import parse_clauses
-from life_logic.language.sorts import CELL, Number, Signature
+from life_logic.language.relations import Relations
+from life_logic.language.sorts import CELL, Signature
 from life_logic.world import Board, Rule
 from life_logic.world.grids import BITS
 
 Facts = Mapping[str, Sequence[tuple[Value, ...]]]
 
-_SIDE = Number(1, limits.BOARD_SIDE)
 # What the rule files leave to facts, or to a file that only some boards bring.
-_GIVEN: dict[str, Signature] = (
-    VOCABULARY
-    | ADDED_VOCABULARY
-    | {
-        "size": (_SIDE, _SIDE),
-        "near_life": (CELL,),
-        "joined": (CELL, CELL),
-    }
-)
+_GIVEN: dict[str, Signature] = {
+    **VOCABULARY,
+    **ADDED_VOCABULARY,
+    "size": (SIDE, SIDE),
+    "near_life": (CELL,),
+    "joined": (CELL, CELL),
+}
 
 
 @dataclass(frozen=True)
 class Rulebook:
     program: Program
-    files: tuple[str, ...]
-    """The files under rules/ that the program stands on."""
-    relations: Relations
-    facts: Facts
-    """The rule's lists and the board's size."""
+    board: Board
+    rule: Rule
+    own: Relations
+    """The program's relations, and those of a query if there is one."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The files under rules/ that the program stands on."""
+        files = ["counting.dl", "neighbours.dl", f"grids/{self.rule.grid}.dl"]
+        if self.board.traits.glued:
+            files += ["boards/bounded.dl", "boards/edges.dl"]
+        return (*files, f"boards/{self.board.kind}.dl")
+
+    @property
+    def relations(self) -> Relations:
+        return _with_rule_files(self.own, self.files)
+
+    @property
+    def facts(self) -> Facts:
+        """The rule's lists and the board's size."""
+        rule, size = self.rule, (self.board.columns, self.board.rows)
+        lists = {
+            "birth_config": rule.birth,
+            "survival_config": rule.survival,
+            "birth_shape": rule.birth_shapes,
+            "survival_shape": rule.survival_shapes,
+        }
+        facts: dict[str, Sequence[tuple[Value, ...]]] = {
+            name: [(number,) for number in sorted(numbers)] for name, numbers in lists.items()
+        }
+        facts[self.own_name("bit")] = list(BITS.items())
+        for name in "size", "board_size":
+            facts[self.own_name(name)] = [size] if self.board.finite else []
+        return facts
 
     def own_name(self, helper: str) -> str:
         """The name in force for a helper relation of the rule files."""
-        return _name_beside(helper, self.program)
+        return _name_beside(helper, self.own)
+
+    def with_clauses(self, clauses: Sequence[Clause], faults: Sequence[Fault] = ()) -> "Rulebook":
+        """With more relations, checked. They may use the rule files' helpers too."""
+        mine = [clause for group in self.own.written.values() for clause in group]
+        taken = {(clause.head.name, arity_of(clause)) for clause in mine}
+        in_use = self.own.used_by(self.own.flat).intersection(ADDED_VOCABULARY)
+        for clause in clauses:
+            name = clause.head.name
+            if (name, arity_of(clause)) in taken or name in in_use or name == GOAL:
+                cause = f"{self.program.source} has a relation called {name} already"
+                raise TextError(Fault(clause.place, cause, "Give this one another name."))
+        library, names = _library(self.files), {c.head.name for c in (*mine, *clauses)}
+        given = {n: s for n, s in library.signatures.items() if n not in names} | VOCABULARY
+        aggregates = set(filter(library.is_aggregate, given))
+        return replace(self, own=checked([*mine, *clauses], given, faults, aggregates))
 
     def text(self) -> str:
         """The clauses in force as their files have them, then the facts that they read."""
@@ -84,52 +126,30 @@ def program_for(rule: Rule, program: Program | None = None) -> Program:
 def rulebook(board: Board, rule: Rule, program: Program | None = None) -> Rulebook:
     """The rules in force for worlds with this board and rule."""
     program = program_for(rule, program)
-    files = ("counting.dl", "neighbours.dl", f"grids/{rule.grid}.dl", *_board_files(board))
-    relations = with_rule_files(program, files)
-    facts = rule_facts(rule, program)
-    if board.finite:
-        facts[_name_beside("size", program)] = [(board.columns, board.rows)]
-    return Rulebook(program, files, relations, facts)
+    return Rulebook(program, board, rule, relations_of(program))
 
 
-def rule_facts(rule: Rule, program: Program) -> dict[str, Sequence[tuple[Value, ...]]]:
-    """The rule's lists, as the facts that a program reads."""
-    lists = {
-        "birth_config": rule.birth,
-        "survival_config": rule.survival,
-        "birth_shape": rule.birth_shapes,
-        "survival_shape": rule.survival_shapes,
-    }
-    facts: dict[str, Sequence[tuple[Value, ...]]] = {
-        name: [(number,) for number in sorted(numbers)] for name, numbers in lists.items()
-    }
-    facts[_name_beside("bit", program)] = list(BITS.items())
-    return facts
-
-
-def _board_files(board: Board) -> tuple[str, ...]:
-    own = f"boards/{board.kind}.dl"
-    return ("boards/bounded.dl", "boards/edges.dl", own) if board.traits.glued else (own,)
-
-
-def _name_beside(helper: str, program: Program) -> str:
+def _name_beside(helper: str, own: Relations) -> str:
     """A program may take the name of a helper in the rule files, which then gains a final _."""
-    return f"{helper}_" if helper in relations_of(program).written else helper
+    while helper in own.written:
+        helper += "_"
+    return helper
 
 
 @lru_cache(maxsize=64)
-def with_rule_files(program: Program, files: tuple[str, ...]) -> Relations:
-    """The program's relations together with those of some files under rules/."""
-    own, below = relations_of(program), _library(files)
-    names = {name: _name_beside(name, program) for name in below.signatures}
+def _with_rule_files(own: Relations, files: tuple[str, ...]) -> Relations:
+    below = _library(files)
+    names = {name: _name_beside(name, own) for name in below.signatures}
     theirs = {
         names[name]: tuple(_renamed(clause, names) for clause in group)
         for name, group in below.flat.items()
     }
-    return Relations(
-        {**own.written, **theirs},
-        {**own.flat, **theirs},
-        {**{names[name]: sorts for name, sorts in below.signatures.items()}, **own.signatures},
+    signatures = {names[name]: sorts for name, sorts in below.signatures.items()}
+    return replace(
+        own,
+        written={**own.written, **theirs},
+        flat={**own.flat, **theirs},
+        signatures={**signatures, **own.signatures},
     )
 
 

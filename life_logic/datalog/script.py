@@ -1,7 +1,7 @@
 """The text that pyDatalog executes. People never see it: they are shown their own clauses.
 
 pyDatalog runs its input as Python. So no name or text of a user's goes in as it was written:
-variables are numbered, relations were renamed by translate.py, and text is escaped.
+variables are numbered, relations were numbered by translate.py, and text is escaped.
 """
 
 from life_logic.language.clauses import (
@@ -9,7 +9,6 @@ from life_logic.language.clauses import (
     Atom,
     Clause,
     Goal,
-    Range,
     Term,
     Variable,
     variables,
@@ -26,8 +25,6 @@ def script_of(clause: Clause) -> str:
                 return names[part]
             case tuple():
                 return f"[{terms(part)}]"
-            case Range():
-                return f"range_({term(part.stop)})"
             case Arithmetic():
                 return f"({term(part.left)} {part.operator} {term(part.right)})"
             case int():

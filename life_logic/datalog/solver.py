@@ -1,60 +1,102 @@
 """Answers questions about some relations, by asking pyDatalog."""
 
-from collections.abc import Iterable, Mapping
-from typing import cast
+import weakref
+from collections.abc import Callable, Iterable, Mapping
+from itertools import takewhile
+from typing import TYPE_CHECKING, cast
 
 from life_logic import limits
-from life_logic.datalog.database import Database, Row
-from life_logic.datalog.translate import Translator, stored_name
+from life_logic.datalog.database import Database, Pattern, Row
+from life_logic.datalog.order import Ordering
+from life_logic.datalog.primitives import PRIMITIVES
+from life_logic.datalog.rulebook import Facts
+from life_logic.datalog.translate import Translator, primitive_name
 from life_logic.errors import LimitError
-from life_logic.language.check import Relations
-from life_logic.language.clauses import Atom, Clause, Goal, Value, Variable, variables
+from life_logic.language.clauses import Atom, Clause, Goal, Value, variables
 from life_logic.language.flatten import flat_goals
+from life_logic.language.relations import Relations
 from life_logic.progress import heartbeat
+
+if TYPE_CHECKING:
+    from life_logic.datalog.fixpoint import Fixpoint
 
 Bindings = Mapping[str, Value]
 
 
 class Solver:
-    def __init__(self, relations: Relations, facts: Mapping[str, Iterable[Row]]) -> None:
-        self._translator = Translator(relations)
-        self._database = Database()
-        self._facts: dict[str, frozenset[Row]] = {}
-        self._questions: dict[object, str] = {}
+    def __init__(self, relations: Relations, facts: Facts) -> None:
         self.cells_in_play = 0
         """How large the world is. The work allowed for one question grows with it."""
+        self.fixpoints: list[Fixpoint] = []
+        """One for each recursion."""
+        if relations.strata:
+            from life_logic.datalog.recursion import without_recursion
+
+            # The database outlives all that it refers to, so it must not refer to the solver.
+            solver = weakref.proxy(self)
+            relations, self.fixpoints = without_recursion(
+                relations, facts, lambda question, known: solver.rows(question, known)
+            )
+        self._signatures = relations.signatures
+        self._translator = Translator(relations, Ordering(relations, facts))
+        self._database = Database()
+        self._facts: dict[str, frozenset[Row]] = {}
+        self._names: dict[tuple[Clause, int], str] = {}
+        for name, rows_like in PRIMITIVES.items():
+            self._database.supply(primitive_name(name), 3, rows_like)
         for name, signature in relations.signatures.items():
             if self._translator.is_stored(name):
-                self._database.declare(stored_name(name), len(signature))
+                self._database.declare(self._translator.stored_name(name), len(signature))
                 written = [cast(Row, fact.head.arguments) for fact in relations.flat.get(name, ())]
                 self.set_facts(name, facts.get(name, written))
+        for fixpoint in self.fixpoints:
+            for name, rows_like in fixpoint.suppliers():
+                self.supply(name, rows_like)
 
     def set_facts(self, name: str, rows: Iterable[Row]) -> None:
         """Replace a relation's facts. Only the difference is handed over."""
         new, old = frozenset(rows), self._facts.get(name, frozenset())
-        self._database.change(stored_name(name), add=new - old, remove=old - new)
-        self._facts[name] = new
+        if new != old:
+            self._database.change(self._translator.stored_name(name), new - old, old - new)
+            self._facts[name] = new
+            for fixpoint in self.fixpoints:
+                fixpoint.forget()
+
+    def supply(self, name: str, rows_like: Callable[[Pattern], Iterable[Row]]) -> None:
+        """Have a function give a relation's facts, in place of a list of them."""
+        stored_name = self._translator.stored_name(name)
+        self._database.supply(stored_name, len(self._signatures[name]), rows_like)
 
     def solve(self, goals: tuple[Goal, ...], given: Bindings | None = None) -> list[Bindings]:
         """Every way to bind the goals' other variables so that they all hold."""
         given = given or {}
         known = tuple(v for v in variables(*goals) if v.name in given)
         unknown = tuple(v for v in variables(*goals) if v.name not in given)
-        name = self._question(goals, known, unknown)
-        values = tuple(given[variable.name] for variable in known)
-        rows = self._database.ask(name, values, len(unknown), self._check)
+        question = Clause(Atom("", known + unknown), flat_goals(goals))
+        rows = self.rows(question, tuple(given[variable.name] for variable in known))
         return [{v.name: value for v, value in zip(unknown, row, strict=True)} for row in rows]
 
-    def _question(
-        self, goals: tuple[Goal, ...], known: tuple[Variable, ...], unknown: tuple[Variable, ...]
-    ) -> str:
-        if (goals, known) not in self._questions:
-            name = f"life_question_{len(self._questions)}"
-            clause = Clause(Atom(name, known + unknown), flat_goals(goals))
-            mode = (True,) * len(known) + (False,) * len(unknown)
-            self._database.load(self._translator.clauses_for(clause, mode))
-            self._questions[goals, known] = name
-        return self._questions[goals, known]
+    def rows(self, question: Clause, known: Row) -> list[Row]:
+        """The rest of a flat clause's head, given its first values."""
+        unknown = len(question.head.arguments) - len(known)
+        name = self._loaded(question, len(known))
+        while True:
+            rows = self._database.ask(name, known, unknown, self._check)
+            # A recursion is derived only once it is asked about. Then the question is put again.
+            below = takewhile(lambda fixpoint: not fixpoint.is_busy, self.fixpoints)
+            behind = [fixpoint for fixpoint in below if fixpoint.is_behind]
+            if not behind:
+                return rows
+            behind[0].catch_up(self.cells_in_play)
+
+    def _loaded(self, question: Clause, known: int) -> str:
+        """pyDatalog's name for a question."""
+        if (question, known) not in self._names:
+            head = Atom(f"life_question_{len(self._names)}", question.head.arguments)
+            mode = tuple(position < known for position in range(len(head.arguments)))
+            self._database.load(self._translator.clauses_for(Clause(head, question.body), mode))
+            self._names[question, known] = head.name
+        return self._names[question, known]
 
     def _check(self, steps: int) -> None:
         heartbeat()

@@ -1,44 +1,55 @@
-"""Writes checked clauses back out for pyDatalog: one copy of a relation for each way it is asked.
+"""Rewrites checked clauses for pyDatalog: one copy of a relation for each way it is asked.
 
-The copies keep to the forms that pyDatalog gets right. Every argument of a call is a known value or
-a variable of its own, every comparison starts with a variable, and an aggregate is asked for its
-value, never given one.
+In each copy the goals stand in the order that order.py picks for that way. The copies also keep to
+the forms that pyDatalog gets right. Every argument of a call is a known value or a variable of its
+own, every comparison starts with a variable, and an aggregate is asked for its value, never given
+one.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 
-from life_logic.datalog.order import Mode, Ordering, bound_by, mode_of
-from life_logic.language.check import Relations
+from life_logic.datalog.order import Mode, Ordering, bound_by
+from life_logic.language.arithmetic import FUNCTIONS
 from life_logic.language.clauses import (
     Aggregate,
+    Arithmetic,
     Atom,
+    Between,
     Clause,
     Comparison,
     Goal,
     Range,
     Term,
     Variable,
+    ends_of,
     variables,
+    with_parts,
 )
 from life_logic.language.flatten import FreshVariables, without_repeats
+from life_logic.language.relations import Relations
 
 
-def stored_name(name: str) -> str:
-    """pyDatalog's name for a relation of facts. Its Python resolvers are shared by the whole
-    process, so a caller's own `alive` must not be mistaken for ours."""
-    return f"life_{name}_facts"
+def primitive_name(name: str) -> str:
+    """pyDatalog's name for `between` or a function such as `min`, which Python supplies."""
+    return f"life_{name}"
 
 
 class Translator:
-    def __init__(self, relations: Relations) -> None:
-        self._relations = relations
-        self._ordering = Ordering(relations)
+    def __init__(self, relations: Relations, ordering: Ordering) -> None:
+        self._relations, self._ordering = relations, ordering
+        self._numbers = {name: number for number, name in enumerate(relations.signatures)}
         self._done: set[tuple[str, Mode]] = set()
 
     def is_stored(self, name: str) -> bool:
         """Whether the relation is nothing but facts."""
-        return not any(clause.body for clause in self._relations.flat.get(name, ()))
+        return all(clause.is_fact for clause in self._relations.flat.get(name, ()))
+
+    def stored_name(self, name: str) -> str:
+        """pyDatalog's name for a relation of facts. A user's name may be no name in Python, and a
+        caller's own `alive` must not be mistaken for ours: some of pyDatalog's state is global."""
+        return f"life_{self._numbers[name]}_facts"
 
     def clauses_for(self, question: Clause, mode: Mode) -> list[Clause]:
         """The question's clause, and the copies it needs that were not written before."""
@@ -47,16 +58,22 @@ class Translator:
         return written
 
     def _write(self, clause: Clause, name: str, mode: Mode, written: list[Clause]) -> None:
-        clause = _with_plain_head(clause)
-        fresh = FreshVariables(variables(clause.head, *clause.body), "Step")
-        bound, body = bound_by(clause, mode), []
-        for goal, _ in self._ordering.ordered(clause.body, bound):
+        steps = self._ordering.plan(clause, mode)
+        fresh = FreshVariables(variables(clause.head, *(step.goal for step in steps)), "Step")
+        arguments, equations = without_repeats(clause.head.arguments, fresh)
+        head = Atom(name, arguments)
+        bound, body = bound_by(replace(clause, head=head), mode), list[Goal]()
+        # A repeat in the head is now an equation. It goes first if either side is known.
+        early = [goal for goal in equations if bound.intersection(variables(goal))]
+        late = [goal for goal in equations if goal not in early]
+        for step in steps:
+            assert step.cost.degree < inf, f"{step.goal} cannot be asked this way"
+        for goal in [*early, *(step.goal for step in steps), *late]:
             if isinstance(goal, Atom):
                 body += self._call(goal, bound, fresh, written)
             else:
                 body += _comparison(goal, bound, fresh)
             bound.update(variables(goal))
-        head = replace(clause.head, name=name)
         if clause.aggregate:
             written += _aggregate(head, clause.aggregate, tuple(body))
         else:
@@ -65,8 +82,8 @@ class Translator:
     def _call(
         self, atom: Atom, bound: set[Variable], fresh: FreshVariables, written: list[Clause]
     ) -> list[Goal]:
-        mode = list(mode_of(atom, bound))
-        if atom.lookup:
+        mode = [bound >= set(variables(argument)) for argument in atom.arguments]
+        if self._relations.is_aggregate(atom.name):
             mode[-1] = False
         arguments: list[Term] = []
         afterwards: list[Goal] = []
@@ -76,12 +93,12 @@ class Translator:
                 argument = stand_in
             arguments.append(argument)
         name = self._copy(atom.name, tuple(mode), written)
-        return [replace(atom, name=name, arguments=tuple(arguments)), *afterwards]
+        return [Atom(name, tuple(arguments), atom.negated), *afterwards]
 
     def _copy(self, name: str, mode: Mode, written: list[Clause]) -> str:
         if self.is_stored(name):
-            return stored_name(name)
-        copy = f"life_{name}_x{''.join('b' if known else 'f' for known in mode)}"
+            return self.stored_name(name)
+        copy = f"life_{self._numbers[name]}_x{''.join('b' if known else 'f' for known in mode)}"
         if (name, mode) not in self._done:
             self._done.add((name, mode))
             for clause in self._relations.flat[name]:
@@ -89,54 +106,63 @@ class Translator:
         return copy
 
 
-def _with_plain_head(clause: Clause) -> Clause:
-    """The clause with no variable twice in its head."""
-    fresh = FreshVariables(variables(clause.head, *clause.body), "Same")
-    arguments, equations = without_repeats(clause.head.arguments, fresh)
-    head = replace(clause.head, arguments=arguments)
-    return replace(clause, head=head, body=(*clause.body, *equations))
+def _comparison(goal: Comparison, bound: set[Variable], fresh: FreshVariables) -> list[Goal]:
+    goals: list[Goal] = []
 
+    def named(term: Term) -> Term:
+        if isinstance(term, Variable):
+            return term
+        goals.append(Comparison("==", name := fresh(), term))
+        return name
 
-def _comparison(goal: Comparison, bound: set[Variable], fresh: FreshVariables) -> Iterator[Goal]:
+    def plain(term: Term) -> Term:
+        """The term with a call in place of each function, which pyDatalog's arithmetic lacks."""
+        term = with_parts(term, plain)
+        if not (isinstance(term, Arithmetic) and term.operator in FUNCTIONS):
+            return term
+        operands = named(term.left), named(term.right)
+        goals.append(Atom(primitive_name(term.operator), (*operands, result := fresh())))
+        return result
+
     operator, left, right = goal.operator, goal.left, goal.right
     if operator == "==" and not bound >= set(variables(right)):
         left, right = right, left
-    left_known = bound >= set(variables(left))
-    if not isinstance(left, Variable):
-        name = fresh()
-        if not left_known:
-            (pattern,), equations = without_repeats((left,), fresh)
-            yield from (
-                Comparison(operator, name, right),
-                Comparison("==", name, pattern),
-                *equations,
-            )
-            return
-        yield Comparison("==", name, left)
-        left = name
-    if isinstance(right, Range) and left_known and operator == "in":
-        # Building the whole range to test one number would cost a board's side each time.
-        yield from (Comparison(">=", left, 0), Comparison("<", left, right.stop))
-    elif isinstance(right, Range) and not variables(right):
-        # pyDatalog works out a range only when it substitutes a variable in the clause.
-        yield from (
-            Comparison("==", stop := fresh(), right.stop),
-            Comparison(operator, left, Range(stop)),
-        )
-    else:
-        yield Comparison(operator, left, right)
+    is_test = bound >= set(variables(left))
+    left, right = plain(left), plain(right)
+    if isinstance(right, Range | Between):
+        # pyDatalog's own range_ carries the whole range in each answer, which is quadratic.
+        ends = [named(end) for end in ends_of(right)]
+        call = Atom(primitive_name("between"), (*ends, named(left) if is_test else left))
+        return [*goals, replace(call, negated=operator == "not in")]
+    if is_test or isinstance(left, Variable):
+        left = named(left)
+        return [*goals, Comparison(operator, left, right)]
+    return [*goals, *_taken_apart(operator, left, right, fresh)]
+
+
+def _taken_apart(operator: str, left: Term, right: Term, fresh: FreshVariables) -> Iterator[Goal]:
+    (pattern,), equations = without_repeats((left,), fresh)
+    yield Comparison(operator, name := fresh(), right)
+    yield Comparison("==", name, pattern)
+    yield from equations
 
 
 def _aggregate(head: Atom, aggregate: Aggregate, body: tuple[Goal, ...]) -> list[Clause]:
     """The aggregate over a relation of its own, whose arguments are all distinct variables."""
-    counted = variables(aggregate.value, *aggregate.each)
-    rows = Atom(f"{head.name}_rows", (*head.arguments, *counted))
     keys = tuple(Variable(f"Key{i}") for i in range(len(head.arguments)))
-    names = {variable: Variable(f"Item{i}") for i, variable in enumerate(counted)}
+    items = {variable: Variable(f"Item{i}") for i, variable in enumerate(aggregate.counted)}
+    rows = Atom(f"{head.name}_rows", (*keys, *items.values()))
     plain = Aggregate(
-        aggregate.kind, names[aggregate.value], tuple(names[v] for v in aggregate.each)
+        aggregate.kind, items[aggregate.value], tuple(map(items.__getitem__, aggregate.each))
     )
-    return [
-        Clause(rows, body),
-        Clause(Atom(head.name, keys), (Atom(rows.name, (*keys, *names.values())),), plain),
+    total, value = Atom(f"{head.name}_total", keys), Variable("Value")
+    clauses = [
+        Clause(Atom(rows.name, (*head.arguments, *items)), body),
+        Clause(total, (rows,), plain),
+        Clause(Atom(head.name, (*keys, value)), (Atom(total.name, (*keys, value), lookup=True),)),
     ]
+    if aggregate.may_be_zero:
+        some = Atom(f"{head.name}_some", keys)
+        clauses.append(Clause(some, (rows,)))
+        clauses.append(Clause(Atom(head.name, (*keys, 0)), (replace(some, negated=True),)))
+    return clauses

@@ -1,94 +1,94 @@
-"""Checks of clauses as a whole: every relation defined, used rightly, and not recursive."""
+"""Checks of clauses as a whole: every relation defined, used rightly, and possible to evaluate."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import Fault, TextError, did_you_mean
-from life_logic.language.clauses import Atom, Clause, Goal
-from life_logic.language.flatten import flat_clause, flat_goals
-from life_logic.language.safety import clause_faults, goal_faults
-from life_logic.language.sorts import Signature, merged, signature_of, sort_name, sorts_of
-from life_logic.wording import counted
+from life_logic.language.clauses import MADE_UP, Atom, Clause, Goal, atoms
+from life_logic.language.flatten import flat_clause
+from life_logic.language.inference import inferred
+from life_logic.language.modes import binding_faults, inputs_of
+from life_logic.language.names import GOAL, arity_of, resolved
+from life_logic.language.relations import Relations
+from life_logic.language.safety import clause_faults
+from life_logic.language.sorts import Signature
+from life_logic.language.strata import Stratum, calls_of, components, stratum_of
+from life_logic.wording import counted, worded
+
+Groups = dict[str, tuple[Clause, ...]]
 
 
-@dataclass(frozen=True)
-class Relations:
-    """Sound clauses by the relation they define. A relation with none is given as facts."""
-
-    written: Mapping[str, tuple[Clause, ...]]
-    flat: Mapping[str, tuple[Clause, ...]]
-    signatures: Mapping[str, Signature]
-
-    def used_by(self, names: Iterable[str]) -> set[str]:
-        """These relations and all that they depend on."""
-        found, waiting = set(), list(names)
-        while waiting:
-            if (name := waiting.pop()) not in found:
-                found.add(name)
-                waiting += [
-                    a.name for clause in self.flat.get(name, ()) for a in atoms(clause.body)
-                ]
-        return found
-
-
-def atoms(goals: Iterable[Goal]) -> list[Atom]:
-    return [goal for goal in goals if isinstance(goal, Atom)]
+class _Use(NamedTuple):
+    arity: int
+    is_aggregate: bool
 
 
 def checked(
-    clauses: Sequence[Clause], given: Mapping[str, Signature], earlier: Sequence[Fault] = ()
+    clauses: Sequence[Clause],
+    given: Mapping[str, Signature],
+    earlier: Sequence[Fault] = (),
+    given_aggregates: Set[str] = frozenset(),
 ) -> Relations:
     """The clauses as relations, or a TextError with every fault, those found earlier included."""
-    written: dict[str, tuple[Clause, ...]] = {}
-    for clause in clauses:
+    written: Groups = {}
+    for clause in resolved(clauses, given):
         written[clause.head.name] = (*written.get(clause.head.name, ()), clause)
-    flat = {name: tuple(map(flat_clause, group)) for name, group in written.items()}
-    uses = _uses(flat, given)
-    faults, sound = list(earlier), []
-    for name, group in written.items():
-        for position, (clause, simple) in enumerate(zip(group, flat[name], strict=True)):
+    flat = _flattened(written)
+    inputs = inputs_of(flat)
+    if GOAL in inputs:
+        written[GOAL] = tuple(map(_asked_of_each_cell, written[GOAL]))
+        flat = _flattened(written)
+        inputs = inputs_of(flat)
+    calls = calls_of(flat)
+    groups = components(calls)
+    cycles = [group for group in groups if len(group) > 1 or group[0] in calls[group[0]]]
+    recursive = {name for cycle in cycles for name in cycle}
+
+    uses = {name: _use_of(group[0]) for name, group in flat.items()}
+    uses |= {name: _Use(len(sorts), name in given_aggregates) for name, sorts in given.items()}
+    faults, sound = [*earlier, *_depth_faults(groups, calls, flat)], []
+    for name in (name for group in groups for name in group):
+        for position, (clause, simple) in enumerate(zip(written[name], flat[name], strict=True)):
             found = [
-                *clause_faults(clause),
-                *_definition_faults(clause, group[0] if position else None, given),
+                *clause_faults(clause, name in recursive),
+                *binding_faults(simple, inputs),
+                *_definition_faults(clause, written[name][0] if position else None, given),
                 *_use_faults(simple.body, uses, earlier),
             ]
             faults += found
-            sound += [] if found else [simple]
-    signatures = dict(given)
-    for name in _in_dependency_order(flat, faults):
-        faults += _learn_signature([c for c in sound if c.head.name == name], signatures)
+            if not found:
+                sound.append(simple)
+    signatures, misuses = inferred(sound, given, inputs)
+    faults += misuses
+    strata = [stratum_of(cycle, flat) for cycle in cycles]
+    faults += [refusal for refusal in strata if isinstance(refusal, Fault)]
+    faults = faults or list(_baseless_faults(cycles, flat, signatures.keys(), inputs.keys()))
     if faults:
         raise TextError(
             *sorted(dict.fromkeys(faults), key=lambda f: (f.place.line, f.place.column))
         )
-    return Relations(written, flat, signatures)
+    return Relations(
+        written, flat, signatures, inputs, tuple(s for s in strata if isinstance(s, Stratum))
+    )
 
 
-def check_query(goals: tuple[Goal, ...], relations: Relations) -> None:
-    """Refuse a query that these relations cannot answer truly."""
-    flat = flat_goals(goals)
-    uses = _uses(relations.flat, relations.signatures)
-    if faults := [*goal_faults(goals), *_use_faults(flat, uses, ())]:
-        raise TextError(*faults)
-    sorts_of(flat, relations.signatures)
+def _flattened(written: Groups) -> Groups:
+    return {name: tuple(map(flat_clause, group)) for name, group in written.items()}
 
 
-def _uses(
-    flat: Mapping[str, Sequence[Clause]], given: Mapping[str, Signature]
-) -> dict[str, tuple[int, bool]]:
-    """How each relation is used: with how many arguments, and whether as an aggregate."""
-    defined = {name: _use_of(group[0]) for name, group in flat.items()}
-    return {name: (len(signature), False) for name, signature in given.items()} | {
-        name: use for name, use in defined.items() if name not in given or use[1]
-    }
+def _asked_of_each_cell(clause: Clause) -> Clause:
+    """A Prolog next_alive may expect to be given its cell, as a driver's loop would."""
+    if len(clause.head.arguments) != 1:
+        return clause
+    on_board = Atom("cell", clause.head.arguments, place=clause.place)
+    return replace(clause, body=(on_board, *clause.body))
 
 
-def _use_of(clause: Clause) -> tuple[int, bool]:
-    if clause.aggregate:
-        return len(clause.head.arguments) + 1, True
-    return len(clause.head.arguments), False
+def _use_of(clause: Clause) -> _Use:
+    return _Use(arity_of(clause), clause.aggregate is not None)
 
 
 def _definition_faults(
@@ -106,90 +106,84 @@ def _definition_faults(
             clause.place, cause, "Gather the cases in one relation, and aggregate over that."
         )
     elif first and _use_of(clause) != _use_of(first):
-        cause = f"{name} has {_arguments(_use_of(first)[0])} at line {first.place.line}"
+        cause = f"{name} has {counted(arity_of(first), 'argument')} at line {first.place.line}"
         yield Fault(clause.place, cause, "Use as many here, or another name.")
 
 
 def _use_faults(
-    goals: Iterable[Goal], uses: Mapping[str, tuple[int, bool]], unread: Sequence[Fault]
+    goals: Iterable[Goal], uses: Mapping[str, _Use], unread: Sequence[Fault]
 ) -> Iterator[Fault]:
     for atom in atoms(goals):
         name = atom.name
         if name not in uses:
             # A relation whose own clause could not be read has its fault already.
-            if not any(
-                fault.place.text.lstrip(" +(").startswith((f"{name}(", f"{name}["))
-                for fault in unread
-            ):
-                mend = did_you_mean(name, uses) or f"Define it, or use: {', '.join(sorted(uses))}."
-                yield Fault(atom.place, f"there is no relation called {name}", mend)
-            continue
-        arity, is_aggregate = uses[name]
-        if atom.lookup != is_aggregate:
-            kind, form = (
-                ("an aggregate", f"({name}[...] == N)")
-                if is_aggregate
-                else ("a relation", f"{name}(...)")
-            )
-            yield Fault(atom.place, f"{name} is {kind}", f"Write {form}.")
-        elif len(atom.arguments) != arity:
+            if not any(_may_define(fault, name) for fault in unread):
+                yield Fault(atom.place, f"there is no relation called {name}", _nearest(atom, uses))
+        elif atom.lookup != uses[name].is_aggregate:
+            if uses[name].is_aggregate:
+                yield Fault(atom.place, f"{name} is an aggregate", f"Write ({name}[...] == N).")
+            else:
+                yield Fault(atom.place, f"{name} is a relation", f"Write {name}(...).")
+        elif len(atom.arguments) != uses[name].arity:
+            value = 1 if atom.lookup else 0
             cause = (
-                f"{name} takes {_arguments(arity - is_aggregate)}, not "
-                f"{len(atom.arguments) - is_aggregate}"
+                f"{name} takes {counted(uses[name].arity - value, 'argument')}, not "
+                f"{len(atom.arguments) - value}"
             )
-            yield Fault(
-                atom.place, cause, "Match its definition. A cell is one argument: [Column, Row]."
-            )
+            yield Fault(atom.place, cause, "Match its definition. A cell is [Column, Row].")
 
 
-def _arguments(count: int) -> str:
-    return counted(count, "argument")
+def _may_define(fault: Fault, name: str) -> bool:
+    starts_line = re.match(rf"[ +(]*{re.escape(name)}[(\[]", fault.place.text)
+    return bool(starts_line) or fault.subject == name
 
 
-def _in_dependency_order(flat: Mapping[str, Sequence[Clause]], faults: list[Fault]) -> list[str]:
-    """The relations, each after those it uses. Each cycle is reported, then cut."""
-    calls = {
-        name: {a.name: a for clause in group for a in atoms(clause.body) if a.name in flat}
-        for name, group in flat.items()
-    }
-    while True:
-        try:
-            order = list(TopologicalSorter(calls).static_order())
-            break
-        except CycleError as error:
-            cycle = error.args[1][::-1]
-            cause = (
-                f"{cycle[0]} is recursive ({' -> '.join(cycle)}), and pyDatalog can hang on that"
-            )
-            mend = "Life needs no recursion: define each relation from simpler ones."
-            faults.append(Fault(calls[cycle[-2]].pop(cycle[-1]).place, cause, mend))
-    depth: dict[str, int] = {}
-    for name in order:
-        depth[name] = 1 + max((depth[used] for used in calls[name]), default=0)
-        if depth[name] == limits.NESTING + 1:
+def _nearest(atom: Atom, uses: Mapping[str, _Use]) -> str:
+    known = {name.partition("/")[0] for name in uses if MADE_UP not in name}
+    mend = did_you_mean(atom.name, known) or f"Define it, or use: {', '.join(sorted(known))}."
+    if atom.spelling and atom.spelling.is_prolog and not mend.startswith("Did"):
+        return f"{mend} {as_real_prolog()}"
+    return mend
+
+
+def as_real_prolog() -> str:
+    """The mend for Prolog that is not Datalog."""
+    how = worded(
+        cli="life-logic crosscheck --prolog FILE",
+        python="crosscheck(world, prolog=FILE)",
+        studio="the crosscheck command",
+    )
+    return f"To check a full Prolog program, use {how}."
+
+
+def _depth_faults(
+    groups: Sequence[tuple[str, ...]], calls: Mapping[str, list[str]], flat: Groups
+) -> Iterator[Fault]:
+    depths: dict[str, int] = {}
+    for group in groups:
+        depth = 1 + max((depths.get(used, 0) for name in group for used in calls[name]), default=0)
+        depths |= dict.fromkeys(group, depth)
+        if depth == limits.NESTING + 1:
+            name = "this" if MADE_UP in group[0] else group[0]
             cause = f"{name} is defined through more than {limits.NESTING} levels of relations"
-            faults.append(Fault(flat[name][0].place, cause, "Use fewer levels."))
-    return order
+            yield Fault(flat[group[0]][0].place, cause, "Use fewer levels.")
 
 
-def _learn_signature(group: Sequence[Clause], signatures: dict[str, Signature]) -> list[Fault]:
-    """Record what one relation's arguments hold, and return the faults met on the way."""
-    faults: list[Fault] = []
-    for clause in group:
-        if any(atom.name not in signatures for atom in atoms(clause.body)):
-            continue
-        try:
-            signature = signature_of(clause, signatures)
-        except TextError as error:
-            faults += error.faults
-            continue
-        before = signatures.get(clause.head.name, signature)
-        if isinstance(both := merged(before, signature), tuple):
-            signatures[clause.head.name] = both
-        else:
-            cause = (
-                f"{clause.head.name} holds ({', '.join(map(sort_name, signature))}) here, "
-                f"but ({', '.join(map(sort_name, before))}) earlier"
-            )
-            faults.append(Fault(clause.place, cause, "Keep each argument to one kind of value."))
-    return faults
+def _baseless_faults(
+    cycles: Sequence[tuple[str, ...]], flat: Groups, known: Set[str], with_inputs: Set[str]
+) -> Iterator[Fault]:
+    """A recursion with nowhere to start has no sorts. Nor has one that nothing calls."""
+    needed, waiting = set(), [name for name in flat if name not in with_inputs]
+    calls = calls_of(flat)
+    while waiting:
+        if (name := waiting.pop()) not in needed:
+            needed.add(name)
+            waiting += calls.get(name, [])
+    for cycle in cycles:
+        names = [name for name in cycle if name in needed and name not in known]
+        if names:
+            name = min(names, key=lambda name: MADE_UP in name)
+            ring = " -> ".join([n for n in (*cycle, cycle[0]) if MADE_UP not in n])
+            cause = f"{name} is recursive ({ring}) and has no clause to start from"
+            yield Fault(flat[name][0].place, cause, "Add one that does not use the recursion.")
+            return

@@ -1,6 +1,11 @@
-"""Terms, goals and clauses. Each prints for people; pyDatalog gets datalog/script.py's text."""
+"""Terms, goals and clauses: what both syntaxes are read into.
+
+Each prints for people, in the syntax that it was written in. What pyDatalog executes is another
+text, made by datalog/script.py.
+"""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
@@ -10,8 +15,14 @@ from life_logic.errors import Place
 NOWHERE = Place("", 0)
 
 Value: TypeAlias = "int | str | tuple[Value, ...]"
-Term: TypeAlias = "int | str | Variable | Arithmetic | Lookup | Range | tuple[Term, ...]"
+Term: TypeAlias = "int | str | Variable | Arithmetic | Lookup | Range | Between | tuple[Term, ...]"
 Goal: TypeAlias = "Atom | Comparison"
+
+MADE_UP = "#"
+"""It is in the name of each variable and relation that a reader adds, and in none of a user's."""
+
+UNBOUND = f"{MADE_UP}unbound"
+"""The value of a variable that only another branch of a Prolog disjunction binds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +33,8 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Arithmetic:
+    """The operator is a key of arithmetic.OPERATIONS."""
+
     operator: str
     left: Term
     right: Term
@@ -43,6 +56,29 @@ class Range:
 
 
 @dataclass(frozen=True, slots=True)
+class Between:
+    """The numbers from one to another, both included: Prolog's between/3."""
+
+    low: Term
+    high: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    """How a goal was written, where that is not how its value would print."""
+
+    template: str
+    """With {0}, {1} and so on where the terms go."""
+    terms: tuple[Term, ...]
+    is_prolog: bool = True
+
+    def __str__(self) -> str:
+        write = prolog_text if self.is_prolog else term_text
+        text = self.template.format(*map(write, self.terms))
+        return re.sub(r"(?<=[-+*/^<>=\\])(-[0-9]+)", r"(\1)", text)  # 1+-1 would not read back
+
+
+@dataclass(frozen=True, slots=True)
 class Atom:
     """A relation with its arguments. If `lookup`, an aggregate with its keys, then its value."""
 
@@ -51,13 +87,20 @@ class Atom:
     negated: bool = False
     lookup: bool = False
     place: Place = field(default=NOWHERE, compare=False)
+    spelling: Spelling | None = field(default=None, compare=False)
+    """That of the goal without its negation. An aggregate's value is its last term."""
 
     def __str__(self) -> str:
-        if self.lookup:
+        if self.spelling:
+            call = str(self.spelling)
+        elif self.lookup:
             *keys, value = self.arguments
-            return f"({term_text(Lookup(self.name, tuple(keys)))} == {term_text(value)})"
-        call = f"{self.name}({_listed(self.arguments)})"
-        return f"~{call}" if self.negated else call
+            call = f"({term_text(Lookup(self.name, tuple(keys)))} == {term_text(value)})"
+        else:
+            call = f"{self.name}({_listed(self.arguments)})"
+        if not self.negated:
+            return call
+        return f"\\+ {call}" if self.spelling and self.spelling.is_prolog else f"~{call}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +109,11 @@ class Comparison:
     left: Term
     right: Term
     place: Place = field(default=NOWHERE, compare=False)
+    spelling: Spelling | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
+        if self.spelling:
+            return str(self.spelling)
         return f"({term_text(self.left)} {self.operator} {term_text(self.right)})"
 
 
@@ -78,6 +124,12 @@ class Aggregate:
     kind: str
     value: Variable
     each: tuple[Variable, ...] = ()
+    may_be_zero: bool = False
+    """Over nothing it is 0, as in aggregate_all. Otherwise it then has no value."""
+
+    @property
+    def counted(self) -> list[Variable]:
+        return variables(self.value, *self.each)
 
     def __str__(self) -> str:
         if self.kind == "len_":
@@ -96,12 +148,20 @@ class Clause:
     aggregate: Aggregate | None = None
     comment: str = field(default="", compare=False)
     last_line: int = field(default=0, compare=False)
+    prolog: str = field(default="", compare=False)
+    """The text that it was read from, if that was Prolog."""
 
     @property
     def place(self) -> Place:
         return self.head.place
 
+    @property
+    def is_fact(self) -> bool:
+        return not self.body and not variables(self.head)
+
     def __str__(self) -> str:
+        if self.prolog:
+            return self.prolog
         if not self.body:
             return f"+{self.head}"
         head = str(self.head)
@@ -110,20 +170,58 @@ class Clause:
         return f"{head} <= {' & '.join(map(str, self.body))}"
 
 
+def structure(functor: str, arguments: tuple[Term, ...]) -> tuple[Term, ...]:
+    """A Prolog term such as X-Y or point(X, Y), as a list that starts with its name."""
+    return (f"{MADE_UP}{functor}", *arguments)
+
+
+def functor_of(term: Term) -> str | None:
+    """The name of a structure; None for any other term."""
+    first = term[0] if isinstance(term, tuple) and term else None
+    if isinstance(first, str) and first.startswith(MADE_UP) and first != UNBOUND:
+        return first.removeprefix(MADE_UP)
+    return None
+
+
 def term_text(term: Term) -> str:
-    """A term as it is written."""
+    """A term in pyDatalog's syntax."""
     match term:
         case Variable():
-            return term.name
+            return term.name.partition(MADE_UP)[0]
         case tuple():
-            return f"[{_listed(term)}]"
+            return prolog_text(term) if functor_of(term) else f"[{_listed(term)}]"
         case Lookup():
             return f"{term.name}[{_listed(term.keys)}]"
         case Range():
             return f"range_({term_text(term.stop)})"
+        case Between():
+            return f"between({_listed((term.low, term.high))})"
+        case Arithmetic("distance", number, 0):
+            return f"abs({term_text(number)})"
+        case Arithmetic() if term.operator.isalpha():
+            return f"{term.operator}({_listed((term.left, term.right))})"
         case Arithmetic():
             return f"{_operand(term.left)} {term.operator} {_operand(term.right)}"
     return json.dumps(term, ensure_ascii=False)
+
+
+def prolog_text(term: Term) -> str:
+    """A value or a variable in Prolog's syntax."""
+    if term == UNBOUND:
+        return "_"
+    if isinstance(term, str):
+        is_plain = term[:1].islower() and term.isidentifier()
+        return term if is_plain else "'{}'".format(term.replace("\\", "\\\\").replace("'", "\\'"))
+    if not isinstance(term, tuple):
+        return term_text(term)
+    items, functor = list(map(prolog_text, term)), functor_of(term)
+    if functor is None:
+        return f"[{', '.join(items)}]"
+    if functor == ",":
+        return f"({items[1]}, {items[2]})"
+    if functor in ("-", "/", ":"):
+        return f"{items[1]} {functor} {items[2]}"
+    return f"{prolog_text(functor)}({', '.join(items[1:])})"
 
 
 def _operand(term: Term) -> str:
@@ -148,6 +246,8 @@ def parts(whole: "Term | Goal") -> tuple[Term, ...]:
             return whole.keys
         case Range():
             return (whole.stop,)
+        case Between():
+            return whole.low, whole.high
     return ()
 
 
@@ -161,8 +261,27 @@ def subterms(whole: "Term | Goal") -> Iterator[Term]:
 
 def variables(*wholes: "Term | Goal") -> list[Variable]:
     """The variables, each once, in order of appearance."""
-    found = (term for whole in wholes for term in subterms(whole))
-    return list(dict.fromkeys(term for term in found if isinstance(term, Variable)))
+    found: dict[str, Variable] = {}
+    waiting = list(reversed(wholes))
+    while waiting:
+        whole = waiting.pop()
+        if isinstance(whole, Variable):
+            found.setdefault(whole.name, whole)
+        else:
+            waiting += reversed(parts(whole))
+    return list(found.values())
+
+
+def atoms(goals: Iterable[Goal]) -> list[Atom]:
+    return [goal for goal in goals if isinstance(goal, Atom)]
+
+
+def ends_of(numbers: Range | Between) -> tuple[Term, Term]:
+    """The first and the last of the numbers."""
+    if isinstance(numbers, Between):
+        return numbers.low, numbers.high
+    stop = numbers.stop
+    return 0, stop - 1 if isinstance(stop, int) else Arithmetic("-", stop, 1)
 
 
 def with_parts(term: Term, change: Callable[[Term], Term]) -> Term:
@@ -176,14 +295,23 @@ def with_parts(term: Term, change: Callable[[Term], Term]) -> Term:
             return Lookup(term.name, tuple(map(change, term.keys)))
         case Range():
             return Range(change(term.stop))
+        case Between():
+            return Between(change(term.low), change(term.high))
     return term
 
 
-def with_terms(goal: Goal, change: Callable[[Term], Term]) -> Goal:
-    """The goal with each of its terms changed."""
+def with_values(goal: Goal, bindings: Mapping[str, Term]) -> Goal:
+    """The goal with its bound variables replaced by their values, in its spelling too."""
+
+    def change(term: Term) -> Term:
+        return substituted(term, bindings)
+
+    spelling = goal.spelling
+    if spelling:
+        spelling = replace(spelling, terms=tuple(map(change, spelling.terms)))
     if isinstance(goal, Atom):
-        return replace(goal, arguments=tuple(map(change, goal.arguments)))
-    return replace(goal, left=change(goal.left), right=change(goal.right))
+        return replace(goal, arguments=tuple(map(change, goal.arguments)), spelling=spelling)
+    return replace(goal, left=change(goal.left), right=change(goal.right), spelling=spelling)
 
 
 def substituted(term: Term, bindings: Mapping[str, Term]) -> Term:

@@ -34,8 +34,16 @@ class FreshVariables:
 
 
 def flat_clause(clause: Clause) -> Clause:
-    """The clause with a flat body."""
-    return replace(clause, body=flat_goals(clause.body, variables(clause.head)))
+    """The clause with a flat body, and with any arithmetic in its head moved to the body's end."""
+    body = flat_goals(clause.body, variables(clause.head))
+    fresh, arguments = FreshVariables(variables(clause.head, *body)), []
+    for argument in clause.head.arguments:
+        if isinstance(argument, Arithmetic):
+            name = fresh()
+            body += (Comparison("==", name, argument, clause.place),)
+            argument = name
+        arguments.append(argument)
+    return replace(clause, head=replace(clause.head, arguments=tuple(arguments)), body=body)
 
 
 def flat_goals(goals: tuple[Goal, ...], taken: Iterable[Variable] = ()) -> tuple[Goal, ...]:
@@ -80,7 +88,9 @@ def _flat(goal: Goal, fresh: FreshVariables) -> list[Goal]:
     if isinstance(goal, Atom):
         arguments = tuple(map(pattern, goal.arguments))
         arguments, after = (arguments, []) if goal.negated else without_repeats(arguments, fresh)
-        return [*before, replace(goal, arguments=arguments), *after]
+        if arguments == goal.arguments:
+            return [goal]
+        return [*before, replace(goal, arguments=arguments, spelling=None), *after]
     for one, other in ((goal.left, goal.right), (goal.right, goal.left)):
         if goal.operator == "==" and isinstance(one, Lookup):
             return _flat(Atom(one.name, (*one.keys, other), lookup=True, place=goal.place), fresh)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from life_logic import limits
 from life_logic.errors import Fault, LimitError, Place, TextError
 from life_logic.language.clauses import (
+    MADE_UP,
     Aggregate,
     Arithmetic,
     Atom,
@@ -19,6 +20,7 @@ from life_logic.language.clauses import (
     Term,
     Variable,
 )
+from life_logic.language.modes import question_of
 from life_logic.language.statements import Statement, statements
 
 _ARITHMETIC = {
@@ -40,6 +42,7 @@ _COMPARISONS = {
     ast.NotIn: "not in",
 }
 _AGGREGATE_KEYWORDS = {"len_": None, "sum_": "for_each", "min_": "order_by", "max_": "order_by"}
+_IMPORTS_PYDATALOG = re.compile(r"^\s*(?:from|import)\s+pyDatalog\b", re.MULTILINE)
 _FORMS = "Write a fact as +name(...), and a clause as name(...) <= goal & goal."
 _AGGREGATE_FORMS = (
     "The aggregates are len_(X), sum_(X, for_each=Y), min_(X, order_by=X) and max_(X, order_by=X)."
@@ -50,28 +53,53 @@ def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Fault]]:
     """The clauses that can be read, and a fault for each statement that cannot."""
     clauses: list[Clause] = []
     faults: list[Fault] = []
-    for statement in statements(_within_limit(text, source)):
+    is_script = _IMPORTS_PYDATALOG.search(text) is not None
+    for statement in statements(within_limit(text, source)):
         reader = _Reader(statement, source)
         try:
-            clauses += [reader.clause(node) for node in reader.tree()]
+            nodes = [node for node in reader.tree() if not _is_preamble(node, is_script)]
+            clauses += [reader.clause(node) for node in nodes]
         except TextError as error:
             faults += error.faults
     return clauses, faults
 
 
-def parse_query(text: str) -> tuple[Goal, ...]:
-    """The goals of a query."""
-    lines = _within_limit(text, "query").strip().removesuffix(".").splitlines()
+def parse_question(text: str) -> list[Clause]:
+    """A query as the clause QUESTION, after any that it needs. Its head has what is shown."""
+    lines = within_limit(text, "query").strip().removesuffix(".").splitlines()
     reader = _Reader(Statement(1, [" ".join(lines)], ""), "query")
     match reader.tree():
+        case [
+            ast.Expr(value=ast.Compare(left=ast.Call() | ast.Compare(), ops=[ast.LtE()])) as node
+        ]:
+            return _asking_for_head(reader.clause(node))
         case [ast.Expr(value=node)]:
-            return reader.goals(node)
+            return reader.question(node)
     raise TextError(
         Fault(Place("query", 1, text=text), "this is not a query", "Ask, say, is_born(Cell).")
     )
 
 
-def _within_limit(text: str, source: str) -> str:
+def _asking_for_head(clause: Clause) -> list[Clause]:
+    """A question may be a clause. Its answers are its head's; an aggregate's has its name."""
+    head = clause.head
+    if clause.aggregate:
+        value = Variable(head.name)
+        head = replace(head, arguments=(*head.arguments, value), lookup=True)
+    return [clause, question_of((head,))]
+
+
+def _is_preamble(node: ast.stmt, is_script: bool) -> bool:
+    """What a real pyDatalog script starts with. It is skipped, and like all else never run."""
+    match node:
+        case ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant(value=str())):
+            return is_script
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name))):
+            return name == "create_terms" or (is_script and name == "clear")
+    return False
+
+
+def within_limit(text: str, source: str) -> str:
     if len(text) > limits.PROGRAM_CHARACTERS:
         raise LimitError(
             f"{source} has {len(text):,} characters of clauses; "
@@ -179,14 +207,27 @@ class _Reader:
             )
         return Aggregate(kind, names[0], tuple(names[1:]))
 
+    def question(self, node: ast.expr) -> list[Clause]:
+        """With a goal such as (N == len_(X)), each value of what else is shown has an N."""
+        nodes = _conjuncts(node)
+        for one in nodes:
+            match one:
+                case ast.Compare(
+                    left=ast.Name() as result,
+                    ops=[ast.Eq()],
+                    comparators=[ast.Call(func=ast.Name(id=kind)) as call],
+                ) if kind in _AGGREGATE_KEYWORDS and len(nodes) > 1:
+                    aggregate = self._aggregate(kind, call)
+                    body = tuple(self._goal(other) for other in nodes if other is not one)
+                    shown = question_of(body).head.arguments
+                    keys = tuple(key for key in shown if key not in aggregate.counted) or (0,)
+                    head = Atom(f"total{MADE_UP}", keys, place=self.place(one))
+                    total = replace(head, arguments=(*keys, self.term(result)), lookup=True)
+                    return [Clause(head, body, aggregate), question_of((total,))]
+        return [question_of(self.goals(node))]
+
     def goals(self, node: ast.expr) -> tuple[Goal, ...]:
-        goals, waiting = [], [node]
-        while waiting:
-            match waiting.pop():
-                case ast.BinOp(op=ast.BitAnd(), left=left, right=right):
-                    waiting += [right, left]
-                case goal:
-                    goals.append(self._goal(goal))
+        goals = [self._goal(one) for one in _conjuncts(node)]
         if len(goals) > limits.GOALS_IN_CLAUSE:
             cause = f"there are {len(goals)} goals here; the limit is {limits.GOALS_IN_CLAUSE}"
             raise self.refusal(node, cause, "Give some of them a relation of their own.")
@@ -312,11 +353,23 @@ class _Reader:
         return self.refusal(second, cause, "Join goals with &.")
 
 
+def _conjuncts(node: ast.expr) -> list[ast.expr]:
+    found, waiting = [], [node]
+    while waiting:
+        match waiting.pop():
+            case ast.BinOp(op=ast.BitAnd(), left=left, right=right):
+                waiting += [right, left]
+            case goal:
+                found.append(goal)
+    return found
+
+
 def _syntax_mend(lines: list[str]) -> str:
     code = [line.split("#")[0].strip() for line in lines]
     if any(":-" in line or re.search(r"\)\.$|^%", line) for line in code):
         return (
-            "This looks like Prolog. Here :- is <=, goals join with &, and there is no full stop."
+            "This looks like Prolog, but the text starts in pyDatalog's syntax. Keep to one: here "
+            ":- is <=, goals join with &, and there is no full stop."
         )
     if code[0].startswith("&") or any(line.endswith(("&", "<=")) for line in code):
         return "A body that runs over several lines needs parentheses around it."

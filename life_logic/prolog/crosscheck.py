@@ -8,18 +8,25 @@ from life_logic import resources
 from life_logic.driver import generations_of
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.errors import LifeLogicError
+from life_logic.exports.prolog import export
+from life_logic.exports.prolog_clauses import quoted
 from life_logic.files import read_text
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_cells
 from life_logic.language.program import Program
+from life_logic.language.reading import is_prolog
 from life_logic.prolog import swipl
-from life_logic.prolog.export import export
 from life_logic.prolog.report import Crosscheck
 from life_logic.prolog.transcript import read_transcript
 from life_logic.wording import generations_option, option, worded
 from life_logic.world import Cell, World, cell_text, in_reading_order
 
 RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
+
+_SETS_AND_BAGS = (
+    "In Datalog a relation is a set. Prolog finds a solution once for each proof of it, and counts "
+    "it as often: look for a goal under a count that can succeed twice with the same values."
+)
 
 
 def within_reach_of_life_6(world: World) -> bool:
@@ -43,10 +50,19 @@ def against_export(
     name = worded(
         cli="the exported clauses (rules export --to prolog)", python="the exported clauses"
     )
-    text = swipl.output_of(export(world, program), f"run_lists({count})", seconds, name)
+    remark = ""
+    if program and is_prolog(program.text):
+        from life_logic.exports.own_text import with_own_text
+
+        name, remark = f"{program.source} as it is written", _SETS_AND_BAGS
+        script = with_own_text(world, program)
+    else:
+        script = export(world, program)
+    text = swipl.output_of(script, f"run_lists({count})", seconds, name)
     theirs = [set(read_cells(Source(line, name))) for line in text.split()]
     ours = _our_run(world, count, program)
-    return _verdict(ours, theirs, range(count + 1), f"SWI-Prolog running {name}", "")
+    found = _verdict(ours, theirs, range(count + 1), f"SWI-Prolog running {name}", "")
+    return replace(found, diagnosis=remark) if found.difference else found
 
 
 def against_recording(world: World, count: int, fixture: str) -> Crosscheck:
@@ -151,5 +167,5 @@ def _life_6(path: Path, world: World, count: int, seconds: float, name: str) -> 
     )
     # A program that prints its grids and then fails has still given its opinion.
     return swipl.output_of(
-        f":- consult({swipl.quoted(str(path.resolve()))}).", f"ignore({goal})", seconds, name
+        f":- consult({quoted(str(path.resolve()))}).", f"ignore({goal})", seconds, name
     )

@@ -20,6 +20,7 @@ class Crosscheck:
     difference: tuple[World, Set[Cell]] | None
     """The first generation that differs: our world, and the witness's cells."""
     name: str = "the world"
+    diagnosis: str = ""
 
     @property
     def verdict(self) -> str:
@@ -49,7 +50,8 @@ class Crosscheck:
             f"{reading}{name}: differs in generation {ours.generation}, at "
             f"{named}\n\n{side_by_side(grids)}\n\n"
             "X is alive on this side only; _ is dead on this side only."
-        )
+            f"\n{self.diagnosis}"
+        ).rstrip()
 
 
 def _marked(world: World, cells: Set[Cell], others: Set[Cell]) -> str:

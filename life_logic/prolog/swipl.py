@@ -24,12 +24,6 @@ def available() -> bool:
     return shutil.which("swipl") is not None
 
 
-def quoted(text: str) -> str:
-    """Text as a Prolog atom, whatever is in it."""
-    plain = (c if " " <= c <= "~" and c not in "\\'" else f"\\x{ord(c):x}\\" for c in text)
-    return f"'{''.join(plain)}'"
-
-
 def output_of(program: str, goal: str, seconds: float, name: str) -> str:
     """What the goal prints once the program text is loaded. `name` is for messages."""
     if not available():

@@ -7,16 +7,19 @@ from typing import cast
 
 from life_logic import limits
 from life_logic.datalog.model import NEXT_ALIVE
+from life_logic.datalog.rulebook import Rulebook
 from life_logic.errors import LimitError
 from life_logic.language.clauses import Atom, Variable
 from life_logic.language.program import Program
 from life_logic.proofs.proof import Explanation, Proof
 from life_logic.proofs.prover import Prover
+from life_logic.transition.boards import as_the_program_sees
 from life_logic.transition.locality import locality
 from life_logic.transition.plane import model_for
 from life_logic.wording import option
-from life_logic.world import Box, Cell, World
-from life_logic.world.grids import BITS
+from life_logic.world import Cell, World
+from life_logic.world.cells import around
+from life_logic.world.grids import BITS, distance_on
 from life_logic.world.neighbourhood import Neighbourhood
 
 _NEIGHBOUR = Atom("neighbour", (Variable("Cell"), Variable("Direction"), Variable("Other")))
@@ -48,6 +51,14 @@ def explain_next(run: Sequence[World], cell: Cell, program: Program | None) -> E
     return steps.explanation(cell, run[-1].generation + 1, proof)
 
 
+def _reach_in(book: Rulebook) -> int | None:
+    """How far the program looks on its board; None if it may look anywhere."""
+    board = as_the_program_sees(book.board, book.program)
+    found = locality(book.program, book.rule)
+    strays = found.own_geometry or (found.looks_back and board.traits.twisted)
+    return None if board.traits.glued and strays else found.reach
+
+
 def _alive(cell: Cell) -> Atom:
     return Atom("alive", (cell,))
 
@@ -62,7 +73,7 @@ class _Steps:
             Prover(model, run[i].generation, partial(self._origin_of_fact, i))
             for i, model in enumerate(self._models)
         ]
-        self._reach = locality(self._models[0].rulebook.program).reach
+        self._reach = _reach_in(self._models[0].rulebook)
         self._in_sight: list[set[Cell]] = [set() for _ in run]
         self._traced: set[tuple[int, Cell]] = set()
 
@@ -97,14 +108,14 @@ class _Steps:
         return self._provers[index]
 
     def _within_reach(self, index: int, cell: Cell, reach: int) -> Set[Cell]:
-        if not self._run[index].board.finite:
-            return set(Box(*cell, 1, 1).widened(reach).cells())
-        model, found = self._models[index], {cell}
-        for _ in range(reach):
-            found |= {
-                cast(Cell, row[far])
-                for near, far in (("Cell", "Other"), ("Other", "Cell"))
-                for each in found
-                for row in model.solve((_NEIGHBOUR,), {near: each})
+        board, model = self._run[index].board, self._models[index]
+        found = {near for near in around([cell], reach) if near in board}
+        across_joins = {cell}
+        steps = distance_on(model.rulebook.rule.grid, (reach, -reach))  # to the farthest corner
+        for _ in range(steps if board.traits.glued else 0):
+            across_joins |= {
+                cast(Cell, row["Other"])
+                for each in across_joins
+                for row in model.solve((_NEIGHBOUR,), {"Cell": each})
             }
-        return found
+        return found | across_joins

@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import cast
 
+from life_logic.datalog.database import Row
 from life_logic.datalog.model import Model
 from life_logic.datalog.order import Ordering
 from life_logic.datalog.solver import Bindings
 from life_logic.language.clauses import (
+    MADE_UP,
+    UNBOUND,
     Atom,
     Clause,
     Comparison,
@@ -15,15 +18,16 @@ from life_logic.language.clauses import (
     Term,
     Value,
     Variable,
+    atoms,
     substituted,
     variables,
-    with_terms,
+    with_values,
 )
 from life_logic.proofs.proof import Proof
 from life_logic.world import Cell
 from life_logic.world.grids import BITS
 
-_MOST_ATTEMPTS, _MOST_CASES = 8, 24
+_MOST_ATTEMPTS, _MOST_CASES, _MOST_RECURSIVE_FAILURES = 8, 24, 12
 _GEOMETRY = ("cell", "neighbour")
 
 
@@ -38,20 +42,21 @@ class Prover:
     ) -> None:
         """`origin` tells where an alive or was_alive fact, or its absence, comes from."""
         self._model, self._relations = model, model.rulebook.relations
-        self._ordering = Ordering(self._relations)
+        self._ordering = Ordering(self._relations, model.rulebook.facts)
         self._generation, self._origin = generation, origin
         self._shown: set[Goal] = set()
+        self._recursive_failures = 0
 
     def proof(self, goal: Goal, bindings: Bindings) -> Proof:
         """Why the goal holds, or why not. It may have unbound variables only if it fails."""
-        ground = with_terms(goal, lambda term: substituted(term, bindings))
+        ground = with_values(goal, bindings)
         holds = bool(self._model.solve((goal,), bindings))
         node = Proof("comparison", str(ground), holds, self._generation)
         if isinstance(ground, Comparison):
             return node
         atom, is_true = replace(ground, negated=False), holds != ground.negated
         clauses = self._clauses(atom.name)
-        if not any(clause.body for clause, _ in clauses):
+        if all(clause.is_fact for clause, _ in clauses):
             return self._fact(node, atom, is_true)
         if atom.lookup:
             return self._aggregate(node, atom)
@@ -59,14 +64,19 @@ class Prover:
             found = self._derivation(replace(node, goal=str(atom), holds=True), atom)
             return replace(node, kind="failure", premises=(found,)) if ground.negated else found
         node = replace(node, kind="absence" if ground.negated else "failure")
+        if atom.name in self._relations.stratum_of and atom not in self._shown:
+            self._recursive_failures += 1
+            if self._recursive_failures > _MOST_RECURSIVE_FAILURES:
+                return replace(node, note="no round derives it")
         return self._opened(
             node, atom, lambda: [a for pair in clauses for a in self._attempts(atom, *pair)]
         )
 
     def _clauses(self, name: str) -> list[tuple[Clause, Clause]]:
-        """A relation's clauses as written, each with its flat form."""
+        """A relation's clauses as written, each with the form whose goals a proof shows."""
         relations = self._relations
-        return list(zip(relations.written.get(name, ()), relations.flat.get(name, ()), strict=True))
+        pairs = zip(relations.written.get(name, ()), relations.flat.get(name, ()), strict=True)
+        return [(written, written if written.prolog else flat) for written, flat in pairs]
 
     def _opened(self, node: Proof, atom: Atom, premises: Callable[[], Sequence[Proof]]) -> Proof:
         if atom.name in _GEOMETRY:
@@ -86,19 +96,38 @@ class Prover:
         return replace(node, premises=self._origin(atom.name, cell), supports=supports)
 
     def _derivation(self, node: Proof, atom: Atom) -> Proof:
-        written, flat, bindings = next(
+        ways = (
             (written, flat, solution)
             for written, flat in self._clauses(atom.name)
             if (given := _matched(flat.head.arguments, atom.arguments)) is not None
             for solution in self._solutions(flat.body, given)
         )
+        if atom.name in self._relations.stratum_of:
+            # The earliest premises make a proof that is well founded, and as shallow as any.
+            written, flat, bindings = min(list(ways), key=lambda way: self._last_round(*way[1:]))
+        else:
+            written, flat, bindings = next(ways)
         node = replace(
             node,
             kind="clause" if flat.body else "fact",
             clause=written,
             bindings=_own(written, bindings),
         )
-        return self._opened(node, atom, lambda: [self.proof(goal, bindings) for goal in flat.body])
+        return self._opened(node, atom, lambda: self._premises(flat.body, bindings))
+
+    def _last_round(self, clause: Clause, bindings: Bindings) -> int:
+        """The round by which the clause's recursive premises had all appeared."""
+        stratum = self._relations.stratum_of[clause.head.name]
+        rounds = [
+            fixpoint.round_of.get((atom.name, cast(Row, substituted(atom.arguments, bindings))), -1)
+            for atom in atoms(clause.body)
+            if atom.name in stratum.names and not atom.negated
+            for fixpoint in self._model.solver.fixpoints
+        ]
+        return max(rounds, default=-1)
+
+    def _premises(self, goals: Sequence[Goal], bindings: Bindings) -> tuple[Proof, ...]:
+        return tuple(self.proof(goal, bindings) for goal in goals if not _is_made_up(goal))
 
     def _attempts(self, atom: Atom, written: Clause, flat: Clause) -> list[Proof]:
         """The ways in which one clause gets furthest, each with the goal that stops it."""
@@ -117,7 +146,7 @@ class Prover:
                 self._generation,
                 written,
                 _own(written, way),
-                tuple(self.proof(goal, way) for goal in goals[: reached + 1]),
+                self._premises(goals[: reached + 1], way),
             )
             for way in ways[:_MOST_ATTEMPTS]
         ]
@@ -130,7 +159,10 @@ class Prover:
     def _aggregate(self, node: Proof, atom: Atom) -> Proof:
         ((written, flat),) = self._clauses(atom.name)
         keys, value = atom.arguments[:-1], Variable("TheValue")
-        actual = replace(atom, arguments=(*keys, value))
+        spelling = atom.spelling and replace(
+            atom.spelling, terms=(*atom.spelling.terms[:-1], value)
+        )
+        actual = replace(atom, arguments=(*keys, value), spelling=spelling)
         if not node.holds:
             found = [] if variables(*keys) else self._model.solve((actual,))
             node = replace(node, kind="failure")
@@ -138,16 +170,16 @@ class Prover:
                 return replace(node, premises=(self.proof(actual, found[0]),))
             return self._opened(node, actual, lambda: self._attempts(actual, written, flat))
         given = _matched(flat.head.arguments, keys) or {}
-        counted = variables(flat.aggregate.value, *flat.aggregate.each) if flat.aggregate else []
+        counted = flat.aggregate.counted if flat.aggregate else []
         ways = self._solutions(flat.body, given)
         cases = list({tuple(way[v.name] for v in counted): way for way in ways}.values())
 
         def case(way: Bindings) -> Proof:
-            premises = tuple(self.proof(goal, way) for goal in flat.body)
+            premises = self._premises(flat.body, way)
             own = {name: value for name, value in _own(written, way).items() if name not in given}
             return Proof(
                 "case",
-                " & ".join(p.goal for p in premises),
+                (", " if written.prolog else " & ").join(p.goal for p in premises),
                 True,
                 self._generation,
                 None,
@@ -156,7 +188,9 @@ class Prover:
             )
 
         cut = f"the first {_MOST_CASES} of {len(cases)}" if len(cases) > _MOST_CASES else ""
-        node = replace(node, kind="aggregate", clause=written, bindings=given, note=cut)
+        node = replace(
+            node, kind="aggregate", clause=written, bindings=_own(written, given), note=cut
+        )
         return self._opened(node, atom, lambda: list(map(case, cases[:_MOST_CASES])))
 
     def _solutions(self, goals: tuple[Goal, ...], given: Bindings) -> list[Bindings]:
@@ -175,7 +209,15 @@ def _clockwise(bindings: Bindings) -> list[tuple[int, Value]]:
 def _own(written: Clause, bindings: Bindings) -> Bindings:
     """The bindings of the variables that the clause's author named."""
     names = [variable.name for variable in variables(written.head, *written.body)]
-    return {name: bindings[name] for name in names if name in bindings}
+    shown = (name for name in names if MADE_UP not in name)
+    return {name: bindings[name] for name in shown if bindings.get(name, UNBOUND) != UNBOUND}
+
+
+def _is_made_up(goal: Goal) -> bool:
+    """Whether the Prolog reader added it, to tell an aggregate's cases apart."""
+    if not isinstance(goal, Comparison) or goal.spelling:
+        return False
+    return goal.right == UNBOUND or any(MADE_UP in v.name for v in variables(goal.left))
 
 
 def _matched(pattern: Term, term: Term) -> dict[str, Value] | None:

@@ -19,7 +19,7 @@ Condition = tuple[str, bool]
 
 def constraints(transition: Transition) -> list[str]:
     """Statements that hold exactly when every ruled cell follows the table."""
-    table = transition.as_rule()
+    table = transition.rule
     return list(_by_position(transition) if table.positional else _by_count(table))
 
 

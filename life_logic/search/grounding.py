@@ -33,21 +33,26 @@ def check_size(question: Question, constraints_per_cell: int = 1) -> None:
         )
 
 
-def clingo_program(question: Question, options: SearchOptions, transition: Transition) -> str:
-    """A program with one answer set for each answer. clingo can run it as it stands."""
+def clingo_program(
+    question: Question, options: SearchOptions, transition: Transition, board: Board
+) -> str:
+    """A program with one answer set for each answer. clingo can run it as it stands.
+
+    `board` is the question's, as the program in force sees it.
+    """
     generated = constraints(transition)
     check_size(question, len(generated))
     files = ("world.lp", question.file, "options.lp")
     sections = [
         *((f"rules/search/{name}", rule_file(f"search/{name}")) for name in files),
-        (f"generated from the truth table {transition.as_rule()}", "\n".join(generated)),
-        ("facts", "\n".join(_facts(question, options))),
+        (f"generated from the truth table {transition.rule}", "\n".join(generated)),
+        ("facts", "\n".join(_facts(question, options, board))),
     ]
     return "\n\n".join(f"% ==== {title} ====\n\n{text.strip()}" for title, text in sections)
 
 
-def _facts(question: Question, options: SearchOptions) -> Iterator[str]:
-    board, rule, origin = question.blank.board, question.blank.rule, origin_of(question)
+def _facts(question: Question, options: SearchOptions, board: Board) -> Iterator[str]:
+    rule, origin = question.blank.rule, origin_of(question)
     bounds, in_play = (
         box._replace(left=box.left - origin[0], top=box.top - origin[1])
         for box in (question.bounds, question.in_play)
@@ -56,7 +61,7 @@ def _facts(question: Question, options: SearchOptions) -> Iterator[str]:
     yield _area("cell", in_play, board)
     yield _area("inside", bounds, board)
     if board.traits.glued:
-        from life_logic.datalog.joins import joins_of
+        from life_logic.transition.joins import joins_of
 
         yield " ".join("joined(({},{}), ({},{})).".format(*join) for join in joins_of(board, rule))
     yield from question.facts(origin)

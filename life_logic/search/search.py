@@ -17,7 +17,7 @@ from life_logic.search.questions import Periodic, Question
 from life_logic.search.solver import EXHAUSTED, OPTIMUM, Model, solving
 from life_logic.transition.transition import Transition
 from life_logic.transition.usable import transition_on
-from life_logic.world import World
+from life_logic.world import Board, World
 from life_logic.world.cells import shifted
 
 
@@ -34,8 +34,8 @@ class Search:
         resources.require_extra("Search", "clingo")
         check_size(question)
         self._question, self._options, self._program = question, options, program
-        self._transition = _transition_for(question, program)
-        self.text = clingo_program(question, options, self._transition)
+        self._transition, board = _transition_for(question, program)
+        self.text = clingo_program(question, options, self._transition, board)
         self.found: dict[Hashable, World] = {}
         self.best: Model | None = None
         """While an optimum is being sought, the best answer so far."""
@@ -59,9 +59,7 @@ class Search:
             raise
 
     def findings(self) -> Findings:
-        law = str(self._transition.as_rule()) + (
-            f" ({self._program.source})" if self._program else ""
-        )
+        law = str(self._transition.rule) + (f" ({self._program.source})" if self._program else "")
         state = tuple(self.found.values()), self._complete, self._optimal, self._cut_short
         return findings(self._question, self._options, law, *state)
 
@@ -109,7 +107,7 @@ class Search:
         return engine
 
 
-def _transition_for(question: Question, program: Program | None) -> Transition:
+def _transition_for(question: Question, program: Program | None) -> tuple[Transition, Board]:
     board, rule = question.blank.board, question.blank.rule
     try:
         return transition_on(board, rule, program, not isinstance(question, Periodic))

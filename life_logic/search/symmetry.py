@@ -43,7 +43,7 @@ def canonical(phases: Iterable[Set[Cell]], transition: Transition) -> tuple[Cell
 @lru_cache(maxsize=8)
 def _symmetries_of(transition: Transition) -> list[Symmetry]:
     """The grid's symmetries that leave the transition as it is."""
-    rule = transition.as_rule()
+    rule = transition.rule
     lists = rule.birth_shapes, rule.survival_shapes
     return [
         way

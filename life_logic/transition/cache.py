@@ -1,5 +1,6 @@
-"""Truth tables kept between runs. A damaged, stale or unwritable cache only costs time."""
+"""Transitions kept between runs. A damaged, stale or unwritable cache only costs time."""
 
+import json
 import os
 from contextlib import suppress
 from contextvars import ContextVar
@@ -7,46 +8,60 @@ from hashlib import sha256
 from pathlib import Path
 
 from life_logic import resources
+from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LifeLogicError
 from life_logic.files import whole_file
-from life_logic.formats.notation import parse_rule
 from life_logic.language.program import Program, rule_file
-from life_logic.transition.table import derived
+from life_logic.transition.diagram import Diagram, Input, Node
 from life_logic.transition.transition import Transition
-from life_logic.world import Rule
+from life_logic.world import PLANE, Rule
 
-# Raise it with any change to how a table is derived.
-_VERSION = "1"
-
+# Raise it with any change to how a transition is derived.
+_VERSION = "2"
+_MOST_NODES = 20_000
 
 uses_disk = ContextVar("uses_disk", default=True)
 """The studio turns it off: no request may cause a file to be written."""
 
 
 def transition_of(program: Program, rule: Rule) -> Transition:
-    """The program's truth table, keyed by every clause and fact that it depends on."""
+    """The program's confirmed transition, keyed by every clause and fact that it depends on."""
     if not (uses_disk.get() and resources.installed("platformdirs")):
-        return derived(program, rule)
-    texts = (
-        _VERSION,
-        program.text,
-        rule_file("counting.dl"),
-        rule_file(f"grids/{rule.grid}.dl"),
-        rule.map_string(),
-    )
-    key = _digest(*texts)
+        return _derived(program, rule)
+    files = map(rule_file, rulebook(PLANE, rule, program).files)
+    key = _digest(_VERSION, program.text, *files, rule.map_string())
     path = _folder() / f"{key}.table"
-    with suppress(OSError, ValueError, LifeLogicError):
-        text, check = path.read_text().split()
+    with suppress(OSError, ValueError):
+        check, text = path.read_text().split("\n")
         if check == _digest(key, text):
-            return Transition.named(parse_rule(text)[0])
-    transition = derived(program, rule)
-    table = transition.as_rule()
-    with suppress(OSError, LifeLogicError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(path) as file:
-            file.write(f"{table.map_string()}\n{_digest(key, table.map_string())}\n".encode())
+            return _read(rule.grid, text)
+    transition = _derived(program, rule)
+    if len(transition.anywhere.nodes) <= _MOST_NODES:
+        text = _written(transition)
+        with suppress(OSError, LifeLogicError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with whole_file(path) as file:
+                file.write(f"{_digest(key, text)}\n{text}".encode())
     return transition
+
+
+def _derived(program: Program, rule: Rule) -> Transition:
+    from life_logic.transition.derivation import derived  # a cached one needs no oxidd
+
+    return derived(program, rule)
+
+
+def _written(transition: Transition) -> str:
+    diagrams = transition.anywhere, transition.inland, transition.edge_effect
+    return json.dumps([[diagram.nodes, diagram.root] for diagram in diagrams])
+
+
+def _read(grid: str, text: str) -> Transition:
+    diagrams = (
+        Diagram(tuple(Node(Input(*asked), low, high) for asked, low, high in nodes), root)
+        for nodes, root in json.loads(text)
+    )
+    return Transition(grid, *diagrams)
 
 
 def _folder() -> Path:

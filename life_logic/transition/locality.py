@@ -1,183 +1,166 @@
-"""A static check of how far a program looks. It errs only towards calling a program non-local.
+"""A static check that a program treats all places alike, and of how far it looks.
 
-Each cell variable gets a distance: the most steps it can lie from the cell whose fate is being
-decided. Distances spread through `neighbour` and through the relations built on it. A program is
-local when every cell it looks at is within one step and it treats cells as opaque.
+The clauses are evaluated round a centre that could be anywhere, with "maybe" for every fact about a
+cell. That meets each cell that the centre's fate can depend on, in any world. It never samples, and
+where it cannot tell it says no.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import permutations
-from math import inf
+from functools import lru_cache, partial
+from typing import Any
 
 from life_logic import limits
-from life_logic.datalog.rulebook import with_rule_files
-from life_logic.errors import Fault, Place
-from life_logic.language.check import Relations
-from life_logic.language.clauses import (
-    Atom,
-    Clause,
-    Comparison,
-    Goal,
-    Term,
-    Variable,
-    parts,
-    subterms,
-    variables,
-)
-from life_logic.language.program import GOAL, Program, relations_of
-from life_logic.language.sorts import sorts_of
+from life_logic.datalog.rulebook import Rulebook, rulebook
+from life_logic.errors import Fault, LimitError, Place
+from life_logic.language.clauses import Aggregate
+from life_logic.language.names import GOAL
+from life_logic.language.program import Program
+from life_logic.transition.bindings import Row
+from life_logic.transition.coordinates import ANY_NUMBER, CENTRE, PlaceMatters, kind_of, offset_of
+from life_logic.transition.evaluator import Evaluator, TooManyTotals
+from life_logic.transition.geometry import ignores_joins, own_geometry, tells_cells_apart
+from life_logic.transition.truth import MAYBE, YES, Possibility
+from life_logic.wording import counted
+from life_logic.world import PLANE, Cell, Rule
+from life_logic.world.grids import distance_on, steps_of
 
-Distances = dict[Term, float]
+
+@dataclass(frozen=True)
+class Sight:
+    """What one question about the centre looks at."""
+
+    cells: Mapping[Cell, Place]
+    """Each cell's offset from the centre, with the goal that first looks at it."""
+    memory: Place | None
+    looks_back: Place | None
+    """Where it asks for the neighbours of some other cell than the centre."""
+    may_hold: bool
+
+    @property
+    def reach(self) -> int:
+        return max((max(abs(across), abs(down)) for across, down in self.cells), default=0)
 
 
 @dataclass(frozen=True)
 class Locality:
     reach: int | None
-    """How many steps away the program can look; None if there is no limit."""
+    """How many columns or rows away the program can look; None if places may differ for it."""
     reason: Fault | None
-    """Why it is not local; None if it is."""
-    tells_cells_apart: Fault | None
+    """Why its fate does not follow from a cell's immediate neighbours now; None if it does."""
+    own_geometry: Fault | None = None
+    """Where it finds cells by their coordinates, which know nothing of a board's joins."""
+    tells_cells_apart: Fault | None = None
     """Where it can notice that two directions lead to one cell, as they do on a tiny torus."""
-    looks_back: Fault | None
+    looks_back: Fault | None = None
     """Where it asks who sees a cell, which on a twisted board is not whom the cell sees."""
-    may_feel_edges: Fault | None
-    """Where it uses a neighbour that is not alive, so a missing one may differ from a dead one."""
 
 
-@lru_cache(maxsize=64)
-def locality(program: Program) -> Locality:
-    """How far the program looks, and which boards can tell it from its truth table."""
-    survey = _Survey(with_rule_files(program, ("counting.dl",)), set(relations_of(program).written))
-    survey.visit(GOAL, (0,), None)
-    reason = max(survey.findings, key=lambda finding: finding[0], default=(1, None))
+@lru_cache(maxsize=256)
+def locality(program: Program, rule: Rule) -> Locality:
+    """How far a program looks, given this rule's grid and lists."""
+    book = rulebook(PLANE, rule, program)
+    sight = sight_of(book, GOAL, (CENTRE,))
+    if isinstance(sight, Fault):
+        return Locality(None, sight)
+    reason = looks_back = None
+    farthest = max(sight.cells, key=partial(distance_on, rule.grid), default=(0, 0))
+    if farthest not in ((0, 0), *steps_of(rule.grid).values()):
+        steps = counted(distance_on(rule.grid, farthest), "step")
+        reason = _not_local(sight.cells[farthest], f"looks at cells {steps} away")
+    elif sight.memory:
+        reason = _not_local(sight.memory, "uses was_alive, so it depends on an earlier generation")
+    if sight.looks_back:
+        looks_back = Fault(sight.looks_back, "this asks for the neighbours of another cell")
     return Locality(
-        max(1, int(reason[0])) if reason[0] <= limits.REACH else None,
-        reason[1],
-        survey.tells_cells_apart,
-        survey.looks_back,
-        survey.may_feel_edges,
+        max(1, sight.reach), reason, own_geometry(book), tells_cells_apart(book), looks_back
     )
 
 
-class _Survey:
-    def __init__(self, relations: Relations, own: set[str]) -> None:
-        self._relations, self._own = relations, own
-        self._visited: set[tuple[str, tuple[float, ...]]] = set()
-        self._links: dict[str, dict[tuple[int, int], float]] = {"neighbour": {(0, 2): 1, (2, 0): 1}}
-        self.findings: list[tuple[float, Fault]] = []
-        self.tells_cells_apart: Fault | None = None
-        self.looks_back: Fault | None = None
-        self.may_feel_edges: Fault | None = None
-
-    def visit(self, name: str, distances: tuple[float, ...], caller: Place | None) -> None:
-        """Look through a relation's clauses, given how far away each of its arguments is."""
-        if (name, distances) in self._visited:
-            return
-        self._visited.add((name, distances))
-        for clause in self._relations.flat[name]:
-            cells = self._cells(clause)
-            known = self._spread(clause, dict(zip(clause.head.arguments, distances, strict=False)))
-            if _compares_cells(clause, cells):
-                self.tells_cells_apart = Fault(clause.place, "this clause compares or counts cells")
-            for goal in (clause.head, *clause.body):
-                # A finding inside the counting clauses is blamed on the goal that led there.
-                place = goal.place if name in self._own or caller is None else caller
-                if _takes_cells_apart(goal, cells):
-                    self._find(inf, place, "names a cell, takes one apart or puts cells in order")
-                elif isinstance(goal, Atom) and goal is not clause.head:
-                    away = tuple(known.get(argument, inf) for argument in goal.arguments)
-                    self._look(goal, away, clause, place)
-
-    def _look(self, atom: Atom, away: tuple[float, ...], clause: Clause, place: Place) -> None:
-        if atom.name in self._relations.flat:
-            self.visit(atom.name, away, place)
-        elif atom.name == "neighbour":
-            self._note_distance(min(away[0], away[2]) + 1, place)
-            if away[0] != 0:
-                self.looks_back = Fault(place, "this asks who has the cell as a neighbour")
-            if Atom("alive", (atom.arguments[2 if away[0] == 0 else 0],)) not in clause.body:
-                self.may_feel_edges = Fault(
-                    place, "this can tell a missing neighbour from a dead one"
-                )
-        elif atom.name in ("cell", "alive", "was_alive"):
-            self._note_distance(away[0], place)
-            if atom.name == "was_alive":
-                self._find(1, place, "uses was_alive, so it depends on an earlier generation")
-
-    def _note_distance(self, distance: float, place: Place) -> None:
-        if distance == inf:
-            self._find(inf, place, "looks at a cell that can be anywhere on the board")
-        elif distance > 1:
-            self._find(distance, place, f"looks at cells {int(distance)} steps away")
-
-    def _find(self, distance: float, place: Place, what: str) -> None:
-        self.findings.append((distance, Fault(place, f"not local: this {what}")))
-
-    def _cells(self, clause: Clause) -> set[Variable]:
-        sorts = sorts_of(clause.body, self._relations.signatures)
-        return {variable for variable, sort in sorts.items() if isinstance(sort, tuple)}
-
-    def _spread(self, clause: Clause, start: Distances) -> Distances:
-        """Shortest distances from those given, along the links that the body makes."""
-        known: Distances = {t: far for t, far in start.items() if isinstance(t, Variable)}
-        links = list(self._body_links(clause))
-        changed = True
-        while changed:
-            changed = False
-            for one, other, length in links:
-                if known.get(one, inf) + length < known.get(other, inf):
-                    known[other], changed = known[one] + length, True
-        # Beyond the limit all distances are alike, which keeps the survey finite and quick.
-        return {term: far for term, far in known.items() if far <= limits.REACH}
-
-    def _body_links(self, clause: Clause) -> Iterator[tuple[Term, Term, float]]:
-        for goal in clause.body:
-            if isinstance(goal, Atom) and not goal.negated:
-                for (i, j), length in self._links_of(goal.name).items():
-                    yield goal.arguments[i], goal.arguments[j], length
-            elif isinstance(goal, Comparison) and goal.operator == "==":
-                ends = [side for side in parts(goal) if isinstance(side, Variable)]
-                yield from ((one, other, 0) for one, other in permutations(ends, 2))
-
-    def _links_of(self, name: str) -> dict[tuple[int, int], float]:
-        """How far apart two of a relation's arguments can be, in the worst of its clauses."""
-        if name not in self._links:
-            links: dict[tuple[int, int], float] = {}
-            for clause in self._relations.flat.get(name, ()):
-                head = clause.head.arguments
-                spread = [self._spread(clause, {argument: 0}) for argument in head]
-                for i, j in permutations(range(len(head)), 2):
-                    links[i, j] = max(links.get((i, j), 0), spread[i].get(head[j], inf))
-            self._links[name] = links
-        return self._links[name]
+def brings_own_geometry(program: Program, rule: Rule) -> bool:
+    """Whether it finds cells by arithmetic alone, local or not."""
+    return ignores_joins(program) and own_geometry(rulebook(PLANE, rule, program)) is not None
 
 
-def _takes_cells_apart(goal: Goal, cells: set[Variable]) -> bool:
-    terms = parts(goal)
-    if isinstance(goal, Comparison) and goal.operator not in ("==", "!="):
-        if cells.intersection(variables(goal)):
-            return True
-        terms = (goal.left, *parts(goal.right)) if goal.operator.endswith("in") else terms
-    return any(isinstance(inner, tuple) for term in terms for inner in subterms(term))
+def sight_of(
+    book: Rulebook, name: str, pattern: Row, in_empty_space: bool = False
+) -> Sight | Fault:
+    """What a question about the centre looks at on the plane, or why that depends on the place."""
+    survey = _Survey(book, in_empty_space)
+    try:
+        try:
+            return survey.sight(name, pattern)
+        except TooManyTotals:
+            survey = _CoarseSurvey(book, in_empty_space)
+            return survey.sight(name, pattern)
+    except PlaceMatters as finding:
+        return _not_local(survey.place, str(finding))
+    except (LimitError, RecursionError):
+        return _not_local(survey.place, "takes too long to follow, or has no end")
 
 
-def _compares_cells(clause: Clause, cells: set[Variable]) -> bool:
-    """Whether the clause can notice that two cells it reaches in different ways are one.
+def _not_local(place: Place, what: str) -> Fault:
+    return Fault(place, f"not local: this {what}")
 
-    It cannot if its goals tie the cell variables into a tree and it never counts or groups them.
-    """
-    if clause.aggregate:
-        counted = cells.intersection(variables(clause.aggregate.value, *clause.aggregate.each))
-        if counted or len(cells.intersection(variables(clause.head))) > 1:
-            return True
-    group = {cell: {cell} for cell in cells}
-    for goal in clause.body:
-        tied = [term for term in subterms(goal) if isinstance(term, Variable) and term in cells]
-        if len(tied) > 1:
-            joined = set().union(*(group[cell] for cell in tied))
-            if len(joined) < sum(len(group[cell]) for cell in tied):
-                return True
-            group |= dict.fromkeys(joined, joined)
-    return False
+
+def cell_relations(book: Rulebook) -> dict[str, str]:
+    """The given relations about cells on the plane, each with what it asks of a cell."""
+    return {book.own_name("near_life"): "cell", "alive": "alive", "was_alive": "was_alive"}
+
+
+class _Survey(Evaluator[Possibility]):
+    def __init__(self, book: Rulebook, in_empty_space: bool) -> None:
+        given: dict[str, Callable[[Row], Mapping[Row, Possibility]]] = {
+            name: partial(self._look, asks) for name, asks in cell_relations(book).items()
+        }
+        given |= {book.own_name(name): _refuse_size for name in ("size", "board_size")}
+        super().__init__(book, YES, given, limits.LOCALITY_STEPS)
+        self._in_empty_space = in_empty_space
+        self._cells: dict[Cell, Place] = {}
+        self._memory: Place | None = None
+
+    def sight(self, name: str, pattern: Row) -> Sight:
+        rows = self.table(name, pattern)
+        may_hold = any(_fits(row, pattern) for row in rows)
+        looks_back = (
+            place
+            for (called, arguments), place in self.first_callers.items()
+            if called == "neighbour" and arguments[0] != CENTRE
+        )
+        return Sight(self._cells, self._memory, next(looks_back, None), may_hold)
+
+    def _look(self, asks: str, pattern: Row) -> Mapping[Row, Possibility]:
+        if pattern[0] is None:
+            raise PlaceMatters("looks at a cell that can be anywhere on the board")
+        offset = offset_of(pattern[0])
+        if max(map(abs, offset)) > limits.REACH:
+            raise PlaceMatters(f"looks at cells more than {limits.REACH} steps away")
+        self._cells.setdefault(offset, self.place)
+        if asks == "was_alive":
+            self._memory = self._memory or self.place
+        if self._in_empty_space:
+            return {pattern: YES} if asks == "cell" else {}
+        return {pattern: MAYBE}
+
+
+class _CoarseSurvey(_Survey):
+    """For a program whose totals are too many to list. It takes every negation to pass."""
+
+    def _negated(self, truth: Possibility) -> Possibility:
+        return MAYBE
+
+    def _totals(
+        self, aggregate: Aggregate, items: Mapping[Row, Possibility]
+    ) -> dict[Any, Possibility]:
+        if aggregate.kind != "len_" and any(kind_of(item[0]) for item in items):
+            raise PlaceMatters("takes a total of columns or rows")
+        return {ANY_NUMBER: MAYBE}
+
+
+def _fits(row: Row, pattern: Row) -> bool:
+    pairs = zip(row, pattern, strict=True)
+    return all(asked is None or found is ANY_NUMBER or found == asked for found, asked in pairs)
+
+
+def _refuse_size(pattern: Row) -> Mapping[Row, Possibility]:
+    raise PlaceMatters("depends on the size of the board")

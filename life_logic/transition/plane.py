@@ -4,7 +4,6 @@ from life_logic.datalog.model import NEXT_ALIVE, Model
 from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program, reads_lists
-from life_logic.transition.locality import locality
 from life_logic.wording import give_a_size
 from life_logic.world import Board, Rule, World
 
@@ -14,7 +13,9 @@ def model_for(board: Board, rule: Rule, program: Program | None = None) -> Model
     book = rulebook(board, rule, program)
     if board.finite:
         return Model(book)
-    found = locality(book.program)
+    from life_logic.transition.locality import locality
+
+    found = locality(book.program, rule)
     if found.reach is None:
         raise LifeLogicError(
             f"{book.program.source} cannot run on the unbounded plane, where only the cells near "

@@ -22,6 +22,8 @@ class BoardKind(NamedTuple):
     """However large it is, some cell has two directions that lead to one cell."""
     leans: bool = False
     """Its rows lean against the hex axes, so that it is a rectangle on screen."""
+    is_square: bool = False
+    """It joins rows to columns, so it has as many of each."""
 
     @property
     def grid(self) -> str | None:
@@ -35,7 +37,7 @@ BOARD_KINDS = {
     "klein": BoardKind(glued=True, twisted=True),
     "klein-top": BoardKind(glued=True, twisted=True),
     "cross": BoardKind(glued=True, twisted=True, pinched=True),
-    "sphere": BoardKind(glued=True, twisted=True, pinched=True),
+    "sphere": BoardKind(glued=True, twisted=True, pinched=True, is_square=True),
     "honeycomb": BoardKind(walled=True, leans=True),
     "plane": BoardKind(),
 }
@@ -79,7 +81,7 @@ class Board:
                 f"A board of {self.columns}x{self.rows} is too large: the limit is "
                 f"{limits.BOARD_SIDE:,} a side. The plane has no edges at all."
             )
-        elif self.kind == "sphere" and self.columns != self.rows:
+        elif self.traits.is_square and self.columns != self.rows:
             raise LifeLogicError(
                 f"A sphere joins its top to its left side, so it must be square, "
                 f"not {self.columns}x{self.rows}."

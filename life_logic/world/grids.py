@@ -23,6 +23,14 @@ BITS = {direction: 2**place for place, direction in enumerate(steps_of("square")
 """What each direction adds to a shape."""
 
 
+def distance_on(grid: str, offset: Cell) -> int:
+    """The fewest steps that lead so far across and down."""
+    across, down = offset
+    signs = max(-1, min(1, across)), max(-1, min(1, down))
+    has_the_diagonal = signs in steps_of(grid).values()
+    return max(abs(across), abs(down)) if has_the_diagonal else abs(across) + abs(down)
+
+
 def check_grid(grid: str) -> None:
     """Refuse an unknown grid."""
     if not isinstance(grid, str) or grid not in GRIDS:

@@ -72,3 +72,10 @@ symbol(_, ' ').
 
 %! in_range(?N, +Stop)   N is one of 0, 1, ... up to but not including Stop: pyDatalog's range_.
 in_range(N, Stop) :- Last is Stop - 1, between(0, Last, N).
+
+%! also_known_as(+Name/Arity-Relation)   Name calls the relation too, unless Name is in use.
+also_known_as(Name/Arity-Relation) :-
+    length(Arguments, Arity),
+    Alias =.. [Name|Arguments],
+    Goal =.. [Relation|Arguments],
+    ( predicate_property(Alias, visible) -> true ; catch(assertz((Alias :- Goal)), _, true) ).

@@ -18,7 +18,6 @@ from strategies import BOARD_KINDS, rules, seeds, worlds
 
 import life_logic as ll
 from life_logic import limits, resources
-from life_logic.datalog.joins import joins_of
 from life_logic.datalog.rulebook import program_for
 from life_logic.engines.choice import engine_for
 from life_logic.engines.compiled import minimise
@@ -28,7 +27,9 @@ from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written
 from life_logic.language.program import open_program
-from life_logic.transition.table import derived, why_not_local
+from life_logic.transition.derivation import derived
+from life_logic.transition.joins import joins_of
+from life_logic.transition.usable import why_not_local
 from life_logic.world import GRIDS
 
 BORDERS = st.sampled_from([1, 2, 46, 47, 48, 62, 63, 64, 65, 95, 127, 128, 254, 255, 256, 257])

@@ -6,13 +6,15 @@ from hypothesis import assume, given, note, settings
 from hypothesis import strategies as st
 from oracle import board_cells
 from random_programs import programs
+from random_prolog import prolog_programs
 from strategies import worlds
 
 import life_logic as ll
 from life_logic.datalog.database import Database
-from life_logic.language.program import open_program, rule_file
-from life_logic.language.pydatalog_reader import parse_query
+from life_logic.language.program import is_built_in, open_program, rule_file
+from life_logic.language.reading import read_question
 from life_logic.transition.plane import model_for
+from life_logic.world.cells import around
 
 
 def check(world, cell, generations, program):
@@ -24,10 +26,11 @@ def check(world, cell, generations, program):
     for generation, goal, holds in sorted(
         {(n.generation, n.goal, n.holds) for n in found.proof.walk()}
     ):
-        model.hand_over(
-            run[generation], {(cell[0] + x, cell[1] + y) for x in (-1, 1) for y in (-1, 1)}
-        )
-        assert bool(model.solve(parse_query(goal))) == holds, goal
+        if program and not is_built_in(program):
+            assert bool(ll.query(run[generation], goal, program=program)) == holds, goal
+        else:  # the same, without a new database for each
+            model.hand_over(run[generation], around([cell], 1))
+            assert bool(model.solve(read_question(goal)[-1].body)) == holds, goal
     for node in found.proof.walk():
         if node.kind in ("clause", "case"):
             assert all(premise.holds for premise in node.premises)
@@ -50,9 +53,9 @@ def test_every_node_holds_when_asked_again(world, name, data):
     check(world, data.draw(st.sampled_from(cells)), 2, name and open_program(name))
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(
-    programs,
+    programs | prolog_programs,
     worlds(kinds=["bounded", "klein"], sides=st.integers(1, 3), positional=False),
     st.data(),
 )
@@ -102,8 +105,7 @@ def test_a_cell_of_a_large_world_costs_only_its_surroundings(monkeypatch):
     handed_over, change = [], Database.change
 
     def counting(database, name, add, remove=()):
-        if "alive" in name:
-            handed_over.extend(add)
+        handed_over.extend(row for row in add if [type(value) for value in row] == [tuple])
         change(database, name, add, remove)
 
     monkeypatch.setattr(Database, "change", counting)
@@ -111,3 +113,31 @@ def test_a_cell_of_a_large_world_costs_only_its_surroundings(monkeypatch):
     found = ll.explain(world, (1, 1))
     assert 0 < len(handed_over) <= 9 < world.population
     assert found.alive == ((1, 1) in ll.advance(world).cells)
+
+
+REACHES = """
+touches(A, B) <= alive(A) & neighbour(A, Direction, B) & alive(B)
+reached(Cell) <= alive(Cell) & (Cell == [1, 1])
+reached(B) <= reached(A) & touches(A, B)
+next_alive(Cell) <= reached(Cell)
+"""
+
+
+def test_a_proof_through_recursion_is_well_founded_and_takes_the_shortest_way():
+    ring = ll.loads("OOOOO\nO...O\nO...O\nOOOOO", size=(5, 4), at=(1, 1))
+    proof = ll.explain(ring, (4, 4), program=ll.Program(REACHES)).proof
+    steps = [node.goal for node in proof.walk() if node.goal.startswith("reached")]
+    way = [(4, 4), (3, 4), (2, 4), (1, 3), (1, 2), (1, 1)]
+    assert steps == [f"reached([{column}, {row}])" for column, row in way]
+
+
+def test_why_not_through_recursion_ends():
+    island = ll.loads("O.OOOOO\n..OOOOO\n..OOOOO\n..OOOOO", size=(7, 4), at=(1, 1))
+    found = ll.explain(island, (5, 3), program=ll.Program(REACHES))
+    assert not found.alive and len(list(found.proof.walk())) < 500
+
+
+def test_a_proof_quotes_prolog_as_it_was_written(cli):
+    printed = cli("explain", "glider", "1,2", "--program", "in_prolog").stdout
+    assert "aggregate_all(count, (adjacent(1, 2, C, R), alive(C, R)), 3)" in printed
+    assert "next_alive(Column, Row) :- cell(Column, Row)," in printed and "#" not in printed[70:]

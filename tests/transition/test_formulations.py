@@ -9,14 +9,16 @@ from hypothesis import assume, given, note, settings
 from hypothesis import strategies as st
 from oracle import COMPASS, cornered, drawn, moved, step
 from random_programs import programs
+from random_prolog import prolog_programs
 from strategies import worlds
 
 import life_logic as ll
 from life_logic import limits
 from life_logic.language.program import open_program
 from life_logic.progress import listening
+from life_logic.transition.boards import as_the_program_sees
 from life_logic.transition.locality import locality
-from life_logic.transition.table import why_not_local
+from life_logic.transition.usable import why_not_local
 
 LIFE_EXAMPLES = [
     "life",
@@ -57,7 +59,21 @@ FOOLERS = {
         "n(A, B) <= neighbour(A, D, B)\nn(A, B) <= alive(A) & alive(B)\nnext_alive(C) <= n(C, "
         "B) & alive(B)"
     ),
-    "orders cells": "next_alive(C) <= neighbour(C, D, O) & alive(O) & (O < C)",
+    "diagonal": "next_alive([C, R]) <= alive([C, R]) & (C == R)",
+    "doubled": "next_alive([C, R]) <= cell([C, R]) & alive([C + C, R])",
+    "doubled and halved": "next_alive([C, R]) <= cell([C, R]) & alive([(C + C) // 3, R])",
+    "constant column": "next_alive([C, R]) <= alive([C, R]) & (C == 977)",
+    "looks at a constant column": "next_alive([C, R]) <= cell([C, R]) & alive([5, R])",
+    "transposed": "next_alive([C, R]) <= alive([R, C])",
+    "mirrored": "next_alive([C, R]) <= cell([C, R]) & alive([0 - C, R])",
+    "counts columns with rows": (
+        "p([C, R], C) <= alive([C, R])\np([C, R], R) <= alive([C, R])\n"
+        "(t[C] == len_(N)) <= p(C, N)\nnext_alive(C) <= (t[C] == 1)"
+    ),
+    "spreads for ever": (
+        "r(C) <= alive(C)\nr(C) <= r(O) & neighbour(C, D, O)\nnext_alive(C) <= r(C)"
+    ),
+    "board size": "next_alive(C) <= alive(C) & board_size(W, H) & (W > 30)",
     "memory": "next_alive(C) <= was_alive(C)",
 }
 
@@ -147,7 +163,9 @@ def test_compare_says_which_boards_its_proof_covers(cli):
 def test_compare_without_locality_shows_a_difference_or_admits_no_proof(cli):
     assert "Different, in generation 1" in cli("compare", "brians_brain", "Life", status=1).stdout
     Path("far.dl").write_text(TWO_LINES + FOOLERS["names a cell"])
-    assert "no proof" in cli("compare", "far.dl", "two_lines", status=3).stdout
+    assert "[40,40] is alive under A" in cli("compare", "far.dl", "two_lines", status=1).stdout
+    Path("idle.dl").write_text(TWO_LINES + "next_alive([4, 4]) <= neighbour_count([4, 4], 3)")
+    assert "no proof" in cli("compare", "idle.dl", "two_lines", status=3).stdout
 
 
 def test_compare_of_rule_strings(cli):
@@ -176,34 +194,35 @@ def test_a_far_reaching_program_is_right_on_the_plane_or_refused():
 
 
 @settings(max_examples=80)
-@given(programs, worlds(kinds=["plane"], sides=st.integers(1, 3), positional=False))
+@given(
+    programs | prolog_programs, worlds(kinds=["plane"], sides=st.integers(1, 3), positional=False)
+)
 def test_the_plane_is_like_the_middle_of_a_large_board(program, world):
     note(program.text)
-    reach = locality(program).reach
+    reach = locality(program, world.rule).reach
     assume(reach is not None and reach <= 2)
-    start = moved(cornered(world.cells), 8, 8)
-    boxed = ll.advance(
-        replace(world, board=ll.Board("torus", 17, 17), cells=start),
-        program=program,
-        engine="datalog",
-    )
-    if (1, 1) in boxed.cells:
+    start, far = moved(cornered(world.cells), 8, 8), (977_001, -123_456)
+    board = replace(world, board=ll.Board("bounded", 17, 17), cells=start)
+    boxed = ll.advance(board, program=program, engine="datalog")
+    inland = {cell for cell in boxed.cells if min(cell) > 2 and max(cell) < 16}
+    if (3, 3) in inland:
         with pytest.raises(ll.LifeLogicError, match="birth on 0"):
             ll.advance(world, program=program)
     else:
-        assert ll.advance(replace(world, cells=start), program=program).cells == boxed.cells
+        far_away = replace(world, cells=moved(start, *far))
+        later = ll.advance(far_away, program=program, engine="datalog")
+        assert later.cells == moved(inland, *far)
 
 
 @settings(max_examples=120)
-@given(programs, worlds(sides=st.integers(1, 5), positional=False))
+@given(programs | prolog_programs, worlds(sides=st.integers(1, 5), positional=False))
 def test_whenever_the_check_says_local_the_table_gives_pydatalogs_result(program, world):
     note(program.text)
     assume(why_not_local(program, world.rule, world.board) is None)
     table = ll.truth_table(program, world.rule)
     assume(world.board.finite or 0 not in table.birth)
-    assert ll.advance(world, program=program, engine="datalog").cells == step(
-        replace(world, rule=table)
-    )
+    as_seen = replace(world, rule=table, board=as_the_program_sees(world.board, program))
+    assert ll.advance(world, program=program, engine="datalog").cells == step(as_seen)
 
 
 def test_work_is_linear_in_any_order_of_goals():

@@ -32,7 +32,7 @@ class CompiledEngine:
         from life_logic.transition.usable import transition_on
 
         resources.require_extra("The much faster compiled engine", "llvmlite")
-        transition = transition_on(board, rule, program)
+        transition, board = transition_on(board, rule, program)
 
         from life_logic.engines.compiled.space import space_for
 

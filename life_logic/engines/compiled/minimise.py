@@ -42,7 +42,7 @@ def circuit_for(table: Transition) -> Gate:
     )
     best = min(candidates, key=size_of)
     if column_of(best) != wanted:
-        raise AssertionError(f"The circuit for {table.as_rule()} does not match its table.")
+        raise AssertionError(f"The circuit for {table.rule} does not match its table.")
     return best
 
 

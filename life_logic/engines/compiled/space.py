@@ -1,10 +1,10 @@
 """Where the compiled engine keeps its cells: one block for a finite board, tiles for the plane."""
 
-from life_logic.datalog.joins import joins_of
 from life_logic.engines.compiled.board import FiniteBoard
 from life_logic.engines.compiled.emit import Processor, host
 from life_logic.engines.compiled.minimise import circuit_for
 from life_logic.engines.compiled.plane import Plane
+from life_logic.transition.joins import joins_of
 from life_logic.transition.transition import Transition
 from life_logic.world import Board, Rule
 

@@ -84,7 +84,7 @@ function line(code, index) {
   const fault = faults.find(({ place }) => place?.line === number);
   const used = isInForce() ? lit.filter((one) => one.line <= number && number <= one.last_line) : [];
   const made = element("div", { className: "line" }, code);
-  made.classList.toggle("remark", code.trimStart().startsWith("#"));
+  made.classList.toggle("remark", /^\s*[#%]/.test(code));
   if (used.length) made.classList.add(used.some(({ holds }) => holds) ? "used" : "tried");
   if (fault) {
     const [from, to] = [fault.place.column - 1, fault.place.column - 1 + fault.place.width];

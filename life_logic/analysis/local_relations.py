@@ -1,0 +1,153 @@
+"""The relations whose facts about a cell depend only on what is near that cell.
+
+Such facts can be found exactly in a finite part of the plane. And if a relation holds nowhere in
+empty space, its facts near life are all the facts that it has.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from life_logic.datalog.database import Pattern, Row
+from life_logic.datalog.order import Mode
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.solver import Solver
+from life_logic.language.clauses import Atom, Variable, atoms
+from life_logic.language.modes import QUESTION
+from life_logic.language.relations import Relations
+from life_logic.language.sorts import Number, Signature, Sort, coordinates_in
+from life_logic.transition.coordinates import CENTRE
+from life_logic.transition.locality import Sight, sight_of
+from life_logic.world import Cell, World
+from life_logic.world.cells import around
+
+
+class _Anchor(NamedTuple):
+    """The cell that a relation's facts are about."""
+
+    positions: tuple[int, ...]
+    """One argument, or its column and its row."""
+    reach: int
+
+    def cell_in(self, row: Pattern) -> Any:
+        values = tuple(row[position] for position in self.positions)
+        if None in values:
+            return None
+        return values[0] if len(values) == 1 else values
+
+
+class LocalRelations:
+    def __init__(self, book: Rulebook, world: World, listed: Set[Cell]) -> None:
+        """Finds the first such relations below the question. A walk gives the `listed` cells."""
+        self._book, self._listed = book, listed
+        self._life = {*world.cells, *world.previous}
+        self._anchors: dict[str, list[_Anchor]] = {}
+        self._quiet: dict[tuple[str, Pattern], bool] = {}
+        self._in_play: set[Cell] = set()
+        self.walked: set[str] = set()
+        self.has_walked = False
+        self.names, self._above = set[str](), set[str]()
+        waiting = [QUESTION]
+        while waiting:
+            name = waiting.pop()
+            if name in book.own.flat and self._is_local(name):
+                self.names.add(name)
+            elif name not in self._above:
+                self._above.add(name)
+                clauses = book.own.flat.get(name, ())
+                waiting += [atom.name for clause in clauses for atom in atoms(clause.body)]
+        self.solver = Solver(book.relations, book.facts)
+        self.solver.set_facts("alive", ((cell,) for cell in world.cells))
+        self.solver.set_facts("was_alive", ((cell,) for cell in world.previous))
+
+    def as_tables(self) -> Relations:
+        """The relations in force, without the clauses of those that `rows_like` answers for."""
+        book = self._book
+        flat = {
+            name: clauses
+            for name, clauses in book.relations.flat.items()
+            if name in self._above or name not in book.own.flat
+        }
+        strata = tuple(one for one in book.relations.strata if one.names[0] in flat)
+        return replace(book.relations, flat=flat, strata=strata)
+
+    def walk(self) -> Iterable[Cell]:
+        self.has_walked = True
+        return self._listed
+
+    def is_anchored(self, name: str, mode: Mode) -> bool:
+        return any(all(mode[i] for i in anchor.positions) for anchor in self._anchors[name])
+
+    def rows_like(self, name: str, pattern: Pattern) -> list[Row]:
+        anchors = self._anchors[name]
+        anchor = next((one for one in anchors if one.cell_in(pattern)), anchors[0])
+        if cell := anchor.cell_in(pattern):
+            trusted = {cell}
+        elif self._is_quiet(name, pattern, anchor):
+            trusted = set(around(self._life, anchor.reach))
+        else:
+            trusted = set(self.walk())
+            self.walked.add(name)
+        self._put_in_play(trusted, anchor.reach)
+        names = [Variable(f"X{position}") for position in range(len(pattern))]
+        given = {
+            v.name: value for v, value in zip(names, pattern, strict=True) if value is not None
+        }
+        found = self.solver.solve((Atom(name, tuple(names)),), given)
+        rows = (tuple({**given, **way}[variable.name] for variable in names) for way in found)
+        return [row for row in rows if anchor.cell_in(row) in trusted]
+
+    def _put_in_play(self, cells: Set[Cell], reach: int) -> None:
+        if not around(cells, reach) <= self._in_play:
+            self._in_play |= around({*cells, *self._listed}, reach)
+            rows = ((cell,) for cell in self._in_play)
+            self.solver.set_facts(self._book.own_name("near_life"), rows)
+            self.solver.cells_in_play = len(self._in_play)
+
+    def _is_local(self, name: str) -> bool:
+        """A recursion counts only if all its relations do."""
+        stratum = self._book.own.stratum_of.get(name)
+        return all(self._anchors_of(member) for member in (stratum.names if stratum else [name]))
+
+    def _anchors_of(self, name: str) -> list[_Anchor]:
+        if name not in self._anchors:
+            own = self._book.own
+            signature = () if name in own.inputs else own.signatures[name]
+            self._anchors[name] = [
+                _Anchor(positions, sight.reach)
+                for positions in _cell_positions(signature)
+                if (sight := self._sight(name, (None,) * len(signature), positions, False))
+            ]
+        return self._anchors[name]
+
+    def _is_quiet(self, name: str, pattern: Pattern, anchor: _Anchor) -> bool:
+        """Whether no fact like the pattern holds in empty space."""
+        sorts = self._book.own.signatures[name]
+        general = tuple(
+            None if coordinates_in(s) else v for v, s in zip(pattern, sorts, strict=True)
+        )
+        if (name, general) not in self._quiet:
+            sight = self._sight(name, general, anchor.positions, True)
+            self._quiet[name, general] = sight is not None and not sight.may_hold
+        return self._quiet[name, general]
+
+    def _sight(
+        self, name: str, pattern: Pattern, positions: tuple[int, ...], in_empty_space: bool
+    ) -> Sight | None:
+        centred: list[Any] = list(pattern)
+        centred[positions[0] : positions[-1] + 1] = [CENTRE] if len(positions) == 1 else CENTRE
+        sight = sight_of(self._book, name, tuple(centred), in_empty_space)
+        return sight if isinstance(sight, Sight) else None
+
+
+def _cell_positions(signature: Signature) -> Iterator[tuple[int, ...]]:
+    for position, sort in enumerate(signature):
+        if _is_column_and_row(sort):
+            yield (position,)
+        elif _is_column_and_row(signature[position : position + 2]):
+            yield position, position + 1
+
+
+def _is_column_and_row(sort: Sort) -> bool:
+    parts = sort if isinstance(sort, tuple) else ()
+    return len(parts) == 2 and all(isinstance(p, Number) and p.is_coordinate for p in parts)

@@ -1,0 +1,129 @@
+"""Questions about the unbounded plane, whose cells cannot all be listed.
+
+Any cell that a question names or works out is on the plane, so most questions are answered exactly.
+The trouble is a *walk*: a goal such as dead(Cell) that would go through every cell. A walk lists
+only the cells near life, and a notice says so. One that would make an answer false is refused.
+"""
+
+from collections.abc import Callable, Iterable, Set
+from functools import partial
+from typing import cast
+
+from life_logic.analysis.local_relations import LocalRelations
+from life_logic.datalog.database import Pattern, Row
+from life_logic.datalog.model import check_population
+from life_logic.datalog.order import Mode, Ordering
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.solver import Solver
+from life_logic.errors import Fault, LifeLogicError
+from life_logic.language.clauses import Atom, Clause, subterms
+from life_logic.language.modes import QUESTION
+from life_logic.language.relations import Relations
+from life_logic.progress import notify
+from life_logic.transition.locality import locality
+from life_logic.wording import counted, give_a_size
+from life_logic.world import Cell, World
+from life_logic.world.cells import around
+
+
+class _Walk(Exception):
+    pass
+
+
+def solved_on_the_plane(
+    question: Clause, book: Rulebook, world: World
+) -> tuple[list[Row], list[Solver]]:
+    """The question's rows, and the solvers that found them."""
+    check_population(world)
+    margin = 2 * (locality(book.program, book.rule).reach or 1)
+    listed = around({*world.cells, *world.previous, *_cells_named(book)}, margin)
+    try:
+        solver = _open_solver(book.relations, book, world, listed, _refuse_to_walk)
+        return solver.rows(question, ()), [solver]
+    except _Walk:
+        pass
+
+    local = LocalRelations(book, world, listed)
+    relations = local.as_tables()
+    solver = _open_solver(relations, book, world, listed, local.walk)
+    for name in local.names:
+        solver.supply(name, partial(local.rows_like, name))
+    rows = solver.rows(question, ())
+    if local.has_walked:
+        _Walks(relations, book, local).refuse_if_counted(question)
+        notify(
+            "The plane has no end, and there may be no end to the answers. Listed are those for "
+            f"the {counted(len(listed), 'cell')} within {margin} columns and rows of a live cell, "
+            "or of one that the question names."
+        )
+    return rows, [local.solver, solver]
+
+
+def _refuse_to_walk() -> Iterable[Cell]:
+    raise _Walk
+
+
+def _open_solver(
+    relations: Relations,
+    book: Rulebook,
+    world: World,
+    listed: Set[Cell],
+    walk: Callable[[], Iterable[Cell]],
+) -> Solver:
+    def cells_like(pattern: Pattern) -> Iterable[Row]:
+        return [(cell,) for cell in walk()] if pattern[0] is None else [cast(Row, pattern)]
+
+    solver = Solver(relations, book.facts)
+    solver.cells_in_play = len(listed)
+    solver.set_facts("alive", ((cell,) for cell in world.cells))
+    solver.set_facts("was_alive", ((cell,) for cell in world.previous))
+    solver.supply(book.own_name("near_life"), cells_like)
+    return solver
+
+
+def _cells_named(book: Rulebook) -> set[Cell]:
+    terms = (term for goal in book.own.flat[QUESTION][0].body for term in subterms(goal))
+    return {
+        cast(Cell, term)
+        for term in terms
+        if isinstance(term, tuple) and [type(item) for item in term] == [int, int]
+    }
+
+
+class _Walks:
+    """Follows the order in which goals are asked, to find where the walks are."""
+
+    def __init__(self, relations: Relations, book: Rulebook, local: LocalRelations) -> None:
+        self._relations, self._local = relations, local
+        self._ordering = Ordering(relations, book.facts)
+        self._source = book.own_name("near_life")
+        self._known: dict[tuple[str, Mode, tuple[int, ...]], bool] = {}
+
+    def refuse_if_counted(self, clause: Clause, mode: Mode = ()) -> bool:
+        """Whether a clause walks. It must not do so under an aggregate or a negation."""
+        walks = False
+        for step in self._ordering.plan(clause, mode):
+            goal = step.goal
+            if isinstance(goal, Atom) and self._walks(goal, step.mode, step.clauses):
+                walks = True
+                if goal.negated or clause.aggregate:
+                    cause = "this would have to go through every cell of the unbounded plane"
+                    raise LifeLogicError(str(Fault(goal.place, cause, give_a_size())))
+        return walks
+
+    def _walks(self, atom: Atom, mode: Mode, fitting: tuple[int, ...]) -> bool:
+        name = atom.name
+        if name == self._source:
+            return not mode[0]
+        if name in self._local.names:
+            return name in self._local.walked and not self._local.is_anchored(name, mode)
+        clauses = self._relations.flat.get(name, ())
+        if name in self._relations.stratum_of:  # a recursion is derived whole, whatever is asked
+            inputs = self._relations.inputs.get(name, ())
+            mode = tuple(position in inputs for position in range(len(mode)))
+            fitting = tuple(range(len(clauses)))
+        if (name, mode, fitting) not in self._known:
+            self._known[name, mode, fitting] = False
+            found = [self.refuse_if_counted(clauses[number], mode) for number in fitting]
+            self._known[name, mode, fitting] = any(found)
+        return self._known[name, mode, fitting]

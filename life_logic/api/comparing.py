@@ -1,0 +1,89 @@
+"""Comparing formulations: programs and rule strings."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from life_logic.api.arguments import as_setup
+from life_logic.api.rules import given_lists, stand_in_world
+from life_logic.api.setup import Setup, empty_world
+from life_logic.datalog.rulebook import program_for
+from life_logic.errors import LifeLogicError
+from life_logic.files import as_path
+from life_logic.formats import notation
+from life_logic.language.program import Program, built_in_programs, open_program
+from life_logic.wording import option
+from life_logic.world import Board, Rule
+from life_logic.world.board import board_kind
+from life_logic.world.cells import check_timeout
+
+if TYPE_CHECKING:
+    from life_logic.proofs.counterexample import Formulation
+    from life_logic.proofs.verdict import Verdict
+
+Side = Program | Rule | str | PathLike[str]
+
+TIMEOUT = 60
+
+
+def compare(
+    first: Side,
+    second: Side,
+    *,
+    grid: str | None = None,
+    board: Board | str | None = None,
+    size: tuple[int, int] | None = None,
+    rule: Rule | str | None = None,
+    timeout: float = TIMEOUT,
+) -> "Verdict":
+    """Whether two formulations, each a program or a rule, are the same rule."""
+    return compare_under(first, second, as_setup(size, board, None, grid, rule), timeout)
+
+
+def compare_under(first: Side, second: Side, setup: Setup, timeout: float) -> "Verdict":
+    """`setup` gives the board or the kind to compare on, and the lists that a program reads."""
+    from life_logic.proofs import compare as comparing
+
+    check_timeout(timeout)
+    one, other = formulations([first, second], setup)
+    where = stand_in_world(setup).board if setup.size else setup.board
+    return comparing.compare(one, other, where, timeout)
+
+
+def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
+    """Each side with its rule. A program takes its grid from the options, or from a rule string."""
+    from life_logic.proofs.counterexample import Formulation
+
+    sides = [_program_or_rule(side) for side in given]
+    named = [notation.parse_rule(side, setup.grid) for side in sides if isinstance(side, str)]
+    if any(board for _, board in named):
+        raise LifeLogicError(
+            f"Compare rules without their board suffix, and use {option('board')} and "
+            f"{option('size')}."
+        )
+    grid = setup.grid or board_kind(setup.board or "plane").grid
+    grid = grid or next((rule.grid for rule, _ in named if rule.grid != "square"), None)
+    lists = empty_world(replace(setup, grid=grid, size=None, board=None)).rule
+
+    def formulation(as_given: Side, side: Program | str) -> Formulation:
+        name = as_given.source if isinstance(as_given, Program) else str(as_given)
+        if isinstance(side, Program):
+            return Formulation(program_for(lists, side), lists, name + given_lists(side, lists))
+        rule = notation.parse_rule(side, setup.grid)[0]
+        return Formulation(program_for(rule), rule, name)
+
+    return list(map(formulation, given, sides))
+
+
+def _program_or_rule(side: Side) -> Program | str:
+    """The program that is given or named; otherwise a rule's text."""
+    if isinstance(side, Program):
+        return side
+    if isinstance(side, Rule):
+        return str(side)
+    word = as_path(side, "A formulation, if not a Program or a Rule,")
+    if word.endswith((".dl", ".pl")) or word in built_in_programs() or os.path.exists(word):
+        return open_program(word)
+    return word

@@ -1,0 +1,194 @@
+"""Takes a recursive stratum to its fixed point, in semi-naive rounds.
+
+Each round asks pyDatalog only what follows with the help of the round before's new facts. A
+stratum with clocks does that for one moment after another, and only as far as anyone has asked.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from math import inf
+from typing import cast
+
+from life_logic import limits
+from life_logic.datalog.database import Pattern, Row
+from life_logic.datalog.order import NEW
+from life_logic.datalog.rounds import KNOWN, NEWLY_WANTED, WANTED, Questions
+from life_logic.datalog.table import Table
+from life_logic.errors import LimitError
+from life_logic.language.clauses import MADE_UP, Atom, Clause, Value, Variable
+from life_logic.language.relations import Relations
+from life_logic.language.strata import Stratum
+from life_logic.progress import heartbeat
+
+Round = dict[str, list[Row]]
+"""The facts that a round adds, by relation."""
+
+
+class Fixpoint:
+    def __init__(
+        self,
+        stratum: Stratum,
+        relations: Relations,
+        questions: Sequence[Questions],
+        kept: Sequence[str],
+        ask: Callable[[Clause, Row], list[Row]],
+    ) -> None:
+        """`ask` gives the rest of a clause's head, given its first values."""
+        self._stratum, self._relations, self._ask = stratum, relations, ask
+        self._questions, self._kept = questions, kept
+        self._inputs = {name: sorted(relations.inputs.get(name, ())) for name in stratum.names}
+        self.is_busy = False
+        self.forget()
+
+    def forget(self) -> None:
+        """Start again, because the facts below have changed."""
+        self.rounds: list[Round] = []
+        self.round_of: dict[tuple[str, Row], int] = {}
+        self._tables: dict[str, Table] = defaultdict(Table)
+        self._missing: dict[str, set[Row]] = {}
+        self._horizon = self._latest_asked = -inf
+
+    def suppliers(self) -> Iterator[tuple[str, Callable[[Pattern], Iterable[Row]]]]:
+        """Each table that pyDatalog may ask about, with the function that answers for it."""
+        for name in self._stratum.names:
+            yield name, partial(self._noting_the_call, name)
+            for suffix in KNOWN, NEW, WANTED, NEWLY_WANTED:
+                yield name + suffix, partial(self._rows_like, name + suffix)
+        for name in self._kept:
+            yield name + KNOWN, partial(self._rows_like, name + KNOWN)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether something has been asked that the tables do not answer yet."""
+        return bool(self._missing) or self._latest_asked > self._horizon
+
+    def catch_up(self, cells_in_play: int) -> None:
+        """Derive what has been asked for, and whatever that asks for in turn."""
+        self._most_rounds = limits.ROUNDS_BASE + cells_in_play
+        self._most_facts = min(
+            limits.FACTS_BASE + limits.FACTS_PER_CELL * cells_in_play, limits.FACTS_MOST
+        )
+        self.is_busy, self._call_rounds = True, 0
+        try:
+            self._keep_what_is_below()
+            while self.is_behind:
+                while self._missing:
+                    self._want(self._missing)
+                self._horizon = self._latest_asked
+                self._derive()
+                # The new facts may carry a clause on to a call that it could not reach before.
+                self._want({name: self._table(name + WANTED) for name in self._inputs})
+        except BaseException:
+            self.forget()
+            raise
+        finally:
+            self.is_busy = False
+
+    def _table(self, name: str) -> Table:
+        return self._tables[name]
+
+    def _rows_like(self, name: str, pattern: Pattern) -> Sequence[Row]:
+        return self._table(name).like(pattern)
+
+    def _noting_the_call(self, name: str, pattern: Pattern) -> Sequence[Row]:
+        inputs = cast(Row, tuple(pattern[position] for position in self._inputs[name]))
+        if inputs and inputs not in self._table(name + WANTED):
+            self._missing.setdefault(name, set()).add(inputs)
+        clock, moment = self._stratum.clocks.get(name), inf
+        if clock and isinstance(time := pattern[clock.position], int):
+            moment = time + clock.shift
+        if not self.is_busy:  # its own calls are never later than the one that led to them
+            self._latest_asked = max(self._latest_asked, moment)
+        return self._rows_like(name + KNOWN, pattern)
+
+    def _keep_what_is_below(self) -> None:
+        for name in self._kept:
+            if name + KNOWN not in self._tables:
+                arity = len(self._relations.signatures[name])
+                atom = Atom(name, tuple(Variable(f"X{i}") for i in range(arity)))
+                self._tables[name + KNOWN] = Table(self._ask(Clause(atom, (atom,)), ()))
+
+    def _want(self, inputs: "dict[str, set[Row]] | dict[str, Table]") -> None:
+        """Take on some calls, and note the further ones that their clauses make."""
+        self._missing, self._call_rounds = {}, self._call_rounds + 1
+        for name in self._inputs:
+            rows = list(inputs.get(name, ()))
+            self._table(name + WANTED).add(rows)
+            self._tables[name + NEWLY_WANTED] = Table(rows)
+            self._check_growth(name, rows, self._call_rounds, len(self._table(name + WANTED)))
+        for questions in self._questions:
+            is_wanted = not self._inputs[questions.name] or inputs.get(questions.name)
+            if questions.calls and is_wanted:
+                self._ask(questions.calls, ())
+
+    def _derive(self) -> None:
+        self.rounds, self.round_of = [], {}
+        self._tables |= {name + KNOWN: Table() for name in self._inputs}
+        clocks = self._stratum.clocks
+        if not clocks:
+            self._complete(self._stratum.layers[0], None)
+            return
+        moments = {
+            cast(int, time) + clocks[questions.name].shift
+            for questions in self._questions
+            if questions.first_times
+            for (time,) in self._ask(questions.first_times, ())
+        }
+        while moments and (now := min(moments)) <= self._horizon:
+            first_round = len(self.rounds)
+            for layer in self._stratum.layers:
+                self._complete(layer, now)
+            grown = {name for added in self.rounds[first_round:] for name in added}
+            moments |= {
+                now + delay for q in self._questions for name, delay in q.delays if name in grown
+            }
+            moments.remove(now)
+
+    def _complete(self, layer: Sequence[str], moment: int | None) -> None:
+        """Take one layer to its fixed point, at one moment if there are clocks."""
+        questions = [one for one in self._questions if one.name in layer]
+        asked = [(one.name, one.whole) for one in questions]
+        while added := self._next_round(asked, moment):
+            self._tables |= {name + NEW: Table(added.get(name, ())) for name in layer}
+            asked = [(one.name, clause) for one in questions for clause in one.from_new]
+
+    def _next_round(self, asked: Sequence[tuple[str, Clause]], moment: int | None) -> Round:
+        heartbeat()
+        found: dict[str, dict[Row, None]] = {}
+        for name, clause in asked:
+            time = () if moment is None else (moment - self._stratum.clocks[name].shift,)
+            known = self._table(name + KNOWN)
+            for row in self._ask(clause, time):
+                if row not in known:
+                    found.setdefault(name, {})[row] = None
+        added = {name: list(rows) for name, rows in found.items()}
+        for name, rows in added.items():
+            self._table(name + KNOWN).add(rows)
+            self.round_of |= {(name, row): len(self.rounds) for row in rows}
+            self._check_growth(name, rows, len(self.rounds) + 1, len(self.round_of))
+        if added:
+            self.rounds.append(added)
+        return added
+
+    def _check_growth(self, name: str, rows: Iterable[Row], rounds: int, facts: int) -> None:
+        if rounds > self._most_rounds:
+            limit = f"{self._most_rounds:,} rounds"
+        elif facts > self._most_facts:
+            limit = f"{self._most_facts:,} facts"
+        elif any(map(_is_huge, rows)):
+            limit = f"{limits.RECURSIVE_NUMBER:,} for a number"
+        else:
+            return
+        name = next(one for one in (name, *self._inputs) if MADE_UP not in one)
+        raise LimitError(
+            f"{self._relations.flat[name][0].place}: the recursion of {name} keeps growing, and "
+            f"was stopped at the limit of {limit}. Give it an end, such as a test that a number "
+            "is below 10."
+        )
+
+
+def _is_huge(value: Value) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_is_huge, value))
+    return isinstance(value, int) and abs(value) >= limits.RECURSIVE_NUMBER

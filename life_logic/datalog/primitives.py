@@ -1,0 +1,37 @@
+"""The relations on numbers that pyDatalog lacks, or is slow at."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from life_logic import limits
+from life_logic.datalog.database import Row
+from life_logic.errors import LimitError
+from life_logic.language.arithmetic import FUNCTIONS
+
+
+def numbers_between(low: int, high: int) -> range:
+    if high - low >= limits.RANGE:
+        raise LimitError(
+            f"between({low}, {high}, _) would list {high - low + 1:,} numbers; the limit is "
+            f"{limits.RANGE:,}. Give it nearer ends."
+        )
+    return range(low, high + 1)
+
+
+def _between(pattern: Any) -> Iterable[Row]:
+    low, high, number = pattern
+    if number is None:
+        return ((low, high, each) for each in numbers_between(low, high))
+    return [pattern] if low <= number <= high else []
+
+
+def _applied(function: Callable[[int, int], int], pattern: Any) -> Iterable[Row]:
+    return [(*pattern[:2], function(*pattern[:2]))]
+
+
+PRIMITIVES: dict[str, Callable[[Any], Iterable[Row]]] = {
+    "between": _between,
+    **{name: partial(_applied, function) for name, function in FUNCTIONS.items()},
+}
+"""Each has three arguments."""

@@ -1,0 +1,131 @@
+"""The questions that take a recursion one round on. None of them is recursive.
+
+pyDatalog can hang on recursion, so it never sees any. For each recursive relation it sees tables
+of facts instead: all that are known, the last round's new ones, and for a relation with inputs,
+the inputs that have been asked about.
+"""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+
+from life_logic.datalog.nearness import implied_goals
+from life_logic.datalog.order import NEW
+from life_logic.language.clauses import (
+    MADE_UP,
+    Atom,
+    Clause,
+    Comparison,
+    Goal,
+    Variable,
+    atoms,
+    variables,
+)
+from life_logic.language.equations import Equations
+from life_logic.language.relations import Relations
+from life_logic.language.strata import Stratum
+
+KNOWN, WANTED, NEWLY_WANTED, VALUE = " (known)", " (wanted)", f" (wanted){NEW}", " (value)"
+
+_NOW = Variable(f"Now{MADE_UP}")
+
+
+@dataclass(frozen=True)
+class Questions:
+    """For one clause. If the stratum has clocks, `whole` and `from_new` are given a time first."""
+
+    name: str
+    whole: Clause
+    """All that the clause derives from the known facts."""
+    from_new: tuple[Clause, ...]
+    """What it derives with the help of a new fact."""
+    calls: Clause | None
+    """Makes the calls that the clause makes for the newly wanted inputs."""
+    first_times: Clause | None
+    """The times at which it may hold with no help from an earlier fact."""
+    delays: tuple[tuple[str, int], ...]
+    """The relations that it builds on, each with how many moments later."""
+    view: Clause | None
+    """An aggregate over the known facts, which `whole` looks up."""
+
+
+def questions_for(stratum: Stratum, relations: Relations, kept: Set[str]) -> list[Questions]:
+    """`kept` names relations below the stratum whose facts are put in tables before it starts."""
+    return [
+        _questions(clause, stratum, relations, {*stratum.names, *kept})
+        for name in stratum.names
+        for clause in relations.flat[name]
+    ]
+
+
+def _questions(
+    clause: Clause, stratum: Stratum, relations: Relations, tabled: Set[str]
+) -> Questions:
+    name, head, aggregate = clause.head.name, clause.head, clause.aggregate
+    layer = next(layer for layer in stratum.layers if name in layer)
+    inputs = tuple(head.arguments[i] for i in sorted(relations.inputs.get(name, ())))
+    guard = (Atom(name + WANTED, inputs),) if inputs else ()
+    implied = implied_goals(clause, relations)
+    body = tuple(_from_table(goal, KNOWN, tabled) for goal in clause.body)
+    inner = [
+        i for i, g in enumerate(clause.body) if isinstance(g, Atom) and g.name in stratum.names
+    ]
+    recursive = atoms(clause.body[i] for i in inner)
+
+    view = None
+    goals = (*guard, *body, *implied)
+    if aggregate:
+        view = Clause(Atom(name + VALUE, head.arguments), body + implied, aggregate)
+        head = Atom(name, (*head.arguments, Variable(f"Value{MADE_UP}")))
+        goals = (*guard, Atom(view.head.name, head.arguments, lookup=True))
+    from_new = [
+        (*guard, *body[:i], _from_table(clause.body[i], NEW, tabled), *body[i + 1 :], *implied)
+        for i, atom in zip(inner, recursive, strict=True)
+        if atom.name in layer and not (atom.negated or aggregate)
+    ]
+
+    calls = None
+    callers = [i for i, atom in zip(inner, recursive, strict=True) if atom.name in relations.inputs]
+    if callers:
+        newly = tuple(replace(goal, name=name + NEWLY_WANTED) for goal in guard)
+        prefix = clause.body[: callers[-1] + 1]
+        # With every variable in its head, pyDatalog cannot stop at the first answer.
+        calls = Clause(Atom(name, tuple(variables(*newly, *prefix))), (*newly, *prefix))
+
+    if not stratum.clocks:
+        variants = tuple(Clause(head, goals) for goals in from_new)
+        return Questions(name, Clause(head, goals), variants, calls, None, (), view)
+
+    time = head.arguments[stratum.clocks[name].position]
+    timed_head, now = Atom(name, (_NOW, *head.arguments)), Comparison("==", time, _NOW)
+    first_times = None
+    if aggregate and aggregate.may_be_zero:
+        first_times = Clause(Atom(name, (time,)), guard)
+    elif all(atom.negated for atom in recursive):
+        rest = tuple(goal for i, goal in enumerate(body) if i not in inner)
+        first_times = Clause(Atom(name, (time,)), (*guard, *rest))
+    return Questions(
+        name,
+        Clause(timed_head, (now, *goals)),
+        tuple(Clause(timed_head, (now, *goals)) for goals in from_new),
+        calls,
+        first_times,
+        tuple(_delays(clause, recursive, stratum)),
+        view,
+    )
+
+
+def _from_table(goal: Goal, suffix: str, tabled: Set[str]) -> Goal:
+    if isinstance(goal, Atom) and goal.name in tabled:
+        return replace(goal, name=goal.name + suffix)
+    return goal
+
+
+def _delays(clause: Clause, recursive: list[Atom], stratum: Stratum) -> Iterator[tuple[str, int]]:
+    equations, ours = Equations(clause.body), stratum.clocks[clause.head.name]
+    for atom in recursive:
+        theirs = stratum.clocks[atom.name]
+        growth = equations.constant_difference(
+            clause.head.arguments[ours.position], atom.arguments[theirs.position]
+        )
+        if not atom.negated:
+            yield atom.name, (growth or 0) + ours.shift - theirs.shift

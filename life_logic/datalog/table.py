@@ -1,0 +1,39 @@
+"""A growing set of rows that can be looked up by any of their values."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from life_logic.datalog.database import Pattern, Row
+
+
+class Table:
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self._rows: dict[Row, None] = dict.fromkeys(rows)
+        self._indexes: dict[tuple[int, ...], dict[Pattern, list[Row]]] = {}
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def __contains__(self, row: Row) -> bool:
+        return row in self._rows
+
+    def add(self, rows: Iterable[Row]) -> None:
+        new = [row for row in rows if row not in self._rows]
+        self._rows |= dict.fromkeys(new)
+        for positions, index in self._indexes.items():
+            _enter(new, positions, index)
+
+    def like(self, pattern: Pattern) -> Sequence[Row]:
+        positions = tuple(i for i, value in enumerate(pattern) if value is not None)
+        if positions not in self._indexes:
+            _enter(self._rows, positions, self._indexes.setdefault(positions, {}))
+        return self._indexes[positions].get(tuple(pattern[i] for i in positions), ())
+
+
+def _enter(
+    rows: Iterable[Row], positions: tuple[int, ...], index: dict[Pattern, list[Row]]
+) -> None:
+    for row in rows:
+        index.setdefault(tuple(row[i] for i in positions), []).append(row)

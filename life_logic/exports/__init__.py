@@ -1,0 +1,1 @@
+"""The clauses in force, in other languages."""

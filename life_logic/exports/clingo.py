@@ -1,0 +1,99 @@
+"""Translates the clauses in force into an answer set program for one generation."""
+
+from collections.abc import Iterator, Mapping
+from textwrap import fill
+
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.errors import Fault, LifeLogicError, LimitError
+from life_logic.exports.clingo_clauses import LARGEST, ClauseWriter, atom_text
+from life_logic.exports.names import comment, plain_names
+from life_logic.language.clauses import atoms
+from life_logic.language.names import GOAL
+from life_logic.language.program import Program
+from life_logic.language.relations import Relations
+from life_logic.language.scope import scope_of
+from life_logic.language.sorts import ENDLESS, Number
+from life_logic.transition.plane import model_for
+from life_logic.world import World, in_reading_order
+
+
+def export(world: World, program: Program | None = None) -> str:
+    """The clauses in force and this world's cells. The one answer set shows next_alive."""
+    model = model_for(world.board, world.rule, program)  # refuses what cannot run
+    book, relations = model.rulebook, model.rulebook.relations
+    if any(abs(part) > LARGEST // 2 for cell in world.cells | world.previous for part in cell):
+        raise LimitError("These cells are too far out for clingo, whose numbers have 32 bits.")
+    used = relations.used_by([GOAL, "cell", "alive", "was_alive"])
+    ordered = [name for name in (*relations.flat, *relations.signatures) if name in used]
+    helpers = [f"{name}_{role}#" for name in ordered for role in ("asked", "case")]
+    names = plain_names(dict.fromkeys([*ordered, *helpers, "in_play#"]), taken=["not"])
+    writer = ClauseWriter(relations, names, _last_times(relations, used))
+    sections = [
+        comment(
+            f"Translated by life-logic from {book.program.source}.\nBoard: {world.board}. "
+            f"Grid: {world.rule.grid}. A cell is (Column, Row). To get the next generation:\n\n"
+            "    clingo FILE"
+        )
+    ]
+    source = ""
+    for name in filter(used.__contains__, relations.flat):
+        first = relations.written[name][0]
+        if first.place.source != source:
+            sections.append(comment(f"==== {(source := first.place.source)} ===="))
+        rules = [rule for clause in relations.flat[name] for rule in writer.rules(clause)]
+        sections.append("\n".join([comment(first.comment), *rules]).strip())
+    sections += [
+        "% ==== Facts from the rule, the board and the world ====",
+        *_facts(book, world, used, names),
+    ]
+    shown = "cell(Cell)" if world.board.finite else f"{names['in_play#']}(Cell)"
+    if not world.board.finite:
+        sections.append(
+            "% Only a finite part of the plane is in play. A fate is shown if all that it depends "
+            "on is.\n"
+            + _near_life(names[book.own_name("near_life")], 2 * model.reach)
+            + _near_life(names["in_play#"], model.reach).rstrip()
+        )
+    sections.append(f"#show.\n#show {GOAL}(Cell) : {GOAL}(Cell), {shown}.\n")
+    return "\n\n".join(sections)
+
+
+def _facts(book: Rulebook, world: World, used: set[str], names: Mapping[str, str]) -> Iterator[str]:
+    layers = {"alive": world.cells, "was_alive": world.previous}
+    facts = {name: [(cell,) for cell in in_reading_order(layers[name])] for name in layers}
+    for name, signature in book.relations.signatures.items():
+        if name in used and name not in book.relations.flat:
+            rows = facts.get(name) or book.facts.get(name, ())
+            text = " ".join(f"{atom_text(names[name], row).replace(' ', '')}." for row in rows)
+            lines = fill(text, 100, break_on_hyphens=False)
+            yield lines or f"#defined {names[name]}/{len(signature)}."
+
+
+def _near_life(name: str, distance: int) -> str:
+    span = f"-{distance}..{distance}"
+    return "".join(
+        f"{name}((C + X, R + Y)) :- {layer}((C, R)), X = {span}, Y = {span}.\n"
+        for layer in ("alive", "was_alive")
+    )
+
+
+def _last_times(relations: Relations, used: set[str]) -> dict[str, int]:
+    """clingo derives all that it can. So a recursion over time stops at the last time asked for."""
+    last: dict[str, int] = {}
+    for stratum in relations.strata:
+        moments = []
+        for name in sorted(used.difference(stratum.names)):
+            for clause in relations.flat.get(name, ()):
+                for atom in atoms(clause.body):
+                    if clock := stratum.clocks.get(atom.name):
+                        scope = scope_of(clause, relations.signatures, relations.inputs)
+                        time = scope.sort_of(atom.arguments[clock.position])
+                        if not isinstance(time, Number) or time.most >= ENDLESS:
+                            cause = "clingo would never finish: this asks about any time at all"
+                            raise LifeLogicError(
+                                str(Fault(atom.place, cause, "Give it a last one."))
+                            )
+                        moments.append(time.most + clock.shift)
+        if moments:
+            last |= {name: max(moments) - clock.shift for name, clock in stratum.clocks.items()}
+    return last

@@ -1,0 +1,32 @@
+"""Names that any logic language can read: ASCII, distinct, and as near the author's as can be."""
+
+import re
+from collections.abc import Iterable
+
+from life_logic.language.clauses import MADE_UP, Clause, Variable, variables
+from life_logic.language.flatten import FreshVariables
+
+
+def plain_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
+    """A name for each relation. Those that are plain already keep theirs, unless it is taken."""
+    used, plain = set(taken), {}
+    for name in sorted(names, key=lambda name: not re.fullmatch(r"[a-z]\w*", name, re.ASCII)):
+        stem = re.sub(r"\W", "_", name.partition(MADE_UP)[0].partition("/")[0], flags=re.ASCII)
+        stem = stem if re.match(r"[a-z]", stem) else f"p{stem}"
+        plain[name], number = stem, 1
+        while plain[name] in used:
+            number += 1
+            plain[name] = f"{stem}_{number}"
+        used.add(plain[name])
+    return plain
+
+
+def variable_names(clause: Clause, fresh: FreshVariables) -> dict[Variable, str]:
+    return {
+        v: v.name if re.fullmatch(r"[A-Z]\w*", v.name, re.ASCII) else fresh().name
+        for v in variables(clause.head, *clause.body)
+    }
+
+
+def comment(text: str) -> str:
+    return "\n".join(f"% {line}".rstrip() for line in text.splitlines())

@@ -1,0 +1,76 @@
+"""A program in Prolog syntax, for SWI-Prolog to run as it was written.
+
+Nothing is translated and only recursion is tabled. So where Prolog finds a solution twice and
+counts it twice, the result differs from Datalog's, whose relations are sets.
+"""
+
+import re
+from collections.abc import Iterator
+
+from life_logic.datalog.rulebook import Rulebook, rulebook
+from life_logic.exports.prolog import assembled
+from life_logic.exports.prolog_clauses import quoted, term_text
+from life_logic.language.clauses import MADE_UP, Term, Variable
+from life_logic.language.names import GOAL, arity_of
+from life_logic.language.program import ADDED_VOCABULARY, VOCABULARY, Program
+from life_logic.language.prolog_terms import PrologText
+from life_logic.language.reading import read_clauses
+from life_logic.language.sorts import CELL, Signature
+from life_logic.world import World
+
+_ABOUT_THE_FILE = re.compile(r":-\s*(module|encoding)\b")
+
+
+def with_own_text(world: World, program: Program) -> str:
+    """The export, with the program's text loaded into a module of its own."""
+    book = rulebook(world.board, world.rule, program)
+    clauses, _ = read_clauses(program.text, program.source)
+    defined = {(clause.head.name, arity_of(clause)) for clause in clauses}
+    tables = "".join(f":- table {name}/{arity}. " for name, arity in _recursive(book, defined))
+    text = quoted(f":- style_check(-discontiguous). {tables}{_without_file_directives(program)}")
+    name = quoted(program.source)
+    lines = [f":- open_string({text}, Text), load_files(program:{name}, [stream(Text)])."]
+    for name, signature in (VOCABULARY | ADDED_VOCABULARY).items():
+        for theirs, ours in _forms(signature):
+            if (name, len(theirs)) not in defined:
+                head, body = _call(name, theirs), _call(book.own_name(name), ours)
+                lines.append(f":- assertz(program:({head} :- user:{body})).")
+    for theirs, ours in _forms((CELL,)):
+        if (GOAL, len(theirs)) in defined:
+            lines.append(f"{_call(GOAL, ours)} :- program:{_call(GOAL, theirs)}.")
+    return assembled(world, program, "\n".join(lines))
+
+
+def _recursive(book: Rulebook, defined: set[tuple[str, int]]) -> Iterator[tuple[str, int]]:
+    for name in book.own.stratum_of:
+        if name == GOAL:
+            yield from (pair for pair in sorted(defined) if pair[0] == GOAL)
+        elif MADE_UP not in name:
+            yield quoted(name.partition("/")[0]), arity_of(book.own.flat[name][0])
+
+
+def _without_file_directives(program: Program) -> str:
+    """They are blanked out, so that SWI-Prolog's messages give the right lines."""
+    prolog, text = PrologText(program.text, program.source), program.text
+    for start, end, _ in prolog.sentences():
+        if _ABOUT_THE_FILE.match(prolog.code, start):
+            text = text[:start] + re.sub(r".", " ", text[start : end + 1]) + text[end + 1 :]
+    return text
+
+
+def _forms(signature: Signature) -> Iterator[tuple[list[Term], list[Term]]]:
+    """The arguments of each way to call a built-in relation, and those that they stand for."""
+    whole: list[Term] = [Variable(f"X{position}") for position in range(len(signature))]
+    yield whole, whole
+    if CELL in signature:
+        paired: list[Term] = [
+            (Variable(f"C{position}"), Variable(f"R{position}"))
+            if sort == CELL
+            else whole[position]
+            for position, sort in enumerate(signature)
+        ]
+        yield [p for one in paired for p in (one if isinstance(one, tuple) else [one])], paired
+
+
+def _call(name: str, arguments: list[Term]) -> str:
+    return f"{name}({', '.join(map(term_text, arguments))})"

@@ -1,0 +1,112 @@
+"""Translates the clauses in force into a file that SWI-Prolog runs alone."""
+
+from collections.abc import Iterator, Mapping
+from textwrap import fill
+
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.exports.names import comment, plain_names
+from life_logic.exports.prolog_clauses import clause_text, fact_text, quoted, term_text
+from life_logic.language.clauses import MADE_UP
+from life_logic.language.names import GOAL
+from life_logic.language.program import Program, is_built_in, rule_file
+from life_logic.transition.plane import model_for
+from life_logic.world import World, in_reading_order
+
+_PREFIX = "my_"
+
+
+def export(world: World, program: Program | None = None) -> str:
+    """The clauses in force for this world, its cells, and a driver."""
+    return assembled(world, program, None)
+
+
+def assembled(world: World, program: Program | None, in_its_place: str | None) -> str:
+    """The same, with other text in place of the program's own clauses, if some is given."""
+    model = model_for(world.board, world.rule, program)  # refuses what cannot run
+    book = model.rulebook
+    names = relation_names(book)
+    plane = f"plane({model.reach}, {names[book.own_name('near_life')]})."
+    start = ", ".join(
+        term_text(tuple(in_reading_order(cells))) for cells in (world.cells, world.previous)
+    )
+    own = [name for name in book.own.flat if name in book.relations.signatures]
+    others = [name for name in book.relations.flat if name not in book.own.flat]
+    sections = [
+        comment(
+            f"Translated by life-logic from {book.program.source}.\nBoard: {world.board}. "
+            f"Grid: {world.rule.grid}. A cell is [Column, Row]. To run it:\n\n"
+            "    swipl -g 'run(4)' -t halt FILE"
+        ),
+        ":- encoding(utf8).",
+        *(_definitions(own, book, names) if in_its_place is None else [in_its_place]),
+        *(_aliases(own, book, names) if in_its_place is None else []),
+        *_definitions(others, book, names),
+        "% ==== Facts from the rule, the board and the driver ====",
+        *_facts(book, names),
+        "% ==== The world ====",
+        f"grid({term_text(world.rule.grid)}).",
+        "% On the plane: how far the program looks, and the facts that say which cells are "
+        "in play.\n" + ("plane(_, _) :- fail." if world.board.finite else plane),
+        "% The starting generation, its live cells, and those of the generation before.\n"
+        + fill(
+            f"start({world.generation}, {start}).",
+            100,
+            subsequent_indent="    ",
+            break_on_hyphens=False,
+        ),
+        f"% ==== The driver ====\n\n{rule_file('prolog/driver.pl')}",
+    ]
+    return "\n\n".join(sections)
+
+
+def relation_names(book: Rulebook) -> dict[str, str]:
+    """A user's relations get a prefix that no name of SWI-Prolog's or of the driver's has."""
+    prefix = "" if is_built_in(book.program) else _PREFIX
+    names = {name: name for name in book.relations.signatures if name not in book.own.flat}
+    own = plain_names(book.own.flat)
+    return names | {name: prefix + plain for name, plain in own.items()} | {GOAL: GOAL}
+
+
+def _definitions(defined: list[str], book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:
+    relations, source = book.relations, ""
+    for name in defined:
+        first, clauses = relations.written[name][0], relations.flat[name]
+        if first.place.source != source:
+            yield comment(f"==== {(source := first.place.source)} ====")
+        lines = [comment(first.comment)] if first.comment else []
+        # Tabling gives each answer once, as Datalog does, and lets a recursion end.
+        if not all(clause.is_fact for clause in clauses):
+            lines.append(f":- table {names[name]}/{len(relations.signatures[name])}.")
+        yield "\n".join([*lines, *(clause_text(clause, relations, names) for clause in clauses)])
+
+
+def _aliases(own: list[str], book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:
+    renamed = [
+        f"{quoted(name.partition('/')[0])}/{len(book.relations.signatures[name])}-{names[name]}"
+        for name in own
+        if names[name] != name and MADE_UP not in name
+    ]
+    if renamed:
+        listed = fill(
+            ", ".join(renamed),
+            100,
+            initial_indent="    ",
+            subsequent_indent="    ",
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+        yield (
+            f"% The prefix {_PREFIX} keeps these apart from SWI-Prolog's own names. Each also "
+            f"answers to the\n% name that it was written with, where that is free.\n"
+            f":- initialization(maplist(also_known_as, [\n{listed}]))."
+        )
+
+
+def _facts(book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:
+    relations = book.relations
+    read = relations.used_by([*book.own.flat, "cell", "alive", "was_alive"])
+    for name, signature in relations.signatures.items():
+        if name not in relations.flat:
+            rows = book.facts.get(name, ()) if name in read else ()
+            facts = " ".join(fact_text(names[name], row) for row in rows)
+            yield f":- dynamic {names[name]}/{len(signature)}.\n{fill(facts, 100)}".rstrip()

@@ -1,0 +1,44 @@
+"""What the operators mean."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+
+def _quotient(number: int, divisor: int) -> int:
+    """Prolog's //, which rounds towards 0."""
+    size = abs(number) // abs(divisor)
+    return size if (number < 0) == (divisor < 0) else -size
+
+
+SIGNS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": operator.pow,
+}
+FUNCTIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "min": min,
+    "max": max,
+    "distance": lambda one, other: abs(one - other),  # abs(X) is X's distance from 0
+    "quotient": _quotient,
+    "rem": lambda number, divisor: number - divisor * _quotient(number, divisor),
+}
+"""Those that only Prolog syntax has."""
+
+OPERATIONS = SIGNS | FUNCTIONS
+DIVISIONS = ("//", "%", "quotient", "rem")
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "in": "not in"}
+OPPOSITES |= {opposite: sign for sign, opposite in OPPOSITES.items()}
+MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}

@@ -1,0 +1,67 @@
+"""Clauses and questions in either syntax, which is recognised by content."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from types import ModuleType
+
+from life_logic import limits
+from life_logic.errors import Fault, LimitError, TextError
+from life_logic.language import pydatalog_reader
+from life_logic.language.clauses import MADE_UP, Clause
+
+_QUOTED = r""""{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+_TELLTALE = re.compile(
+    rf"{_QUOTED}|[#%].*|/\*[\s\S]*?\*/"
+    r"|(?P<prolog>:-|(?<=[\w)\]])\.(?=\s|%|\Z))"
+    r"|(?P<pydatalog><=|^\s*(?:\+|import\b|from\b.*\bimport\b))",
+    re.MULTILINE,
+)
+_PROLOGS_OWN = {"between", "member", "memberchk", "dif"}
+
+
+def is_prolog(text: str) -> bool:
+    """Whether the first mark that only one syntax has is Prolog's."""
+    first = next((found.lastgroup for found in _TELLTALE.finditer(text) if found.lastgroup), None)
+    return first == "prolog"
+
+
+def read_clauses(text: str, source: str) -> tuple[list[Clause], list[Fault]]:
+    """The clauses that can be read, and a fault for each one that cannot."""
+    pydatalog_reader.within_limit(text, source)
+    clauses, faults = (_prolog_reader() if is_prolog(text) else pydatalog_reader).parse_clauses(
+        text, source
+    )
+    written = sum(1 for clause in clauses if MADE_UP not in clause.head.name)
+    if written > limits.CLAUSES:
+        raise LimitError(f"{source} has {written:,} clauses; the limit is {limits.CLAUSES:,}.")
+    return clauses, faults
+
+
+def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
+    """A query as the clause QUESTION, which comes last, after any that it needs.
+
+    One that could be in either syntax is taken to be in that of the clauses beside it.
+    """
+    code = re.sub(_QUOTED, "''", pydatalog_reader.within_limit(text, "query"))
+    if re.search(r"[&~]|<=|!=|\bin\b|\b(len|sum|min|max|range)_\(|\w\[", code):
+        return pydatalog_reader.parse_question(text)
+    called, defined = set(re.findall(r"(\w+)\(", code)), {clause.head.name for clause in beside}
+    has_prologs_marks = len(re.findall(r"\b_\b", code)) > 1 or (called - defined) & _PROLOGS_OWN
+    if not (has_prologs_marks or any(clause.prolog for clause in beside)):
+        with suppress(TextError):
+            return pydatalog_reader.parse_question(text)
+    try:
+        clauses: list[Clause] = _prolog_reader().parse_question(text)
+    except TextError:
+        if not has_prologs_marks:
+            with suppress(TextError):
+                return pydatalog_reader.parse_question(text)
+        raise
+    return clauses
+
+
+def _prolog_reader() -> ModuleType:
+    from life_logic.language import prolog_reader  # its grammar takes a tenth of a second
+
+    return prolog_reader

@@ -1,0 +1,41 @@
+"""Sound clauses, and what the checks have learnt of them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from life_logic.language.clauses import Clause, atoms
+from life_logic.language.modes import Inputs
+from life_logic.language.sorts import Signature
+from life_logic.language.strata import Stratum
+
+
+@dataclass(frozen=True, eq=False)
+class Relations:
+    """Clauses by the relation they define. A relation with none is given as facts."""
+
+    written: Mapping[str, tuple[Clause, ...]]
+    flat: Mapping[str, tuple[Clause, ...]]
+    signatures: Mapping[str, Signature]
+    """A relation that has inputs has no signature until something calls it."""
+    inputs: Inputs = field(default_factory=dict)
+    strata: tuple[Stratum, ...] = ()
+    """The recursive ones, each after those it uses."""
+
+    @cached_property
+    def stratum_of(self) -> dict[str, Stratum]:
+        return {name: stratum for stratum in self.strata for name in stratum.names}
+
+    def used_by(self, names: Iterable[str]) -> set[str]:
+        """These relations and all that they depend on."""
+        found, waiting = set(), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += [
+                    a.name for clause in self.flat.get(name, ()) for a in atoms(clause.body)
+                ]
+        return found
+
+    def is_aggregate(self, name: str) -> bool:
+        return any(clause.aggregate for clause in self.flat.get(name, ()))

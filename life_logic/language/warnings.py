@@ -1,0 +1,108 @@
+"""What is sound in a program, and yet unlikely to be what its author meant."""
+
+from collections.abc import Iterator
+
+from life_logic.errors import Fault, did_you_mean
+from life_logic.language.clauses import MADE_UP, Clause, Term, atoms, subterms, term_text
+from life_logic.language.names import GOAL
+from life_logic.language.program import VOCABULARY, Program, relations_of
+from life_logic.language.relations import Relations
+from life_logic.language.scope import scope_of
+from life_logic.language.sorts import CELL, Number, Sort, Text
+from life_logic.language.strata import calls_of, components
+from life_logic.wording import in_a_list, option
+from life_logic.world.grids import BITS, steps_of
+
+
+def warnings_of(program: Program, grid: str) -> list[Fault]:
+    """In the order of the file."""
+    relations = relations_of(program)
+    found = [*_unused(relations), *_misfits(relations), *_hiding(relations)]
+    found += _absent_directions(relations, grid)
+    if for_hexagons := meant_for_hexagons(program, grid):
+        found.append(for_hexagons)
+    return sorted(dict.fromkeys(found), key=lambda fault: (fault.place.line, fault.place.column))
+
+
+def meant_for_hexagons(program: Program, grid: str) -> Fault | None:
+    """Where a program names the six directions of hexagons and no others, on another grid."""
+    named = {
+        term: goal.place
+        for clause in reversed(_clauses(relations_of(program)))
+        for goal in (clause.head, *clause.body)
+        for term in subterms(goal)
+        if term in BITS
+    }
+    if grid == "hex" or named.keys() != steps_of("hex").keys():
+        return None
+    return Fault(
+        min(named.values(), key=lambda place: place.line),
+        f"this program names just the six directions of hexagons, but the grid is {grid}",
+        f"If it is meant for hexagons, set {option('grid')} to hex.",
+    )
+
+
+def _clauses(relations: Relations) -> list[Clause]:
+    return [clause for group in relations.flat.values() for clause in group]
+
+
+def _unused(relations: Relations) -> Iterator[Fault]:
+    """A relation that only an unused one needs is left to that one's warning."""
+    calls, used = calls_of(relations.flat), relations.used_by([GOAL])
+    known = {name.partition("/")[0] for name in (*used, *VOCABULARY) if MADE_UP not in name}
+    for group in components(calls):
+        callers = {name for name in calls if not set(group).isdisjoint(calls[name])}
+        if GOAL not in group and callers <= set(group):
+            name = min(group, key=lambda name: MADE_UP in name)
+            mend = did_you_mean(name.partition("/")[0], known)
+            if name.partition("/")[0] in known:
+                mend = "Has it the wrong number of arguments?"
+            yield Fault(
+                relations.flat[name][0].place,
+                f"nothing uses {name}",
+                mend or f"Only what {GOAL} depends on has any effect.",
+            )
+
+
+def _misfits(relations: Relations) -> Iterator[Fault]:
+    for clause in _clauses(relations):
+        names = [clause.head.name, *(atom.name for atom in atoms(clause.body))]
+        if all(name in relations.signatures for name in names):
+            scope = scope_of(clause, relations.signatures, relations.inputs)
+            for goal, term, sort in scope.misfits:
+                if goal.place.line:
+                    cause = f"{term_text(term)} can never match here"
+                    yield Fault(goal.place, cause, _what_can_match(term, sort))
+
+
+def _what_can_match(term: Term, sort: Sort) -> str:
+    if isinstance(sort, Text):
+        words = sorted(word for word in sort.words if MADE_UP not in word)
+        return (
+            did_you_mean(str(term), words) or f"It can be {in_a_list(words[:12] or ['no text'])}."
+        )
+    if isinstance(sort, Number) and isinstance(term, int):
+        return f"The least is {sort.least}." if term < sort.least else f"The most is {sort.most}."
+    return "No clause or fact gives that."
+
+
+def _hiding(relations: Relations) -> Iterator[Fault]:
+    """The built-in alive(Column, Row) gives way to a program's own relation of that form."""
+    for name, sorts in VOCABULARY.items():
+        if CELL in sorts and (
+            own := relations.flat.get(f"{name}/{len(sorts) + sorts.count(CELL)}")
+        ):
+            yield Fault(
+                own[0].place,
+                f"this hides the built-in {name}, so these goals never see the world",
+                "Remove it, or give it another name. A pattern goes in a file of its own.",
+            )
+
+
+def _absent_directions(relations: Relations, grid: str) -> Iterator[Fault]:
+    for clause in _clauses(relations):
+        for atom in atoms(clause.body):
+            direction = atom.arguments[1] if atom.name == "neighbour" else None
+            if direction in BITS and direction not in steps_of(grid):
+                cause = f'"{direction}" can never match on the {grid} grid'
+                yield Fault(atom.place, cause, f"Its directions are {', '.join(steps_of(grid))}.")

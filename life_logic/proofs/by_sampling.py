@@ -1,0 +1,113 @@
+"""Looks for a difference by trying worlds. It can show one, and never that there is none."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from random import Random
+
+from life_logic import limits
+from life_logic.errors import LimitError, TimeLimitError
+from life_logic.formats.library import FIXTURES, built_in_patterns
+from life_logic.formats.reading import open_pattern
+from life_logic.language.clauses import subterms
+from life_logic.language.program import relations_of
+from life_logic.progress import time_limit
+from life_logic.proofs.by_cells import Sample, difference_at
+from life_logic.proofs.counterexample import Formulation, Trial
+from life_logic.proofs.verdict import Verdict
+from life_logic.transition.locality import brings_own_geometry
+from life_logic.world import Board, Cell, World, in_reading_order
+from life_logic.world.board import board_kind
+
+_SIZES = ((3, 3), (4, 5), (6, 5), (7, 8), (11, 10))
+_DENSITIES = (0.0, 0.15, 0.3, 0.5, 0.8)
+_SOUP_GENERATIONS, _FIXTURE_GENERATIONS = 2, 6
+_MOST_SOUP_CELLS = 4_000
+_SECONDS_TO_PROBE = 3
+
+
+class Sampler:
+    def __init__(self, sides: tuple[Formulation, Formulation]) -> None:
+        self._sides = sides
+        self.samples: list[Sample] = []
+
+    def undecided(self, obstacle: str) -> Verdict:
+        boards = [world.board for world, _ in self.samples]
+        size = max((b.columns for b in boards), default=0), max((b.rows for b in boards), default=0)
+        return Verdict("undecided", len(self.samples), obstacle=obstacle, largest=size)
+
+    def on_one_board(self, trial: Trial) -> Verdict | None:
+        is_large = trial.board.columns * trial.board.rows > _MOST_SOUP_CELLS
+        for start in _soups(trial, (0.3,) if is_large else _DENSITIES):
+            if found := self._run(trial, start, 1 if is_large else _SOUP_GENERATIONS):
+                return found
+        return None
+
+    def on_many_boards(self, kind: str | None) -> Verdict | None:
+        """Small boards, the fixtures, and boards larger than any number in either program."""
+        kinds = ["bounded" if kind == "plane" else kind] if kind else self._kinds()
+        for size, each in product(_SIZES, kinds):
+            if found := self.on_one_board(self._trial(each, *size)):
+                return found
+        for name, each in product(FIXTURES, kinds):
+            pattern = open_pattern(str(built_in_patterns()[name]))
+            assert pattern.board
+            trial = self._trial(each, pattern.board.columns, pattern.board.rows)
+            cells = {cell for cell in pattern.cells if cell in trial.board}
+            start = World(trial.board, self._sides[0].rule, cells)
+            if found := self._run(trial, start, _FIXTURE_GENERATIONS):
+                return found
+        return next(filter(None, map(self._beyond_the_numbers, kinds)), None)
+
+    def _kinds(self) -> list[str]:
+        """A program that brings its own geometry is not blamed for missing a torus's joins."""
+        if any(brings_own_geometry(side.program, side.rule) for side in self._sides):
+            return ["bounded"]
+        return ["bounded", "torus"]
+
+    def _trial(self, kind: str, columns: int, rows: int) -> Trial:
+        if board_kind(kind).is_square:
+            columns = rows = max(columns, rows)
+        return Trial(self._sides, Board(kind, columns, rows))
+
+    def _beyond_the_numbers(self, kind: str) -> Verdict | None:
+        numbers = sorted(n for side in self._sides for n in _numbers_in(side))
+        side = min(max([*numbers, max(map(max, _SIZES))]) + 3, limits.BOARD_SIDE)
+        sizes = [(side, side)] if side**2 <= _MOST_SOUP_CELLS else [(side, 3), (3, side)]
+        for trial in (self._trial(kind, *size) for size in sizes):
+            is_in_reach = trial.board.columns * trial.board.rows <= 4 * _MOST_SOUP_CELLS
+            with suppress(LimitError):
+                for start in _soups(trial, (0.5,) if is_in_reach else ()):
+                    if found := self._run(trial, start, 1):
+                        return found
+        # A soup may miss what happens at one cell only. A diagram for that cell cannot.
+        lines = sorted({2, *(n + step for n in numbers for step in (-1, 0, 1))})
+        trial = self._trial(kind, side, side)
+        cells = [cell for cell in product(lines, lines) if cell in trial.board]
+        with suppress(LimitError, TimeLimitError), time_limit(_SECONDS_TO_PROBE):
+            return difference_at(trial, cells, ())
+        return None
+
+    def _run(self, trial: Trial, world: World, generations: int) -> Verdict | None:
+        for _ in range(generations):
+            one, other = results = trial.results(world)
+            self.samples.append((world, results))
+            if one != other:
+                cell = in_reading_order(one ^ other)[0]
+                return Verdict("different", counterexample=trial.small_counterexample(world, cell))
+            world = replace(world, cells=one, previous=world.cells if trial.remembers else set())
+        return None
+
+
+def _soups(trial: Trial, densities: tuple[float, ...]) -> Iterator[World]:
+    random = Random(str(trial.board))
+    for density in densities:
+        cells: set[Cell] = {cell for cell in trial.board.cells() if random.random() < density}
+        yield World(trial.board, trial.sides[0].rule, cells)
+
+
+def _numbers_in(side: Formulation) -> set[int]:
+    clauses = (clause for group in relations_of(side.program).flat.values() for clause in group)
+    goals = (goal for clause in clauses for goal in (clause.head, *clause.body))
+    return {abs(term) for goal in goals for term in subterms(goal) if isinstance(term, int)}

@@ -1,0 +1,256 @@
+"""Evaluates clauses with something else in place of each fact's truth, such as a diagram.
+
+`&` is and, a second clause is or, `~` is not, and an aggregate has a truth for each total. It works
+top down, so it meets only the facts that the question can depend on. pyDatalog still gives the
+clauses their meaning: what is derived here is confirmed against it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from life_logic import limits
+from life_logic.datalog.order import Ordering
+from life_logic.datalog.primitives import numbers_between
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.errors import LimitError, Place
+from life_logic.language.clauses import NOWHERE, UNBOUND, Aggregate, Atom, Clause, Comparison, Goal
+from life_logic.language.sorts import Number
+from life_logic.progress import heartbeat
+from life_logic.transition.bindings import Bindings, Row, matched, value_of, ways_of
+from life_logic.transition.coordinates import PlaceMatters, kind_of, worked_out
+from life_logic.transition.truth import Truth
+
+T = TypeVar("T", bound=Truth)
+
+Call = tuple[str, Row]
+"""A relation, and its arguments with None for each that is asked for."""
+
+_STEPS_BETWEEN_HEARTBEATS = 2_000
+_DEEPEST_CALLS = 24  # of one recursive relation, before it is asked for all its facts instead
+_FOLDS = {"len_": "+", "sum_": "+", "min_": "min", "max_": "max"}
+
+
+class TooManyTotals(LimitError):
+    pass
+
+
+class Evaluator(Generic[T]):
+    def __init__(
+        self,
+        book: Rulebook,
+        true: T,
+        given: Mapping[str, Callable[[Row], Mapping[Row, T]]],
+        most_steps: float = float("inf"),
+    ) -> None:
+        """`given` answers for the relations about cells, such as alive."""
+        self.tables: dict[Call, dict[Row, T]] = {}
+        self.place: Place = NOWHERE
+        """The program's own goal that is being evaluated."""
+        self.first_callers: dict[Call, Place] = {}
+        self._book, self._relations, self._facts = book, book.relations, book.facts
+        self._true, self._false, self._given = true, ~true, given
+        self._ordering = Ordering(self._relations, self._facts, long_table_degree=0.01)
+        self._steps, self._most_steps = 0, most_steps
+        self._unfinished: dict[Call, dict[Row, T]] = {}
+        self._visited: set[Call] | None = None
+        self._has_grown = False
+        self._depths: Counter[str] = Counter()
+
+    def truth_of(self, name: str, *arguments: Any) -> T:
+        return self.table(name, arguments).get(arguments, self._false)
+
+    def table(self, name: str, pattern: Row) -> Mapping[Row, T]:
+        """The facts that may fit a pattern, each with its truth. Some may not fit it."""
+        call = name, pattern
+        if call not in self.tables:
+            self.first_callers.setdefault(call, self.place)
+            if name in self._given:
+                self.tables[call] = dict(self._given[name](pattern))
+            elif name in self._relations.stratum_of:
+                return self._recursive_table(name, pattern)
+            elif name in self._relations.flat:
+                self.tables[call] = self._apart(self._derived, name, pattern)
+            else:
+                self.tables[call] = dict.fromkeys(self._facts.get(name, ()), self._true)
+        return self.tables[call]
+
+    def _apart(self, work: Callable[[str, Row], Any], name: str, pattern: Row) -> Any:
+        """Work whose result must be final, whatever recursion it is part of."""
+        outer, self._visited = (self._visited, self._has_grown), None
+        try:
+            return work(name, pattern)
+        finally:
+            self._visited, self._has_grown = outer
+
+    def _recursive_table(self, name: str, pattern: Row) -> Mapping[Row, T]:
+        signature, clock = (
+            self._relations.signatures[name],
+            self._relations.stratum_of[name].clocks.get(name),
+        )
+        for value, sort in zip(pattern, signature, strict=True):
+            if type(value) is int and isinstance(sort, Number) and not sort.admits(value):
+                return {}  # which is what ends a descent through earlier and earlier times
+        if clock and pattern[clock.position] is None:
+            return self._at_all_times(name, pattern, clock.position)
+        if self._depths[name] >= _DEEPEST_CALLS:
+            kept = {*self._relations.inputs.get(name, ()), clock and clock.position}
+            pattern = tuple(value if i in kept else None for i, value in enumerate(pattern))
+        call = name, pattern
+        if call in self.tables:
+            return self.tables[call]
+        if self._visited is not None:
+            return self._grown(call)
+        self._has_grown = True
+        while self._has_grown:  # until no truth changes
+            self._visited, self._has_grown = set(), False
+            self._grown(call)
+        self.tables |= {done: self._unfinished[done] for done in self._visited or ()}
+        self._visited = None
+        return self.tables[call]
+
+    def _grown(self, call: Call) -> Mapping[Row, T]:
+        """A recursive call's facts so far, after one more pass through its clauses."""
+        assert self._visited is not None
+        if call not in self._visited:
+            self._visited.add(call)
+            before = self._unfinished.setdefault(call, {})
+            self._depths[call[0]] += 1
+            self._unfinished[call] = self._derived(*call)
+            self._depths[call[0]] -= 1
+            self._has_grown = self._has_grown or self._unfinished[call] != before
+        return self._unfinished[call]
+
+    def _at_all_times(self, name: str, pattern: Row, position: int) -> dict[Row, T]:
+        sort = self._relations.signatures[name][position]
+        assert isinstance(sort, Number)
+        table: dict[Row, T] = {}
+        for time in numbers_between(sort.least, sort.most):
+            table |= self.table(name, (*pattern[:position], time, *pattern[position + 1 :]))
+        return table
+
+    def _derived(self, name: str, pattern: Row) -> dict[Row, T]:
+        table: dict[Row, T] = {}
+        caller = self.place
+        for clause in self._relations.flat[name]:
+            if clause.aggregate:
+                table = self._aggregated(clause, clause.aggregate, pattern[:-1])
+                break
+            for bindings, truth in self._solutions(clause, pattern):
+                row = value_of(clause.head.arguments, bindings)
+                table[row] = table[row] | truth if row in table else truth
+        self.place = caller
+        return table
+
+    def _solutions(self, clause: Clause, pattern: Row) -> Sequence[tuple[Bindings, T]]:
+        is_own = clause.head.name in self._book.own.flat
+        if is_own:
+            self.place = clause.place
+        start = matched(clause.head.arguments, pattern, {})
+        if start is None:
+            return []
+        partial = [(start, self._true)]
+        for step in self._ordering.plan(clause, tuple(value is not None for value in pattern)):
+            if is_own and step.goal.place.line:
+                self.place = step.goal.place
+            needs_all = clause.aggregate is not None
+            partial = [
+                (further, both)
+                for bindings, so_far in partial
+                for further, truth in self._ways(step.goal, step.mode, bindings, needs_all)
+                if (both := so_far & truth) != self._false
+            ]
+        return partial
+
+    def _ways(
+        self, goal: Goal, mode: tuple[bool, ...], bindings: Bindings, needs_all: bool
+    ) -> Iterator[tuple[Bindings, T]]:
+        """The ways in which one goal holds, each with its truth."""
+        self._count_steps(1)
+        if isinstance(goal, Comparison):
+            ways = ways_of(goal, bindings)
+            self._count_steps(len(ways))
+            yield from ((further, self._true) for further in ways)
+            return
+        pattern = tuple(
+            value_of(argument, bindings) if is_known else None
+            for argument, is_known in zip(goal.arguments, mode, strict=True)
+        )
+        if goal.lookup:
+            pattern = (*pattern[:-1], None)
+        if needs_all or goal.negated or not self._is_within_the_recursion(goal):
+            table = self._apart(self.table, goal.name, pattern)
+        else:
+            table = self.table(goal.name, pattern)
+        self._count_steps(len(table))
+        fitting = (
+            (further, truth)
+            for row, truth in table.items()
+            if (further := matched(goal.arguments, row, bindings)) is not None
+        )
+        if not goal.negated:
+            yield from fitting
+            return
+        some = self._false
+        for _, truth in fitting:
+            some = some | truth
+        yield bindings, self._negated(some)
+
+    def _is_within_the_recursion(self, goal: Atom) -> bool:
+        stratum = self._relations.stratum_of.get(goal.name)
+        return stratum is not None and any(self._depths[name] for name in stratum.names)
+
+    def _negated(self, truth: T) -> T:
+        return ~truth
+
+    def _aggregated(self, clause: Clause, aggregate: Aggregate, keys: Row) -> dict[Row, T]:
+        groups: dict[Row, dict[Row, T]] = {keys: {}} if aggregate.may_be_zero else {}
+        for bindings, truth in self._solutions(clause, keys):
+            group = groups.setdefault(value_of(clause.head.arguments, bindings), {})
+            item = value_of(tuple(aggregate.counted), bindings)
+            group[item] = group[item] | truth if item in group else truth
+        if clause.head.name in self._book.own.flat:
+            self.place = clause.place
+        _check_one_kind([(key, item) for key, group in groups.items() for item in group])
+        return {
+            (*key, total): truth
+            for key, group in groups.items()
+            for total, truth in self._totals(aggregate, group).items()
+            if total is not None
+        }
+
+    def _totals(self, aggregate: Aggregate, items: Mapping[Row, T]) -> dict[Any, T]:
+        """When the aggregate has each total, taking one item after another. None is no total."""
+        totals: dict[Any, T] = {0 if aggregate.may_be_zero else None: self._true}
+        for item, is_in in items.items():
+            amount, is_out = 1 if aggregate.kind == "len_" else item[0], ~is_in
+            after: dict[Any, T] = {}
+            for total, truth in totals.items():
+                more = (
+                    amount if total is None else worked_out(_FOLDS[aggregate.kind], total, amount)
+                )
+                for value, when in (total, truth & is_out), (more, truth & is_in):
+                    if when != self._false:
+                        after[value] = after[value] | when if value in after else when
+            totals = after
+            self._count_steps(len(totals))
+            if len(totals) > limits.TOTALS:
+                raise TooManyTotals(f"An aggregate can have more than {limits.TOTALS:,} totals.")
+        return totals
+
+    def _count_steps(self, steps: int) -> None:
+        before, self._steps = self._steps, self._steps + steps
+        if before // _STEPS_BETWEEN_HEARTBEATS != self._steps // _STEPS_BETWEEN_HEARTBEATS:
+            heartbeat()
+            if self._steps > self._most_steps:
+                raise LimitError(f"It takes more than {self._most_steps:,} steps.")
+
+
+def _check_one_kind(values: Sequence[Any]) -> None:
+    """Counting tells values apart. A column and a row, say, are equal only in some places."""
+    values = [value for value in values if value != UNBOUND]
+    if values and isinstance(values[0], tuple):
+        for parts in zip(*values, strict=True):
+            _check_one_kind(parts)
+    elif len(set(map(kind_of, values))) > 1:
+        raise PlaceMatters("counts columns together with rows or with fixed numbers")

@@ -1,0 +1,125 @@
+"""What a program's clauses can notice of a board's joins. The answers err towards yes.
+
+A program that keeps its cells whole and only follows `neighbour` cannot tell a torus from the
+plane. A cell that is written as two arguments is still whole, while they always stand together.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.errors import Fault
+from life_logic.language.clauses import Clause, Comparison, Goal, Term, Variable, parts, variables
+from life_logic.language.names import GOAL
+from life_logic.language.program import Program, uses
+from life_logic.language.scope import scope_of
+from life_logic.language.sorts import Sort, coordinates_in
+
+Whole = tuple[Variable, ...]
+"""A cell: one variable, or one for its column and one for its row."""
+
+
+def ignores_joins(program: Program) -> bool:
+    """Whether nothing leads the program across a join: it finds any neighbours by arithmetic."""
+    return uses(program).isdisjoint({"neighbour", "neighbour_count"})
+
+
+def own_geometry(book: Rulebook) -> Fault | None:
+    """Where the program takes a cell apart or puts cells in order, if it does."""
+    for clause, sorts in _clauses(book):
+        partners: dict[Variable, Whole] = {}
+        for goal in (clause.head, *clause.body):
+            cells = _cells_in(parts(goal), sorts)
+            if (
+                cells is None
+                or _computes(goal, sorts)
+                or any(
+                    partners.setdefault(variable, cell) != cell
+                    for cell in cells
+                    for variable in cell
+                )
+            ):
+                place = goal.place if goal.place.line else clause.place
+                return Fault(place, "this finds cells by their columns and rows")
+        if clause.aggregate:
+            counted = tuple(clause.aggregate.counted)
+            if _cells_in(counted, sorts) is None or (
+                clause.aggregate.kind != "len_" and coordinates_in(sorts[clause.aggregate.value])
+            ):
+                return Fault(clause.place, "this takes a total of columns or rows")
+    return None
+
+
+def tells_cells_apart(book: Rulebook) -> Fault | None:
+    """Where the program can notice that two cells which it reaches in different ways are one.
+
+    It cannot if each clause ties its cells into a tree, and never counts or groups them.
+    """
+    for clause, sorts in _clauses(book):
+        if _counts_cells(clause, sorts) or _has_a_loop(clause, sorts):
+            return Fault(clause.place, "this clause compares or counts cells")
+    return None
+
+
+def _clauses(book: Rulebook) -> Iterator[tuple[Clause, Mapping[Variable, Sort]]]:
+    own = book.own
+    used = own.used_by([GOAL])
+    for name, clauses in own.flat.items():
+        for clause in clauses if name in used else ():
+            yield clause, scope_of(clause, own.signatures, own.inputs).sorts
+
+
+def _cells_in(terms: tuple[Term, ...], sorts: Mapping[Variable, Sort]) -> list[Whole] | None:
+    """The cells in some terms; None if a column stands without a row straight after it."""
+    cells: list[Whole] = []
+    column = None
+    for leaf in _leaves(terms):
+        count = coordinates_in(sorts[leaf]) if isinstance(leaf, Variable) else 0
+        if count == 1 and isinstance(leaf, Variable) and not isinstance(sorts[leaf], tuple):
+            cells += [(column, leaf)] if column else []
+            column = None if column else leaf
+        elif column or count % 2:
+            return None
+        elif count and isinstance(leaf, Variable):
+            cells.append((leaf,))
+    return None if column else cells
+
+
+def _leaves(terms: tuple[Term, ...]) -> Iterator[Term]:
+    for term in terms:
+        yield from _leaves(parts(term)) if parts(term) else [term]
+
+
+def _computes(goal: Goal, sorts: Mapping[Variable, Sort]) -> bool:
+    """Whether a goal does more with coordinates than match whole cells."""
+    if not isinstance(goal, Comparison):
+        return False
+    holds_coordinates = any(coordinates_in(sorts[variable]) for variable in variables(goal))
+    sides = (goal.left, goal.right)
+    are_whole = all(
+        isinstance(side, tuple | str)
+        or (isinstance(side, Variable) and isinstance(sorts[side], tuple))
+        for side in sides
+    )
+    return holds_coordinates and not (goal.operator in ("==", "!=", "in", "not in") and are_whole)
+
+
+def _counts_cells(clause: Clause, sorts: Mapping[Variable, Sort]) -> bool:
+    if clause.aggregate is None:
+        return False
+    keys = sum(coordinates_in(sorts[variable]) for variable in variables(clause.head))
+    return keys > 2 or any(coordinates_in(sorts[v]) for v in clause.aggregate.counted)
+
+
+def _has_a_loop(clause: Clause, sorts: Mapping[Variable, Sort]) -> bool:
+    groups: dict[Whole, set[Whole]] = {}
+    for goal in clause.body:
+        tied = _cells_in(parts(goal), sorts) or []
+        if any(coordinates_in(sorts[cell[0]]) > 2 for cell in tied):  # a list of several cells
+            return True
+        if len(tied) > 1:
+            apart = [groups.get(cell, {cell}) for cell in tied]
+            joined = set().union(*apart)
+            if len(joined) < sum(map(len, apart)):
+                return True
+            groups |= dict.fromkeys(joined, joined)
+    return False

@@ -1,0 +1,59 @@
+"""A board's joins, derived from its clauses."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from life_logic.datalog.rulebook import rulebook
+from life_logic.transition.coordinates import Coordinate, PlaceMatters
+from life_logic.transition.evaluator import Evaluator
+from life_logic.transition.truth import YES, Possibility
+from life_logic.world import Board, Rule
+from life_logic.world.packed import Integers
+
+
+@lru_cache(maxsize=4)
+def joins_of(board: Board, rule: Rule) -> Integers:
+    """A line for each joined position: its column and row, then those of the cell it leads to."""
+    lines = [np.zeros((0, 4), np.int64)]
+    if board.traits.glued:
+        evaluator = Evaluator(rulebook(board, rule), YES, {})
+        for row in 0, board.rows + 1:
+            lines += _along(evaluator, (None, row), 0, board.columns + 1)
+        for column in 0, board.columns + 1:
+            lines += _along(evaluator, (column, None), 1, board.rows)
+    joins = np.concatenate(lines)
+    joins.flags.writeable = False  # it is shared through the cache
+    return joins
+
+
+def _along(
+    evaluator: Evaluator[Possibility], side: tuple[int | None, int | None], first: int, last: int
+) -> Iterator[Integers]:
+    """The joins of a stretch of one side, whose None runs from the first number to the last.
+
+    The clauses are evaluated once, with that number left unknown. Where they do not treat the
+    whole stretch alike, it is cut up.
+    """
+    if first > last:
+        return
+    along = first if first == last else Coordinate(1, 0, 0, span=(first, last))
+    outside = tuple(along if part is None else part for part in side)
+    try:
+        rows = list(evaluator.table("joined", (outside, None)))
+    except PlaceMatters:
+        middle = (first + last) // 2  # ends are the likely exceptions, so they go alone
+        for stretch in (first, first), (first + 1, middle), (middle + 1, last - 1), (last, last):
+            yield from _along(evaluator, side, *stretch)
+        return
+    numbers = np.arange(first, last + 1)
+
+    def values(part: Any) -> Integers:
+        if isinstance(part, Coordinate):
+            return part.columns * numbers + part.offset
+        return np.full_like(numbers, part)
+
+    for position, cell in rows:
+        yield np.stack([values(part) for part in (*position, *cell)], axis=1)

@@ -1,0 +1,78 @@
+"""The oxidd adapter, in which diagrams are built and combined. No other module imports it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from oxidd.bcdd import BCDDFunction, BCDDManager
+from oxidd.util import DDMemoryError
+
+from life_logic import limits
+from life_logic.errors import LimitError
+from life_logic.progress import heartbeat
+from life_logic.transition.diagram import Diagram, Input, Node
+
+Function = BCDDFunction
+
+_CACHE_ENTRIES = 2**18
+
+
+class Manager:
+    def __init__(self, inputs: Iterable[Input]) -> None:
+        """Inputs that are met later are tested after these, in the order that they are met."""
+        self._manager = BCDDManager(limits.DIAGRAM_NODES, _CACHE_ENTRIES, 1)
+        self._inputs: list[Input] = []
+        self._numbers: dict[Input, int] = {}
+        self.true = self._manager.true()
+        for one in sorted(inputs):
+            self.input(one)
+
+    def input(self, one: Input) -> Function:
+        if one not in self._numbers:
+            self._numbers[one] = self._manager.add_vars(1).start
+            self._inputs.append(one)
+        return self._manager.var(self._numbers[one])
+
+    def substituted(self, function: Function, others: Mapping[Input, Function]) -> Function:
+        pairs = [(self._numbers[one], other) for one, other in others.items()]
+        return function.substitute(Function.make_substitution(pairs))
+
+    def says(self, function: Function, is_true: Callable[[Input], bool]) -> bool:
+        while (branches := function.cofactors()) and (variable := function.node_var()) is not None:
+            high, low = branches
+            function = high if is_true(self._inputs[variable]) else low
+        return function == self.true
+
+    def function_of(self, diagram: Diagram) -> Function:
+        functions = [~self.true, self.true]
+        for asked, low, high in diagram.nodes:
+            functions.append(self.input(asked).ite(functions[high], functions[low]))
+        return functions[diagram.root]
+
+    def diagram_of(self, function: Function) -> Diagram:
+        numbers, nodes, waiting = {~self.true: 0, self.true: 1}, list[Node](), [function]
+        while waiting:
+            branches, variable = waiting[-1].cofactors(), waiting[-1].node_var()
+            if waiting[-1] in numbers or branches is None or variable is None:
+                waiting.pop()
+            elif unnumbered := [branch for branch in branches if branch not in numbers]:
+                waiting += unnumbered
+            else:
+                high, low = branches
+                nodes.append(Node(self._inputs[variable], numbers[low], numbers[high]))
+                numbers[waiting.pop()] = len(nodes) + 1
+                if len(nodes) % 10_000 == 0:
+                    heartbeat()
+        return Diagram(tuple(nodes), numbers[function])
+
+
+@contextmanager
+def managing(inputs: Iterable[Input] = ()) -> Iterator[Manager]:
+    """A manager, inside which work that outgrows it ends in a LimitError."""
+    try:
+        yield Manager(inputs)
+    except DDMemoryError:
+        raise LimitError(
+            f"Its decision diagram needs more than the limit of {limits.DIAGRAM_NODES:,} nodes."
+        ) from None
+    except RecursionError:
+        raise LimitError("Its recursion is too deep to follow with decision diagrams.") from None
