@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import life_logic as ll
 from bench.measure import LIFE_LOGIC, Report, both, peak_megabytes, process, side_by_side
+from life_logic.exports.prolog_clauses import quoted
 from life_logic.prolog import swipl
 from life_logic.prolog.crosscheck import RECONSTRUCTION
 
@@ -21,7 +22,7 @@ def prolog(world: ll.World) -> Callable[[], str]:
         f"dalsigenerace({cells}, {board.columns}, {board.rows}, New, [3], [2,3]), length(New, "
         "N), write(N)"
     )
-    load = f":- consult({swipl.quoted(str(RECONSTRUCTION))})."
+    load = f":- consult({quoted(str(RECONSTRUCTION))})."
     return lambda: swipl.output_of(load, goal, 600, "the reconstruction")
 
 

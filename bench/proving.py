@@ -1,0 +1,88 @@
+"""Proving, marking and recursion.
+
+LIFE_LOGIC_FIRST_RELEASE names the `life-logic` command of an install of the first release.
+"""
+
+import os
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import life_logic as ll
+from bench.measure import LIFE_LOGIC, Report, both, process, side_by_side
+from life_logic.datalog.database import Database, Row
+from life_logic.language.program import built_in_programs, open_program
+from life_logic.language.pydatalog_reader import parse_clauses
+from life_logic.world.cells import around
+
+CLOSURE = """
+touches(A, B) <= alive(A) & neighbour(A, Direction, B) & alive(B)
+connected(A, B) <= touches(A, B)
+connected(A, C) <= connected(A, B) & touches(B, C)
+"""
+LIVES = ("two_lines", "nine_cell_sum", "by_coordinates", "in_prolog", "with_accumulator")
+
+
+def plain_rounds(world: ll.World) -> int:
+    """The closure's size, by one question a round to the bare adapter."""
+    database = Database()
+    database.load(parse_clauses("further(A, C) <= fresh(A, B) & touches(B, C)", "rounds")[0])
+    cells = world.cells
+    new: set[Row] = {(a, b) for a in cells for b in around([a], 1) if b in cells and b != a}
+    known, old = set(new), set[Row]()
+    database.change("touches", new)
+    while new:
+        database.change("fresh", new, old)
+        old, new = new, set(database.ask("further", (), 2, lambda steps: None)) - known
+        known |= new
+    return len(known)
+
+
+def proving(report: Report) -> None:
+    released = os.environ.get("LIFE_LOGIC_FIRST_RELEASE")
+    if not released:
+        report.figure("compare against the first release", "needs LIFE_LOGIC_FIRST_RELEASE")
+        return
+    names = list(built_in_programs())
+    rules = {name: "B2o/S2m34H" if name == "hex_directions" else "B3/S23" for name in names}
+    before, *times = side_by_side(
+        process(released, "compare", "no_arithmetic", "B3/S23"),
+        *(process(LIFE_LOGIC, "compare", name, rules[name], statuses=(0, 1)) for name in names),
+    )
+    for name, time in zip(names, times, strict=True):
+        what = f"compare {name}, against the first release's no_arithmetic"
+        report.at_most(what, time / before, 1.5, both(time, before))
+
+
+def marking(report: Report) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"submission{number}") for number in range(100)]
+        for number, file in enumerate(files):
+            text = open_program(LIVES[number % len(LIVES)]).text
+            file.write_text(text.replace("3", "4") if number % 3 == 0 else text)
+        mark = partial(process, LIFE_LOGIC, "compare", statuses=(0, 1))
+        hundred, *ones = side_by_side(
+            mark(*files, "B3/S23"), *(mark(f, "B3/S23") for f in files[: len(LIVES)]), repeats=3
+        )
+    one = sum(ones) / len(ones)
+    report.at_most("100 submissions against one", hundred / one, 25, both(hundred, one))
+
+
+def closure(report: Report) -> None:
+    soup = ll.soup(0.35, (32, 32))
+    ask = partial(ll.query, soup, "connected(A, B)", helpers=CLOSURE)
+    assert len(ask()) == plain_rounds(soup)
+    ours, plain = side_by_side(ask, partial(plain_rounds, soup), repeats=3)
+    what = f"Closure over a 32x32 soup ({len(ask()):,} facts), against plain rounds"
+    report.at_most(what, ours / plain, 1.5, both(ours, plain))
+
+
+def main() -> None:
+    report = Report()
+    for benchmark in proving, marking, closure:
+        benchmark(report)
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()
