@@ -24,7 +24,7 @@ from life_logic.language.program import Program
 from life_logic.studio.catalogue import catalogue
 from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.tab import Tab
-from life_logic.transition.cache import uses_disk
+from life_logic.transition.cache import without_disk
 from life_logic.world import World
 
 HOST = "127.0.0.1"
@@ -49,8 +49,8 @@ def application(world: World | None = None, program: Program | None = None) -> A
     def opening() -> Scene:
         return first_scene(world or empty_world(Setup()), program)
 
-    uses_disk.set(False)
-    opening()  # what cannot run is refused now, on the command line
+    with without_disk():
+        opening()  # what cannot run is refused now, on the command line
     files = {path.name: path.read_bytes() for path in (Path(__file__).parent / "page").iterdir()}
     settings = {"hasOpening": world is not None, "uploadBytes": limits.UPLOAD_BYTES}
     files["catalogue.json"] = json.dumps(catalogue() | settings).encode()

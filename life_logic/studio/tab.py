@@ -23,7 +23,7 @@ from life_logic.studio.law import Law
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.session import Session
-from life_logic.transition.cache import uses_disk
+from life_logic.transition.cache import without_disk
 from life_logic.wording import speaking_for
 
 Answer = dict[str, Any]
@@ -121,8 +121,7 @@ class Tab:
 
     def _in_thread(self, work: Callable[[], Any]) -> "asyncio.Future[Any]":
         def for_the_page() -> Any:
-            uses_disk.set(False)
-            with speaking_for("studio"):
+            with without_disk(), speaking_for("studio"):
                 return work()
 
         return asyncio.get_running_loop().run_in_executor(self._threads, for_the_page)

@@ -2,7 +2,8 @@
 
 import json
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from hashlib import sha256
 from pathlib import Path
@@ -20,13 +21,22 @@ from life_logic.world import PLANE, Rule
 _VERSION = "2"
 _MOST_NODES = 20_000
 
-uses_disk = ContextVar("uses_disk", default=True)
-"""The studio turns it off: no request may cause a file to be written."""
+_uses_disk = ContextVar("uses_disk", default=True)
+
+
+@contextmanager
+def without_disk() -> Iterator[None]:
+    """For the studio, where no request may cause a file to be written."""
+    token = _uses_disk.set(False)
+    try:
+        yield
+    finally:
+        _uses_disk.reset(token)
 
 
 def transition_of(program: Program, rule: Rule) -> Transition:
     """The program's confirmed transition, keyed by every clause and fact that it depends on."""
-    if not (uses_disk.get() and resources.installed("platformdirs")):
+    if not (_uses_disk.get() and resources.installed("platformdirs")):
         return _derived(program, rule)
     files = map(rule_file, rulebook(PLANE, rule, program).files)
     key = _digest(_VERSION, program.text, *files, rule.map_string())

@@ -140,4 +140,5 @@ def test_why_not_through_recursion_ends():
 def test_a_proof_quotes_prolog_as_it_was_written(cli):
     printed = cli("explain", "glider", "1,2", "--program", "in_prolog").stdout
     assert "aggregate_all(count, (adjacent(1, 2, C, R), alive(C, R)), 3)" in printed
-    assert "next_alive(Column, Row) :- cell(Column, Row)," in printed and "#" not in printed[70:]
+    assert "next_alive(Column, Row) :- cell(Column, Row)," in printed
+    assert "#" not in printed.partition("yes:")[2]  # which marks the names that we make up
