@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from dataclasses import replace
 
 from life_logic import limits
@@ -10,27 +9,18 @@ from life_logic.errors import Fault, LimitError, Place, TextError
 from life_logic.language.clauses import (
     MADE_UP,
     Aggregate,
-    Arithmetic,
     Atom,
     Clause,
     Comparison,
     Goal,
-    Lookup,
     Range,
     Term,
     Variable,
 )
 from life_logic.language.modes import question_of
+from life_logic.language.pydatalog_terms import AGGREGATE_KEYWORDS, FORMS, TermReader
 from life_logic.language.statements import Statement, statements
 
-_ARITHMETIC = {
-    ast.Add: "+",
-    ast.Sub: "-",
-    ast.Mult: "*",
-    ast.FloorDiv: "//",
-    ast.Mod: "%",
-    ast.Pow: "**",
-}
 _COMPARISONS = {
     ast.Eq: "==",
     ast.NotEq: "!=",
@@ -41,9 +31,7 @@ _COMPARISONS = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
-_AGGREGATE_KEYWORDS = {"len_": None, "sum_": "for_each", "min_": "order_by", "max_": "order_by"}
-_IMPORTS_PYDATALOG = re.compile(r"^\s*(?:from|import)\s+pyDatalog\b", re.MULTILINE)
-_FORMS = "Write a fact as +name(...), and a clause as name(...) <= goal & goal."
+_IMPORTS_PYDATALOG = re.compile(r"^[ \t]*(?:from|import)\s+pyDatalog\b", re.MULTILINE)
 _AGGREGATE_FORMS = (
     "The aggregates are len_(X), sum_(X, for_each=Y), min_(X, order_by=X) and max_(X, order_by=X)."
 )
@@ -100,48 +88,17 @@ def _is_preamble(node: ast.stmt, is_script: bool) -> bool:
 
 
 def within_limit(text: str, source: str) -> str:
-    if len(text) > limits.PROGRAM_CHARACTERS:
+    characters = len(text) - text.count("\n")  # a fact file's cells leave only their line ends
+    if characters > limits.PROGRAM_CHARACTERS:
         raise LimitError(
-            f"{source} has {len(text):,} characters of clauses; "
+            f"{source} has {characters:,} characters of clauses; "
             f"the limit is {limits.PROGRAM_CHARACTERS:,}."
         )
     return text
 
 
-class _Reader:
-    """Reads one statement, and knows where each piece of it stands in the file."""
-
-    def __init__(self, statement: Statement, source: str) -> None:
-        self.statement, self.source = statement, source
-        self.indent = len(statement.lines[0]) - len(statement.lines[0].lstrip())
-
-    def tree(self) -> list[ast.stmt]:
-        lines = self.statement.lines
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse("\n".join(lines).lstrip()).body
-        except SyntaxError as error:
-            line = min(error.lineno or 1, len(lines))
-            column = (error.offset or 1) + (self.indent if line == 1 else 0)
-            cause = error.msg.split(". ")[0].split(" on line")[0].split(" (detected")[0]
-        except (ValueError, RecursionError, MemoryError):
-            line, column, cause = 1, 1, "this is nested too deeply, or is not text"
-        place = Place(self.source, self.statement.line + line - 1, column, 1, lines[line - 1])
-        raise TextError(Fault(place, cause, _syntax_mend(lines)))
-
-    def place(self, node: ast.expr | ast.stmt) -> Place:
-        text = self.statement.lines[node.lineno - 1]
-        indent = self.indent if node.lineno == 1 else 0
-        encoded = text[indent:].encode()  # ast counts bytes
-        start = len(encoded[: node.col_offset].decode())
-        end = len(
-            encoded[: node.end_col_offset if node.end_lineno == node.lineno else None].decode()
-        )
-        line = self.statement.line + node.lineno - 1
-        return Place(self.source, line, indent + start + 1, end - start, text)
-
-    def refusal(self, node: ast.expr | ast.stmt, cause: str, mend: str) -> TextError:
-        return TextError(Fault(self.place(node), cause, mend))
+class _Reader(TermReader):
+    """Reads one statement as a clause or a question."""
 
     def clause(self, node: ast.stmt) -> Clause:
         match node:
@@ -151,7 +108,7 @@ class _Reader:
                 return replace(clause, comment=self.statement.comment, last_line=last_line)
             case ast.Assign(targets=[ast.Subscript()]):
                 raise self._function_refusal(node)
-        raise self.refusal(node, "this is Python, not a clause or a fact", _FORMS)
+        raise self.refusal(node, "this is Python, not a clause or a fact", FORMS)
 
     def _clause(self, node: ast.expr) -> Clause:
         match node:
@@ -172,7 +129,7 @@ class _Reader:
                 raise self.refusal(
                     node, "a fact without its + is ignored by pyDatalog", "Put + before it."
                 )
-        raise self.refusal(node, "this is not a clause or a fact", _FORMS)
+        raise self.refusal(node, "this is not a clause or a fact", FORMS)
 
     def _aggregate_head(self, node: ast.Compare) -> tuple[Atom, Aggregate]:
         match node:
@@ -187,9 +144,9 @@ class _Reader:
         raise self._function_refusal(node)
 
     def _aggregate(self, kind: str, call: ast.Call) -> Aggregate:
-        if kind not in _AGGREGATE_KEYWORDS:
+        if kind not in AGGREGATE_KEYWORDS:
             raise self.refusal(call, f"{kind} is not an aggregate", _AGGREGATE_FORMS)
-        wanted = _AGGREGATE_KEYWORDS[kind]
+        wanted = AGGREGATE_KEYWORDS[kind]
         if len(call.args) != 1 or [k.arg for k in call.keywords] != ([wanted] if wanted else []):
             raise self.refusal(call, f"{kind} has the wrong arguments", _AGGREGATE_FORMS)
         terms = [self.term(call.args[0])]
@@ -216,7 +173,7 @@ class _Reader:
                     left=ast.Name() as result,
                     ops=[ast.Eq()],
                     comparators=[ast.Call(func=ast.Name(id=kind)) as call],
-                ) if kind in _AGGREGATE_KEYWORDS and len(nodes) > 1:
+                ) if kind in AGGREGATE_KEYWORDS and len(nodes) > 1:
                     aggregate = self._aggregate(kind, call)
                     body = tuple(self._goal(other) for other in nodes if other is not one)
                     shown = question_of(body).head.arguments
@@ -279,59 +236,6 @@ class _Reader:
                 raise self.refusal(right, f"`{operator}` needs a list or a range_", mend)
         return Comparison(operator, self.term(left), choices, self.place(node))
 
-    def atom(self, node: ast.Call) -> Atom:
-        if not isinstance(node.func, ast.Name) or node.keywords:
-            raise self.refusal(node, "this is Python, not a relation", _FORMS)
-        arguments = tuple(self.term(argument) for argument in node.args)
-        return Atom(node.func.id, arguments, place=self.place(node))
-
-    def term(self, node: ast.expr, depth: int = 0) -> Term:
-        if depth > limits.NESTING:
-            cause = f"terms are nested more than {limits.NESTING} deep"
-            raise self.refusal(node, cause, "Name a part of it with (X == ...).")
-        match node:
-            case ast.Constant(value=bool() | float() | None):
-                mend = "Use a whole number or text: pyDatalog takes 1, 1.0 and True for one value."
-                raise self.refusal(node, f"{ast.unparse(node)} is not a whole number or text", mend)
-            case ast.Constant(value=int() as number) if number >= 10**limits.NUMBER_DIGITS:
-                cause = f"this number has more than {limits.NUMBER_DIGITS} digits"
-                raise self.refusal(node, cause, "Use a smaller one.")
-            case ast.Constant(value=int() | str() as constant):
-                return constant
-            case ast.Name(id=name):
-                # As in pyDatalog and Prolog, a word in lower case is a constant.
-                return name if name[0].islower() else Variable(name, self.place(node))
-            case ast.List(elts=items) | ast.Tuple(elts=items):
-                return tuple(self.term(item, depth + 1) for item in items)
-            case ast.UnaryOp(op=ast.USub(), operand=operand):
-                inner = self.term(operand, depth + 1)
-                return -inner if isinstance(inner, int) else Arithmetic("-", 0, inner)
-            case ast.BinOp(op=ast.Div()):
-                raise self.refusal(node, "/ gives fractions", "Use // for whole-number division.")
-            case ast.BinOp(op=ast.BitAnd()):
-                raise self._bare_comparison_refusal(node)
-            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _ARITHMETIC:
-                sign = _ARITHMETIC[type(operator)]
-                return Arithmetic(sign, self.term(left, depth + 1), self.term(right, depth + 1))
-            case ast.Subscript():
-                return self._lookup(node, depth)
-            case ast.Call(func=ast.Name(id=kind)) if kind in _AGGREGATE_KEYWORDS:
-                mend = "Define it in a head, (total[Key] == len_(X)) <= ..., and use total[Key]."
-                raise self.refusal(node, "an aggregate cannot stand here", mend)
-        mend = 'A term is a Variable, a whole number, "text", a [list], or arithmetic on those.'
-        raise self.refusal(node, "this is not a term", mend)
-
-    def _lookup(self, node: ast.Subscript, depth: int) -> Lookup:
-        if not (isinstance(node.value, ast.Name) and node.value.id[0].islower()):
-            mend = "Take a cell apart with (Cell == [Column, Row])."
-            raise self.refusal(node, "only an aggregate takes [keys]", mend)
-        keys = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        if not keys:
-            raise self.refusal(
-                node, "an aggregate needs a key", "Use a constant one, as in total[0]."
-            )
-        return Lookup(node.value.id, tuple(self.term(key, depth + 1) for key in keys))
-
     def _function_refusal(self, node: ast.expr | ast.stmt) -> TextError:
         return self.refusal(
             node,
@@ -339,10 +243,6 @@ class _Reader:
             "silently replaces it",
             "Write a relation with a clause for each case, as rules/counting.dl does for 0.",
         )
-
-    def _bare_comparison_refusal(self, node: ast.expr) -> TextError:
-        mend = "Write, say, alive(Cell) & (N >= 2) & (N <= 3)."
-        return self.refusal(node, "each comparison needs its own parentheses", mend)
 
     def _connective_refusal(self, node: ast.expr, second: ast.expr) -> TextError:
         if isinstance(getattr(node, "op", None), ast.Or | ast.BitOr):
@@ -362,15 +262,3 @@ def _conjuncts(node: ast.expr) -> list[ast.expr]:
             case goal:
                 found.append(goal)
     return found
-
-
-def _syntax_mend(lines: list[str]) -> str:
-    code = [line.split("#")[0].strip() for line in lines]
-    if any(":-" in line or re.search(r"\)\.$|^%", line) for line in code):
-        return (
-            "This looks like Prolog, but the text starts in pyDatalog's syntax. Keep to one: here "
-            ":- is <=, goals join with &, and there is no full stop."
-        )
-    if code[0].startswith("&") or any(line.endswith(("&", "<=")) for line in code):
-        return "A body that runs over several lines needs parentheses around it."
-    return _FORMS

@@ -14,7 +14,7 @@ _QUOTED = r""""{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]
 _TELLTALE = re.compile(
     rf"{_QUOTED}|[#%].*|/\*[\s\S]*?\*/"
     r"|(?P<prolog>:-|(?<=[\w)\]])\.(?=\s|%|\Z))"
-    r"|(?P<pydatalog><=|^\s*(?:\+|import\b|from\b.*\bimport\b))",
+    r"|(?P<pydatalog><=|^[ \t]*(?:\+|import\b|from\b.*\bimport\b))",
     re.MULTILINE,
 )
 _PROLOGS_OWN = {"between", "member", "memberchk", "dif"}

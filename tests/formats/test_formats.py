@@ -272,3 +272,8 @@ def test_any_text_is_a_rule_or_our_error(text):
     with contextlib.suppress(ll.LifeLogicError):
         rule = ll.parse_rule(text)
         assert ll.parse_rule(str(rule)) == rule
+
+
+def test_a_fact_file_may_have_more_cells_than_a_program_may_have_characters():
+    world = ll.soup(0.9, (500, 500), board="plane")
+    assert world.population > 200_000 and ll.loads(saved(world, "facts")) == world
