@@ -31,7 +31,7 @@ from life_logic.language.sorts import CELL, ENDLESS, Number
 from life_logic.world.grids import BITS
 
 _OPERATORS = {"//": "div", "%": "mod", "**": "^", "<=": "=<", "quotient": "//"}
-_FOLDS = {"len_": "length", "sum_": "sum_list", "min_": "min_list", "max_": "max_list"}
+_FOLDS = {"sum_": "sum_list", "min_": "min_list", "max_": "max_list"}
 
 Names = Mapping[Variable, str]
 
@@ -92,7 +92,12 @@ def _folded(
     if each:
         pairs, items = items, fresh().name
         yield f"pairs_keys({pairs}, {items})"
-    yield f"{_FOLDS[aggregate.kind]}({items}, {result.name})"
+    if aggregate.kind == "len_":  # length/2 throws if it is asked about a negative number
+        total = fresh().name
+        yield f"length({items}, {total})"
+        yield f"{result.name} = {total}"
+    else:
+        yield f"{_FOLDS[aggregate.kind]}({items}, {result.name})"
 
 
 def _time_first(clause: Clause, relations: Relations) -> Iterator[Goal]:

@@ -109,3 +109,9 @@ def test_prologs_duplicates_show_in_a_crosscheck(cli):
     cli("compare", "twice.pl", "B3/S23")
     printed = cli("crosscheck", "glider", "--program", "twice.pl", status=1).stdout
     assert "twice.pl as it is written" in printed and "a relation is a set" in printed
+
+
+@pytest.mark.needs("swipl")
+def test_a_count_may_be_asked_about_a_negative_number():
+    text = "next_alive(C) <= alive(C) & (N in [-1]) & ~neighbour_count(C, N)"
+    assert ll.crosscheck(ll.load("glider"), 1, program=ll.Program(text)).verdict == "agrees"
