@@ -1,10 +1,12 @@
 """Asks any relation about one world."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 from life_logic.analysis.open_plane import solved_on_the_plane
+from life_logic.datalog.database import Row
 from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.datalog.solver import Solver
@@ -35,8 +37,20 @@ class Answers(list[dict[str, Value]]):
     """Each binding of the question's variables under which it holds; cells in reading order."""
 
     variables: list[str]
-    rounds: list[list[str]]
-    """For each round of the recursions that the question needed, the facts that it added."""
+    added: list[list[tuple[Clause, list[Row]]]]
+    """By round: the new rows of each relation, which is known by its first clause."""
+
+    @property
+    def rounds(self) -> list[list[str]]:
+        """For each round of the recursions that the question needed, the facts that it added."""
+        return [
+            [
+                _fact_text(clause, row)
+                for clause, rows in relations
+                for row in sorted(rows, key=_reading_key)
+            ]
+            for relations in self.added
+        ]
 
 
 def rulebook_for(
@@ -56,34 +70,30 @@ def answers(world: World, book: Rulebook) -> Answers:
     if world.board.finite:
         model = Model(book)
         model.hand_over(world)
-        rows, solvers = model.solver.rows(question, ()), [model.solver]
+        rows, solvers = model.solver.rows(book.own.flat[QUESTION][0], ()), [model.solver]
     else:
         rows, solvers = solved_on_the_plane(question, book, world)
     names = [variable.name for variable in variables(head)]
+    shown = cache(_shown)  # a cell comes up in many answers
     found = Answers(
-        dict(zip(names, map(_shown, row), strict=True)) for row in sorted(rows, key=_reading_key)
+        dict(zip(names, map(shown, row), strict=True)) for row in sorted(rows, key=_reading_key)
     )
-    found.variables, found.rounds = names, _rounds(solvers, book)
+    found.variables, found.added = names, _added(solvers, book)
     return found
 
 
-def _rounds(solvers: Sequence[Solver], book: Rulebook) -> list[list[str]]:
+def _added(solvers: Sequence[Solver], book: Rulebook) -> list[list[tuple[Clause, list[Row]]]]:
     rounds = (
-        [
-            _fact_text(name, row, book)
-            for name in sorted(added)
-            if MADE_UP not in name
-            for row in sorted(added[name], key=_reading_key)
-        ]
+        [(book.own.flat[name][0], added[name]) for name in sorted(added) if MADE_UP not in name]
         for solver in solvers
         for fixpoint in solver.fixpoints
         for added in fixpoint.rounds
     )
-    return [facts for facts in rounds if facts]
+    return [relations for relations in rounds if relations]
 
 
-def _fact_text(name: str, row: tuple[Value, ...], book: Rulebook) -> str:
-    clause, name = book.own.flat[name][0], name.partition("/")[0]
+def _fact_text(clause: Clause, row: Row) -> str:
+    name = clause.head.name.partition("/")[0]
     if clause.prolog:
         return f"{name}({', '.join(map(prolog_text, row))})"
     return str(Atom(name, row, lookup=clause.aggregate is not None))

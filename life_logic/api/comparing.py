@@ -72,7 +72,7 @@ def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
         if isinstance(side, Program):
             return Formulation(program_for(lists, side), lists, name + given_lists(side, lists))
         rule = notation.parse_rule(side, setup.grid)[0]
-        return Formulation(program_for(rule), rule, name)
+        return Formulation(program_for(rule), rule, name, is_a_rule_string=True)
 
     return list(map(formulation, given, sides))
 

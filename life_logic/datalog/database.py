@@ -4,6 +4,7 @@ import gc
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from pyDatalog import Logic, pyEngine, pyParser
@@ -16,6 +17,7 @@ Pattern = tuple["Value | None", ...]
 """A row with None for each value that is asked for."""
 
 _STEPS_BETWEEN_CHECKS = 2_000
+_TERMS_KEPT = 20_000
 
 
 class Database:
@@ -53,10 +55,12 @@ class Database:
     def supply(self, name: str, arity: int, rows_like: Callable[[Pattern], Iterable[Row]]) -> None:
         """Have Python give a relation's facts as they are asked for."""
 
+        term_of = lru_cache(maxsize=_TERMS_KEPT)(pyEngine.Term_of)  # a cell is in many rows
+
         def primitive(literal: Any, subgoal: Any) -> None:
             pattern = tuple(term.id if term.is_const() else None for term in literal.terms)
             for row in rows_like(pattern):
-                subgoal.fact(pyEngine.Literal(literal.pred, list(map(pyEngine.Term_of, row))))
+                subgoal.fact(pyEngine.Literal(literal.pred, list(map(term_of, row))))
 
         with self._in_force():
             pyEngine.insert(pyEngine.Pred(name, arity)).prim = primitive

@@ -176,7 +176,7 @@ class Fixpoint:
             limit = f"{self._most_rounds:,} rounds"
         elif facts > self._most_facts:
             limit = f"{self._most_facts:,} facts"
-        elif any(map(_is_huge, rows)):
+        elif any(map(_is_huge, {value for row in rows for value in row})):
             limit = f"{limits.RECURSIVE_NUMBER:,} for a number"
         else:
             return

@@ -15,7 +15,7 @@ from life_logic.transition.boards import (
     windows,
 )
 from life_logic.transition.confirmation import is_confirmed_whole
-from life_logic.transition.derivation import derived, difference
+from life_logic.transition.derivation import difference
 from life_logic.transition.diagram import NEVER, Input
 from life_logic.transition.geometry import ignores_joins
 from life_logic.transition.locality import Locality, locality
@@ -36,7 +36,7 @@ def by_transitions(
         if found.reach is None:
             return str(found.reason)
     try:
-        pair = _Pair(sides, localities, [derived(side.program, side.rule) for side in sides])
+        pair = _Pair(sides, localities, [side.transition() for side in sides])
         verdict = pair.on_board(where) if isinstance(where, Board) else pair.on_kind(where)
     except LimitError as error:
         return str(error)

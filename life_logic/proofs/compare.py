@@ -9,7 +9,6 @@ from life_logic.proofs.by_sampling import Sampler
 from life_logic.proofs.by_transitions import by_transitions
 from life_logic.proofs.counterexample import Formulation, Trial
 from life_logic.proofs.verdict import Verdict
-from life_logic.transition.derivation import derived
 from life_logic.transition.locality import locality
 from life_logic.transition.plane import model_for
 from life_logic.wording import option
@@ -63,6 +62,6 @@ def _rule_of(side: Formulation) -> Rule | None:
     if locality(side.program, side.rule).reach is None:
         return None
     try:
-        return derived(side.program, side.rule).as_rule()
+        return side.transition().as_rule()
     except LimitError:
         return None

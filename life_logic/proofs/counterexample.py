@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from life_logic.datalog.model import NEXT_ALIVE, Model
 from life_logic.datalog.rulebook import rulebook
 from life_logic.language.program import Program, uses
+from life_logic.transition.cache import transition_of
 from life_logic.transition.confirmation import disagreement
+from life_logic.transition.derivation import derived
 from life_logic.transition.diagram import Input
 from life_logic.transition.locality import locality
+from life_logic.transition.transition import Transition
 from life_logic.world import Board, Box, Cell, Rule, World, in_reading_order
 from life_logic.world.cells import bounding_box
 from life_logic.world.shrinking import shrunk
@@ -22,6 +25,11 @@ class Formulation:
     rule: Rule
     """The grid, and the lists that the program may read."""
     name: str
+    is_a_rule_string: bool = False
+
+    def transition(self) -> Transition:
+        """A program that is being judged is derived afresh. A rule string's may be in the cache."""
+        return (transition_of if self.is_a_rule_string else derived)(self.program, self.rule)
 
 
 @dataclass(frozen=True)
