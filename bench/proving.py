@@ -55,17 +55,21 @@ def proving(report: Report) -> None:
 
 
 def marking(report: Report) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, f"submission{number}") for number in range(100)]
-        for number, file in enumerate(files):
-            text = open_program(LIVES[number % len(LIVES)]).text
-            file.write_text(text.replace("3", "4") if number % 3 == 0 else text)
-        mark = partial(process, LIFE_LOGIC, "compare", statuses=(0, 1))
-        hundred, *ones = side_by_side(
-            mark(*files, "B3/S23"), *(mark(f, "B3/S23") for f in files[: len(LIVES)]), repeats=3
+    """Submissions with one text share their derivation, so each mix is measured."""
+    for mix, each_its_own in ("of 10 texts", False), ("all different", True):
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, f"submission{number}") for number in range(100)]
+            for number, file in enumerate(files):
+                text = open_program(LIVES[number % len(LIVES)]).text
+                text = text.replace("3", "4") if number % 3 == 0 else text
+                file.write_text(text + "\n" * number if each_its_own else text)
+            mark = partial(process, LIFE_LOGIC, "compare", statuses=(0, 1))
+            singles = (mark(file, "B3/S23") for file in files[: len(LIVES)])
+            hundred, *ones = side_by_side(mark(*files, "B3/S23"), *singles, repeats=3)
+        one = sum(ones) / len(ones)
+        report.at_most(
+            f"100 submissions, {mix}, against one", hundred / one, 25, both(hundred, one)
         )
-    one = sum(ones) / len(ones)
-    report.at_most("100 submissions against one", hundred / one, 25, both(hundred, one))
 
 
 def closure(report: Report) -> None:

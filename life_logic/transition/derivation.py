@@ -1,6 +1,7 @@
 """Derives decision diagrams from the clauses."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from life_logic.datalog.rulebook import Rulebook, rulebook
@@ -18,9 +19,22 @@ from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Box, Rule
 
 
-@lru_cache(maxsize=64)
+@dataclass(frozen=True)
+class _Text:
+    """Programs with one text have one transition, whatever their files are called."""
+
+    text: str
+    program: Program = field(compare=False)
+
+
 def derived(program: Program, rule: Rule) -> Transition:
     """What a program that treats all places alike does to a cell, confirmed by pyDatalog."""
+    return _derived(_Text(program.text, program), rule)
+
+
+@lru_cache(maxsize=128)
+def _derived(written: _Text, rule: Rule) -> Transition:
+    program = written.program
     found = locality(program, rule)
     if found.reach is None:
         raise NotLocalError(f"{program.source} has no transition.\n{found.reason}")
