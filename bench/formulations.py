@@ -5,13 +5,13 @@ from functools import partial
 import life_logic as ll
 from bench.measure import Report, both, side_by_side
 from life_logic.language.program import open_program
-from life_logic.transition.derivation import derived
+from life_logic.transition.derivation import forget_derivations
 
 NAMES = ("life", "two_lines", "cell_by_cell", "nine_cell_sum", "no_arithmetic")
 
 
 def compare_afresh(first: str, second: str) -> None:
-    derived.cache_clear()
+    forget_derivations()
     assert ll.compare(open_program(first), open_program(second)).verdict == "equal"
 
 

@@ -9,6 +9,7 @@ import click
 
 from life_logic.api.comparing import TIMEOUT, compare_under
 from life_logic.api.marking import Mark, marks
+from life_logic.api.setup import Setup
 from life_logic.cli.options import CommonOptions, common_options, format_option, timeout_option
 from life_logic.cli.terminal import progress, show
 from life_logic.errors import printable
@@ -39,9 +40,25 @@ def command(
         found = compare_under(files[0], reference, common.setup, timeout)
         show(str(found))
         click.get_current_context().exit(_STATUS[found.verdict])
+    try:
+        rows = _marked(files, reference, common.setup, timeout, form)
+    except KeyboardInterrupt:
+        click.get_current_context().exit(130)  # a tidy exit, which frees what the workers shared
+    verdicts = [mark["verdict"] for mark in rows]
+    if form == "text":
+        show(table([list(_COLUMNS), *map(_cells, rows)]))
+        tally = [f"{verdicts.count(one)} {one}" for one in _STATUS if one in verdicts]
+        click.echo(in_a_list(tally), err=True)
+    click.get_current_context().exit(next(_STATUS[one] for one in _STATUS if one in verdicts))
+
+
+def _marked(
+    files: tuple[str, ...], reference: str, setup: Setup, timeout: float, form: str
+) -> list[Mark]:
+    """JSON and CSV are printed as they come."""
     rows: list[Mark] = []
     with (
-        closing(marks(files, reference, common.setup, timeout)) as each,
+        closing(marks(files, reference, setup, timeout)) as each,
         progress(len(files), wanted=form == "text") as report,
     ):
         for mark in each:
@@ -51,12 +68,7 @@ def command(
                 show(json.dumps(mark))
             elif form == "csv":
                 _write_csv(mark, with_header=len(rows) == 1)
-    verdicts = [mark["verdict"] for mark in rows]
-    if form == "text":
-        show(table([list(_COLUMNS), *map(_cells, rows)]))
-        tally = [f"{verdicts.count(one)} {one}" for one in _STATUS if one in verdicts]
-        click.echo(in_a_list(tally), err=True)
-    click.get_current_context().exit(next(_STATUS[one] for one in _STATUS if one in verdicts))
+    return rows
 
 
 def _cells(mark: Mark) -> list[str]:

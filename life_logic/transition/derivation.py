@@ -32,6 +32,10 @@ def derived(program: Program, rule: Rule) -> Transition:
     return _derived(_Text(program.text, program), rule)
 
 
+def forget_derivations() -> None:
+    _derived.cache_clear()
+
+
 @lru_cache(maxsize=128)
 def _derived(written: _Text, rule: Rule) -> Transition:
     program = written.program

@@ -27,7 +27,7 @@ from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written
 from life_logic.language.program import open_program
-from life_logic.transition.derivation import derived
+from life_logic.transition.derivation import derived, forget_derivations
 from life_logic.transition.joins import joins_of
 from life_logic.transition.usable import why_not_local
 from life_logic.world import GRIDS
@@ -183,7 +183,7 @@ def test_editing_a_clause_changes_the_result_with_a_warm_cache(cli, monkeypatch,
 
     def population(text):
         Path("mine.dl").write_text(text)
-        derived.cache_clear()
+        forget_derivations()
         printed = cli(
             "run",
             "row",
