@@ -26,18 +26,18 @@ def as_path(value: object, what: str = "A file's name") -> str:
     return path
 
 
-def read_text(path: str | PathLike[str]) -> str:
-    """A file's text."""
+def read_text(path: str | PathLike[str], code_page: str = "cp1252") -> str:
+    """A file's text, which is in Unicode or else in this code page."""
     try:
         with open(path, "rb") as file:
-            return stream_text(file, str(path))
+            return stream_text(file, str(path), code_page)
     except FileNotFoundError:
         raise LifeLogicError(f"There is no file {path}. Check the name and the folder.") from None
     except (OSError, ValueError) as error:
         raise LifeLogicError(f"Cannot read {path}: {_reason(error)}.") from None
 
 
-def stream_text(stream: IO[bytes], source: str) -> str:
+def stream_text(stream: IO[bytes], source: str, code_page: str = "cp1252") -> str:
     """The text of a stream, gzipped or not, with every line ending made a newline."""
     data = _within_limit(stream, source)
     if data.startswith(b"\x1f\x8b"):
@@ -51,7 +51,7 @@ def stream_text(stream: IO[bytes], source: str) -> str:
     try:
         text = data.decode("utf-16" if utf16 else "utf-8-sig")
     except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        text = data.removeprefix(codecs.BOM_UTF8).decode(code_page, errors="replace")
     if "\0" in text:
         raise LifeLogicError(f"{source} is not a text file. If it should be, save it as UTF-8.")
     return tidied(text)

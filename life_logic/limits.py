@@ -40,6 +40,10 @@ DIAGRAM_NODES = 4_000_000
 SEARCH_CELLS = 100_000
 SEARCH_CONSTRAINTS = 5_000_000
 
+# Cross-checks
+SOUPS = 10_000
+SOUP_CELLS = 10_000  # on a board that a goal cannot be told to make smaller
+
 # Pictures
 PICTURE_SIDE = 2_048  # pixels; a larger world is scaled down
 SVG_CELLS = 200_000

@@ -1,62 +1,60 @@
 """A second opinion from Prolog."""
 
-from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world
-from life_logic.api.worlds import load
+from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_setup, as_world
+from life_logic.api.setup import Setup
 from life_logic.errors import LifeLogicError
-from life_logic.files import as_path, read_text
-from life_logic.formats.library import FIXTURES, built_in_patterns
-from life_logic.progress import notify
-from life_logic.wording import option
-from life_logic.world import World
-from life_logic.world.cells import check_timeout
+from life_logic.files import as_path
+from life_logic.world import Board, Rule, World
+from life_logic.world.cells import as_text
 
 if TYPE_CHECKING:
     from life_logic.prolog.report import Crosscheck
 
-GENERATIONS = 32
 TIMEOUT = 60
 
 
 def crosscheck(
-    world: World,
+    world: World | None = None,
     generations: int | None = None,
     *,
     prolog: str | PathLike[str] | None = None,
+    goal: str | None = None,
+    cell_term: str | None = None,
+    origin: int | None = None,
     transcript: str | PathLike[str] | None = None,
+    soups: int = 0,
+    seed: int = 0,
+    size: tuple[int, int] | None = None,
+    board: Board | str | None = None,
+    rule: Rule | str | None = None,
     program: ProgramLike = None,
     timeout: float = TIMEOUT,
 ) -> "Crosscheck":
-    """Compare every cell of every generation with SWI-Prolog, or with its saved output."""
-    from life_logic.prolog import crosscheck as checking
-    from life_logic.prolog import swipl
+    """Compare every cell of every generation with SWI-Prolog, or with its saved output.
 
-    if prolog is not None and transcript is not None:
-        raise LifeLogicError(
-            f"{option('prolog')} and {option('transcript')} contradict each other. "
-            "Give only one of them."
-        )
-    check_timeout(timeout)
-    asked = None if generations is None else as_generations(generations)
-    count, clauses = GENERATIONS if asked is None else asked, as_program(program)
-    fixture = _fixture_that_is(as_world(world))
-    if transcript is not None:
-        path = as_path(transcript)
-        found = checking.against_transcript(world, asked, read_text(path), path, clauses)
-    elif prolog is not None:
-        found = checking.against_prolog_file(world, count, as_path(prolog), timeout, clauses)
-    elif fixture and clauses is None and not swipl.available():
-        notify(f"swipl is missing, so a recorded transcript stands in. {swipl.INSTALL}")
-        found = checking.against_recording(world, count, fixture)
-    elif clauses is None and checking.within_reach_of_life_6(world):
-        found = checking.against_reconstruction(world, count, timeout)
-    else:
-        found = checking.against_export(world, count, timeout, clauses)
-    return replace(found, name=fixture or world.about.name or "the world")
+    With no world it checks the four fixtures, or a transcript from its own first grid. `size`,
+    `board` and `rule` are for those.
+    """
+    from life_logic.api.witnesses import Request, crosscheck_all, name_of
 
-
-def _fixture_that_is(world: World) -> str | None:
-    return next((name for name in FIXTURES if load(built_in_patterns()[name]) == world), None)
+    setup, named = as_setup(size, board, None, None, rule), []
+    if world is not None:
+        if setup != Setup():
+            raise LifeLogicError("A world has its own size, board and rule. Give them to load().")
+        named = [(name_of(as_world(world)), world)]
+    request = Request(
+        None if generations is None else as_generations(generations),
+        None if prolog is None else as_path(prolog),
+        None if goal is None else as_text(goal, "A goal"),
+        cell_term,
+        origin,
+        None if transcript is None else as_path(transcript),
+        soups,
+        seed,
+        as_program(program),
+        timeout,
+    )
+    return crosscheck_all(named, setup, request)

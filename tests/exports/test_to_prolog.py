@@ -17,11 +17,19 @@ from strategies import BOARD_KINDS, worlds
 import life_logic as ll
 from life_logic.language.program import built_in_programs
 from life_logic.prolog import swipl
-from life_logic.prolog.crosscheck import against_export
+from life_logic.prolog.account import OurSide
+from life_logic.prolog.witnesses import Export
 
 pytestmark = pytest.mark.needs("swipl")
 
 REFUSED = {*dir(builtins), *keyword.kwlist}  # pyDatalog's syntax cannot have these
+
+
+def against_export(world, count, seconds, program=None):
+    """The first difference, if there is one."""
+    account = Export(program, seconds).account(world, count)
+    assert len(account.generations) == count + 1
+    return OurSide(program).difference(account)
 
 
 def run_alone(cli, *arguments):
@@ -58,14 +66,14 @@ def test_crosscheck_says_which_prolog_it_ran(cli):
 @settings(max_examples=25)
 @given(worlds(sides=st.integers(1, 5)))
 def test_the_export_agrees_on_every_grid_board_and_rule(world):
-    assert against_export(world, 2, 60).difference is None
+    assert against_export(world, 2, 60) is None
 
 
 @settings(max_examples=120)
 @given(programs, worlds(kinds=BOARD_KINDS[:-1], sides=st.integers(1, 4), positional=False))
 def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
     note(program.text)
-    assert against_export(world, 2, 60, program).difference is None
+    assert against_export(world, 2, 60, program) is None
 
 
 @settings(max_examples=50)
@@ -74,8 +82,8 @@ def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
 )
 def test_swipl_agrees_on_prolog_as_it_is_written_and_as_it_is_translated(program, world):
     note(program.text)
-    found = against_export(world, 2, 60, program)
-    assert found.difference is None and "as it is written" in found.witness
+    assert against_export(world, 2, 60, program) is None
+    assert "as it is written" in Export(program, 60).name
     lines = swipl.output_of(ll.export(world, program=program), "run_lists(1)", 60, "it").split()
     later = ll.advance(world, program=program, engine="datalog")
     assert {tuple(cell) for cell in json.loads(lines[1])} == later.cells

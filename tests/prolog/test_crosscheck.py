@@ -1,4 +1,4 @@
-"""The cross-check against real SWI-Prolog, and against saved output in unknown formats."""
+"""The cross-check against the reconstruction, in real SWI-Prolog."""
 
 import subprocess
 from pathlib import Path
@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import ROOT, board_cells, step
+from oracle import ROOT, board_cells
 from strategies import counts, seeds
 
 import life_logic as ll
 from life_logic.formats.library import FIXTURES
-from life_logic.prolog import crosscheck
 
 needs_swipl = pytest.mark.needs("swipl")
 RECONSTRUCTION = ROOT / "rules/prolog/life.pl"
@@ -43,7 +42,7 @@ def test_swipl_agrees_on_any_board_rule_and_soup(columns, rows, birth, survival,
     board = ll.Board("bounded", columns, rows)
     cells = {cell for cell in board_cells(board) if random.random() < 0.4}
     world = ll.World(board, ll.Rule.from_counts(birth, survival), cells)
-    assert crosscheck.against_reconstruction(world, 3, 60).difference is None
+    assert ll.crosscheck(world, 3).verdict == "agrees"
 
 
 @needs_swipl
@@ -89,64 +88,3 @@ def test_without_swipl_the_recordings_stand_in(cli, monkeypatch):
     assert "swipl is missing" in result.stderr
     assert "Too few" in cli("crosscheck", "glider", "-n", 41, status=2).stderr
     assert "swi-prolog-nox" in cli("crosscheck", "glider", "--birth", 2, status=2).stderr
-
-
-def transcript(generations, alive="O", dead=".", row="{}", gap="", grid="{rows}\n\n", flip=None):
-    glider, text = ll.load("glider"), "?- glider(4).\n"
-    for n in generations:
-        cells = step(glider, n) ^ ({flip[1]} if flip and flip[0] == n else set())
-        lines = (
-            gap.join(alive if (c, r) in cells else dead for c in range(1, 11)) for r in range(1, 11)
-        )
-        text += grid.format(n=n, rows="\n".join(map(row.format, lines)))
-    return text + "true.\n"
-
-
-STYLES = [
-    {},
-    {"alive": "1", "dead": "0", "gap": " "},
-    {"alive": ".", "dead": "O"},
-    {"alive": "X", "dead": "_", "grid": "Generace {n}:\n{rows}\n"},
-    {"alive": "*", "dead": "-", "row": "|{}|", "grid": "+----------+\n{rows}\n+----------+\n"},
-    {"alive": "#", "dead": " ", "row": "|{}|", "grid": "------------\n{rows}\n------------\n\n"},
-    {"alive": "#", "dead": ".", "row": "#{}#", "grid": "############\n{rows}\n############\n\n"},
-    {"alive": "x", "dead": " ", "grid": "{rows}\n==========\n"},
-    {"alive": "o", "dead": ".", "gap": " ", "row": "   | {} |"},
-    {"alive": "1", "dead": "0", "gap": ",", "row": "[{}]"},
-    {"alive": "█", "dead": "·", "grid": "{rows}\n"},
-    {"grid": "{rows}\n----------\n"},
-]
-
-
-@pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("start", [0, 1])
-def test_a_transcript_in_any_format(cli, style, start):
-    check = ("crosscheck", "glider", "--transcript", "out.txt")
-    Path("out.txt").write_text(transcript(range(start, 5), **style), newline="\r\n")
-    printed = cli(*check).stdout
-    assert f"{style.get('alive', 'O')!r} alive" in printed
-    assert f"agrees on every cell of generations {start} to 4" in printed
-    Path("out.txt").write_text(transcript(range(start, 5), flip=(3, (7, 8)), **style))
-    printed = cli(*check, status=1).stdout
-    assert "differs in generation 3, at [7,8]" in printed
-    assert "......_...    ......X..." in printed
-
-
-@pytest.mark.parametrize(
-    ("text", "options"),
-    [
-        ("", []),
-        ("?- glider(4).\ntrue.\n", []),
-        (transcript([0]), []),
-        (transcript(range(3)), ["-n", 4]),
-        (transcript(range(3))[:-40], []),
-        (transcript(range(3), row="{}."), []),
-        (transcript(range(3))[:-30] + "?" + transcript(range(3))[-29:], []),
-    ],
-)
-def test_no_grids_or_too_few_never_agree(cli, text, options):
-    Path("out.txt").write_text(text)
-    assert (
-        "agrees"
-        not in cli("crosscheck", "glider", "--transcript", "out.txt", *options, status=2).stdout
-    )

@@ -1,0 +1,231 @@
+"""Picks what a cross-check is against, and puts each world to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from life_logic import limits
+from life_logic.api.setup import Setup, empty_world
+from life_logic.api.worlds import load, placed
+from life_logic.errors import Fault, LifeLogicError, LimitError, TextError, TimeLimitError
+from life_logic.files import read_text
+from life_logic.formats.library import FIXTURES, built_in_patterns
+from life_logic.formats.pattern import Source
+from life_logic.formats.reading import open_pattern
+from life_logic.language.program import Program
+from life_logic.progress import notify
+from life_logic.prolog import caller, habits, printed, swipl, witnesses
+from life_logic.prolog.account import Account, OurSide, Witness
+from life_logic.prolog.crosscheck import explained, judged, on_soups
+from life_logic.prolog.foreign import Foreign, trouble_in
+from life_logic.prolog.goal import CellTerm
+from life_logic.prolog.report import Crosscheck
+from life_logic.prolog.transcripts.transcript import Size
+from life_logic.wording import option
+from life_logic.world import World
+from life_logic.world.cells import at_least, check_timeout
+
+GENERATIONS = 32
+GENERATIONS_OF_A_SOUP = 2
+
+Named = tuple[str, World]
+
+
+@dataclass(frozen=True)
+class Request:
+    generations: int | None
+    prolog: str | None
+    goal: str | None
+    cell_term: str | None
+    origin: int | None
+    transcript: str | None
+    soups: int
+    seed: int
+    program: Program | None
+    timeout: float
+
+    def __post_init__(self) -> None:
+        check_timeout(self.timeout)
+        at_least(0, self.seed, "The seed")
+        at_least(0, self.soups, "The number of soups")
+        if self.soups > limits.SOUPS:
+            raise LimitError(f"{self.soups:,} soups are too many: the limit is {limits.SOUPS:,}.")
+        if self.origin not in (None, 0, 1):
+            raise LifeLogicError(f"The {option('origin')} is 0 or 1, not {self.origin!r:.60}.")
+        for other in "prolog", "soups":
+            if self.transcript is not None and getattr(self, other):
+                raise LifeLogicError(
+                    f"{option(other)} and {option('transcript')} contradict each other. "
+                    "Give only one of them."
+                )
+        for name in "goal", "cell_term", "origin":
+            has_a_use = self.prolog is not None or (self.transcript is not None and name != "goal")
+            if getattr(self, name) is not None and not has_a_use:
+                raise LifeLogicError(
+                    f"{option(name)} is about a program of your own. Name it with "
+                    f"{option('prolog')}."
+                )
+
+    @property
+    def count(self) -> int:
+        return GENERATIONS if self.generations is None else self.generations
+
+    @property
+    def origins(self) -> tuple[int, ...]:
+        return (1, 0) if self.origin is None else (self.origin,)
+
+    @property
+    def spelling(self) -> CellTerm:
+        return CellTerm() if self.cell_term is None else CellTerm.written(self.cell_term)
+
+
+def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Crosscheck:
+    """`setup` is for the fixtures, or for a transcript, where no world is named."""
+    ours = OurSide(request.program)
+    if request.transcript is not None:
+        source = Source(read_text(request.transcript, caller.CODE_PAGE), request.transcript)
+        found = [_against_a_text(source, source.name, named, setup, request, ours)]
+    elif request.prolog is not None:
+        found = _against_their_prolog(request.prolog, named, setup, request, ours)
+    else:
+        worlds = named or list(_fixtures(setup))
+        pairs = [(name, world, _our_prolog(world, request)) for name, world in worlds]
+        found = list(_checks(pairs, request, ours))
+    is_a_sample = request.prolog is not None or request.soups > 0
+    return replace(found[0], more=tuple(found[1:]), is_a_sample=is_a_sample)
+
+
+def name_of(world: World) -> str:
+    return _fixture_that_is(world) or world.about.name or "the world"
+
+
+def _fixture_that_is(world: World) -> str | None:
+    return next((name for name in FIXTURES if load(built_in_patterns()[name]) == world), None)
+
+
+def _fixtures(setup: Setup) -> Iterator[Named]:
+    return ((name, placed(open_pattern(built_in_patterns()[name]), setup)) for name in FIXTURES)
+
+
+def _our_prolog(world: World, request: Request) -> Witness:
+    if request.program is None:
+        fixture = None if swipl.available() or request.soups else _fixture_that_is(world)
+        if fixture:
+            notify(f"swipl is missing, so a recorded transcript stands in. {swipl.INSTALL}")
+            return witnesses.Recording(fixture)
+        if witnesses.within_reach_of_life_6(world):
+            return witnesses.Reconstruction(request.timeout)
+    return witnesses.Export(request.program, request.timeout)
+
+
+def _checks(
+    cases: Sequence[tuple[str, World, Witness]], request: Request, ours: OurSide
+) -> Iterator[Crosscheck]:
+    """The first difference is explained. After it, what goes wrong is only a notice."""
+    differs = False
+    for name, world, witness in cases:
+        try:
+            found = judged(
+                witness, witness.account(world, request.count), request.count, name, ours
+            )
+        except LifeLogicError as error:
+            if not differs:
+                raise
+            notify(f"{name} could not be compared. {error}")
+            continue
+        yield _explained(found, witness, ours) if found.difference and not differs else found
+        differs = differs or found.difference is not None
+    if request.soups and not differs:
+        _, world, witness = cases[0]
+        count = GENERATIONS_OF_A_SOUP if request.generations is None else request.generations
+        found = on_soups(witness, world, request.soups, request.seed, count, ours)
+        yield _explained(found, witness, ours) if found.difference else found
+
+
+def _explained(found: Crosscheck, witness: Witness, ours: OurSide) -> Crosscheck:
+    found = explained(found, witness, ours)
+    if isinstance(witness, witnesses.Export) and witness.is_as_written:
+        return replace(found, cause=f"{found.cause}\n{witnesses.SETS_AND_BAGS}".strip())
+    return found
+
+
+def _against_their_prolog(
+    path: str, named: Sequence[Named], setup: Setup, request: Request, ours: OurSide
+) -> list[Crosscheck]:
+    file = caller.PrologFile.read(path)
+    witness, faults = habits.loaded(file, request.goal, request.spelling, ours, request.timeout)
+    try:
+        if named or witness.goal.takes_a_world:
+            worlds = named or list(_fixtures_for(witness, setup))
+            witness = habits.with_its_habits(witness, worlds[0][1], request.origins)
+            found = list(_checks([(*one, witness) for one in worlds], request, ours))
+        else:
+            found = [_from_its_own_start(witness, setup, request, ours)]
+    except LifeLogicError as error:
+        if not faults:
+            raise
+        kind = TimeLimitError if isinstance(error, TimeLimitError) else LifeLogicError
+        raise kind(f"{_not_loaded(path, faults)}\n\nThen: {error}") from None
+    if any(map(habits.is_syntax_error, faults)) and any(one.difference for one in found):
+        raise LifeLogicError(f"{_not_loaded(path, faults)}\n\nMend that, and check it again.")
+    if faults:
+        notify(_not_loaded(path, faults))
+    for trouble in dict.fromkeys(one.account.trouble for one in found if one.account.trouble):
+        notify(f"After the generations that it gave, the goal {trouble}.")
+    return found
+
+
+def _not_loaded(path: str, faults: Iterable[Fault]) -> str:
+    return f"SWI-Prolog did not load all of {path}.\n{TextError(*list(faults)[:10])}"
+
+
+def _fixtures_for(witness: Foreign, setup: Setup) -> Iterator[Named]:
+    """A goal that is told nothing of a board can hardly keep to each fixture's own."""
+    goal = witness.goal
+    if not (goal.takes_a_size or setup.size or setup.board):
+        notify(
+            "The goal is told no size, so the fixtures run on the plane. If the program has a "
+            f"board of its own, give a pattern and that {option('size')}."
+        )
+        setup = replace(setup, board="plane")
+    for name, world in _fixtures(setup):
+        if setup.size or not goal.takes_one_side or world.board.columns == world.board.rows:
+            yield name, world
+
+
+def _from_its_own_start(
+    witness: Foreign, setup: Setup, request: Request, ours: OurSide
+) -> Crosscheck:
+    """For a goal such as glider(Generations), which brings its own pattern."""
+    if request.soups:
+        raise LifeLogicError(f"A goal with neither Cells nor Grid takes no {option('soups')}.")
+    empty = empty_world(setup)
+    witness.check_it_can_take(empty)
+    outcome = caller.called(
+        witness.file, witness.call, empty, request.count + 1, 1, request.timeout
+    )
+    trouble = trouble_in(outcome, witness.call)
+    if trouble and not (trouble == "failed" and outcome.printed.strip()):
+        raise LifeLogicError(f"{witness.name}: the goal {trouble}.")
+    return _against_a_text(witness.output(outcome), witness.name, (), setup, request, ours)
+
+
+def _against_a_text(
+    source: Source, name: str, named: Sequence[Named], setup: Setup, request: Request, ours: OurSide
+) -> Crosscheck:
+    def empty_of(size: Size | None) -> World:
+        return empty_world(replace(setup, size=size))
+
+    if len(named) > 1:
+        raise LifeLogicError("A transcript is of one run. Name one pattern, or none.")
+    account: Account
+    if named:
+        [(pattern, world)] = named
+        account = printed.of_this_world(source, world, request.origins, request.spelling, ours)
+    else:
+        pattern, board = "the run", empty_world(replace(setup, size=None, board=None)).board
+        size = setup.size or ((board.columns, board.rows) if board.finite else None)
+        origins, spelling = request.origins, request.spelling
+        account = printed.of_its_own_start(source, size, empty_of, origins, spelling, ours)
+    witness = witnesses.Text(name, account)
+    found = judged(witness, account, request.generations, pattern, ours)
+    return explained(found, witness, ours) if found.difference else found

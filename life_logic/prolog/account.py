@@ -1,0 +1,109 @@
+"""What a witness says of a run, beside what the clauses say."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from life_logic.driver import generations_of
+from life_logic.engines.datalog import DatalogEngine
+from life_logic.language.program import Program
+from life_logic.world import Board, Cell, Rule, World
+
+_GENERATIONS_THAT_TELL = 3
+
+
+@dataclass(frozen=True)
+class Account:
+    world: World
+    """The start."""
+    first: int
+    """How many generations after the start the first of `generations` is."""
+    generations: tuple[frozenset[Cell], ...]
+    reading: str = ""
+    """How the witness's text was read, where its format was not known."""
+    origin: int | None = None
+    """The number of its first column and row, where that could be told."""
+    is_turned: bool = False
+    """Whether its grids have as many columns as the board has rows, and the reverse."""
+    trouble: str = ""
+    """What became of a goal that did not succeed."""
+    repeats_cells: bool = False
+    alive: str = ""
+    """The symbol of a live cell, where both symbols were seen."""
+
+
+Boards = Literal["any", "square", "the same", "the same world"]
+"""What else a witness can be asked about."""
+
+
+class Witness(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def boards(self) -> Boards: ...
+
+    def account(self, world: World, count: int) -> Account: ...
+
+    def variations(self) -> Iterable[tuple[str, "Witness"]]:
+        """Other ways to call it, each with what it would mean if that one agreed."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    ours: World
+    theirs: frozenset[Cell]
+    before: World | None
+    """The generation before, on which both sides agreed. None if it is the start that differs."""
+    is_turned: bool = False
+
+    @property
+    def wrong(self) -> frozenset[Cell]:
+        return frozenset(self.ours.cells ^ self.theirs)
+
+
+class OurSide:
+    """Runs the clauses on pyDatalog, and remembers its runs."""
+
+    def __init__(self, program: Program | None) -> None:
+        self.program = program
+        self._engines: dict[tuple[Board, Rule], DatalogEngine] = {}
+        self._runs: dict[object, list[World]] = {}
+
+    def after(self, world: World, count: int) -> World:
+        place = world.board, world.rule
+        if place not in self._engines:
+            self._engines[place] = DatalogEngine(*place, self.program)
+        key = place, world.generation, frozenset(world.cells), frozenset(world.previous)
+        run = self._runs.setdefault(key, [world])
+        if count >= len(run):
+            run[-1:] = list(generations_of(run[-1], self._engines[place], count + 1 - len(run)))
+        return run[count]
+
+    def difference(self, account: Account) -> Difference | None:
+        """The first generation in which the account is not ours."""
+        for count, theirs in enumerate(account.generations, start=account.first):
+            ours = self.after(account.world, count)
+            if ours.cells != theirs or account.is_turned:
+                before = self.after(account.world, count - 1) if count else None
+                return Difference(ours, theirs, before, account.is_turned)
+        return None
+
+    def misfits(self, account: Account) -> Iterator[int]:
+        """How many cells are wrong in each of the first generations. Off the board, one counts for
+        more: it tells of a wrong origin."""
+        board = account.world.board
+        early = account.generations[:_GENERATIONS_THAT_TELL]
+        for count, theirs in enumerate(early, start=account.first):
+            wrong = self.after(account.world, count).cells ^ theirs
+            yield sum(1 if cell in board else 10 for cell in wrong)
+
+    def closest(self, accounts: list[Account]) -> Account:
+        """The first account that agrees, or else the one that starts most like ours."""
+        agreeing = (account for account in accounts if self.difference(account) is None)
+
+        def distance(account: Account) -> list[int]:
+            """Most programs print the start, so that is believed unless the other is far closer."""
+            return [misfit * (1 + account.first) for misfit in self.misfits(account)]
+
+        return next(agreeing, None) or min(accounts, key=distance)

@@ -1,0 +1,40 @@
+"""The neighbourhood that a cell has in a world."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from life_logic.world import Board, Cell, Rule, World
+from life_logic.world.cells import around
+from life_logic.world.grids import BITS, steps_of
+from life_logic.world.neighbourhood import Neighbourhood
+
+Way = Callable[[Cell], Cell | None]
+"""The cell at which a step to some position arrives; None beyond an edge."""
+
+
+@lru_cache(maxsize=64)
+def way_on(board: Board, rule: Rule) -> Way:
+    joins: dict[Cell, Cell] = {}
+    if board.traits.glued:
+        from life_logic.transition.joins import joins_of
+
+        for column, row, to_column, to_row in joins_of(board, rule).tolist():
+            joins[column, row] = to_column, to_row
+    return lambda position: position if position in board else joins.get(position)
+
+
+def neighbourhood_of(cell: Cell, world: World, way: Way | None = None) -> Neighbourhood:
+    way = way or way_on(world.board, world.rule)
+    shape = missing = 0
+    for direction, (across, down) in steps_of(world.rule.grid).items():
+        other = way((cell[0] + across, cell[1] + down))
+        if other is None:
+            missing |= BITS[direction]
+        elif other in world.cells:
+            shape |= BITS[direction]
+    return Neighbourhood(cell in world.cells, shape, missing)
+
+
+def cells_in_play(world: World) -> list[Cell]:
+    """All of a finite board. On the plane, the cells near life, and the empty ones round those."""
+    return world.board.cells() if world.board.finite else list(around(world.cells, 2))

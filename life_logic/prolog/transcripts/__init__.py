@@ -1,0 +1,1 @@
+"""Reads what a Prolog printed, whose format we do not know."""

@@ -1,0 +1,131 @@
+"""The witnesses that need no guessing: the reconstruction, our exports, and texts already read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from life_logic import resources
+from life_logic.exports.prolog import export
+from life_logic.exports.prolog_clauses import quoted
+from life_logic.files import read_text
+from life_logic.formats.pattern import Source
+from life_logic.formats.prolog_list import read_cells
+from life_logic.language.program import Program
+from life_logic.language.reading import is_prolog
+from life_logic.prolog import swipl
+from life_logic.prolog.account import Account, Boards, Witness
+from life_logic.wording import worded
+from life_logic.world import Cell, World, cell_text, in_reading_order
+
+RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
+
+SETS_AND_BAGS = (
+    "In Datalog a relation is a set. Prolog finds a solution once for each proof of it, and counts "
+    "it as often: look for a goal under a count that can succeed twice with the same values."
+)
+
+
+def within_reach_of_life_6(world: World) -> bool:
+    """Whether the reconstruction can be asked about this world."""
+    return (
+        world.board.kind == "bounded" and world.rule.grid == "square" and not world.rule.positional
+    )
+
+
+class _CalledOneWay:
+    def variations(self) -> Iterable[tuple[str, Witness]]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Reconstruction(_CalledOneWay):
+    seconds: float
+    name: str = "SWI-Prolog running the reconstruction (rules/prolog/life.pl)"
+    boards: Boards = "any"
+
+    def account(self, world: World, count: int) -> Account:
+        cells = ",".join(map(cell_text, in_reading_order(world.cells)))
+        board, rule = world.board, world.rule
+        goal = (
+            f"life({board.columns}, {board.rows}, [{cells}], {count}, {sorted(rule.birth)}, "
+            f"{sorted(rule.survival)})"
+        )
+        script = f":- consult({quoted(str(RECONSTRUCTION))})."
+        printed = swipl.output_of(script, goal, self.seconds, "the reconstruction")
+        return Account(world, 0, _grids(printed))
+
+
+@dataclass(frozen=True)
+class Recording(_CalledOneWay):
+    """What the reconstruction printed for a fixture, for where there is no SWI-Prolog."""
+
+    fixture: str
+    boards: Boards = "the same world"
+
+    @property
+    def name(self) -> str:
+        return f"the reconstruction's recorded output (fixtures/transcripts/{self.fixture}.txt)"
+
+    def account(self, world: World, count: int) -> Account:
+        printed = read_text(resources.FIXTURES / "transcripts" / f"{self.fixture}.txt")
+        return Account(world, 0, _grids(printed)[: count + 1])
+
+
+@dataclass(frozen=True)
+class Text(_CalledOneWay):
+    """Printed output that has been read. It can be asked nothing more."""
+
+    name: str
+    said: Account
+    boards: Boards = "the same world"
+
+    def account(self, world: World, count: int) -> Account:
+        return self.said
+
+
+@dataclass(frozen=True)
+class Export(_CalledOneWay):
+    """The clauses in force, translated to Prolog; or as they are written, if that is Prolog."""
+
+    program: Program | None
+    seconds: float
+    boards: Boards = "any"
+
+    @property
+    def is_as_written(self) -> bool:
+        return self.program is not None and is_prolog(self.program.text)
+
+    @property
+    def name(self) -> str:
+        return f"SWI-Prolog running {self._clauses}"
+
+    @property
+    def _clauses(self) -> str:
+        if self.program and self.is_as_written:
+            return f"{self.program.source} as it is written"
+        return worded(
+            cli="the exported clauses (rules export --to prolog)", python="the exported clauses"
+        )
+
+    def account(self, world: World, count: int) -> Account:
+        if self.program and self.is_as_written:
+            from life_logic.exports.own_text import with_own_text
+
+            script = with_own_text(world, self.program)
+        else:
+            script = export(world, self.program)
+        printed = swipl.output_of(script, f"run_lists({count})", self.seconds, self._clauses)
+        lists = (read_cells(Source(line, self._clauses)) for line in printed.split())
+        return Account(world, 0, tuple(map(frozenset, lists)))
+
+
+def _grids(printed: str) -> tuple[frozenset[Cell], ...]:
+    return tuple(
+        frozenset(
+            (column, row)
+            for row, line in enumerate(grid.split(), start=1)
+            for column, symbol in enumerate(line, start=1)
+            if symbol == "O"
+        )
+        for grid in printed.split("\n\n")
+        if grid.strip()
+    )
