@@ -24,6 +24,10 @@ class Engine(Protocol):
     def keeps_light_speed(self) -> bool:
         """Whether it is known that life spreads by at most one cell a generation."""
 
+    @property
+    def remembers(self) -> bool:
+        """Whether the generation before has any effect."""
+
     def advance(self, world: World, generations: int = 1) -> World: ...
 
 

@@ -1,14 +1,14 @@
 """Notices the first generation that repeats an earlier one, in place or moved."""
 
-from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from life_logic.analysis.torus import Layers, cut_open, shortest_alike
 from life_logic.driver import Engine
-from life_logic.world import Board, Cell, World, bounding_box
+from life_logic.world import Cell, World, bounding_box
 from life_logic.world.cells import shifted
-from life_logic.world.packing import from_array, pack, to_array
+from life_logic.world.packing import pack, to_array
 
 
 @dataclass(frozen=True)
@@ -44,48 +44,48 @@ class History:
 
     def add(self, world: World) -> Repeat | None:
         """Record the next generation, and tell if it closes a cycle."""
+        if not self._engine.remembers:
+            world = replace(world, previous=frozenset())
         # An empty board is not the end under a rule with birth on 0, so the clauses are asked.
         if not (world.cells or world.previous or self._engine.advance(world).cells):
             return Repeat(world.generation, 1, (0, 0), extinct=True)
-        corner = _corner(world) if self._moved_too else (0, 0)
-        layers = (world.cells, world.previous) if world.previous else (world.cells,)
-        fingerprint = b"".join(pack(_from(corner, cells, world.board)).digest() for cells in layers)
+        if not self._moved_too:
+            corner, fingerprint = (0, 0), _fingerprint(world, (0, 0))
+        elif world.board.finite:
+            corner, fingerprint = cut_open(_layers(world))
+        else:
+            corner = _centre(world)
+            fingerprint = _fingerprint(world, corner)
         first, before = self._seen.setdefault(fingerprint, (world.generation, corner))
         if self._most and len(self._seen) > self._most:
             del self._seen[next(iter(self._seen))]
         if first == world.generation:
             return None
-        across, down = corner[0] - before[0], corner[1] - before[1]
-        if world.board.finite:
-            across, down = _nearest(across, world.board.columns), _nearest(down, world.board.rows)
-        return Repeat(first, world.generation - first, (across, down), extinct=False)
+        shift = corner[0] - before[0], corner[1] - before[1]
+        if world.board.finite and shift != (0, 0):
+            shift = shortest_alike(shift, _layers(world))
+        return Repeat(first, world.generation - first, shift, extinct=False)
 
 
-def _corner(world: World) -> Cell:
-    """A point that moves with the pattern."""
-    cells = world.cells or world.previous
-    if not world.board.finite:
-        box = bounding_box(cells)
-        return (box.left, box.top) if box else (0, 0)
-    array = to_array(cells, world.board.box)
-    return _cut(array.sum(axis=0).tolist()), _cut(array.sum(axis=1).tolist())
+def _centre(world: World) -> Cell:
+    """A point that moves with the pattern. Seen from it, no cell is beyond the limit."""
+    boxes = [box for box in map(bounding_box, (world.cells, world.previous)) if box]
+    if not boxes:
+        return 0, 0
+    left, right = min(box.left for box in boxes), max(box.right for box in boxes)
+    top, bottom = min(box.top for box in boxes), max(box.bottom for box in boxes)
+    return (left + right) // 2, (top + bottom) // 2
 
 
-def _cut(counts: list[int]) -> int:
-    """Where to cut a torus open: the turn of this ring of counts that reads greatest."""
-    most = max(counts)
-    starts = [i for i, count in enumerate(counts) if count == most and counts[i - 1] < most]
-    return max(starts, key=lambda i: counts[i:] + counts[:i], default=0)
+def _fingerprint(world: World, origin: Cell) -> bytes:
+    layers = [world.cells, world.previous] if world.previous else [world.cells]
+    if origin != (0, 0):
+        layers = [shifted(cells, -origin[0], -origin[1]) for cells in layers]
+    return b"".join(pack(cells).digest() for cells in layers)
 
 
-def _from(corner: Cell, cells: Set[Cell], board: Board) -> Set[Cell]:
-    """The cells as seen from a corner."""
-    if corner == (0, 0):
-        return cells
-    if not board.finite:
-        return shifted(cells, -corner[0], -corner[1])
-    return from_array(np.roll(to_array(cells, board.box), (-corner[1], -corner[0]), (0, 1)), 1, 1)
-
-
-def _nearest(shift: int, side: int) -> int:
-    return (shift + (side - 1) // 2) % side - (side - 1) // 2
+def _layers(world: World) -> Layers:
+    layers = to_array(world.cells, world.board.box).astype(np.uint8)
+    if world.previous:
+        layers += 2 * to_array(world.previous, world.board.box).astype(np.uint8)
+    return layers

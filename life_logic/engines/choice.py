@@ -75,6 +75,10 @@ class _AutoEngine:
     def keeps_light_speed(self) -> bool:
         return self._engine.keeps_light_speed
 
+    @property
+    def remembers(self) -> bool:
+        return self._engine.remembers
+
     def advance(self, world: World, generations: int = 1) -> World:
         while generations and not self._settled:
             if self._is_large(world, generations):

@@ -19,7 +19,7 @@ class DatalogEngine:
 
     def __init__(self, board: Board, rule: Rule, program: Program | None = None) -> None:
         self._model = model_for(board, rule, program)
-        self._remembers = "was_alive" in uses(self._model.rulebook.program)
+        self.remembers = "was_alive" in uses(self._model.rulebook.program)
 
     def advance(self, world: World, generations: int = 1) -> World:
         """The world so many generations later."""
@@ -28,7 +28,7 @@ class DatalogEngine:
                 world = replace(
                     world,
                     cells=self._model.next_alive(world),
-                    previous=world.cells if self._remembers else frozenset(),
+                    previous=world.cells if self.remembers else frozenset(),
                     generation=world.generation + 1,
                 )
             except LimitError as error:

@@ -7,7 +7,10 @@ import re
 import subprocess
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from oracle import COMMAND, json_cells, moved, step
+from strategies import seeds
 
 import life_logic as ll
 from life_logic.analysis.identify import speed_of
@@ -137,3 +140,44 @@ def test_a_long_run_shows_progress_on_a_terminal():
         r"Generation \d+ of 150",
         on_a_terminal("run", "row", "-n", "150", "--last", "--engine", "datalog"),
     )
+
+
+def test_a_memory_that_the_program_never_uses_is_no_change():
+    block = ll.load("block")
+    remembering = ll.World(block.board, block.rule, block.cells, previous={(9, 9)})
+    assert ll.identify(remembering) == ll.identify(block)
+    assert ll.identify(block).settles_at == 0
+
+
+def test_a_spaceship_is_found_on_a_torus_whose_sums_do_not_tell_where_to_cut():
+    found = ll.identify(ll.loads("4b$obo$ob2o$bobo!", size=(4, 4), board="torus"))
+    assert (found.kind, found.period, found.displacement) == ("spaceship", 1, (1, 2))
+    assert found.settles_at == 1
+
+
+@given(st.integers(1, 5), st.integers(1, 5), seeds)
+def test_on_a_torus_the_first_moved_copy_is_the_one_that_is_found(columns, rows, random):
+    board = ll.Board("torus", columns, rows)
+    cells = {cell for cell in board.cells() if random.random() < 0.4}
+    world = ll.World(board, ll.parse_rule(random.choice(["B3/S23", "B2/S", "B25/S4"])), cells)
+    found = ll.identify(world, engine="compiled")
+
+    def moved(cells, across, down):
+        return {((c - 1 + across) % columns + 1, (r - 1 + down) % rows + 1) for c, r in cells}
+
+    def copies(cells):
+        return [moved(cells, *move) for move in board.cells()]
+
+    run = [cells]
+    while not any(run[-1] in copies(earlier) for earlier in run[:-1]):
+        run.append(step(ll.World(board, world.rule, run[-1]), 1))
+    if found.kind != "extinct":
+        assert found.settles_at + found.period == len(run) - 1
+        assert moved(run[found.settles_at], *found.displacement) == run[-1]
+        assert (found.displacement == (0, 0)) == (run[found.settles_at] == run[-1])
+
+
+def test_cells_far_apart_are_identified():
+    far = 6_000_000_000
+    blocks = {(c + side, r) for c, r in ll.load("block").cells for side in (-far, far)}
+    assert ll.identify(ll.World(ll.Board(), ll.parse_rule("Life"), blocks)).kind == "still life"

@@ -37,6 +37,7 @@ class CompiledEngine:
         from life_logic.engines.compiled.space import space_for
 
         self.keeps_light_speed = not transition.births_from_nothing
+        self.remembers = False
         self._space = space_for(transition, board, rule, processor)
         self._held: Set[Cell] | None = None
 
