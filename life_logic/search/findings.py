@@ -38,7 +38,8 @@ def findings(
 ) -> Findings:
     """`law` names the rule or program, and `cut_short` says why the search ended, if early."""
     sought = question.sought(plural=len(worlds) > 1) + options.narrowing()
-    if options.narrowing() and isinstance(question, Predecessor) and question.orphan:
+    among = question.cells_that_count() if isinstance(question, Predecessor) else ""
+    if options.narrowing() and among:
         sought += " among the cells that can affect the box"
     if worlds:
         number = f"{len(worlds):,}" if len(worlds) > 1 else "an" if sought[0] in "ao" else "a"
@@ -46,7 +47,7 @@ def findings(
         if options.optimum:
             extreme = "smaller" if options.smallest else "denser"
             sentences.append(
-                f"It is proved that none is {extreme} than {worlds[0].population:,} cells."
+                f"It is proved that none is {extreme} than {worlds[0].population:,} cells{among}."
                 if optimal
                 else f"{cut_short}, so {worlds[0].population:,} cells is not proved the "
                 f"{options.optimum}."
@@ -55,7 +56,7 @@ def findings(
             others = "others of that population" if optimal else "others"
             if isinstance(question, Periodic):
                 others += ", apart from shifts, phases and the rule's symmetries"
-            sentences.append(f"There are no {others}.")
+            sentences.append(f"There are no {others}{among}.")
         elif len(worlds) != options.count and (optimal or not options.optimum):
             sentences.append(f"{cut_short}, so there may be more.")
     elif complete:

@@ -114,6 +114,15 @@ class Predecessor:
             return f"{noun} {where} for {cells}, whatever surrounds it"
         return f"{noun} {where}" if board.finite else f"{noun} inside {cells}"
 
+    def cells_that_count(self) -> str:
+        """Round an orphan's box anything may lie, so a population is that of a part."""
+        if not self.orphan:
+            return ""
+        words, box = " among the cells that can affect the box", self.in_play
+        corner = cell_text((box.left, box.top))
+        within = f", which lie within the {box.width}x{box.height} box with top left {corner}"
+        return words if self.world.board.finite else words + within
+
     def corollary(self) -> str:
         on_board = self.world.board.finite
         if not (self.orphan or on_board):

@@ -150,3 +150,9 @@ def test_ctrl_c_keeps_the_best_so_far(tmp_path):
 def test_ctrl_c_before_any_answer_proves_nothing(tmp_path):
     printed, said = interrupted(HARD, b"Searching", tmp_path)
     assert printed == "" and "Undecided" in said
+
+
+def test_an_orphans_optimum_names_the_cells_that_it_counts(cli):
+    said = cli("search", "predecessor", "blinker", "--orphan", "--densest").stderr
+    assert "none is denser than 8 cells among the cells that can affect the box" in said
+    assert "within the 5x3 box with top left [-1,-1]" in said
