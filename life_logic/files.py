@@ -47,14 +47,25 @@ def stream_text(stream: IO[bytes], source: str, code_page: str = "cp1252") -> st
             raise LifeLogicError(f"{source} is a damaged gzip file: {error}.") from None
     if data.startswith(b"PK\x03\x04"):
         raise LifeLogicError(f"{source} is a zip archive. Unpack it, and open a file from inside.")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode(code_page, errors="replace")
+    text = _decoded(data, code_page)
     if "\0" in text:
         raise LifeLogicError(f"{source} is not a text file. If it should be, save it as UTF-8.")
     return tidied(text)
+
+
+def _decoded(data: bytearray, code_page: str) -> str:
+    """In the first encoding that fits. The library's own favourite may garble short UTF-8, and
+    Latin-1 takes the few bytes that a code page leaves out."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", code_page, "latin_1"]
+    fits = from_bytes(
+        data.removeprefix(codecs.BOM_UTF8),
+        cp_isolation=encodings,
+        threshold=100,
+        preemptive_behaviour=False,
+    )
+    return str(min(fits, key=lambda fit: encodings.index(fit.encoding)))
 
 
 def tidied(text: str) -> str:

@@ -64,3 +64,8 @@ def in_a_list(words: list[str]) -> str:
     if len(words) == 1:
         return words[0]
     return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def from_option(form: str) -> str:
+    """How to have a pattern read in another format."""
+    return worded(cli=f"--from {form}", python=f"from_={form!r}", studio=f"Read as: {form}")

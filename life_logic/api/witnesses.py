@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from life_logic import limits
 from life_logic.api.setup import Setup, empty_world
-from life_logic.api.worlds import load, placed
+from life_logic.api.worlds import placed
 from life_logic.errors import Fault, LifeLogicError, LimitError, TextError, TimeLimitError
 from life_logic.files import read_text
-from life_logic.formats.library import FIXTURES, built_in_patterns
+from life_logic.formats.library import FIXTURES
 from life_logic.formats.pattern import Source
-from life_logic.formats.reading import open_pattern
+from life_logic.formats.reading import built_in_pattern
 from life_logic.language.program import Program
 from life_logic.progress import notify
 from life_logic.prolog import caller, habits, printed, swipl, witnesses
@@ -99,11 +99,13 @@ def name_of(world: World) -> str:
 
 
 def _fixture_that_is(world: World) -> str | None:
-    return next((name for name in FIXTURES if load(built_in_patterns()[name]) == world), None)
+    return next(
+        (name for name in FIXTURES if placed(built_in_pattern(name), Setup()) == world), None
+    )
 
 
 def _fixtures(setup: Setup) -> Iterator[Named]:
-    return ((name, placed(open_pattern(built_in_patterns()[name]), setup)) for name in FIXTURES)
+    return ((name, placed(built_in_pattern(name), setup)) for name in FIXTURES)
 
 
 def _our_prolog(world: World, request: Request) -> Witness:

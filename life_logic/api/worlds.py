@@ -13,7 +13,7 @@ from life_logic.files import as_path
 from life_logic.formats import notation
 from life_logic.formats.library import built_in_patterns
 from life_logic.formats.pattern import Pattern
-from life_logic.formats.reading import open_pattern, read_pattern
+from life_logic.formats.reading import built_in_pattern, open_pattern, read_pattern
 from life_logic.progress import notify
 from life_logic.wording import give_a_size, option
 from life_logic.world import Board, Rule, World
@@ -32,10 +32,11 @@ def load(
     at: Sequence[int] | None = None,
     grid: str | None = None,
     rule: Rule | str | None = None,
+    from_: str | None = None,
 ) -> World:
     """A built-in pattern, or a file's."""
     as_path(pattern, "A pattern's name")
-    return placed(open_pattern(pattern), as_setup(size, board, at, grid, rule))
+    return placed(open_pattern(pattern, from_), as_setup(size, board, at, grid, rule))
 
 
 def loads(
@@ -46,9 +47,10 @@ def loads(
     at: Sequence[int] | None = None,
     grid: str | None = None,
     rule: Rule | str | None = None,
+    from_: str | None = None,
 ) -> World:
     """The pattern in a text of any format that we read."""
-    found = read_pattern(as_text(text, "A pattern"), "text")
+    found = read_pattern(as_text(text, "A pattern"), "text", from_)
     return placed(found, as_setup(size, board, at, grid, rule))
 
 
@@ -60,7 +62,7 @@ def placed(pattern: Pattern, setup: Setup) -> World:
 
 def patterns() -> dict[str, World]:
     """The built-in patterns by name: the four fixtures, then the gallery."""
-    return {name: load(path) for name, path in built_in_patterns().items()}
+    return {name: placed(built_in_pattern(name), Setup()) for name in built_in_patterns()}
 
 
 def soup(

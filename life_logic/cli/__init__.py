@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from functools import cache
 from importlib import import_module
 from typing import Any, cast
 
@@ -44,7 +45,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             try:
-                with speaking_for("command line"), listening(on_notice=notify):
+                # The cache has each notice told once, however often it comes up.
+                with speaking_for("command line"), listening(on_notice=cache(notify)):
                     return super().invoke(ctx)
             finally:
                 sys.stdout.flush()

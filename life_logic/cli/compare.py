@@ -27,7 +27,7 @@ _COLUMNS = ("file", "verdict", "rule", "detail")
 @click.argument("reference", metavar="B")
 @format_option("text", "json", "csv")
 @timeout_option(TIMEOUT, "For each A.")
-@common_options("at", "program")
+@common_options("at", "read_as", "program")
 def command(
     files: tuple[str, ...], reference: str, form: str, timeout: float, common: CommonOptions
 ) -> None:

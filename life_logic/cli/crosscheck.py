@@ -8,7 +8,6 @@ from life_logic.api.crosschecking import TIMEOUT
 from life_logic.api.witnesses import GENERATIONS, GENERATIONS_OF_A_SOUP, Request, crosscheck_all
 from life_logic.cli.options import (
     CommonOptions,
-    Count,
     common_options,
     count_option,
     format_option,
@@ -40,8 +39,10 @@ from life_logic.progress import listening
     help="Its first column and row.  [default: both are tried]",
 )
 @click.option("--transcript", metavar="FILE", help="Read saved output, in any print format.")
-@click.option("--soups", type=Count(), default=0, metavar="K", help="Add so many seeded soups.")
-@click.option("--seed", type=Count(), default=0, help="For the soups.  [default: 0]")
+@click.option(
+    "--soups", type=click.IntRange(0), default=0, metavar="K", help="Add so many seeded soups."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, help="For the soups.  [default: 0]")
 @format_option("text", "json")
 @timeout_option(TIMEOUT, "For each run of swipl.")
 @common_options()

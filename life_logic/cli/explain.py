@@ -9,7 +9,6 @@ from life_logic.cli.options import (
     CELL,
     NEGATIVE_ARGUMENTS,
     CommonOptions,
-    Count,
     common_options,
     count_option,
     engine_option,
@@ -25,7 +24,7 @@ from life_logic.world import Cell
 @count_option("Explain the world so many generations on.  [default: 1]", 1)
 @click.option(
     "--depth",
-    type=Count(),
+    type=click.IntRange(0),
     default=0,
     metavar="D",
     help="Follow the facts D generations further back.",

@@ -6,7 +6,6 @@ from life_logic.api.running import life_world, watched_run
 from life_logic.cli.options import (
     NEGATIVE_ARGUMENTS,
     CommonOptions,
-    Count,
     common_options,
     format_option,
 )
@@ -16,14 +15,14 @@ from life_logic.formats.prolog_list import read_cells, read_counts
 
 
 @click.command("life", context_settings=NEGATIVE_ARGUMENTS)
-@click.argument("columns", type=Count(1))
-@click.argument("rows", type=Count(1))
+@click.argument("columns", type=click.IntRange(1))
+@click.argument("rows", type=click.IntRange(1))
 @click.argument("cells")
-@click.argument("generations", type=Count())
+@click.argument("generations", type=click.IntRange(0))
 @click.argument("birth_list", metavar="BIRTH")
 @click.argument("survival_list", metavar="SURVIVAL")
 @format_option("text", "json", "csv")
-@common_options("size", "board", "at", "grid", "rule", "birth", "survival")
+@common_options("size", "board", "at", "read_as", "grid", "rule", "birth", "survival")
 def command(
     columns: int,
     rows: int,

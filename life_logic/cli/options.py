@@ -17,11 +17,12 @@ from life_logic.errors import LifeLogicError
 from life_logic.files import stream_text
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_counts
-from life_logic.formats.reading import open_pattern, read_pattern
+from life_logic.formats.reading import READERS, open_pattern, read_pattern
 from life_logic.language.program import Program, open_program, reads_lists
 from life_logic.world import BOARD_KINDS, GRIDS, World
 
 Command = Callable[..., Any]
+
 
 # Lets an argument such as -1,4 through, which would otherwise be taken for an option.
 NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
@@ -46,22 +47,6 @@ class Pair(click.ParamType[tuple[int, int]]):
         return int(match[1]), int(match[2])
 
 
-class Count(click.ParamType[int]):
-    """A whole number with a least value."""
-
-    name = "N"
-
-    def __init__(self, least: int = 0) -> None:
-        self._least = least
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        if re.fullmatch(r"[0-9]{19,}", str(value)):
-            self.fail("the number is too large: the limit is 18 digits.", param, ctx)
-        if not re.fullmatch(r"[0-9]+", str(value)) or int(value) < self._least:
-            self.fail(f"{value} is not a whole number of {self._least} or more.", param, ctx)
-        return int(value)
-
-
 SIZE, CELL = Pair("CxR", "xX", "30x20"), Pair("C,R", ",", "4,7")
 SECONDS = click.FloatRange(0, min_open=True)
 
@@ -70,13 +55,14 @@ SECONDS = click.FloatRange(0, min_open=True)
 class CommonOptions:
     setup: Setup
     program: Program | None
+    read_as: str | None
 
     def world(self, name: str) -> World:
         """A built-in pattern, a file, or with - the standard input."""
         if name == "-":
-            pattern = read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin")
+            pattern = read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin", self.read_as)
         else:
-            pattern = open_pattern(name)
+            pattern = open_pattern(name, self.read_as)
         world = placed(pattern, self.setup)
         if self.program:
             from life_logic.language.warnings import meant_for_hexagons
@@ -95,6 +81,13 @@ _COMMON = {
         help=f"{', '.join(BOARD_KINDS)}.",
     ),
     "at": click.option("--at", type=CELL, help="Where the pattern's top-left corner goes."),
+    "read_as": click.option(
+        "--from",
+        "read_as",
+        type=click.Choice(list(READERS)),
+        metavar="FORMAT",
+        help=f"Read the pattern as {', '.join(READERS)}.  [default: by its content]",
+    ),
     "grid": click.option("--grid", type=click.Choice(GRIDS), help="Which cells are neighbours."),
     "rule": click.option(
         "--rule", metavar="RULE", help="Such as B36/S23, 23/3, B2/S34H or HighLife."
@@ -124,7 +117,7 @@ def common_options(*without: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def _common(program: str | None, **given: Any) -> CommonOptions:
+def _common(program: str | None, read_as: str | None, **given: Any) -> CommonOptions:
     for side in ("birth", "survival"):
         if given[side] is not None:
             given[side] = read_counts(Source(given[side], f"--{side}"))
@@ -134,12 +127,18 @@ def _common(program: str | None, **given: Any) -> CommonOptions:
         notify(
             f"{clauses.source} never reads the birth and survival lists, so they have no effect."
         )
-    return CommonOptions(Setup(**given), clauses)
+    return CommonOptions(Setup(**given), clauses, read_as)
 
 
 def count_option(help_text: str, default: int | None = None) -> Callable[[Command], Command]:
     return click.option(
-        "-n", "--generations", "count", type=Count(), default=default, help=help_text
+        "-n",
+        "--generations",
+        "count",
+        type=click.IntRange(0),
+        metavar="N",
+        default=default,
+        help=help_text,
     )
 
 

@@ -34,7 +34,7 @@ def show_rules(pattern: str | None, common: CommonOptions) -> None:
 
 @command.command("check")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@common_options("at", "program")
+@common_options("at", "read_as", "program")
 def check(files: tuple[str, ...], common: CommonOptions) -> None:
     """Report every fault of each program, or say whether it is local, and warn of likely slips."""
     rule, any_refused = _world(None, common).rule, False
@@ -52,7 +52,7 @@ def check(files: tuple[str, ...], common: CommonOptions) -> None:
 
 @command.command("table")
 @click.argument("file", required=False)
-@common_options("size", "board", "at")
+@common_options("size", "board", "at", "read_as")
 def tabulate(file: str | None, common: CommonOptions) -> None:
     """Name what a program computes, and draw its birth and survival neighbourhoods."""
     if file and common.program:

@@ -13,7 +13,6 @@ from life_logic.api.saving import check_frames
 from life_logic.api.worlds import soup_for
 from life_logic.cli.options import (
     CommonOptions,
-    Count,
     common_options,
     count_option,
     engine_option,
@@ -37,7 +36,7 @@ _GENERATIONS, _GENERATIONS_WHEN_WATCHING = 4, 10_000
     "--stop-on or --animate]"
 )
 @click.option(
-    "--every", type=Count(1), metavar="K", help="Show every K-th generation, and the last."
+    "--every", type=click.IntRange(1), metavar="K", help="Show every K-th generation, and the last."
 )
 @click.option("--last", is_flag=True, help="Show only the last generation.")
 @format_option("text", "json", "csv")
@@ -50,7 +49,7 @@ _GENERATIONS, _GENERATIONS_WHEN_WATCHING = 4, 10_000
 @click.option(
     "--random", "density", type=float, metavar="DENSITY", help="A soup, in place of PATTERN."
 )
-@click.option("--seed", type=Count(), metavar="S", help="Which soup.")
+@click.option("--seed", type=click.IntRange(0), metavar="S", help="Which soup.")
 @common_options()
 def command(
     pattern: str | None,
@@ -84,7 +83,7 @@ def command(
     wants_each = not last and (animates or prints or (saver and saver.takes_every_world))
     stride = (every or 1) if wants_each else max(1, count)
     if saver and not stop_on:
-        check_frames(saver.format, len(range(0, count, stride)) + 1)
+        check_frames(saver.format, (count + stride - 1) // stride + 1)
     if prints and form == "text" and world.board.finite:
         check_printable(world.box)
     if animate and prints:

@@ -14,7 +14,6 @@ from life_logic.cli.options import (
     SIZE,
     Command,
     CommonOptions,
-    Count,
     Pair,
     common_options,
     format_option,
@@ -35,11 +34,11 @@ _OPTIONS: list[Callable[[Command], Command]] = [
         multiple=True,
         help=f"About the centre of the bounds; may be repeated: {', '.join(SYMMETRY_NAMES)}.",
     ),
-    click.option("--min-population", type=Count(), help="At least so many live cells."),
-    click.option("--max-population", type=Count(), help="At most so many live cells."),
+    click.option("--min-population", type=click.IntRange(0), help="At least so many live cells."),
+    click.option("--max-population", type=click.IntRange(0), help="At most so many live cells."),
     click.option("--smallest", is_flag=True, help="The fewest live cells."),
     click.option("--densest", is_flag=True, help="The most live cells."),
-    click.option("--count", type=Count(1), metavar="K", help="Up to K different answers."),
+    click.option("--count", type=click.IntRange(1), metavar="K", help="Up to K different answers."),
     click.option("--all", "every", is_flag=True, help="Every different answer."),
     click.option("--timeout", type=SECONDS, metavar="SECONDS", help="Stop solving after so long."),
     format_option("text", "json", "csv"),
@@ -47,8 +46,10 @@ _OPTIONS: list[Callable[[Command], Command]] = [
     click.option("--emit", is_flag=True, help="Print the clingo program instead of solving it."),
 ]
 _size = click.option("--size", "box", type=SIZE, required=True, help="The bounds of every phase.")
-_period = click.option("--period", type=Count(1), metavar="P", required=True, help="Exactly.")
-_rule_options = common_options("size", "board", "at")
+_period = click.option(
+    "--period", type=click.IntRange(1), metavar="P", required=True, help="Exactly."
+)
+_rule_options = common_options("size", "board", "at", "read_as")
 
 
 @click.group("search")
@@ -97,10 +98,12 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
 
 @command.command()
 @click.argument("pattern")
-@click.option("-n", "--generations", type=Count(1), default=1, help="Steps back.  [default: 1]")
+@click.option(
+    "-n", "--generations", type=click.IntRange(1), default=1, help="Steps back.  [default: 1]"
+)
 @click.option(
     "--margin",
-    type=Count(),
+    type=click.IntRange(0),
     help="Widen the pattern's box by so many cells.  [default: one more than -n; 0 with --orphan]",
 )
 @click.option("--orphan", is_flag=True, help="Only the box must match; its surroundings are free.")

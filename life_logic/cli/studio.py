@@ -31,7 +31,7 @@ def command(pattern: str | None, port: int, no_browser: bool, common: CommonOpti
     world = None
     if pattern is not None:
         world = common.world(pattern)
-    elif common != CommonOptions(Setup(), None):
+    elif common != CommonOptions(Setup(), None, None):
         world = empty_world(common.setup)
     with server.listen(port) as listener:
         app = server.application(world, common.program)

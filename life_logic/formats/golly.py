@@ -4,26 +4,40 @@ from collections.abc import Set
 from dataclasses import dataclass
 
 from life_logic.errors import LifeLogicError
-from life_logic.formats.notation import parse_rule
+from life_logic.formats.notation import marking_of, parse_rule
 from life_logic.formats.pattern import Pattern, Source
 from life_logic.world import About, Board, Cell, Rule
 from life_logic.world.cells import shifted
+
+LAST_STATE = {None: 1, "History": 6, "Super": 25}
+BOUNDARY_STATE = 6
 
 
 @dataclass(frozen=True)
 class RuleLine:
     rule: Rule | None = None
     board: Board | None = None
-    is_history: bool = False
+    marking: str | None = None
+    """History or Super: Golly's rules in which further states mark cells, and odd ones live."""
 
     def pattern(
-        self, cells: Set[Cell], generation: int, about: About, notices: list[str]
+        self,
+        cells: Set[Cell],
+        generation: int,
+        about: About,
+        notices: list[str],
+        has_boundary: bool = False,
     ) -> Pattern:
         """The pattern under this rule. The cells must be in our coordinates already."""
-        if self.is_history:
+        if self.marking:
             notices.append(
-                "This is a LifeHistory file, read as Life: its live states are alive, and its "
-                "history, marks and boundary cells are left out."
+                f"This file is marked as Life{self.marking} is, and is read as plain {self.rule}: "
+                "its odd states are alive, and its history and marks are left out."
+            )
+        if has_boundary:
+            notices.append(
+                "It has boundary cells (state 6), which in Golly kill their neighbours. They are "
+                "left out, so the run differs from Golly's wherever life comes near one."
             )
         if self.rule and 0 in self.rule.birth:
             notices.append(
@@ -46,7 +60,7 @@ def rule_line(source: Source, offset: int, text: str) -> RuleLine:
         rule, board = parse_rule(text)
     except LifeLogicError as error:
         raise source.error(offset, str(error), width=len(text.strip())) from None
-    return RuleLine(rule, board, text.strip().lower().startswith("lifehistory"))
+    return RuleLine(rule, board, marking_of(text))
 
 
 def origin(board: Board | None) -> Cell:

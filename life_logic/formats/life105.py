@@ -8,7 +8,11 @@ from life_logic.formats.pattern import Pattern, Source, collected
 from life_logic.formats.plaintext import row_cells
 from life_logic.world import About, Cell
 
-_BLOCK = re.compile(r"#P(?:\s+([-+]?[0-9]{1,18})\s+([-+]?[0-9]{1,18}))?")
+_BLOCK = re.compile(r"#P(?:\s*([-+]?[0-9]{1,18})\s+([-+]?[0-9]{1,18}))?")
+_BLOCK_START = r"#P(?![A-Za-z])"
+_REMARK = re.compile(
+    rf"^[^\S\n]*(?!#Life|{_BLOCK_START})#(R(?=[0-9/]|[BbSs][0-9/])|[A-Za-z]\b)? ?(.*)", re.MULTILINE
+)
 
 
 def read(source: Source) -> Pattern:
@@ -19,11 +23,11 @@ def read(source: Source) -> Pattern:
 def remarks(source: Source) -> tuple[RuleLine, About]:
     """The rule and the comments in the # lines of a Life 1.05 or 1.06 file."""
     rule, comments = RuleLine(), []
-    for match in re.finditer(
-        r"^[^\S\n]*#(?!Life|P\b|N\s*$)([A-Za-z]\b)? ?(.*)", source.text, re.MULTILINE
-    ):
+    for match in _REMARK.finditer(source.text):
         if match[1] == "R":
             rule = rule_line(source, match.start(2), match[2])
+        elif match[1] == "N" and not match[2].strip():  # it means the normal rule
+            rule = RuleLine()
         else:
             comments.append(match[2].rstrip())
     return rule, About(comments=tuple(comments))
@@ -34,7 +38,7 @@ def _cells(source: Source) -> Iterator[Cell]:
     for offset, line in source.lines():
         if block := _BLOCK.fullmatch(line):
             left, row = int(block[1] or 0), int(block[2] or 0)
-        elif re.match(r"#P\b", line):
+        elif re.match(_BLOCK_START, line):
             raise source.error(offset, "cannot read this block's corner", "Write it like #P -1 4.")
         elif not line.startswith("#"):
             yield from row_cells(source, offset, line, left, row)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from life_logic.formats.life105 import remarks
+from life_logic.formats.matrix import notices_if_two_wide
 from life_logic.formats.pattern import Pattern, Source, collected
 from life_logic.world import Cell, World
 from life_logic.world.cells import batches
@@ -15,7 +16,10 @@ _SOUND_START = re.compile(rf"(?:{_NUMBER}(?:\s+|$)){{0,2}}")
 
 def read(source: Source) -> Pattern:
     rule, about = remarks(source)
-    return rule.pattern(rule.moved(collected(_cells(source))), 0, about, [])
+    cells, notices = collected(_cells(source)), list[str]()
+    if len(cells) <= 4 and "#Life" not in source.text:
+        notices += notices_if_two_wide(list(_cells(source)))
+    return rule.pattern(rule.moved(cells), 0, about, notices)
 
 
 def _cells(source: Source) -> Iterator[Cell]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from life_logic import limits
-from life_logic.formats.golly import RuleLine, rule_line
+from life_logic.formats.golly import BOUNDARY_STATE, LAST_STATE, RuleLine, rule_line
 from life_logic.formats.pattern import Pattern, Source
 from life_logic.world import About
 from life_logic.world.cells import check_coordinates
@@ -42,13 +42,15 @@ def read(source: Source) -> Pattern:
         elif line.startswith("#"):
             comments.append(line[2:].removeprefix(" "))
         elif not line.startswith("[M2]"):
-            nodes.append(_node(source, offset, line, nodes, rule.is_history))
+            nodes.append(_node(source, offset, line, nodes, LAST_STATE[rule.marking]))
     check_population(nodes[-1].population)
     check_tiles(nodes[-1].blocks)
-    return rule.pattern(rule.moved(_cells(nodes)), generation, About(comments=tuple(comments)), [])
+    has_boundary = re.search(rf"(?m)^ *1(?: [0-9]+)* {BOUNDARY_STATE}\b", source.text) is not None
+    about = About(comments=tuple(comments))
+    return rule.pattern(rule.moved(_cells(nodes)), generation, about, [], has_boundary)
 
 
-def _node(source: Source, offset: int, line: str, nodes: list[_Node], is_history: bool) -> _Node:
+def _node(source: Source, offset: int, line: str, nodes: list[_Node], last_state: int) -> _Node:
     if _LEAF.fullmatch(line):
         pictures = [*line.split("$"), *[""] * 8][:8]
         rows = [int(row[::-1].replace(".", "0").replace("*", "1") or "0", 2) for row in pictures]
@@ -60,7 +62,7 @@ def _node(source: Source, offset: int, line: str, nodes: list[_Node], is_history
         raise source.error(offset + (stray.start() if stray else 0), "this is not a node", mend)
     level, *numbers = map(int, inner.groups())
     if level == 1:
-        if max(numbers) > (6 if is_history else 1):
+        if max(numbers) > last_state:
             raise source.error(
                 offset, "this is a multi-state pattern", "Only two states are supported."
             )

@@ -5,6 +5,7 @@ import re
 from base64 import b64decode
 
 from life_logic.errors import LifeLogicError, did_you_mean
+from life_logic.progress import notify
 from life_logic.world import Board, Rule, shapes
 from life_logic.world.grids import check_grid, steps_of
 from life_logic.world.rule import SUFFIXES
@@ -36,7 +37,7 @@ NAMED_RULES = {
     "HexLife": "B3o/S234-o6H",
     "22da": "B2/S2-mH",
 }
-_ALIASES = {"Conway": "Life", "Conway's Life": "Life", "LifeHistory": "Life", "Move": "Morley"}
+_ALIASES = {"Conway": "Life", "Conway's Life": "Life", "Move": "Morley"}
 
 _BOARD_LETTERS = {
     "bounded": "P",
@@ -47,7 +48,8 @@ _BOARD_LETTERS = {
     "sphere": "S",
 }
 _SIDE = r"([0-9]{1,9})(\*?)([-+][0-9]+)?"
-_COUNTS = r"(?:[0-9](?:-?[ac-gi-rtuw-z]+)?,?)*"
+_COUNTS = r"(?:[0-9]-?[ac-gi-rtuw-z]*,?)*"
+_MARKED = re.compile(r"(?<=.)(history|super)\s*$", re.IGNORECASE)
 _SIDES = (
     rf"b(?P<birth>{_COUNTS})(?:(?:/s?|s)(?P<survival>{_COUNTS}))?",
     rf"s(?P<survival>{_COUNTS})(?:(?:/b?|b)(?P<birth>{_COUNTS}))?",
@@ -61,6 +63,7 @@ def parse_rule(text: str, grid: str | None = None) -> tuple[Rule, Board | None]:
     if grid is not None:
         check_grid(grid)
     written, colon, suffix = text.strip().partition(":")
+    written = _MARKED.sub("", written)
     rule = _named(written, grid) or _map(written) or _listed(written, grid)
     if grid and rule.grid != grid:
         raise LifeLogicError(
@@ -68,6 +71,12 @@ def parse_rule(text: str, grid: str | None = None) -> tuple[Rule, Board | None]:
             "Drop one of the two."
         )
     return rule, _board(suffix.strip()) if colon else None
+
+
+def marking_of(text: str) -> str | None:
+    """History or Super, if the rule is one of Golly's that mark cells with further states."""
+    found = _MARKED.search(text.partition(":")[0])
+    return found[1].capitalize() if found else None
 
 
 def names_its_grid(text: str) -> bool:
@@ -140,13 +149,25 @@ def _listed(text: str, asked: str | None) -> Rule:
     by_suffix = {suffix.lower(): grid for grid, suffix in SUFFIXES.items() if suffix}
     grid = by_suffix.get(compact[-1:], asked or "square")
     compact = compact[:-1] if compact[-1:] in by_suffix else compact
+    if re.search(r"[0-9]-?[ac-gi-rtuw-z]", compact):  # Golly takes _ for / in a rule with letters
+        compact = compact.replace("_", "/")
     for form in _SIDES:
         if match := re.fullmatch(form, compact):
+            _tell_if_it_looks_like_a_range(compact, text)
             birth, survival = (
                 _side(match[side] or "", grid, text) for side in ("birth", "survival")
             )
             return Rule(grid, birth, survival)
     raise LifeLogicError(_why_not_a_rule(text[:100], compact))
+
+
+def _tell_if_it_looks_like_a_range(compact: str, text: str) -> None:
+    for low, high in re.findall(r"([0-9])-(?=([0-9]))", compact):
+        if int(high) - int(low) > 1:
+            notify(
+                f"In the rule {text.strip()}, {low}-{high} means {low} and {high}, as in Golly. "
+                "For the counts between, write each one."
+            )
 
 
 def _side(counts: str, grid: str, text: str) -> frozenset[int]:

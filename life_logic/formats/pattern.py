@@ -10,6 +10,7 @@ from life_logic.world import About, Board, Cell, Rule, bounding_box
 from life_logic.world.cells import shifted, slanted_span
 
 _FEW = 20_000
+_QUOTED = 60
 _LINE = re.compile(r"^[^\S\n]*(.*)", re.MULTILINE)
 
 
@@ -64,6 +65,18 @@ class Source:
         return Place(
             self.name, self.text.count("\n", 0, start) + 1, offset - start + 1, width, line
         )
+
+    def left_out(self, offset: int, why: str) -> str:
+        """A notice that the line at this offset had no effect."""
+        place = self.place(offset)
+        line = place.text.strip()
+        quoted = line if len(line) <= _QUOTED else f"{line[:_QUOTED]}..."
+        return f"Line {place.line} of {self.name}, {quoted!r}, was left out: {why}."
+
+    def without(self, start: int, end: int) -> "Source":
+        """With a stretch blanked out, so that all else keeps its line and column."""
+        blank = re.sub(r".", " ", self.text[start:end])
+        return Source(self.text[:start] + blank + self.text[end:], self.name)
 
     def error(self, offset: int, cause: str, mend: str = "", width: int = 1) -> TextError:
         return TextError(Fault(self.place(offset, width), cause, mend))

@@ -1,66 +1,134 @@
-"""The Prolog's list syntax: [[2,3],[3,3]] for cells, and [2,3] for counts."""
+"""Prolog's terms: a cell in any usual spelling, a list of cells, and a list of counts."""
 
 import re
 
-from life_logic.formats.pattern import Pattern, Source
+from life_logic import limits
+from life_logic.formats.pattern import Source
 from life_logic.world import Cell
 
-_TOKEN = re.compile(r"%.*|([-+]?[0-9]{1,18}(?![0-9])|\S)")
+_TOKEN = re.compile(r"%.*|/\*[\s\S]*?\*/|([-+]?[0-9]{1,18}(?![0-9])|[^\W0-9]\w*|\S)")
+_JOINS = ("-", "/", ":")
+_CLOSING = {"[": "]", "(": ")", "{": "}"}
+_STATES = dict.fromkeys(["alive", "live", "on", "true", "1"], True)
+_STATES |= dict.fromkeys(["dead", "off", "false", "0"], False)
 
 
-class _Tokens:
+class Tokens:
     def __init__(self, source: Source, example: str) -> None:
         self._source, self._example = source, example
         self._rest = (match for match in _TOKEN.finditer(source.text) if match[1])
         self._next = next(self._rest, None)
 
+    @property
+    def ahead(self) -> str:
+        """The next token; empty at the end."""
+        return self._next[1] if self._next else ""
+
+    @property
+    def offset(self) -> int:
+        return self._next.start() if self._next else len(self._source.text.rstrip())
+
+    def take(self) -> str:
+        token, self._next = self.ahead, next(self._rest, None)
+        return token
+
     def accept(self, symbol: str) -> bool:
-        found = self._next is not None and self._next[1] == symbol
-        if found:
-            self._next = next(self._rest, None)
-        return found
+        return self.ahead == symbol and bool(self.take())
 
     def expect(self, symbol: str, wanted: str = "") -> None:
         if not self.accept(symbol):
-            raise self._unexpected(wanted or repr(symbol))
+            raise self.unexpected(wanted or repr(symbol))
 
     def number(self) -> int:
-        if self._next is None or self._next[1][-1] not in "0123456789":
-            raise self._unexpected("a whole number")
-        number, self._next = int(self._next[1]), next(self._rest, None)
-        return number
+        if not re.fullmatch(r"[-+]?[0-9]+", self.ahead):
+            raise self.unexpected("a whole number")
+        return int(self.take())
 
     def end(self) -> None:
         self.accept(".")
-        if self._next is not None:
-            raise self._unexpected("the end of the list")
+        if self.ahead:
+            raise self.unexpected("the end of the list")
 
-    def _unexpected(self, wanted: str) -> Exception:
-        found = repr(self._next[1]) if self._next else "the end of the text"
-        offset = self._next.start() if self._next else len(self._source.text.rstrip())
-        mend = f"Write the list like {self._example}."
-        return self._source.error(offset, f"expected {wanted}, but found {found}", mend)
+    def unexpected(self, wanted: str) -> Exception:
+        found = repr(self.ahead) if self.ahead else "the end of the text"
+        return self.error(self.offset, f"expected {wanted}, but found {found}")
+
+    def error(self, offset: int, cause: str) -> Exception:
+        return self._source.error(offset, cause, f"Write the list like {self._example}.")
+
+
+def cell_tokens(source: Source) -> Tokens:
+    return Tokens(source, "[[2,3],[3,3],[4,3]]")
 
 
 def read_cells(source: Source) -> list[Cell]:
-    """A list of [column,row] pairs."""
-    tokens, cells = _Tokens(source, "[[2,3],[3,3],[4,3]]"), list[Cell]()
+    """A text that is one list of cells."""
+    tokens = cell_tokens(source)
     tokens.expect("[")
-    while not tokens.accept("]"):
-        if cells:
-            tokens.expect(",", "',' or ']'")
-        tokens.expect("[", "a cell, [column,row]")
-        column = tokens.number()
-        tokens.expect(",")
-        cells.append((column, tokens.number()))
-        tokens.expect("]")
+    cells = cells_up_to("]", tokens)
     tokens.end()
     return cells
 
 
+def cells_up_to(closing: str, tokens: Tokens, depth: int = 0) -> list[Cell]:
+    """The items of a list whose opening bracket has been taken."""
+    cells: list[Cell] = []
+    while not tokens.accept(closing):
+        start = tokens.offset
+        more = cells_of_term(tokens, depth + 1)
+        if len(more) > 1 and closing != ")":
+            raise tokens.error(start, "this is a list of cells, inside a list")
+        cells += more
+        if tokens.ahead != closing:
+            tokens.expect(",", f"',' or {closing!r}")
+    return cells
+
+
+def cells_of_term(tokens: Tokens, depth: int = 0) -> list[Cell]:
+    """The live cells of [2,3], 2-3, (2,3), cell(2,3) or cell(2,3,alive), or of a list of such."""
+    if depth > limits.NESTING:
+        raise tokens.unexpected("a cell, nested less deeply")
+    if tokens.ahead[:1].islower():
+        tokens.take()
+        if tokens.ahead != "(":
+            raise tokens.unexpected("'(', as in cell(2,3)")
+    if tokens.ahead not in _CLOSING:
+        return [_pair(tokens.number(), tokens)]
+    closing = _CLOSING[tokens.take()]
+    if not re.match(r"[-+]?[0-9]", tokens.ahead):
+        return cells_up_to(closing, tokens, depth)
+    column = tokens.number()
+    if tokens.ahead.startswith(_JOINS):  # so this is a list of such as 2-3
+        first = _pair(column, tokens)
+        if tokens.ahead != closing:
+            tokens.expect(",", f"',' or {closing!r}")
+        return [first, *cells_up_to(closing, tokens, depth)]
+    tokens.expect(",")
+    cell, is_alive = (column, tokens.number()), True
+    if closing == ")" and tokens.accept(","):
+        if tokens.ahead not in _STATES:
+            raise tokens.unexpected("alive or dead")
+        is_alive = _STATES[tokens.take()]
+    tokens.expect(closing)
+    return [cell] if is_alive else []
+
+
+def _pair(column: int, tokens: Tokens) -> Cell:
+    if re.match(r"-[0-9]", tokens.ahead):  # the - of 2-3 was taken for a sign
+        return column, -tokens.number()
+    if tokens.ahead not in _JOINS:
+        raise tokens.unexpected("a cell, such as [2,3] or 2-3")
+    tokens.take()
+    is_bracketed = tokens.accept("(")
+    row = tokens.number()
+    if is_bracketed:
+        tokens.expect(")")
+    return column, row
+
+
 def read_counts(source: Source) -> list[int]:
     """A list of numbers. The brackets may be left out."""
-    tokens, counts = _Tokens(source, "[2,3] or 2,3"), []
+    tokens, counts = Tokens(source, "[2,3] or 2,3"), []
     bracketed = tokens.accept("[")
     if source.text.strip() and not (bracketed and tokens.accept("]")):
         counts.append(tokens.number())
@@ -70,7 +138,3 @@ def read_counts(source: Source) -> list[int]:
             tokens.expect("]", "',' or ']'")
     tokens.end()
     return counts
-
-
-def read(source: Source) -> Pattern:
-    return Pattern(frozenset(read_cells(source)), is_picture=False)

@@ -4,70 +4,117 @@ import re
 from collections.abc import Iterator
 
 from life_logic.formats import rle_body
-from life_logic.formats.golly import RuleLine, origin, rule_line
+from life_logic.formats.golly import LAST_STATE, RuleLine, origin, rule_line
 from life_logic.formats.notation import golly_has, rule_with_board
 from life_logic.formats.pattern import Pattern, Source, one_line
+from life_logic.wording import in_a_list
 from life_logic.world import About, Box, Cell, World, bounding_box
 
 _HEADER = re.compile(
-    r"x\s*=\s*([0-9]{1,18})\s*,?\s*y\s*=\s*([0-9]{1,18})\s*,?\s*(?:rule\s*=\s*(.*?)[\s,]*)?",
+    r"x\s*=\s*(?P<x>[0-9]{1,18})\s*,?\s*y\s*=\s*(?P<y>[0-9]{1,18})(?P<keys>.*?)"
+    r"(?:\s(?P<body>(?:[0-9]*[bo$] ?)*[0-9]*(?:\$[0-9bo$ ]*!?|o!)))?",
     re.IGNORECASE,
 )
+_KEY = re.compile(r"[\s,]*([A-Za-z]+)\s*=\s*(.*?)[\s,]*(?=(?<![^\s,])[A-Za-z]+\s*=(?!=)\s*\S|$)")
 _HEADER_START = re.compile(r"^[^\S\n]*x\s*=", re.IGNORECASE | re.MULTILINE)
+_ANOTHER_BODY = re.compile(r"^[^\S\n]*[0-9bo$]*(?:\$[0-9bo$]*o|o[0-9bo]*!)[0-9bo$]*!?\s*$", re.M)
+_RULE_REMARK = re.compile(r"#r(?:\s|(?=[0-9/]|[BbSs][0-9/]))")
 _EXTRA = re.compile(
-    r"(?:Pos\s*=\s*(-?[0-9]{1,18})\s*,\s*(-?[0-9]{1,18})|Gen\s*=\s*([0-9]{1,60}))\b|\S+"
+    r"(?:Pos\s*=\s*(-?[0-9]{1,18})\s*,\s*(-?[0-9]{1,18})|Gen\s*=\s*([0-9]{1,60}))\b"
+    r"|(?!Pos\b|Gen\b)(\w+)\s*=\s*\S*|\S+"
 )
+_HEADER_MEND = "Write it like x = 3, y = 3, rule = B3/S23, on a line of its own."
 
 
 def read(source: Source) -> Pattern:
     remarks: list[tuple[int, str]] = []
-    header, rule, start = None, RuleLine(), len(source.text)
+    notices: list[str] = []
+    size, rule, start = None, RuleLine(), len(source.text)
     for offset, line in source.lines():
         if line.startswith("#"):
             remarks.append((offset, line))
-        elif header is None and _HEADER_START.match(line):
+        elif size is None and _HEADER_START.match(line):
             header = _HEADER.fullmatch(line)
             if header is None:
-                mend = "Write it like x = 3, y = 3, rule = B3/S23, on a line of its own."
-                raise source.error(offset, "cannot read this header", mend, len(line))
-            rule = rule_line(source, offset + header.start(3), header[3]) if header[3] else rule
+                raise source.error(offset, "cannot read this header", _HEADER_MEND, len(line))
+            size = int(header["x"]), int(header["y"])
+            rule = _rule_in_header(source, offset + header.start("keys"), header["keys"], notices)
+            if header["body"]:
+                start = offset + header.start("body")
+                break
         else:
             start = offset
             break
     for offset, line in remarks:
-        if line.startswith("#r ") and rule.rule is None:
-            rule = rule_line(source, offset + 3, line[3:])
-    position, generation = _position_and_generation(source, remarks)
-    corner = _corner(position, (int(header[1]), int(header[2])) if header else (0, 0), rule)
-    cells, end = rle_body.read(source, start, corner, rule.is_history)
-    notices = [] if end else ["The RLE has no closing !, so it may have been cut short."]
-    after = source.text[end:] if end else ""
-    if _HEADER_START.search(after):
+        if _RULE_REMARK.match(line) and rule.rule is None:
+            text = line[2:].lstrip()
+            rule = rule_line(source, offset + len(line) - len(text), text)
+    position, generation = _position_and_generation(source, remarks, notices)
+    corner = _corner(position, size or (0, 0), rule)
+    body = rle_body.read(source, start, corner, LAST_STATE[rule.marking])
+    if body.end is None:
+        notices.append(_cut_short(body.rows, size[1] if size else 0))
+    after = source.text[body.end :] if body.end else ""
+    if _HEADER_START.search(after) or _ANOTHER_BODY.search(after):
         notices.append("The file holds more than one pattern; only the first was read.")
+    if _HEADER_START.search(after):
         after = ""
     tail = [
         text if text[0] == "#" else f"#C {text}"
         for line in after.split("\n")
         if (text := line.strip())
     ]
-    return rule.pattern(cells, generation, _about([line for _, line in remarks] + tail), notices)
+    about = _about([line for _, line in remarks] + tail)
+    return rule.pattern(body.cells, generation, about, notices, body.has_boundary)
+
+
+def _rule_in_header(source: Source, offset: int, keys: str, notices: list[str]) -> RuleLine:
+    """Other keys, such as the h and v of old programs, are left out, as Golly leaves them."""
+    rule, at, unused = RuleLine(), 0, []
+    while keys[at:].strip(", \t"):
+        key = _KEY.match(keys, at)
+        if key and key[1].lower() == "rule":
+            rule = rule_line(source, offset + key.start(2), key[2]) if key[2] else rule
+        elif key and re.fullmatch(r"[-+]?[0-9.]+", key[2]):
+            unused.append(f"{key[1]} = {key[2]}")
+        else:
+            raise source.error(offset + at, "cannot read this header", _HEADER_MEND, len(keys) - at)
+        at = key.end()
+    if unused:
+        notices.append(f"The header's {in_a_list(unused)} had no effect, as in Golly.")
+    return rule
+
+
+def _cut_short(rows: int, promised: int) -> str:
+    if rows >= promised:
+        return "The RLE has no closing !, so it may have been cut short."
+    return (
+        f"The RLE has no closing !, and was cut short: {promised - rows:,} of its header's "
+        f"{promised:,} rows are missing."
+    )
 
 
 def _position_and_generation(
-    source: Source, remarks: list[tuple[int, str]]
+    source: Source, remarks: list[tuple[int, str]], notices: list[str]
 ) -> tuple[Cell | None, int]:
-    position, generation = None, 0
+    position, generation, is_at_the_top = None, 0, True
     for offset, line in remarks:
         if not line.startswith("#CXRLE"):
-            break  # as in Golly, it counts only at the very top
-        for match in _EXTRA.finditer(line, len("#CXRLE")):
-            if match[1]:
-                position = int(match[1]), int(match[2])
-            elif match[3]:
-                generation = int(match[3])
-            else:
-                mend = "Write it like #CXRLE Pos=-5,7 Gen=12."
-                raise source.error(offset + match.start(), f"cannot read {match[0][:40]!r}", mend)
+            is_at_the_top = False
+        elif not is_at_the_top:
+            why = "as in Golly, it counts only at the very top"
+            notices.append(source.left_out(offset, why))
+        else:
+            for match in _EXTRA.finditer(line, len("#CXRLE")):
+                if match[1]:
+                    position = int(match[1]), int(match[2])
+                elif match[3]:
+                    generation = int(match[3])
+                elif match[4]:
+                    notices.append(f"The #CXRLE key {match[4][:40]} is unknown, and had no effect.")
+                else:
+                    cause, mend = f"cannot read {match[0][:40]!r}", "Write it like Pos=-5,7 Gen=12."
+                    raise source.error(offset + match.start(), cause, mend)
     return position, generation
 
 
@@ -87,7 +134,7 @@ def _about(remarks: list[str]) -> About:
         tag, text = line[1:2], line[2:].removeprefix(" ")
         if tag in credits and not credits[tag]:
             credits[tag] = text
-        elif not line.startswith(("#CXRLE", "#r ")):
+        elif not (line.startswith("#CXRLE") or _RULE_REMARK.match(line)):
             comments.append(text if tag in "CcDNO " else line[1:])
     return About(credits["N"], credits["O"], tuple(comments))
 

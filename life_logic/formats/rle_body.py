@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Set
+from typing import NamedTuple
 
 import numpy as np
 
 from life_logic import limits
 from life_logic.errors import LimitError
+from life_logic.formats.golly import BOUNDARY_STATE
 from life_logic.formats.pattern import Source
 from life_logic.world import Box, Cell
 from life_logic.world.cells import check_coordinates
@@ -16,17 +18,25 @@ from life_logic.world.packing import add_runs, runs
 _SLICE = 2**17
 _DEAD, _LIVE, _ROW = b"boz"  # all above the digits, which $ and . are not
 _MOST_DIGITS = len(str(limits.COORDINATE))
-_SYMBOLS = {False: ("b.", "oApqrstuvwxy"), True: ("b.BDF", "oACE")}  # dead and live; LifeHistory's
+_STATES = ".ABCDEFGHIJKLMNOPQRSTUVWX"
+_PREFIXES = "pqrstuvwxy"  # each adds 24 to the state that follows it; alone, it is a live cell
+_TWO_LETTERS = re.compile(rf"[{_PREFIXES}]\s*[A-X]")
 _REMARK = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
-_SLICE_END = re.compile(r"[^0-9\s]|\Z")
+_SLICE_END = re.compile(rf"[^0-9\s{_PREFIXES}]|\Z")
 _SPLIT_COUNT = re.compile(r"[0-9][^\S\n]++[^\n]")
 _LINE = re.compile(r".{0,69}[bo$!]")
 
 
-def read(
-    source: Source, start: int, corner: Cell, is_history: bool
-) -> tuple[Set[Cell], int | None]:
-    """The cells of the body that starts here, and the offset after its !, if it has one."""
+class Body(NamedTuple):
+    cells: Set[Cell]
+    end: int | None
+    """The offset after its !, if it has one."""
+    rows: int
+    has_boundary: bool
+
+
+def read(source: Source, start: int, corner: Cell, last_state: int = 1) -> Body:
+    """The body that starts here. Odd states are alive."""
     text = source.text
     if text.find("#", start, text.find("!", start) % (len(text) + 1) + 1) >= 0:
         text = _REMARK.sub(lambda remark: " " * len(remark[0]), text)
@@ -34,10 +44,11 @@ def read(
     end = bang if bang >= 0 else len(text)
     packer, population, (x, y) = Packer(), 0, (0, corner[1])
     check_coordinates(*corner)
+    has_boundary = text.find(_STATES[BOUNDARY_STATE], start, end) >= 0
     while start < end:
         boundary = _SLICE_END.search(text, min(start + _SLICE, end), end)
         stop = boundary.end() if boundary else end
-        symbols, counts = _tokens(source, text[start:stop], start, is_history)
+        symbols, counts = _tokens(source, text[start:stop], start, last_state)
         start = stop
         if not len(symbols):
             continue
@@ -52,12 +63,16 @@ def read(
         check_population(population := population + int(lengths.sum()))
         check_coordinates(x + corner[0] - 1, y, int((lefts + lengths).max(initial=1)) - 1)
         add_runs(packer, lefts, rows, lengths)
-    return packer.finish(), bang + 1 if bang >= 0 else None
+    rows_begun = y - corner[1] + (1 if x else 0)
+    return Body(packer.finish(), bang + 1 if bang >= 0 else None, rows_begun, has_boundary)
 
 
-def _tokens(source: Source, text: str, offset: int, is_history: bool) -> tuple[Integers, Integers]:
+def _tokens(source: Source, text: str, offset: int, last_state: int) -> tuple[Integers, Integers]:
     """The symbols of a slice, each with its count."""
-    dead, live = _SYMBOLS[is_history]
+    states = _STATES[: last_state + 1]
+    dead, live = "b" + states[::2], "o" + states[1::2] + _PREFIXES
+    if any(prefix in text for prefix in _PREFIXES):
+        text = _with_one_letter_a_cell(source, text, offset, last_state)
     table = bytes.maketrans(
         f"{dead}{live}$".encode(), bytes([_DEAD] * len(dead) + [_LIVE] * len(live) + [_ROW])
     )
@@ -86,6 +101,18 @@ def _tokens(source: Source, text: str, offset: int, is_history: bool) -> tuple[I
         counts[counted] += (data[at[counted] - back].astype(np.int64) - ord("0")) * 10 ** (back - 1)
         counted, back = counted[digits[counted] > back], back + 1
     return data[at].astype(np.int64), counts
+
+
+def _with_one_letter_a_cell(source: Source, text: str, offset: int, last_state: int) -> str:
+    def one_letter(found: re.Match[str]) -> str:
+        state = 24 * (1 + _PREFIXES.index(found[0][0])) + _STATES.index(found[0][-1])
+        if state > last_state:
+            cause = f"{found[0]!r} is state {state}, which is out of range for this rule"
+            mend = "Only two states are supported: b for dead and o for alive."
+            raise source.error(offset + found.start(), cause, mend, len(found[0]))
+        return "bo"[state % 2].ljust(len(found[0]))
+
+    return _TWO_LETTERS.sub(one_letter, text)
 
 
 def _refuse(source: Source, text: str, offset: int, culprit: str) -> None:

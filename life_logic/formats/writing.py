@@ -95,6 +95,16 @@ def losses(world: World, name: str) -> list[str]:
     ]
 
 
+def cautions(world: World, name: str) -> list[str]:
+    """A notice, if another program would take the file for another world."""
+    if name != "rle" or 0 not in world.rule.birth:
+        return []
+    return [
+        f"{world.rule} has birth on 0, and the file holds the cells as they are. Golly reads such "
+        "a file inverted: in odd generations, or in all if a cell survives with every neighbour."
+    ]
+
+
 def encoded(pieces: Iterable[str | bytes]) -> Iterable[bytes]:
     return (piece.encode(errors="replace") if isinstance(piece, str) else piece for piece in pieces)
 

@@ -110,7 +110,7 @@ def reads_lists(program: Program) -> bool:
 @cache
 def rule_file(name: str) -> str:
     """The text of a file under rules/."""
-    return read_text(resources.RULES / name)
+    return (resources.RULES / name).read_text(encoding="utf-8")
 
 
 @cache

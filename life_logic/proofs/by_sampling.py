@@ -8,8 +8,8 @@ from random import Random
 
 from life_logic import limits
 from life_logic.errors import LimitError, TimeLimitError
-from life_logic.formats.library import FIXTURES, built_in_patterns
-from life_logic.formats.reading import open_pattern
+from life_logic.formats.library import FIXTURES
+from life_logic.formats.reading import built_in_pattern
 from life_logic.language.clauses import subterms
 from life_logic.language.program import relations_of
 from life_logic.progress import time_limit
@@ -51,7 +51,7 @@ class Sampler:
             if found := self.on_one_board(self._trial(each, *size)):
                 return found
         for name, each in product(FIXTURES, kinds):
-            pattern = open_pattern(str(built_in_patterns()[name]))
+            pattern = built_in_pattern(name)
             assert pattern.board
             trial = self._trial(each, pattern.board.columns, pattern.board.rows)
             cells = {cell for cell in pattern.cells if cell in trial.board}

@@ -6,7 +6,7 @@ from typing import Any
 from life_logic.formats.library import FIXTURES, built_in_patterns
 from life_logic.formats.notation import NAMED_RULES, parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
-from life_logic.formats.reading import open_pattern
+from life_logic.formats.reading import READERS, built_in_pattern
 from life_logic.formats.writing import FORMATS, PICTURES
 from life_logic.language.program import built_in, built_in_programs
 from life_logic.world import GRIDS, Rule, shapes
@@ -26,7 +26,7 @@ def presets(grid: str) -> list[Rule]:
 
 @cache
 def gallery() -> dict[str, Pattern]:
-    return {name: open_pattern(path) for name, path in built_in_patterns().items()}
+    return {name: built_in_pattern(name) for name in built_in_patterns()}
 
 
 def kinds_of_shape(grid: str) -> list[int]:
@@ -50,6 +50,7 @@ def catalogue() -> dict[str, Any]:
         ],
         "grids": {grid: _grid(grid) for grid in GRIDS},
         "programs": {name: built_in(file).text for name, file in built_in_programs().items()},
+        "readers": list(READERS),
         "formats": {name: (*known.suffixes, ".txt")[0] for name, known in FORMATS.items()}
         | {name: f".{name}" for name in PICTURES},
     }

@@ -75,7 +75,8 @@ def open_built_in(session: Session, request: Request) -> None:
 
 
 def open_file(session: Session, request: Request) -> None:
-    pattern = transfer.pattern_in(request.text("data"), request.text("name"))
+    read_as = request.text("from") if request.has("from") else None
+    pattern = transfer.pattern_in(request.text("data"), request.text("name"), read_as)
     world = placed(pattern, Setup())
     if pattern.rule is None and world.rule != session.scene.now.rule:
         notify(f"The file names no rule, so it is {world.rule}. Set another under Rule.")

@@ -24,13 +24,13 @@ _MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are sent again after each 
 _written: WeakKeyDictionary[Moment, str] = WeakKeyDictionary()
 
 
-def pattern_in(data: str, name: str) -> Pattern:
+def pattern_in(data: str, name: str, read_as: str | None = None) -> Pattern:
     """The pattern in a file whose bytes came as base64."""
     try:
         content = b64decode(data, validate=True)
     except ValueError:
         raise LifeLogicError(f"{name} arrived damaged. Try again.") from None
-    return read_pattern(stream_text(io.BytesIO(content), name), name)
+    return read_pattern(stream_text(io.BytesIO(content), name), name, read_as)
 
 
 def exported(scene: Scene, world: World, form: str) -> dict[str, Any]:

@@ -33,6 +33,16 @@ SAMPLES = {
     "prolog": "% café\n[[1,0], [2,1],\n [0,2], [1,2], [2,2]].\n",
     "csv": "column,row\n1,0\n2,1\n0,2\n1,2\n2,2\n",
     "grid": "Generation 0, population 5, top left [0,0]\n.O.\n..O\nOOO\n",
+    "drawing": "# café au lait\n.#.\n..#\n###\n",
+    "heading": "Génération 5:\n3 3\n.*.\n..*\n***\n",
+    "forum": "Code: Select all\nx = 3, y = 3, h = 1\nbo$2bo$3o!\n",
+    "matrix": "% café\n[[0,1,0],\n [0,0,1],\n [1,1,1]].\n",
+    "spaced matrix": "0 1 0\n0 0 1\n1 1 1\n",
+    "csv matrix": "0,1,0\n0,0,1\n1,1,1\n",
+    "pbm": "P1\n# café\n3 3\n0 1 0\n0 0 1\n1 1 1\n",
+    "prolog facts": "% café\n" + "".join(f"alive({x}, {y}).\n" for x, y in GLIDER),
+    "prolog pairs": "Cells = [1-0, 2-1,\n 0-2, 1-2, 2-2].\n",
+    "mcell": "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D café\n#L .A$..A$\n#L 3A\n",
 }
 SAVINGS = {
     "clean": str.encode,
@@ -156,6 +166,14 @@ def test_facts_and_json_keep_everything(form, world, about, generation):
     assert (again, again.about, losses(world, form)) == (world, about, [])
 
 
+@pytest.mark.parametrize("form", ["rle", "cells", "facts", "json"])
+@pytest.mark.parametrize("comment", ["[code]o![/code]", "> a quote", "#.#", "rule 23/36", "0 1 0"])
+def test_a_comment_that_looks_like_a_paste_stays_a_comment(form, comment):
+    world = replace(ll.load("blinker"), about=About(comment, "", (comment, comment)))
+    again = ll.loads(saved(world, form))
+    assert (again, again.about) == (world, world.about)
+
+
 @given(worlds(), st.builds(About, words, words, st.lists(words).map(tuple)), st.integers(0, 10**12))
 def test_rle_keeps_all_but_the_honeycomb(world, about, generation):
     world = replace(world, about=about, generation=generation)
@@ -256,7 +274,7 @@ def test_a_gzip_that_unpacks_past_the_limit(tmp_path, monkeypatch):
 def test_a_damaged_file_is_a_world_or_our_error(form, data):
     text = SAMPLES.get(form) or saved(ll.load("glider"), form.split()[-1])
     pieces = st.text(max_size=3) | st.sampled_from(
-        [*'0123456789-,;.*$!#bo[]{}:"\n ', "9" * 30, "null", ""]
+        [*'0123456789-,;.*$!#bo[]{}():"\n pA', "9" * 30, "null", ""]
     )
     for _ in range(data.draw(st.integers(1, 4))):
         at = data.draw(st.integers(0, len(text)))

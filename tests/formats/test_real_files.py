@@ -87,21 +87,26 @@ def test_every_file_of_gollys_loads_or_is_refused_for_a_true_reason(golly_patter
     assert loaded > 180
 
 
+def golly_runs_it_with_two_states(path):
+    return golly_population(path) is not None and ".mc" not in path.name
+
+
 def is_true_reason(reason, path, text):
-    if path.suffix in (".zip", ".mcl", ".lua"):
-        return {".zip": "zip archive", ".mcl": "MCell", ".lua": "not a pattern"}[
-            path.suffix
-        ] in reason
-    rule = re.search(r"(?:^|[\r\n])(?:x *=.*?rule *= *|#R )(\S+)", text)[1]
+    if path.suffix in (".zip", ".lua"):
+        return {".zip": "zip archive", ".lua": "not a pattern"}[path.suffix] in reason
+    rule = re.search(r"(?:^|[\r\n])(?:x *=.*?rule *= *|#R |#GOLLY |#RULE )(\S+)", text)[1]
     checks = {
         "no known two-state rule called": not re.match(r"(?i)[bs]?\d|LifeHistory", rule),
         "multi-state": rule.count("/") == 2,
         "Larger than Life": rule.startswith("R"),
         "one-dimensional": rule.lower().startswith("w"),
-        "in place of _": "_" in rule,
         "Shifted": "+" in rule,
         "Half-infinite": ":T0," in rule,
     }
+    if golly_runs_it_with_two_states(path) and not re.search(
+        r"Shifted|Half-infinite|limit", reason
+    ):
+        return "one-dimensional" in reason and checks["one-dimensional"]
     if "limit" in reason:
         return path.name.endswith(".mc.gz") and golly_population(path) > 10**6
     return any(words in reason and holds for words, holds in checks.items())

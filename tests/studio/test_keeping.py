@@ -54,6 +54,18 @@ def test_import_by_file_drop_and_paste(studio):
     assert len(studio.cells()) == 301
 
 
+def test_a_paste_says_how_it_was_read_and_can_be_read_another_way(studio):
+    studio.paste("#.#.\n##..\n#...\n....")
+    assert studio.cells() == drawn("O.O OO. O..", 0, 0)
+    assert "# was read as a live cell" in studio.text("#message")
+    studio.paste("[[0,1],[0,1],[1,1]]")
+    assert len(studio.cells()) == 2 and "Read as: matrix" in studio.text("#message")
+    studio.panel("File")
+    studio.page.get_by_label("Read as").select_option("matrix")
+    studio.paste("[[0,1],[0,1],[1,1]]")
+    assert studio.cells() == drawn(".O .O OO", 0, 0)
+
+
 def test_import_centres_the_view_and_never_the_data(studio):
     studio.paste("#Life 1.06\n501 0\n502 1\n500 2\n501 2\n502 2\n")
     assert min(studio.cells()) == (500, 2) and studio.colour((500, 2)) == "alive"

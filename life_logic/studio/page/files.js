@@ -5,7 +5,7 @@ import { begin } from "./gallery.js";
 import { ask } from "./link.js";
 import { state } from "./state.js";
 
-export function startFiles({ formats, uploadBytes }) {
+export function startFiles({ formats, readers, uploadBytes }) {
   async function bringIn(blob, name = blob.name) {
     if (blob.size > uploadBytes) {
       const mend = "Gzip it, or name it on the command line: life-logic studio FILE.";
@@ -13,7 +13,7 @@ export function startFiles({ formats, uploadBytes }) {
     }
     const data = await base64Of(blob);
     if (data === null) return say(`Cannot read ${name}. Is it a folder?`, true);
-    return begin("import", { name, data });
+    return begin("import", { name, data, from: $("read-as").value });
   }
 
   function takeFrom(event, transfer, name) {
@@ -32,6 +32,7 @@ export function startFiles({ formats, uploadBytes }) {
   addEventListener("paste", (event) => takeFrom(event, event.clipboardData, "the pasted text"));
   addEventListener("drop", (event) => takeFrom(event, event.dataTransfer, "the dropped text"));
   addEventListener("dragover", (event) => event.preventDefault());
+  $("read-as").append(...readers.map((name) => new Option(name)));
   $("format").append(...Object.keys(formats).map((name) => new Option(`${name} (${formats[name]})`, name)));
   onSubmit("export-form", () => download($("which").value, $("format").value, formats[$("format").value]));
 }

@@ -1,0 +1,112 @@
+"""A grid drawn with symbols other than plaintext's, as exercises and programs have it."""
+
+import re
+from collections.abc import Iterator
+
+from life_logic.formats.pattern import Pattern, Source, collected
+from life_logic.wording import from_option
+from life_logic.world import Cell
+
+_LIVE, _DEAD = "#XxOo*@█■●▓", ".-_·□○░"
+_AROUND_CELLS = "\"',;|[](){}"
+_ROW = re.compile(rf"[{re.escape(_LIVE + _DEAD + _AROUND_CELLS)}\s]*")
+_FRAME = re.compile(r"\+[-+ ]*\+")
+_NAMING = re.compile(r"\A\s*[A-Za-z][\w.\[\] ]*=\s*(?=[\[({])")
+_QUOTED = re.compile(r"""(["'])((?:(?!\1).){2,}?)\1""")
+_BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+
+Row = tuple[int, str]
+"""Where it starts, and its text with what stands round it taken away."""
+
+
+def is_drawing(head: Source) -> bool:
+    """Whether a text starts with such a grid, and not with one in the symbols of plaintext."""
+    lines = [line for _, line in _lines(head)]
+    if not all(map(_ROW.fullmatch, lines)):
+        return False
+    if set("".join(lines)) & set("Oo*"):  # then a line that starts with # is a comment
+        lines = [line for line in lines if not line.lstrip().startswith("#")]
+    symbols = set("".join(lines)) & set(_LIVE + _DEAD)
+    is_plain = set("".join(lines)).isdisjoint(_AROUND_CELLS)
+    is_spaced = any(" " in line.strip() for line in lines) and "." in symbols
+    has_a_stray = "." in symbols and "O" in symbols and not is_spaced  # plaintext will point at it
+    is_ours = has_a_stray or symbols <= (set(".O") if is_spaced else set(".Oo*"))
+    return bool(symbols) and not (is_plain and is_ours)
+
+
+def read(source: Source) -> Pattern:
+    lines = list(_lines(source))
+    for offset, line in lines:
+        sound = _ROW.match(line)
+        if sound and sound.end() < len(line):
+            cause = f"{line[sound.end()]!r} is not a cell"
+            raise source.error(offset + sound.end(), cause, "Use . for dead, and # or O for alive.")
+    rows = list(_rows(lines))
+    symbols = {symbol for _, text in rows for symbol in set(text)}
+    live, notices = [symbol for symbol in _LIVE if symbol in symbols], []
+    if len(live) > 1:
+        offset, text = next(row for row in rows if live[1] in row[1])
+        cause = f"both {live[0]!r} and {live[1]!r} look like live cells"
+        raise source.error(offset + text.index(live[1]), cause, "Write . for a dead cell.")
+    if symbols.isdisjoint(_DEAD):
+        margin = min(
+            (len(text) - len(text.lstrip()) for _, text in rows if text.strip()), default=0
+        )
+        rows = [(offset, text[margin:].rstrip()) for offset, text in rows]
+        if any(" " in text for _, text in rows):
+            notices.append("Each blank in the drawing was read as a dead cell.")
+    else:
+        _refuse_if_staggered(source, rows)
+        rows = [(offset, re.sub(r"\s", "", text)) for offset, text in rows]
+    if any(line.lstrip().startswith("#") for _, line in lines):
+        notices.append(
+            f"# was read as a live cell. If it starts a comment, use {from_option('cells')}."
+        )
+    return Pattern(collected(_cells(rows, "".join(live))), True, notices=tuple(notices))
+
+
+def _lines(source: Source) -> Iterator[Row]:
+    """Those that may be rows, with their indentation: no comment, frame or blank line above."""
+    text = _NAMING.sub(lambda found: re.sub(r".", " ", found[0]), source.text)
+    lines = [(found.start(), found[0]) for found in re.finditer(r"(?m)^.*", text)]
+    has_words = [_is_a_comment(line) for _, line in lines]
+    has_begun = False
+    for index, (offset, line) in enumerate(lines):
+        is_an_empty_comment = line.strip() == "#" and any(has_words[max(0, index - 1) : index + 2])
+        if not (has_words[index] or is_an_empty_comment or _FRAME.fullmatch(line.strip())):
+            has_begun = has_begun or bool(line.strip())
+            if has_begun:
+                yield offset, line.expandtabs()
+
+
+def _is_a_comment(line: str) -> bool:
+    """A line of # and other symbols is a damaged row, unless it has words or is all comment."""
+    start = line.lstrip()
+    is_remark = re.match(r"#+(?: .*\w|[A-Za-z](?![#.]))", start) and not _ROW.fullmatch(start)
+    return bool(start.startswith(("!", "%", "//")) or is_remark)
+
+
+def _rows(lines: list[Row]) -> Iterator[Row]:
+    for offset, line in lines:
+        strings, lists = _QUOTED.finditer(line), _BRACKETED.finditer(line)
+        found = [(one.start(2), one[2]) for one in strings if "," not in one[2]]
+        found = found or [(one.start(1), one[1]) for one in lists]
+        if not found and (not line.strip() or line.strip(f"{_AROUND_CELLS} ") or "|" in line):
+            found = [(0, line)]
+        for start, text in found:
+            cells = re.findall(r"""["'](.)["']""", text)
+            bare = re.sub(f"[{re.escape(_AROUND_CELLS)}]", "", text)
+            yield offset + start, "".join(cells) or bare
+
+
+def _refuse_if_staggered(source: Source, rows: list[Row]) -> None:
+    spaced = [(offset, text) for offset, text in rows if " " in text.strip()]
+    indents = [len(text) - len(text.lstrip()) for _, text in spaced]
+    if len(set(indents)) > 1:
+        mend = "Line the rows up. For hexagons, draw them with . and O."
+        raise source.error(spaced[indents.index(max(indents))][0], "the rows are staggered", mend)
+
+
+def _cells(rows: list[Row], live: str) -> Iterator[Cell]:
+    for row, (_, text) in enumerate(rows):
+        yield from ((column, row) for column, symbol in enumerate(text) if symbol == live)

@@ -1,0 +1,69 @@
+"""MCell: # lines for the game, the rule and the board, and #L lines that hold an RLE body."""
+
+import re
+
+from life_logic.formats import rle_body
+from life_logic.formats.golly import RuleLine, rule_line
+from life_logic.formats.pattern import Pattern, Source
+from life_logic.world import About, Board, bounding_box
+from life_logic.world.cells import shifted
+
+_LINE = re.compile(r"#([A-Za-z]+)[ \t]*(.*)")
+_STATE = re.compile(r"[a-j]?[A-X]")
+_ABOUT_THE_DISPLAY = ("MCELL", "SPEED", "CCOLORS", "COLORING", "PALETTE", "GAME")
+
+
+def read(source: Source) -> Pattern:
+    fields: dict[str, tuple[int, str]] = {}
+    comments, notices = [], []
+    for offset, line in source.lines():
+        found = _LINE.fullmatch(line)
+        key = found[1].upper() if found else ""
+        if not line.startswith("#"):
+            raise source.error(offset, "an MCell line starts with #", "Put #L before its cells.")
+        if found and key in ("D", "C", "N"):
+            comments.append(found[2])
+        elif found and key in ("RULE", "GOLLY", "BOARD", "WRAP", *_ABOUT_THE_DISPLAY):
+            fields.setdefault(key, (offset + found.start(2), found[2]))
+        elif found and key != "L":
+            notices.append(source.left_out(offset, "it may change the run in MCell"))
+    rule = _rule(source, fields)
+    board = rule.board or _board(source, fields)
+    cells = rle_body.read(_body(source), 0, (0, 0)).cells
+    if board and (box := bounding_box(cells)):  # the file has no position; this is Golly's
+        across = 1 + (board.columns - box.width + 1) // 2 - box.left
+        cells = shifted(cells, across, 1 + (board.rows - box.height + 1) // 2 - box.top)
+    return RuleLine(rule.rule, board).pattern(cells, 0, About(comments=tuple(comments)), notices)
+
+
+def _rule(source: Source, fields: dict[str, tuple[int, str]]) -> RuleLine:
+    if "GOLLY" in fields:
+        return rule_line(source, *fields["GOLLY"])
+    offset, game = fields.get("GAME", (0, "Life"))
+    if game.lower() not in ("life", "generations", "larger than life"):
+        mend = "Only its game Life, with two states, is read."
+        raise source.error(offset, f"MCell's game {game} is not read", mend, len(game))
+    return rule_line(source, *fields["RULE"]) if "RULE" in fields else RuleLine()
+
+
+def _board(source: Source, fields: dict[str, tuple[int, str]]) -> Board | None:
+    if "BOARD" not in fields:
+        return None
+    offset, text = fields["BOARD"]
+    size = re.fullmatch(r"([0-9]{1,9}) *[xX] *([0-9]{1,9})", text)
+    if not size:
+        raise source.error(offset, "cannot read this board", "Write it like #BOARD 100x80.")
+    wraps = fields.get("WRAP", (0, "0"))[1] != "0"
+    return Board("torus" if wraps else "bounded", int(size[1]), int(size[2]))
+
+
+def _body(source: Source) -> Source:
+    """The #L lines alone, in their places. In the game Life, further states are only ages."""
+
+    def as_rle(line: str) -> str:
+        before, tag, cells = line.partition("#L")
+        if not tag or before.strip() or cells[:1] not in ("", " ", "\t"):
+            return ""
+        return f"{before}  " + _STATE.sub(lambda state: "A".ljust(len(state[0])), cells).rstrip()
+
+    return Source("\n".join(map(as_rle, source.text.split("\n"))), source.name)
