@@ -96,7 +96,7 @@ class Goals:
             return self._disjunction(node, context)
         if _is_negation(node):
             return self._negation(node, context)
-        if node.is_a("aggregate_all", 3) or node.is_a("aggregate", 3):
+        if node.name in ("aggregate_all", "aggregate") and len(arguments) in (3, 4):
             return self._aggregate_all(node, context)
         if node.is_a("fail", 0) or node.is_a("false", 0):
             return self.constant(node, False)
@@ -204,7 +204,7 @@ class Goals:
         return own
 
     def _aggregate_all(self, node: Node, context: Context) -> Atom:
-        spec, goal, result = node.arguments
+        spec, *discriminator, goal, result = node.arguments
         if spec.is_a("count", 0):
             kind, value = "len_", None
         elif spec.name in ("sum", "min", "max") and len(spec.arguments) == 1:
@@ -213,7 +213,10 @@ class Goals:
             mend = "Use count, sum(X), min(X) or max(X)."
             raise self._values.refusal(spec, "this is not an aggregate that Datalog has", mend)
         groups = node.name == "aggregate"
-        return self._aggregate([node], kind, value, None, goal, result, groups, context)
+        distinct = discriminator[0] if discriminator else None
+        if distinct and value and value.kind == "variable":
+            distinct = replace(distinct, kind="list", arguments=(distinct, value))
+        return self._aggregate([node], kind, value, distinct, goal, result, groups, context)
 
     def _collection(self, nodes: list[Node], context: Context) -> Atom:
         """findall, setof or bagof, perhaps sorted, and then measured."""

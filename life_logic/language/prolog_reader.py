@@ -21,6 +21,7 @@ _SKIPPED_DIRECTIVE = re.compile(
 _NAME_AT_START = re.compile(r"\w*")
 _INTERPRETED = {("between", 3), ("member", 2), ("memberchk", 2), ("aggregate_all", 3), ("not", 1)}
 _INTERPRETED |= {("findall", 3), ("forall", 2), ("true", 0), ("fail", 0), ("false", 0), ("is", 2)}
+_INTERPRETED |= {("aggregate_all", 4), ("aggregate", 4)}
 _INTERPRETED |= {("aggregate", 3), ("setof", 3), ("bagof", 3), ("dif", 2)}
 _INTERPRETED |= {(name, 2) for name in (*FOLDS, "sort")}
 

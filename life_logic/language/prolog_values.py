@@ -54,7 +54,7 @@ class Values:
         if not is_pair and (node.name in _OPERATORS or not node.name.isidentifier()):
             quoted = self.text.quote(node.start, node.end)
             cause = "Prolog does not work this out: it works out arithmetic only after `is`"
-            raise self.refusal(node, cause, f"Put X is {quoted} first, and X here.")
+            raise self.refusal(node, cause, f"Use `is`, as in Value is {quoted}, and then Value.")
         return structure(node.name, items)
 
     def number(self, node: Node, depth: int = 0) -> Term:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from life_logic.errors import Fault, did_you_mean
+from life_logic.language.bags import likely_duplicates
 from life_logic.language.clauses import MADE_UP, Clause, Term, atoms, subterms, term_text
 from life_logic.language.names import GOAL
 from life_logic.language.program import VOCABULARY, Program, relations_of
@@ -18,7 +19,7 @@ def warnings_of(program: Program, grid: str) -> list[Fault]:
     """In the order of the file."""
     relations = relations_of(program)
     found = [*_unused(relations), *_misfits(relations), *_hiding(relations)]
-    found += _absent_directions(relations, grid)
+    found += [*_absent_directions(relations, grid), *likely_duplicates(relations)]
     if for_hexagons := meant_for_hexagons(program, grid):
         found.append(for_hexagons)
     return sorted(dict.fromkeys(found), key=lambda fault: (fault.place.line, fault.place.column))

@@ -97,3 +97,32 @@ def test_of_the_examples_only_the_one_for_hexagons_gets_a_warning_and_only_on_sq
 
 def test_one_faulty_file_does_not_stop_the_check_of_the_rest(cli):
     assert "is sound" in cli("rules", "check", "missing.dl", "two_lines", status=2).stdout
+
+
+COUNTING = """{facts}
+n(X, Y, N) :- aggregate_all(count, {which}({offsets}, A is X + I, B is Y + J, alive(A, B)), N).
+next_alive(X, Y) :- cell(X, Y), n(X, Y, N), ( N = 3 ; N = 2, alive(X, Y) ).
+"""
+NINE = "between(-1, 1, I), between(-1, 1, J)"
+EIGHT = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+
+
+@pytest.mark.parametrize(
+    ("offsets", "facts", "which", "slip"),
+    [
+        (rf"{NINE}, ( I \= 0 ; J \= 0 )", "", "", "both sides of this ;"),
+        (rf"{NINE}, ( I \= 0 -> true ; J \= 0 )", "", "", None),
+        (rf"{NINE}, ( I \= 0 ; I = 0, J \= 0 )", "", "", None),
+        (rf"{NINE}, ( I \= 0 ; J \= 0 )", "", "A-B, ", None),
+        (f"member((I, J), {[*EIGHT, (1, 1)]})", "", "", "an item twice"),
+        ("d(I, J)", " ".join(f"d{pair}." for pair in [*EIGHT, (1, 1)]), "", "there twice"),
+    ],
+)
+@pytest.mark.needs("swipl")
+def test_an_equal_that_prolog_itself_would_not_keep_says_so(offsets, facts, which, slip):
+    program = ll.Program(COUNTING.format(offsets=offsets, facts=facts, which=which), "mine.pl")
+    found = ll.compare(program, "Life")
+    assert found.verdict == "equal"
+    assert slip in found.in_one_line() if slip else "Prolog" not in found.in_one_line()
+    in_prolog = ll.crosscheck(ll.load("glider"), 2, program=program).verdict
+    assert in_prolog == ("differs" if slip else "agrees")
