@@ -21,7 +21,7 @@ from life_logic.prolog.goal import CellTerm
 from life_logic.prolog.report import Crosscheck
 from life_logic.prolog.transcripts.transcript import Size
 from life_logic.wording import option
-from life_logic.world import World
+from life_logic.world import PLANE, World
 from life_logic.world.cells import at_least, check_timeout
 
 GENERATIONS = 32
@@ -157,7 +157,7 @@ def _against_their_prolog(
     witness, faults = habits.loaded(file, request.goal, request.spelling, ours, request.timeout)
     try:
         if named or witness.goal.takes_a_world:
-            worlds = named or list(_fixtures_for(witness, setup))
+            worlds = _worlds_for(witness, named, setup)
             witness = habits.with_its_habits(witness, worlds[0][1], request.origins)
             found = list(_checks([(*one, witness) for one in worlds], request, ours))
         else:
@@ -180,18 +180,30 @@ def _not_loaded(path: str, faults: Iterable[Fault]) -> str:
     return f"SWI-Prolog did not load all of {path}.\n{TextError(*list(faults)[:10])}"
 
 
-def _fixtures_for(witness: Foreign, setup: Setup) -> Iterator[Named]:
+def _worlds_for(witness: Foreign, named: Sequence[Named], setup: Setup) -> list[Named]:
     """A goal that is told nothing of a board can hardly keep to each fixture's own."""
-    goal = witness.goal
-    if not (goal.takes_a_size or setup.size or setup.board):
+    goal, worlds = witness.goal, list(named or _fixtures(setup))
+    if goal.takes_one_side and not (named or setup.size):
+        return [(name, world) for name, world in worlds if world.board.columns == world.board.rows]
+    may_lose_its_board = not (goal.takes_a_size or setup.size or setup.board) and goal.takes_a_world
+    fixtures = [world for _, world in worlds if not named or _has_a_fixtures_board(world)]
+    if may_lose_its_board and fixtures and (not named or habits.has_no_edges(witness, fixtures[0])):
         notify(
             "The goal is told no size, so the fixtures run on the plane. If the program has a "
             f"board of its own, give a pattern and that {option('size')}."
         )
-        setup = replace(setup, board="plane")
-    for name, world in _fixtures(setup):
-        if setup.size or not goal.takes_one_side or world.board.columns == world.board.rows:
-            yield name, world
+        return [
+            (name, replace(world, board=PLANE) if world in fixtures else world)
+            for name, world in worlds
+        ]
+    return worlds
+
+
+def _has_a_fixtures_board(world: World) -> bool:
+    return any(
+        (fixture.board, fixture.cells) == (world.board, world.cells)
+        for _, fixture in _fixtures(Setup())
+    )
 
 
 def _from_its_own_start(

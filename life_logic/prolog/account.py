@@ -30,6 +30,8 @@ class Account:
     repeats_cells: bool = False
     alive: str = ""
     """The symbol of a live cell, where both symbols were seen."""
+    lines: tuple[int, ...] = ()
+    """Where each generation starts in the witness's text."""
 
 
 Boards = Literal["any", "square", "the same", "the same world"]

@@ -82,6 +82,8 @@ def _trouble(witness: Witness, account: Account, name: str, ours: OurSide) -> Li
         alive = f"only {listed}{more}" if cells else "nothing"
         board = f"a {small.board} board" if small.board.finite else "the plane"
         message += f"\nIt does not succeed on {board} with {alive} alive, either."
-        if small.population <= 1:
+        if account.trouble == "failed" and not ours.after(small, 1).cells:
+            message += " Nothing is alive after that, and setof and bagof fail on no solutions."
+        if small.population <= 1 and not (done or name.startswith("soup")):
             message += f" Do its arguments fit the {option('goal')} and the {option('cell_term')}?"
     return LifeLogicError(message)

@@ -33,6 +33,12 @@ class Step(NamedTuple):
 View = Callable[[Step, Cell], Neighbourhood]
 Suspect = tuple[str, View]
 
+_REVERSALS = {
+    "its rows": (False, True),
+    "the cells of each row": (True, False),
+    "its rows and their cells": (True, True),
+}
+
 
 def diagnosis(steps: Sequence[Step], ours: OurSide) -> str:
     """A sentence with no full stop; empty if nothing fits."""
@@ -71,6 +77,13 @@ def _faults_of_the_whole_step(steps: Sequence[Step], ours: OurSide) -> Iterator[
     def moved_and_cut(across: int, down: int, world: World) -> set[Cell]:
         return {cell for cell in moved(across, down, world) if cell in world.board}
 
+    def reversed_in(flips: tuple[bool, bool], world: World) -> set[Cell]:
+        right, bottom = world.board.columns + 1, world.board.rows + 1
+        return {
+            (right - column if flips[0] else column, bottom - row if flips[1] else row)
+            for column, row in ours.after(world, 1).cells
+        }
+
     def on_the_plane(world: World) -> set[Cell]:
         return set(ours.after(replace(world, board=PLANE), 1).cells)
 
@@ -82,13 +95,17 @@ def _faults_of_the_whole_step(steps: Sequence[Step], ours: OurSide) -> Iterator[
         yield "It takes two generations in each step"
     if always(lambda world: {(row, column) for column, row in ours.after(world, 1).cells}):
         yield "It has rows and columns swapped: each result is the right one, turned over"
+    if steps[0].before.board.finite:
+        for words, flips in _REVERSALS.items():
+            if always(partial(reversed_in, flips)):
+                yield f"Each result is the right one, with {words} in reverse order"
     for across, down, move in product((-1, 0, 1), (-1, 0, 1), (moved, moved_and_cut)):
         if (across, down) != (0, 0) and always(partial(move, across, down)):
             yield f"Each result is the right one, moved by ({across},{down})"
     is_off = any(cell not in step.before.board for step in steps for cell in step.after)
     runs_on_the_plane = ours.program is None and 0 not in steps[0].before.rule.birth
     if is_off and runs_on_the_plane and always(on_the_plane):
-        yield "It has no edges: cells are born off the board, as on the plane"
+        yield "It lets cells be born beyond the edge, as if it were meant for the plane"
 
 
 # Ways of looking
@@ -234,7 +251,12 @@ def where_it_goes_wrong(steps: Sequence[Step], ours: OurSide) -> str:
         "the last row": lambda board, cell: cell[1] == board.rows,
         "the cells off the board": lambda board, cell: cell not in board,
     }
-    if not (wrong and steps[0].before.board.finite):
+    if not wrong:
+        return ""
+    if not steps[0].before.board.finite:
+        for least in 0, 1:
+            if all(min(cell) < least for _, cell in wrong):
+                return f"It goes wrong only where a column or a row is below {least}"
         return ""
     for count in range(1, len(sides) + 1):
         for names in combinations(sides, count):

@@ -73,6 +73,16 @@ def _refuse_what_cannot_be_called(
         )
 
 
+def has_no_edges(witness: Foreign, world: World) -> bool:
+    """Whether, from a last row that is all alive, it lets cells be born beyond the board."""
+    hasty = replace(witness, seconds=min(witness.seconds, _SECONDS_FOR_A_PROBE))
+    last_row = {cell for cell in world.board.cells() if cell[1] == world.board.rows}
+    with suppress(LifeLogicError):
+        generations = hasty.account(replace(world, cells=last_row), 1).generations
+        return any(cell not in world.board for cells in generations for cell in cells)
+    return False
+
+
 def with_its_habits(witness: Foreign, world: World, origins: Sequence[int]) -> Foreign:
     """The witness as it fits best. `world` is the first that it will be asked about."""
     witness.check_it_can_take(world)

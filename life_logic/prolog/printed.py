@@ -8,7 +8,8 @@ from life_logic.errors import LifeLogicError
 from life_logic.formats.pattern import Source
 from life_logic.prolog.account import Account, OurSide
 from life_logic.prolog.goal import CellTerm
-from life_logic.prolog.transcripts.reading import readings_of
+from life_logic.prolog.transcripts.lists import queries
+from life_logic.prolog.transcripts.reading import readings_of, start_in_query
 from life_logic.prolog.transcripts.transcript import Size, Transcript
 from life_logic.wording import give_a_size, option
 from life_logic.world import Cell, World, bounding_box
@@ -40,6 +41,7 @@ def account_of(
         f"{reading}, the first being generation {first}",
         is_turned=reading.size not in (None, (board.columns, board.rows)),
         alive=reading.alive if reading.dead else "",
+        lines=reading.lines,
     )
 
 
@@ -56,6 +58,7 @@ def of_this_world(
         for first in (0, 1)
     ]
     best = ours.closest(accounts)
+    _refuse_a_second_run(best, source, ours)
     number = readings[0].first_number or 0
     if number > 1 and (best.world != world or next(ours.misfits(best))):
         raise LifeLogicError(
@@ -93,30 +96,77 @@ def of_its_own_start(
     ours: OurSide,
 ) -> Account:
     """The account of a text whose first generation is the start, and gives the board's size."""
-    accounts, refusal = [], None
-    for reading in readings_of(source, size):
-        empty = empty_world(size or reading.size)
-        is_a_list = reading.size is None
-        for origin in origins if is_a_list and empty.board.finite else (1,):
-            account = account_of(reading, empty, 0, 1 - origin, cell_term)
+    readings, typed = readings_of(source, size), start_in_query(source)
+    if typed and typed.lines[0] > readings[0].lines[0]:
+        typed = None
+    accounts: dict[Account, Transcript] = {}
+    refusal = None
+    for reading in readings:
+        empty = empty_world(size or reading.size or (typed.size if typed else None))
+        for origin in origins if empty.board.finite else (1,):
             try:
-                world = replace(empty, cells=account.generations[0])
-            except LifeLogicError as error:
+                found = _from_a_start(reading, typed, empty, origin, cell_term)
+                accounts |= dict.fromkeys(found, reading)
+            except LifeLogicError as error:  # a cell is off the board, counting that way
                 refusal = error
-            else:
-                words = f"{reading}, the first being the start, under {world.rule}, {_on(world)}"
-                told = 0 if origin == 0 else None
-                accounts.append(replace(account, world=world, reading=words, origin=told))
     if refusal and not accounts:
         raise refusal
-    best = ours.closest(accounts)
-    if len(best.generations) < 2:
+    best = _believable(accounts, source, ours)
+    if len(best.generations) + best.first < 2:
         raise LifeLogicError(
             f"Too few grids: {source.name} has {best.reading}, and nothing to compare with. If "
             f"there is no line between its grids, give their {option('size')}."
         )
+    _refuse_a_second_run(best, source, ours)
     _refuse_if_it_has_edges(best, source, ours)
     return best
+
+
+def _from_a_start(
+    reading: Transcript, typed: Transcript | None, empty: World, origin: int, cell_term: CellTerm
+) -> list[Account]:
+    """From what was typed in the query, or else from the first generation that was printed."""
+    start = typed or reading
+    if origin == 0 and start.size and reading.size:  # only a list has numbers
+        return []
+    world = replace(empty, cells=_as_ours(start, start.generations[0], 1 - origin, cell_term))
+    accounts = []
+    for first in (0, 1) if typed else (0,):
+        which = f"generation {first} from the query's cells" if typed else "the start"
+        words = f"{reading}, the first being {which}, under {world.rule}, {_on(world)}"
+        account = account_of(reading, world, first, 1 - origin, cell_term)
+        accounts.append(replace(account, reading=words, origin=0 if origin == 0 else None))
+    return accounts
+
+
+def _believable(accounts: dict[Account, Transcript], source: Source, ours: OurSide) -> Account:
+    """With no pattern to go by, a wrong run may fit when it is read oddly: most patterns that
+    are so small just die. So an odd reading must show life that goes on."""
+    usual = [account for account, reading in accounts.items() if not reading.is_inverted]
+    plainest = min(usual or accounts, key=lambda account: "doubled" in accounts[account].style)
+    best = ours.closest(list(accounts))
+    if ours.difference(best):
+        return ours.closest(usual or list(accounts))
+    if accounts[best] == accounts[plainest] or any(best.generations[1 - best.first :]):
+        return best
+    if accounts[best].is_inverted:
+        return plainest
+    raise LifeLogicError(
+        f"{source.name} is right as {accounts[best]}, and wrong as {accounts[plainest]}. Name its "
+        f"pattern, or give its {option('size')}."
+    )
+
+
+def _refuse_a_second_run(account: Account, source: Source, ours: OurSide) -> None:
+    """What follows a new query need not go on from what came before it."""
+    found = ours.difference(account)
+    index = found.ours.generation - account.world.generation - account.first if found else 0
+    for line, _ in queries(source.text) if index > 0 else ():
+        if account.lines[index - 1] < line < account.lines[index]:
+            raise LifeLogicError(
+                f"{source.name}:{line + 1}: this query seems to start a second run. Check one run "
+                "at a time."
+            )
 
 
 def _on(world: World) -> str:

@@ -92,6 +92,18 @@ def test_a_program_that_wraps_is_right_on_a_torus(cli):
     assert "counts from 0" in printed and "agrees" in printed and "prov" not in printed
 
 
+def test_a_program_for_the_plane_is_not_held_to_a_fixtures_board(cli):
+    command = [*arguments("ordered_sets", "tick(Cells, Next)", "(C,R)"), "glider"]
+    assert "on the plane" in cli(*command).stderr
+    assert "born beyond the edge" in cli(*command, "--size", "10x10", status=1).stdout
+
+
+def test_rows_that_an_accumulator_reversed(cli):
+    options = ["--goal", "evolve(Grid, Right), reverse(Right, NextGrid)"]
+    said = cli(*arguments("rows_of_bits", None, None), "glider", *options, status=1).stdout
+    assert "with its rows in reverse order" in said
+
+
 def test_an_origin_that_is_given_is_kept(cli):
     command = ["crosscheck", "glider", "-n", 1, "--prolog", LIFES / "cesky.pl", "--origin"]
     assert "agrees" in cli(*command, 0).stdout

@@ -171,7 +171,7 @@ def test_lists_of_cells(cli, spelling, origin):
             ",".join(spelling.format(c - 1 + origin, r - 1 + origin) for c, r in cells)
             for cells in generations
         )
-        return "?- go([[2,1],[3,2]], [3], [2,3]).\n" + "".join(f"Next = [{x}].\n" for x in lists)
+        return "?- go([3], [2,3]).\n" + "".join(f"Next = [{x}].\n" for x in lists)
 
     run = [sorted(step(glider, n)) for n in range(5)]
     assert verdict(text(run), glider) == verdict(text(run)) == "agrees"
@@ -265,3 +265,33 @@ def test_the_recordings_check_themselves(cli):
     recording = ROOT / "fixtures/transcripts/row.txt"
     found = json.loads(cli("crosscheck", "--transcript", recording, "--format", "json").stdout)
     assert (found["verdict"], found["generations"]) == ("agrees", [0, 40])
+
+
+def test_a_wrong_run_is_not_read_oddly_until_it_fits(cli):
+    assert verdict("111\n101\n111\n\n111\n111\n111\n") == "differs"
+    vanishing = "......\n..##..\n..##..\n......\n\n" + "......\n" * 4
+    assert (verdict(vanishing), verdict(vanishing, size=(6, 4))) == ("refused", "differs")
+    Path("out.txt").write_text("...\n###\n...\n\n###\n###\n###\n")
+    assert "'#' alive" in cli("crosscheck", "--transcript", "out.txt", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("?- step([1-2,2-2,3-2], N).\nN = [2-1,2-2,2-3].", "agrees"),
+        ("?- two([1-2,2-2,3-2], A, B).\nA = [1-1,1-2,2-1,2-2],\nB = [1-1,1-2,2-1,2-2].", "differs"),
+        ("?- step([[0,0,0],[1,1,1],[0,0,0]], N).\nN = [[0,1,0],[0,1,0],[0,1,0]].", "agrees"),
+        ("?- life(3,3,[[0,1],[1,1],[2,1]],1,[3],[2,3]).\n...\n###\n...\n\n.#.\n.#.\n.#.", "agrees"),
+        (
+            "?- life(3,3,[[1,2],[2,2],[3,2]],1,[3],[2,3]).\n##.\n##.\n...\n\n##.\n##.\n...",
+            "differs",
+        ),
+        ("?- go.\n...\n###\n...\n\n.#.\n.#.\n.#.\n\n?- go.\n.#.\n.#.\n.#.", "refused"),
+        ("0: [1-2,2-2,3-2]\n1: [2-1,2-2,2-3]\n2: [1-2,2-2,3-2]", "agrees"),
+        ("```\n0\t0\t0\n1\t1\t1\n0\t0\t0\n\n|: 0\t1\t0\n0\t1\t0\n0\t1\t0\n```", "agrees"),
+        ((" " * 20 + "\n") * 3000, "refused"),
+    ],
+    ids=range(9),
+)
+def test_a_session_as_it_is_pasted(cli, text, expected):
+    assert verdict(text) == expected

@@ -10,7 +10,7 @@ from life_logic.prolog.transcripts.styles import Style, Styled, likely_styles
 from life_logic.prolog.transcripts.transcript import Size, Transcript
 from life_logic.world import Cell
 
-_LOOKS_ALIVE = "█■●▓#*@XxOo1+"
+_LOOKS_ALIVE = "█■●▓#*@XxOo1+["
 _STYLES_TRIED = 12
 
 Rows = dict[int, tuple[str, ...]]
@@ -93,7 +93,7 @@ def _readings(
                 cause = f"there is a cell in what would be the frame round {wanted}"
                 raise UnreadError(index, cause, "Does the program let cells be born off the board?")
         grids = [grid[1:-1] for grid in grids]
-    for alive, dead in _meanings(symbols):
+    for rank, (alive, dead) in enumerate(_meanings(symbols)):
         # A border of dead cells passes for a frame only where the size is known, and it is whole.
         if side != dead or not side or (rim and size):
             yield Transcript(
@@ -103,6 +103,7 @@ def _readings(
                 str(style),
                 alive,
                 dead,
+                is_inverted=rank > 0 and _looks_alive(dead) and not _looks_alive(alive),
             )
 
 
@@ -117,6 +118,10 @@ def _runs(lines: Sequence[str], rows: Rows) -> list[list[int]]:
         else:
             runs.append([index])
     return runs
+
+
+def _looks_alive(symbol: str) -> bool:
+    return any(character in _LOOKS_ALIVE for character in symbol)
 
 
 def _meanings(symbols: frozenset[str]) -> list[tuple[str, str]]:

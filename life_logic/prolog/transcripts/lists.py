@@ -7,14 +7,18 @@ from typing import NamedTuple
 from life_logic.formats.pattern import Source
 from life_logic.world import Cell
 
-_NUMBER = r"\s*\(?-?[0-9]{1,18}\)?\s*"
-_CELL = rf"\s*(?:\[{_NUMBER},{_NUMBER}\]|\w*\({_NUMBER}[-,]{_NUMBER}\)|{_NUMBER}[-/:]{_NUMBER})\s*"
-_LIST = re.compile(rf"\[(?:{_CELL}(?:,{_CELL})*+|\s*)\]")
+_NUMBER = r"\(?-?[0-9]{1,18}+\)?"
+_CELL = (
+    rf"(?:\[\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\]|\w*+\(\s*{_NUMBER}\s*[-,]\s*{_NUMBER}\s*\)"
+    rf"|{_NUMBER}\s*[-/:]\s*{_NUMBER})"
+)
+_LIST = re.compile(rf"\[\s*+(?:{_CELL}(?:\s*+,\s*+{_CELL})*+\s*+)?\]")
 _PIECE_OF_A_LIST = re.compile(
-    rf"\[\s*(?:\[|\w*\()\s*-?[0-9]|\[{_NUMBER}[-/:]|(?<!\w){_CELL}[]|]|{_CELL},{_CELL},"
+    rf"\[\s*+(?:\[|\w*+\()\s*+-?[0-9]|\[\s*+{_NUMBER}\s*+[-/:]"
+    rf"|(?<!\w){_CELL}\s*+(?:[]|]|,\s*+{_CELL}\s*+,)"
 )
 _PAIR = re.compile(r"(-?[0-9]+)\)?\s*[-,/:]\s*\(?(-?[0-9]+)")
-_QUERY = re.compile(r"(?m)^[ \d|]*\?-.*")
+_QUERY = re.compile(r"(?m)^[ \d|]{0,12}\?-.*(?:(?<=,)\n.*)*")
 
 
 class CellList(NamedTuple):
@@ -29,7 +33,20 @@ def cell_lists(text: str) -> Iterator[CellList]:
     text, line, at = without_queries(text), 0, 0
     for found in _LIST.finditer(text):
         line, at = line + text.count("\n", at, found.start()), found.start()
-        yield CellList(line, frozenset((int(a), int(b)) for a, b in _PAIR.findall(found[0])))
+        yield CellList(line, _cells_in(found[0]))
+
+
+def queries(text: str) -> list[tuple[int, str]]:
+    """What was typed at each prompt, with the index of its line."""
+    return [(text.count("\n", 0, found.start()), found[0]) for found in _QUERY.finditer(text)]
+
+
+def lists_in(query: str) -> list[frozenset[Cell]]:
+    return [_cells_in(found[0]) for found in _LIST.finditer(query) if _PAIR.search(found[0])]
+
+
+def _cells_in(text: str) -> frozenset[Cell]:
+    return frozenset((int(first), int(second)) for first, second in _PAIR.findall(text))
 
 
 def without_queries(text: str) -> str:

@@ -13,7 +13,9 @@ from life_logic.prolog.transcripts.grids import UnreadError, grid_readings
 from life_logic.prolog.transcripts.leftovers import first_picture_line
 from life_logic.prolog.transcripts.transcript import Size, Transcript
 
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|c)|[\f\v\0]")
+# A terminal's codes, SWI-Prolog's prompt for input, and a chat's fence.
+_NO_PART_OF_A_LINE = re.compile(r"(?m)\x1b(?:\[[0-9;?]*[A-Za-z]|c)|[\f\v\0]|^(?:\|: )+|^```\w*$")
+_QUERIES_BEFORE_A_RUN = 20
 _ROW = r"\[\s*[^\s,\[\]](?:\s*,\s*[^\s,\[\]])*+\s*\]"
 _MATRIX = re.compile(rf"\[\s*{_ROW}(?:\s*,\s*{_ROW})*+\s*\]")
 _HEADING = re.compile(
@@ -26,7 +28,7 @@ _HEADING = re.compile(
 def readings_of(printed: Source, size: Size | None) -> list[Transcript]:
     """At least one way to read the text: as lists of cells, or as grids of this size if it is
     known. Grids whose columns and rows are the other way round are read too."""
-    source = Source(_TERMINAL_CODE.sub("", printed.text).expandtabs(), printed.name)
+    source = Source(_NO_PART_OF_A_LINE.sub("", printed.text).replace("\t", " "), printed.name)
     readings: list[Transcript] = []
     complaints: list[LifeLogicError] = []
     try:
@@ -44,8 +46,25 @@ def readings_of(printed: Source, size: Size | None) -> list[Transcript]:
         raise complaints[0]
     grid = f"grid of {size[0]}x{size[1]} cells" if size else "grid"
     raise LifeLogicError(
-        f"Found no grid and no list of cells in {source.name}. A {grid} is drawn with two symbols."
+        f"Found no grid and no list of cells in {source.name}. A {grid} is drawn with two symbols; "
+        "if one is a blank, those at the end of a row must be kept."
     )
+
+
+def start_in_query(printed: Source) -> Transcript | None:
+    """The cells, or the rows of 0 and 1, that were typed at the first prompt."""
+    for line, query in lists.queries(printed.text)[:_QUERIES_BEFORE_A_RUN]:
+        if len(found := lists.lists_in(query)) == 1:
+            return Transcript((found[0],), (line,))
+        if matrix := _MATRIX.search(query):
+            rows = [re.findall(r"[^\s,\[\]]", row) for row in re.findall(_ROW, matrix[0])]
+            if all(set(row) <= {"0", "1"} for row in rows):
+                bits = (
+                    (c, r, bit) for r, row in enumerate(rows, 1) for c, bit in enumerate(row, 1)
+                )
+                cells = frozenset((column, row) for column, row, bit in bits if bit == "1")
+                return Transcript((cells,), (line,), (len(rows[0]), len(rows)))
+    return None
 
 
 def _as_lists(source: Source) -> list[Transcript]:
@@ -56,7 +75,9 @@ def _as_lists(source: Source) -> list[Transcript]:
     lines = _lines_of(lists.without_lists(source.text))
     reading = Transcript(tuple(one.cells for one in found), tuple(one.line for one in found))
     try:
-        if (stray := first_picture_line(lines)) is not None:
+        labels = set(reading.lines)
+        others = ["" if index in labels else line for index, line in enumerate(lines)]
+        if (stray := first_picture_line(others)) is not None:
             mend = "It cannot be compared. Remove it if it is not part of the run."
             raise UnreadError(stray, "this looks like a grid, among lists of cells", mend)
         return [_numbered(reading, lines)]
@@ -72,6 +93,7 @@ def _as_grids(source: Source, size: Size | None) -> list[Transcript]:
     lines, origins = _with_matrices_unfolded(text)
     try:
         readings = [_numbered(one, lines) for one in _grids(lines, size)]
+        readings = [replace(one, lines=tuple(origins[i] for i in one.lines)) for one in readings]
     except UnreadError as unread:
         raise _refusal(source, origins[unread.index], unread) from None
     for one in beside:

@@ -22,6 +22,8 @@ class Transcript:
     """Either symbol is empty if it never shows."""
     first_number: int | None = None
     """The number in the first one's heading, where the headings count upwards."""
+    is_inverted: bool = False
+    """Whether the symbol that is taken for dead is one that people use for alive."""
 
     def __str__(self) -> str:
         if self.size is None:
@@ -29,4 +31,4 @@ class Transcript:
         symbols = (self.alive, "alive"), (self.dead, "dead")
         meanings = " and ".join(f"{symbol!r} {state}" for symbol, state in symbols if symbol)
         size = "x".join(map(str, self.size))
-        return f"{len(self.generations)} {self.style} grids of {size}, {meanings}"
+        return f"{counted(len(self.generations), f'{self.style} grid')} of {size}, {meanings}"
