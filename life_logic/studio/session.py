@@ -16,6 +16,7 @@ _UNDO_STEPS = 100
 _LONGEST_PERIOD = 2_000
 _SMALL = 20_000  # live cells; a larger pattern is not tested for being a spaceship
 _CELLS_WATCHED = 200_000  # a step that costs less looks at each of its generations
+_SECONDS_A_LOOK, _SECONDS_OF_A_BRIEF_STEP = 0.001, 0.02
 
 
 class Session:
@@ -77,8 +78,11 @@ class Session:
         stops = mind_the_edge and now.board.traits.walled and not touches_edge(now)
         every = 1 if count * (now.population + 1_000) <= _CELLS_WATCHED else max(1, count - 1)
         watch = Watch(now, engine, count, every, ["edge"] if stops else [])
+        # A brief step is not cut short, so that Stop leaves a generation that was to be shown.
+        seconds = count * (_SECONDS_A_LOOK + (now.population + 1_000) * engine.seconds_a_cell)
+        deaf = {"on_heartbeat": lambda: None} if seconds < _SECONDS_OF_A_BRIEF_STEP else {}
         # Listening keeps the strides short, so that the page can look at a long run.
-        with listening(on_generation=lambda done: None):
+        with listening(on_generation=lambda done: None, **deaf):
             for checkpoint in islice(watch, 1, None):
                 self.scene = self.scene.then(checkpoint.world)
                 if not self.repeat and (repeat := self._history.add(checkpoint.world)):

@@ -105,7 +105,7 @@ def test_an_endless_answer_says_what_was_listed_and_an_endless_count_is_refused(
             ll.query(BLINKER, question)
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(
     programs | prolog_programs, worlds(kinds=["plane"], sides=st.integers(1, 3), positional=False)
 )

@@ -165,7 +165,7 @@ def test_far_apart_gliders_and_settled_ash_are_cheap():
 
 def test_every_formulation_of_life_gets_the_same_circuit():
     def wiring(name):
-        transition = derived.__wrapped__(open_program(name), ll.parse_rule("Life"))
+        transition = derived(open_program(name), ll.parse_rule("Life"))
         gates = gates_of(minimise.circuit_for.__wrapped__(transition))
         return [(one.operation, one.offset, *map(gates.index, one.inputs)) for one in gates]
 

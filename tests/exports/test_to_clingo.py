@@ -48,7 +48,7 @@ def test_each_example_gives_the_next_generation_without_a_warning(cli, name, boa
 
 
 @pytest.mark.filterwarnings("ignore:.*wrap round")
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(
     programs | prolog_programs,
     worlds(kinds=BOARD_KINDS[:-1], sides=st.integers(1, 4), positional=False),

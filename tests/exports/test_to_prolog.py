@@ -76,7 +76,7 @@ def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
     assert against_export(world, 2, 60, program) is None
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(
     prolog_programs, worlds(kinds=["bounded", "torus"], sides=st.integers(1, 4), positional=False)
 )

@@ -11,6 +11,12 @@ from oracle import ROOT, board_cells, step
 from strategies import seeds
 
 import life_logic as ll
+from life_logic.formats.pattern import Source
+from life_logic.prolog.account import OurSide
+from life_logic.prolog.crosscheck import judged
+from life_logic.prolog.goal import CellTerm
+from life_logic.prolog.printed import of_this_world
+from life_logic.prolog.witnesses import Text
 
 
 def transcript(generations, alive="O", dead=".", row="{}", gap="", grid="{rows}\n\n", flip=None):
@@ -145,20 +151,28 @@ CHANGES = [
 
 
 @pytest.mark.parametrize("style", STYLES, ids=range(len(STYLES)))
-@settings(max_examples=3)
+@settings(max_examples=4)
 @given(seeds, st.integers(4, 9))
-def test_no_change_to_a_right_transcript_agrees(tmp_path_factory, style, random, rows):
-    board, folder = ll.Board("bounded", 10, rows), tmp_path_factory.mktemp("transcript")
+def test_no_change_to_a_right_transcript_agrees(style, random, rows):
+    board, ours = ll.Board("bounded", 10, rows), OurSide(None)
     cells = {cell for cell in board_cells(board) if random.random() < 0.4}
     world = ll.World(board, ll.parse_rule("Life"), cells)
+
+    def agrees(grids):
+        """The verdict alone: to diagnose each difference would take ten times as long."""
+        with suppress(ll.LifeLogicError):
+            text = Source(printed(grids, style), "out.txt")
+            account = of_this_world(text, world, (1, 0), CellTerm(), ours)
+            return judged(Text("it", account), account, None, "it", ours).verdict == "agrees"
+        return False
+
     grids = grids_of(world, 4, style)
     assume(all(grids.count(grid) == 1 for grid in grids) and step(world, 3))
-    assert verdict(printed(grids, style), world, folder) == "agrees"
+    assert agrees(grids)
     for change in CHANGES:
         wrong = changed(grids, change, style, random)
-        if wrong != grids:
-            note(f"{change}:\n{printed(wrong, style)}")
-            assert verdict(printed(wrong, style), world, folder) != "agrees"
+        note(f"{change}:\n{printed(wrong, style)}")
+        assert wrong == grids or not agrees(wrong)
 
 
 @pytest.mark.parametrize("spelling", ["[{},{}]", "{}-{}", "cell({}, {})", "({},{})", "{}/{}"])

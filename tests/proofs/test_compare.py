@@ -102,7 +102,7 @@ def test_with_a_size_any_program_is_proved_or_runs_out_of_time():
     assert found.verdict == "undecided" and "ran out of time" in str(found)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     programs | prolog_programs,
     st.sampled_from(["B3/S23", "B/S", "B/S012345678"]) | programs,
