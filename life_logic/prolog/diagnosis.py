@@ -52,19 +52,21 @@ def diagnosis(steps: Sequence[Step], ours: OurSide) -> str:
     if any(cell not in step.before.board for step in steps for cell in step.after):
         return ""
     edges = list(_other_edges(world))
+    # The wrong cells come first, since they are what rules most suspects out.
+    places = [(step, cell) for step in steps for cell in {*cells_in_play(step.before), *step.after}]
+    places.sort(key=lambda place: expected.says(_as_it_is(*place)) == (place[1] in place[0].after))
     for words, view in (*edges, *_updates_in_place(), *_wrong_directions(world.rule.grid)):
-        if all(expected.says(case) == fate for case, fate in _observed(steps, view)):
+        if all(expected.says(case) == fate for case, fate in _observed(places, view)):
             return words
     for words, view in (("", _as_it_is), *edges):
-        if rule := _rule_followed(set(_observed(steps, view)), expected):
+        if rule := _rule_followed(set(_observed(places, view)), expected):
             return f"{words}. {rule}" if words else rule
     return ""
 
 
-def _observed(steps: Sequence[Step], view: View) -> Iterator[tuple[Neighbourhood, bool]]:
-    for step in steps:
-        for cell in {*cells_in_play(step.before), *step.after}:
-            yield view(step, cell)._replace(missing=0), cell in step.after
+def _observed(places: list[tuple[Step, Cell]], view: View) -> Iterator[tuple[Neighbourhood, bool]]:
+    for step, cell in places:
+        yield view(step, cell)._replace(missing=0), cell in step.after
 
 
 def _faults_of_the_whole_step(steps: Sequence[Step], ours: OurSide) -> Iterator[str]:

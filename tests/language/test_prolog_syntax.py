@@ -10,6 +10,8 @@ from strategies import seeds
 
 import life_logic as ll
 from life_logic.language.program import built_in_programs, open_program
+from life_logic.prolog.account import OurSide
+from life_logic.prolog.witnesses import Export
 
 TWO = "next_alive(C) :- neighbour_count(C, 3).\nnext_alive(C) :- alive(C), neighbour_count(C, 2).\n"
 
@@ -124,5 +126,5 @@ def test_an_equal_that_prolog_itself_would_not_keep_says_so(offsets, facts, whic
     found = ll.compare(program, "Life")
     assert found.verdict == "equal"
     assert slip in found.in_one_line() if slip else "Prolog" not in found.in_one_line()
-    in_prolog = ll.crosscheck(ll.load("glider"), 2, program=program).verdict
-    assert in_prolog == ("differs" if slip else "agrees")
+    in_prolog = Export(program, 60).account(ll.load("free_glider", size=(5, 5)), 2)
+    assert bool(OurSide(program).difference(in_prolog)) == bool(slip)

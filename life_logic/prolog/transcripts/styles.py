@@ -1,10 +1,8 @@
 """The ways in which a row of cells may be printed, and which of them a text might be using."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 
 _SAMPLE_LINES = 60
@@ -24,19 +22,14 @@ class Style:
     """The characters in one cell."""
     columns: int
 
-    @cached_property
-    def _form(self) -> re.Pattern[str]:
-        cell, gap = "." * self.width, re.escape(self.gap)
-        cells = f"{cell}(?:{gap}{cell}){{{self.columns - 1}}}"
-        return re.compile(f"{re.escape(self.before)}({cells}){re.escape(self.after)} *")
-
     def cells(self, line: str) -> tuple[str, ...] | None:
         """What stands for each cell, if the line is laid out in this style."""
-        found = self._form.fullmatch(line)
-        if not found:
+        start, stride = len(self.before), self.width + len(self.gap)
+        end = start + self.columns * stride - len(self.gap)
+        if len(line) < end or not line.startswith(self.before) or line[end:].rstrip() != self.after:
             return None
-        starts = range(0, len(found[1]), self.width + len(self.gap))
-        return tuple(found[1][start : start + self.width] for start in starts)
+        cells = tuple(line[at : at + self.width] for at in range(start, end, stride))
+        return cells if self.gap.join(cells) == line[start:end] else None
 
     @property
     def frame(self) -> str:
