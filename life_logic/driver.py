@@ -25,8 +25,8 @@ class Engine(Protocol):
         """Whether it is known that life spreads by at most one cell a generation."""
 
     @property
-    def remembers(self) -> bool:
-        """Whether the generation before has any effect."""
+    def memory(self) -> int:
+        """How many earlier generations have any effect."""
 
     def advance(self, world: World, generations: int = 1) -> World: ...
 

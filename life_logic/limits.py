@@ -7,6 +7,8 @@ COORDINATE = 10**10
 CELLS = 2**28
 TILES = 400_000  # occupied blocks of 48x64 cells: this is what memory follows
 TEXT_GRID_CELLS = 25_000_000
+STATES = 256
+CUBE_CELLS = 1_000_000  # live ones: in three dimensions they are never packed
 
 # Programs
 PROGRAM_CHARACTERS = 200_000
@@ -17,6 +19,7 @@ RANGE = 100_000
 NUMBER_DIGITS = 60
 RECURSIVE_NUMBER = 10**18  # a number that a recursion derives
 PROOF_DEPTH = 8
+MEMORY = 8  # generations that a program may look back
 REACH = 8  # steps that a program may look on the plane
 
 # One question to pyDatalog, in its own inference steps
@@ -35,6 +38,7 @@ FACTS_MOST = 1_000_000
 LOCALITY_STEPS = 500_000  # for the static check
 TOTALS = 5_000  # that one aggregate may have
 DIAGRAM_NODES = 4_000_000
+CIRCUIT_NODES = 5_000  # in diagrams that are to be compiled
 
 # Search: cells in play times generations, and that times the rule's constraints for one cell
 SEARCH_CELLS = 100_000

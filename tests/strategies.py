@@ -7,7 +7,7 @@ from oracle import STEPS, board_cells
 
 from life_logic import Board, Rule, World
 from life_logic.world import BOARD_KINDS as KINDS
-from life_logic.world import GRIDS, shapes
+from life_logic.world import FLAT_GRIDS, shapes
 
 BOARD_KINDS = tuple(KINDS)
 
@@ -36,7 +36,7 @@ def worlds(draw, kinds=BOARD_KINDS, sides=None, birth_on_0=True, positional=True
     sides = st.integers(1, 6) if sides is None else sides
     kind, columns = draw(st.sampled_from(kinds)), draw(sides)
     rows = columns if kind == "sphere" else draw(sides)
-    grid = "hex" if kind == "honeycomb" else draw(st.sampled_from(GRIDS))
+    grid = "hex" if kind == "honeycomb" else draw(st.sampled_from(FLAT_GRIDS))
     rule = draw(rules(grid, birth_on_0 and kind != "plane", positional))
     board = Board("bounded" if kind == "plane" else kind, columns, rows)
     random, density = draw(seeds), draw(st.sampled_from([0.4, 0.1, 0.8]))

@@ -78,17 +78,17 @@ def identify(
 
 def speed_of(displacement: Cell, period: int, grid: str) -> str | None:
     """A speed as Life's literature writes it, such as c/4 diagonal. c is a cell a generation."""
-    across, down = displacement
-    axes = (across, down, across - down) if grid == "hex" else (across, down)
-    *_, short, long = sorted(map(abs, axes))
+    axes = (*displacement, displacement[0] - displacement[1]) if grid == "hex" else displacement
+    long, short, *_ = lengths = sorted(map(abs, axes), reverse=True)
     if not long:
         return None
-    if 0 in axes:
-        way = "orthogonal"
-    elif long == (2 * short if grid == "hex" else short):
-        way = "diagonal"
+    if grid == "hex" and (0 in axes or long == 2 * short):
+        way = "orthogonal" if 0 in axes else "diagonal"
+    elif grid != "hex" and set(lengths) <= {0, long}:
+        way = ("orthogonal", "diagonal", "space diagonal")[lengths.count(long) - 1]
     else:
-        return f"({long},{short})c/{period} oblique"
+        parts = lengths[:2] if grid == "hex" else lengths
+        return f"({','.join(map(str, parts))})c/{period} oblique"
     speed = Fraction(long, period)
     cells = "c" if speed.numerator == 1 else f"{speed.numerator}c"
     return f"{cells}/{speed.denominator} {way}" if speed.denominator > 1 else f"{cells} {way}"

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from life_logic.datalog.database import Pattern, Row
+from life_logic.datalog.model import hand_over
 from life_logic.datalog.order import Mode
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.datalog.solver import Solver
@@ -16,17 +17,18 @@ from life_logic.language.clauses import Atom, Variable, atoms
 from life_logic.language.modes import QUESTION
 from life_logic.language.relations import Relations
 from life_logic.language.sorts import Number, Signature, Sort, coordinates_in
-from life_logic.transition.coordinates import CENTRE
-from life_logic.transition.locality import Sight, sight_of
+from life_logic.transition.coordinates import centre_in
+from life_logic.transition.sight import Sight, sight_of
 from life_logic.world import Cell, World
 from life_logic.world.cells import around
+from life_logic.world.planes import footprint
 
 
 class _Anchor(NamedTuple):
     """The cell that a relation's facts are about."""
 
     positions: tuple[int, ...]
-    """One argument, or its column and its row."""
+    """One argument, or one for each of its numbers."""
     reach: int
 
     def cell_in(self, row: Pattern) -> Any:
@@ -40,7 +42,7 @@ class LocalRelations:
     def __init__(self, book: Rulebook, world: World, listed: Set[Cell]) -> None:
         """Finds the first such relations below the question. A walk gives the `listed` cells."""
         self._book, self._listed = book, listed
-        self._life = {*world.cells, *world.previous}
+        self._life = set(footprint(world))
         self._anchors: dict[str, list[_Anchor]] = {}
         self._quiet: dict[tuple[str, Pattern], bool] = {}
         self._in_play: set[Cell] = set()
@@ -57,8 +59,7 @@ class LocalRelations:
                 clauses = book.own.flat.get(name, ())
                 waiting += [atom.name for clause in clauses for atom in atoms(clause.body)]
         self.solver = Solver(book.relations, book.facts)
-        self.solver.set_facts("alive", ((cell,) for cell in world.cells))
-        self.solver.set_facts("was_alive", ((cell,) for cell in world.previous))
+        hand_over(world, book, self.solver)
 
     def as_tables(self) -> Relations:
         """The relations in force, without the clauses of those that `rows_like` answers for."""
@@ -115,7 +116,7 @@ class LocalRelations:
             signature = () if name in own.inputs else own.signatures[name]
             self._anchors[name] = [
                 _Anchor(positions, sight.reach)
-                for positions in _cell_positions(signature)
+                for positions in _cell_positions(signature, own.dimensions)
                 if (sight := self._sight(name, (None,) * len(signature), positions, False))
             ]
         return self._anchors[name]
@@ -128,26 +129,28 @@ class LocalRelations:
         )
         if (name, general) not in self._quiet:
             sight = self._sight(name, general, anchor.positions, True)
-            self._quiet[name, general] = sight is not None and not sight.may_hold
+            self._quiet[name, general] = sight is not None and not sight.rows
         return self._quiet[name, general]
 
     def _sight(
         self, name: str, pattern: Pattern, positions: tuple[int, ...], in_empty_space: bool
     ) -> Sight | None:
         centred: list[Any] = list(pattern)
-        centred[positions[0] : positions[-1] + 1] = [CENTRE] if len(positions) == 1 else CENTRE
+        centre = centre_in(self._book.own.dimensions)
+        centred[positions[0] : positions[-1] + 1] = [centre] if len(positions) == 1 else centre
         sight = sight_of(self._book, name, tuple(centred), in_empty_space)
         return sight if isinstance(sight, Sight) else None
 
 
-def _cell_positions(signature: Signature) -> Iterator[tuple[int, ...]]:
+def _cell_positions(signature: Signature, dimensions: int) -> Iterator[tuple[int, ...]]:
     for position, sort in enumerate(signature):
-        if _is_column_and_row(sort):
+        if _is_a_cell(sort, dimensions):
             yield (position,)
-        elif _is_column_and_row(signature[position : position + 2]):
-            yield position, position + 1
+        elif _is_a_cell(signature[position : position + dimensions], dimensions):
+            yield tuple(range(position, position + dimensions))
 
 
-def _is_column_and_row(sort: Sort) -> bool:
+def _is_a_cell(sort: Sort, dimensions: int) -> bool:
     parts = sort if isinstance(sort, tuple) else ()
-    return len(parts) == 2 and all(isinstance(p, Number) and p.is_coordinate for p in parts)
+    are_coordinates = all(isinstance(part, Number) and part.is_coordinate for part in parts)
+    return len(parts) == dimensions and are_coordinates

@@ -11,7 +11,7 @@ from typing import cast
 
 from life_logic.analysis.local_relations import LocalRelations
 from life_logic.datalog.database import Pattern, Row
-from life_logic.datalog.model import check_population
+from life_logic.datalog.model import check_population, hand_over
 from life_logic.datalog.order import Mode, Ordering
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.datalog.solver import Solver
@@ -24,6 +24,7 @@ from life_logic.transition.locality import locality
 from life_logic.wording import counted, give_a_size
 from life_logic.world import Cell, World
 from life_logic.world.cells import around
+from life_logic.world.planes import footprint
 
 
 class _Walk(Exception):
@@ -36,7 +37,7 @@ def solved_on_the_plane(
     """The question's rows, and the solvers that found them."""
     check_population(world)
     margin = 2 * (locality(book.program, book.rule).reach or 1)
-    listed = around({*world.cells, *world.previous, *_cells_named(book)}, margin)
+    listed = around({*footprint(world), *_cells_named(book)}, margin)
     try:
         solver = _open_solver(book.relations, book, world, listed, _refuse_to_walk)
         return solver.rows(question, ()), [solver]
@@ -75,8 +76,7 @@ def _open_solver(
 
     solver = Solver(relations, book.facts)
     solver.cells_in_play = len(listed)
-    solver.set_facts("alive", ((cell,) for cell in world.cells))
-    solver.set_facts("was_alive", ((cell,) for cell in world.previous))
+    hand_over(world, book, solver)
     solver.supply(book.own_name("near_life"), cells_like)
     return solver
 
@@ -86,7 +86,7 @@ def _cells_named(book: Rulebook) -> set[Cell]:
     return {
         cast(Cell, term)
         for term in terms
-        if isinstance(term, tuple) and [type(item) for item in term] == [int, int]
+        if isinstance(term, tuple) and [type(item) for item in term] == [int] * book.own.dimensions
     }
 
 

@@ -1,14 +1,17 @@
 """Notices the first generation that repeats an earlier one, in place or moved."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Set
+from dataclasses import dataclass
+from hashlib import blake2b
+from operator import neg, sub
 
-import numpy as np
-
-from life_logic.analysis.torus import Layers, cut_open, shortest_alike
+from life_logic.analysis.torus import cut_open, shortest_alike
 from life_logic.driver import Engine
-from life_logic.world import Cell, World, bounding_box
-from life_logic.world.cells import shifted
-from life_logic.world.packing import pack, to_array
+from life_logic.world import Cell, World
+from life_logic.world.cells import extent_of, shifted
+from life_logic.world.grids import origin_of
+from life_logic.world.packed import pack
+from life_logic.world.planes import footprint, past_of, planes_of, with_past
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Repeat:
     def kind(self) -> str:
         if self.extinct:
             return "extinct"
-        if self.displacement != (0, 0):
+        if any(self.displacement):
             return "spaceship"
         return "still life" if self.period == 1 else "oscillator"
 
@@ -44,48 +47,39 @@ class History:
 
     def add(self, world: World) -> Repeat | None:
         """Record the next generation, and tell if it closes a cycle."""
-        if not self._engine.remembers:
-            world = replace(world, previous=frozenset())
+        if len(past_of(world)) > self._engine.memory:
+            world = with_past(world, past_of(world)[: self._engine.memory])
+        origin, occupied = origin_of(world.rule.grid), footprint(world)
         # An empty board is not the end under a rule with birth on 0, so the clauses are asked.
-        if not (world.cells or world.previous or self._engine.advance(world).cells):
-            return Repeat(world.generation, 1, (0, 0), extinct=True)
-        if not self._moved_too:
-            corner, fingerprint = (0, 0), _fingerprint(world, (0, 0))
+        if not (occupied or self._engine.advance(world).cells):
+            return Repeat(world.generation, 1, origin, extinct=True)
+        if not (self._moved_too and occupied):
+            corner, fingerprint = origin, _fingerprint(world, origin)
         elif world.board.finite:
-            corner, fingerprint = cut_open(_layers(world))
+            corner, fingerprint = cut_open(world)
         else:
-            corner = _centre(world)
+            corner = _centre(occupied)
             fingerprint = _fingerprint(world, corner)
         first, before = self._seen.setdefault(fingerprint, (world.generation, corner))
         if self._most and len(self._seen) > self._most:
             del self._seen[next(iter(self._seen))]
         if first == world.generation:
             return None
-        shift = corner[0] - before[0], corner[1] - before[1]
-        if world.board.finite and shift != (0, 0):
-            shift = shortest_alike(shift, _layers(world))
+        shift = tuple(map(sub, corner, before))
+        if world.board.finite and any(shift):
+            shift = shortest_alike(shift, world)
         return Repeat(first, world.generation - first, shift, extinct=False)
 
 
-def _centre(world: World) -> Cell:
+def _centre(cells: Set[Cell]) -> Cell:
     """A point that moves with the pattern. Seen from it, no cell is beyond the limit."""
-    boxes = [box for box in map(bounding_box, (world.cells, world.previous)) if box]
-    if not boxes:
-        return 0, 0
-    left, right = min(box.left for box in boxes), max(box.right for box in boxes)
-    top, bottom = min(box.top for box in boxes), max(box.bottom for box in boxes)
-    return (left + right) // 2, (top + bottom) // 2
+    return tuple((span[0] + span[-1]) // 2 for span in extent_of(cells))
 
 
 def _fingerprint(world: World, origin: Cell) -> bytes:
-    layers = [world.cells, world.previous] if world.previous else [world.cells]
-    if origin != (0, 0):
-        layers = [shifted(cells, -origin[0], -origin[1]) for cells in layers]
-    return b"".join(pack(cells).digest() for cells in layers)
-
-
-def _layers(world: World) -> Layers:
-    layers = to_array(world.cells, world.board.box).astype(np.uint8)
-    if world.previous:
-        layers += 2 * to_array(world.previous, world.board.box).astype(np.uint8)
-    return layers
+    digest = blake2b(digest_size=16)
+    for name, cells in planes_of(world).items():
+        seen = shifted(cells, *map(neg, origin)) if any(origin) else cells
+        digest.update(name.encode())
+        digest.update(ascii(sorted(seen)).encode() if len(origin) == 3 else pack(seen).digest())
+    return digest.digest()

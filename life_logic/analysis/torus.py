@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from life_logic.world import Cell
+from life_logic.world import Cell, World
+from life_logic.world.packing import to_array
+from life_logic.world.planes import footprint, memory_planes, past_of, planes_of, state_planes
 
-Layers = NDArray[np.uint8]
-"""A number for each cell, indexed [row, column]."""
 
-
-def cut_open(layers: Layers) -> tuple[Cell, bytes]:
+def cut_open(world: World) -> tuple[Cell, bytes]:
     """Where to cut the torus, and a fingerprint that is the same for every moved copy.
 
     The sums of the columns mostly say where. If several cuts give the same sums, the cells decide.
     """
-    cuts: dict[bytes, Cell] = {}
+    if world.board.layers:
+        return _cube_cut_open(world)
+    layers, cuts = _numbered(world), dict[bytes, Cell]()
     for column in _greatest_turns(layers.sum(axis=0).tolist()):
         rows = [row.tobytes() for row in np.roll(layers, -column, axis=1)]
         row = _greatest_turns(rows)[0]
@@ -30,16 +31,73 @@ def cut_open(layers: Layers) -> tuple[Cell, bytes]:
     return cuts[max(cuts)], max(cuts)
 
 
-def shortest_alike(shift: Cell, layers: Layers) -> Cell:
+def shortest_alike(shift: Cell, world: World) -> Cell:
     """The shortest move with the same result: a pattern that repeats itself has several."""
+    if world.board.layers:
+        return _cube_shortest_alike(shift, world)
+    layers = _numbered(world)
     rows, columns = layers.shape
     across, down = (_periods(layers.sum(axis=axis).tolist()) for axis in (0, 1))
     moves = {
         (_nearest(shift[0] + right, columns), _nearest(shift[1] + lower, rows)): (lower, right)
         for right, lower in product(across, down)
     }
-    by_length = sorted(moves, key=lambda move: (abs(move[0]) + abs(move[1]), -move[0], -move[1]))
+    by_length = sorted(moves, key=_length)
     return next(m for m in by_length if np.array_equal(np.roll(layers, moves[m], (0, 1)), layers))
+
+
+def _length(move: Cell) -> tuple[int, ...]:
+    return sum(map(abs, move)), *(-part for part in move)
+
+
+def _numbered(world: World) -> NDArray[np.unsignedinteger]:
+    """A number for each cell, indexed [row, column], with a bit for each plane."""
+    weights = _weights(world)
+    numbers = np.zeros(world.board.size[::-1], np.min_scalar_type(sum(weights.values())))
+    for plane, cells in planes_of(world).items():
+        numbers += to_array(cells, world.board.box) * numbers.dtype.type(weights[plane])
+    return numbers
+
+
+def _weights(world: World) -> dict[str, int]:
+    planes = state_planes(world.rule.states) + memory_planes(len(past_of(world)))
+    return {plane: 2**place for place, plane in enumerate(planes)}
+
+
+def _cube_cuts(world: World) -> dict[Cell, list[tuple[str, list[Cell]]]]:
+    """The likely cuts, and what each shows. The work follows the live cells, not the board."""
+    planes, size = planes_of(world), world.board.size
+    cells = list(footprint(world))
+    rings = [np.bincount(np.array(cells)[:, i] - 1, minlength=side) for i, side in enumerate(size)]
+    turns = [set(_greatest_turns(ring.tolist())) for ring in rings]
+    # Where several turns are as good, only a cut at one of the cells is worth trying.
+    corners = [c for c in cells if all(c[i] - 1 in some for i, some in enumerate(turns))]
+    corners = corners or [tuple(turn + 1 for turn in cut) for cut in product(*turns)]
+
+    def seen_from(corner: Cell, cell: Cell) -> Cell:
+        return tuple((a - b) % side for a, b, side in zip(cell, corner, size, strict=True))
+
+    return {
+        corner: [(name, sorted(seen_from(corner, c) for c in planes[name])) for name in planes]
+        for corner in corners
+    }
+
+
+def _cube_cut_open(world: World) -> tuple[Cell, bytes]:
+    cuts = _cube_cuts(world)
+    corner = max(cuts, key=cuts.__getitem__)
+    return corner, blake2b(ascii(cuts[corner]).encode()).digest()
+
+
+def _cube_shortest_alike(shift: Cell, world: World) -> Cell:
+    cuts, size = _cube_cuts(world), world.board.size
+    first = max(cuts, key=cuts.__getitem__)
+    moves = (
+        tuple(_nearest(shift[i] + corner[i] - first[i], side) for i, side in enumerate(size))
+        for corner in cuts
+        if cuts[corner] == cuts[first]
+    )
+    return min(moves, key=_length)
 
 
 def _greatest_turns(ring: list[Any]) -> list[int]:

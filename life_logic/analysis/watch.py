@@ -9,6 +9,7 @@ from life_logic.errors import LifeLogicError
 from life_logic.progress import wants_generations
 from life_logic.wording import generations_option, give_a_size
 from life_logic.world import World
+from life_logic.world.planes import footprint
 
 STOPS = ("edge", "stable")
 
@@ -72,7 +73,8 @@ class Watch:
         if self._history or (self._edge_ahead and not self._engine.keeps_light_speed):
             stride = 1
         elif self._edge_ahead:
-            stride = min(stride, world.board.clearance(world.cells) or stride)
+            clearance = world.board.clearance(footprint(world))
+            stride = stride if clearance is None else min(stride, max(1, clearance))
         return self._pace.start(stride) if wants_generations() else stride
 
     def _look_at(self, world: World) -> tuple[list[str], bool]:

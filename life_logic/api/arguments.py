@@ -1,5 +1,7 @@
 """A caller's arguments as the values that the core takes, or a refusal with the mend."""
 
+from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 
 from life_logic.api.setup import Setup
@@ -20,6 +22,18 @@ def as_world(world: object) -> World:
     return world
 
 
+def as_world_for(world: object, program: Program | None) -> World:
+    """The world, under a rule with as many states as the program needs."""
+    start = as_world(world)
+    if program is None:
+        return start
+    from life_logic.transition.states import check_states_known, rule_for
+
+    check_states_known(start, program)
+    rule = rule_for(program, start.rule)
+    return start if rule == start.rule else replace(start, rule=rule)
+
+
 def as_program(program: ProgramLike) -> Program | None:
     """A Program, or the one that a path or an example's name stands for."""
     if program is None or isinstance(program, Program):
@@ -32,13 +46,19 @@ def as_program(program: ProgramLike) -> Program | None:
     return open_program(as_path(program))
 
 
-def as_pair(value: object, what: str) -> tuple[int, int]:
-    try:
+def as_size(value: object) -> tuple[int, ...]:
+    with suppress(LifeLogicError):
         return as_cell(value)
-    except LifeLogicError:
-        raise LifeLogicError(
-            f"The {what} must be two whole numbers, like (30, 20), not {value!r}."
-        ) from None
+    raise LifeLogicError(
+        f"The size must be two whole numbers, like (30, 20), or three for the cube, not {value!r}."
+    )
+
+
+def as_pair(value: object, what: str) -> tuple[int, int]:
+    with suppress(LifeLogicError, ValueError):
+        first, second = as_cell(value)
+        return first, second
+    raise LifeLogicError(f"The {what} must be two whole numbers, like (30, 20), not {value!r}.")
 
 
 def as_setup(
@@ -51,13 +71,13 @@ def as_setup(
     if isinstance(board, Board):
         if size is not None:
             raise LifeLogicError("A Board has its own size. Drop size, or give the board's kind.")
-        size, board = (board.columns, board.rows) if board.finite else None, board.kind
+        size, board = board.size if board.finite else None, board.kind
     if board is not None:
         board_kind(board)
     if grid is not None:
         check_grid(grid)
     return Setup(
-        None if size is None else as_pair(size, "size"),
+        None if size is None else as_size(size),
         board,
         None if at is None else as_cell(at),
         grid,

@@ -1,18 +1,21 @@
 """Asking about a world: any relation, and why a cell is alive."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world
+from life_logic import limits
+from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world_for
 from life_logic.api.running import advanced
 from life_logic.driver import generations_of
 from life_logic.engines.choice import engine_for
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path, read_text
+from life_logic.language.memory import depth_read
 from life_logic.world import World, cell_text
 from life_logic.world.cells import as_cell, as_text, at_least
+from life_logic.world.planes import past_of, with_past
+from life_logic.world.state import check_dimensions
 
 if TYPE_CHECKING:
     from life_logic.analysis.query import Answers
@@ -37,13 +40,16 @@ def query(
     several = helpers if isinstance(helpers, list | tuple) else [helpers]
     texts = [Helpers(*_text_and_source(one)) for one in several]
     # A slip in the question shows before a long run.
-    book = rulebook_for(as_world(world), as_text(question, "A question"), clauses, texts)
+    world = as_world_for(world, clauses)
+    book = rulebook_for(world, as_text(question, "A question"), clauses, texts)
     chosen = engine_for(world, clauses, engine, count)
-    if count:
-        # Any question may use was_alive, though the engine keeps it only for a program that does.
-        before = advanced(world, chosen, count - 1)
-        world = replace(advanced(before, chosen, 1), previous=before.cells)
-    return answers(world, book)
+    # Any question may look back, though the engine keeps only what the program does.
+    steps = min(count, depth_read(book.own, book.own.flat))
+    first, *rest = generations_of(advanced(world, chosen, count - steps), chosen, steps)
+    past, world = past_of(first), first
+    for later in rest:
+        past, world = (world.states.alive, *past), later
+    return answers(with_past(world, past[: limits.MEMORY]), book)
 
 
 def _text_and_source(helpers: object) -> tuple[str, str]:
@@ -68,7 +74,9 @@ def explain(
 
     count, clauses, place = as_generations(generations), as_program(program), as_cell(cell)
     at_least(0, depth, "The depth")
-    if place not in as_world(world).board:
+    world = as_world_for(world, clauses)
+    check_dimensions(place, world.rule)
+    if place not in world.board:
         raise LifeLogicError(
             f"The cell {cell_text(place)} is off the {world.board} board. Pick one on it."
         )

@@ -13,9 +13,16 @@ from life_logic.datalog.rulebook import program_for
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path
 from life_logic.formats import notation
-from life_logic.language.program import Program, built_in_programs, open_program
+from life_logic.language.program import (
+    Program,
+    built_in_programs,
+    has_states,
+    needs_the_cube,
+    open_program,
+    reads_state_count,
+)
 from life_logic.wording import option
-from life_logic.world import Board, Rule
+from life_logic.world import CUBE, Board, Rule
 from life_logic.world.board import board_kind
 from life_logic.world.cells import check_timeout
 
@@ -34,7 +41,7 @@ def compare(
     *,
     grid: str | None = None,
     board: Board | str | None = None,
-    size: tuple[int, int] | None = None,
+    size: tuple[int, ...] | None = None,
     rule: Rule | str | None = None,
     timeout: float = TIMEOUT,
 ) -> "Verdict":
@@ -55,8 +62,10 @@ def compare_under(first: Side, second: Side, setup: Setup, timeout: float) -> "V
 def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
     """Each side with its rule. A program takes its grid from the options, or from a rule string."""
     from life_logic.proofs.counterexample import Formulation
+    from life_logic.transition.states import rule_for
 
     sides = [_program_or_rule(side) for side in given]
+    programs = [side for side in sides if isinstance(side, Program)]
     named = [notation.parse_rule(side, setup.grid) for side in sides if isinstance(side, str)]
     if any(board for _, board in named):
         raise LifeLogicError(
@@ -65,13 +74,20 @@ def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
         )
     grid = setup.grid or board_kind(setup.board or "plane").grid
     grid = grid or next((rule.grid for rule, _ in named if rule.grid != "square"), None)
+    if setup.asks_for_the_cube or (not grid and any(map(needs_the_cube, programs))):
+        grid = CUBE
     lists = empty_world(replace(setup, grid=grid, size=None, board=None)).rule
+    states = max([lists.states, *(rule.states for rule, _ in named)])
+    states = max([states, *(rule_for(program, lists).states for program in programs)])
 
     def formulation(as_given: Side, side: Program | str) -> Formulation:
         name = as_given.source if isinstance(as_given, Program) else str(as_given)
         if isinstance(side, Program):
-            return Formulation(program_for(lists, side), lists, name + given_lists(side, lists))
-        rule = notation.parse_rule(side, setup.grid)[0]
+            # Unless it is told otherwise, a program meets all the states that either side has.
+            is_told = setup.rule and reads_state_count(side)
+            own = lists.with_states(states) if has_states(side) and not is_told else lists
+            return Formulation(program_for(own, side), own, name + given_lists(side, own))
+        rule = notation.parse_rule(side, CUBE if grid == CUBE else setup.grid)[0]
         return Formulation(program_for(rule), rule, name, is_a_rule_string=True)
 
     return list(map(formulation, given, sides))

@@ -27,7 +27,7 @@ def crosscheck(
     transcript: str | PathLike[str] | None = None,
     soups: int = 0,
     seed: int = 0,
-    size: tuple[int, int] | None = None,
+    size: tuple[int, ...] | None = None,
     board: Board | str | None = None,
     rule: Rule | str | None = None,
     program: ProgramLike = None,

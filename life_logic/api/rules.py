@@ -3,15 +3,16 @@
 from dataclasses import replace
 from importlib import import_module
 
-from life_logic.api.arguments import ProgramLike, as_program, as_rule_text, as_world
+from life_logic.api.arguments import ProgramLike, as_program, as_rule_text, as_world_for
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import parse_rule
 from life_logic.datalog.rulebook import program_for
 from life_logic.errors import Fault, LifeLogicError, NotLocalError
 from life_logic.formats import notation
-from life_logic.language.program import Program, reads_lists
+from life_logic.language.program import Program, has_states, needs_the_cube, reads_lists
 from life_logic.transition.locality import brings_own_geometry, locality
-from life_logic.world import Board, Rule, World
+from life_logic.wording import counted, in_a_list
+from life_logic.world import CUBE, Board, Rule, World
 from life_logic.world.board import kinds_for
 
 EXPORTS = ("prolog", "clingo")
@@ -20,18 +21,25 @@ EXPORTS = ("prolog", "clingo")
 def truth_table(program: ProgramLike, rule: Rule | str | None = None) -> Rule:
     """The rule that a local program computes, given this rule's grid and lists (or Life's)."""
     from life_logic.transition.cache import transition_of
+    from life_logic.transition.faults import check_one_state_each
+    from life_logic.transition.usable import why_no_truth_table
 
     lists = parse_rule(notation.DEFAULT_RULE if rule is None else as_rule_text(rule))
     clauses = program_for(lists, as_program(program))
-    if reason := locality(clauses, lists).reason:
+    if reason := locality(clauses, lists).reason or why_no_truth_table(clauses, lists):
         raise NotLocalError(f"{clauses.source} has no truth table.\n{reason}")
-    return transition_of(clauses, lists).rule
+    transition = transition_of(clauses, lists)
+    check_one_state_each(transition, clauses, lists)
+    return transition.rule
 
 
 def computed_rule(program: Program | None, rule: Rule) -> Rule | None:
-    """As truth_table, but None for a program that is not local."""
-    is_local = not locality(program_for(rule, program), rule).reason
-    return truth_table(program, rule) if is_local else None
+    """The rule string that says what a program does; None if it is not local, or there is none."""
+    from life_logic.transition.cache import transition_of
+    from life_logic.transition.naming import rule_computed
+
+    clauses = program_for(rule, program)
+    return None if locality(clauses, rule).reason else rule_computed(transition_of(clauses, rule))
 
 
 def given_lists(program: Program, rule: Rule) -> str:
@@ -41,16 +49,20 @@ def given_lists(program: Program, rule: Rule) -> str:
 
 def check(program: Program, rule: Rule) -> str:
     """What a sound program computes, and on which boards it is not local."""
+    from life_logic.transition.cache import transition_of
+    from life_logic.transition.faults import check_one_state_each
     from life_logic.transition.usable import why_not_local
 
-    computed = computed_rule(program, rule)
-    if computed is None:
-        reason = locality(program, rule).reason
-        return f"{program.source} is sound, but not local: it runs on pyDatalog only.\n{reason}"
-    parts = [
-        f"{program.source} is sound and local. It computes "
-        f"{notation.rule_name(computed)}{given_lists(program, rule)}."
-    ]
+    found = locality(program_for(rule, program), rule)
+    if found.reach is not None and has_states(program):
+        check_one_state_each(transition_of(program, rule), program, rule)
+    if found.reason:
+        return (
+            f"{program.source} is sound, but not local: it runs on pyDatalog only.\n{found.reason}"
+        )
+    parts = [f"{program.source} is sound and local. {_what_it_computes(program, rule)}"]
+    if rule.grid == CUBE:
+        return f"{parts[0]} On the cube, it runs on pyDatalog only."
     kinds = [kind for kind in kinds_for(rule.grid) if kind != "plane"]
     exceptions: dict[str, str] = {}
     for board in (Board(kind, side, side) for kind in kinds for side in (10, 2)):
@@ -61,6 +73,18 @@ def check(program: Program, rule: Rule) -> str:
     for why in exceptions.values():
         parts.append(f"On some boards it is not local, and runs on pyDatalog only:\n{why}")
     return "\n\n".join(parts)
+
+
+def _what_it_computes(program: Program, rule: Rule) -> str:
+    from life_logic.transition.memory import memory_of
+    from life_logic.transition.states import rule_for
+
+    if computed := computed_rule(program, rule):
+        return f"It computes {notation.rule_name(computed)}{given_lists(program, rule)}."
+    traits = [f"has {rule_for(program, rule).states} states"] if has_states(program) else []
+    if memory := memory_of(program, rule):
+        traits.append(f"looks {counted(memory, 'generation')} back")
+    return f"It {in_a_list([*traits, 'computes what no rule string says'])}."
 
 
 def warnings_about(program: Program, rule: Rule) -> list[Fault]:
@@ -74,12 +98,21 @@ def export(world: World | None = None, to: str = "prolog", *, program: ProgramLi
     """The clauses in force for a world, with its cells, in another language."""
     if not isinstance(to, str) or to not in EXPORTS:
         raise LifeLogicError(f"Clauses cannot be exported to {to!r}. Use {' or '.join(EXPORTS)}.")
-    world = stand_in_world(Setup()) if world is None else as_world(world)
-    text: str = import_module(f"life_logic.exports.{to}").export(world, as_program(program))
+    clauses = as_program(program)
+    world = as_world_for(stand_in_world(setup_for(clauses)) if world is None else world, clauses)
+    text: str = import_module(f"life_logic.exports.{to}").export(world, clauses)
     return text
 
 
 def stand_in_world(setup: Setup) -> World:
     """An empty world for the options' board and rule. With no size, the board is 10x10."""
     has_board = setup.size or setup.board == "plane" or ":" in (setup.rule or "")
-    return empty_world(setup if has_board else replace(setup, size=(10, 10)))
+    size = (10, 10, 10) if setup.asks_for_the_cube else (10, 10)
+    return empty_world(setup if has_board else replace(setup, size=size))
+
+
+def setup_for(program: Program | None, setup: Setup | None = None) -> Setup:
+    """The options, on the cube if they name no grid and the program suits no other."""
+    setup = setup or Setup()
+    is_open = not (setup.grid or setup.size)
+    return replace(setup, grid=CUBE) if is_open and program and needs_the_cube(program) else setup

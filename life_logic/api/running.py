@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from life_logic.analysis.watch import STOPS, Watch
-from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world
+from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world, as_world_for
 from life_logic.driver import Engine
 from life_logic.engines.choice import engine_for
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
 from life_logic.progress import notify, report_generations
-from life_logic.world import Board, Rule, World
+from life_logic.world import CUBE, Board, Rule, World
 from life_logic.world.cells import as_cells, at_least, listed
 
 if TYPE_CHECKING:
@@ -26,16 +26,22 @@ def life(
     birth: Iterable[int],
     survival: Iterable[int],
     *,
+    layers: int | None = None,
     program: ProgramLike = None,
 ) -> Iterator[World]:
-    """The Prolog's life/6: the starting world, then each of so many generations."""
-    return run(life_world(columns, rows, cells, birth, survival), generations, program=program)
+    """The Prolog's life/6: the starting world, then each of so many generations.
+
+    With `layers` it is on the cube.
+    """
+    size = (columns, rows) if layers is None else (columns, rows, layers)
+    return run(life_world(size, cells, birth, survival), generations, program=program)
 
 
 def life_world(
-    columns: int, rows: int, cells: object, birth: Iterable[int], survival: Iterable[int]
+    size: tuple[int, ...], cells: object, birth: Iterable[int], survival: Iterable[int]
 ) -> World:
-    board, rule = Board("bounded", columns, rows), Rule.from_counts(birth, survival)
+    board = Board("bounded", *size)
+    rule = Rule.from_counts(birth, survival, CUBE if len(size) == 3 else "square")
     return World(board, rule, as_cells(cells))
 
 
@@ -70,6 +76,7 @@ def watched_run(
     mention_edge: bool = False,
 ) -> Iterator[World]:
     """`run`, for arguments that are known to be sound. What cannot run is refused at the call."""
+    world = as_world_for(world, program)
     sure_count = 0 if stop_on or count is None else count
     chosen = engine_for(world, program, engine, sure_count)
     return _due(world, Watch(world, chosen, count, every, stop_on, mention_edge))
@@ -79,8 +86,9 @@ def advance(
     world: World, generations: int = 1, *, program: ProgramLike = None, engine: str = "auto"
 ) -> World:
     """The world so many generations later."""
-    count = as_generations(generations)
-    return advanced(world, engine_for(as_world(world), as_program(program), engine, count), count)
+    count, clauses = as_generations(generations), as_program(program)
+    world = as_world_for(world, clauses)
+    return advanced(world, engine_for(world, clauses, engine, count), count)
 
 
 def advanced(world: World, engine: Engine, count: int) -> World:
@@ -99,7 +107,8 @@ def identify(
 
     count = None if generations is None else as_generations(generations)
     clauses = as_program(program)
-    return watch_for_cycle(world, engine_for(as_world(world), clauses, engine), clauses, count)
+    world = as_world_for(world, clauses)
+    return watch_for_cycle(world, engine_for(world, clauses, engine), clauses, count)
 
 
 def _due(start: World, watch: Watch) -> Iterator[World]:

@@ -67,6 +67,7 @@ def contents(
         from life_logic.render.pictures import picture
 
         return [picture(worlds, form)], []
+    writing.check_can_hold(worlds[-1], form)
     notices = writing.losses(worlds[-1], form) + writing.cautions(worlds[-1], form)
     if program:
         mend = worded(

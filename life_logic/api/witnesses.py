@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from life_logic import limits
+from life_logic.api.arguments import as_world_for
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import placed
 from life_logic.errors import Fault, LifeLogicError, LimitError, TextError, TimeLimitError
@@ -14,12 +15,13 @@ from life_logic.formats.reading import built_in_pattern
 from life_logic.language.program import Program
 from life_logic.progress import notify
 from life_logic.prolog import caller, habits, printed, swipl, witnesses
-from life_logic.prolog.account import Account, OurSide, Witness
+from life_logic.prolog.account import Account, OurSide, Witness, is_flat_with_two_states
 from life_logic.prolog.crosscheck import explained, judged, on_soups
 from life_logic.prolog.foreign import Foreign, trouble_in
 from life_logic.prolog.goal import CellTerm
 from life_logic.prolog.report import Crosscheck
 from life_logic.prolog.transcripts.transcript import Size
+from life_logic.transition.memory import memory_of
 from life_logic.wording import option
 from life_logic.world import PLANE, World
 from life_logic.world.cells import at_least, check_timeout
@@ -81,17 +83,33 @@ class Request:
 def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Crosscheck:
     """`setup` is for the fixtures, or for a transcript, where no world is named."""
     ours = OurSide(request.program)
+    named = [(name, as_world_for(world, request.program)) for name, world in named]
+    if request.transcript is not None or request.prolog is not None:
+        _check_can_be_told([world for _, world in named], setup, request)
     if request.transcript is not None:
         source = Source(read_text(request.transcript, caller.CODE_PAGE), request.transcript)
         found = [_against_a_text(source, source.name, named, setup, request, ours)]
     elif request.prolog is not None:
         found = _against_their_prolog(request.prolog, named, setup, request, ours)
     else:
-        worlds = named or list(_fixtures(setup))
+        worlds = named or [(n, as_world_for(w, request.program)) for n, w in _fixtures(setup)]
         pairs = [(name, world, _our_prolog(world, request)) for name, world in worlds]
         found = list(_checks(pairs, request, ours))
     is_a_sample = request.prolog is not None or request.soups > 0
     return replace(found[0], more=tuple(found[1:]), is_a_sample=is_a_sample)
+
+
+def _check_can_be_told(worlds: list[World], setup: Setup, request: Request) -> None:
+    """Other people's output is read as live and dead cells of a flat grid."""
+    rule_alone = replace(setup, size=None, board=None, at=None)
+    for world in worlds or [as_world_for(empty_world(rule_alone), request.program)]:
+        if setup.asks_for_the_cube or not is_flat_with_two_states(world):
+            name = "prolog" if request.transcript is None else "transcript"
+            trait = f"{world.rule.states} states" if world.rule.states > 2 else "three dimensions"
+            raise LifeLogicError(
+                f"{option(name)} is for flat worlds with two states, and this one has {trait}. "
+                f"Clauses in Prolog's syntax are run as they are written by {option('program')}."
+            )
 
 
 def name_of(world: World) -> str:
@@ -138,7 +156,8 @@ def _checks(
         differs = differs or found.difference is not None
     if request.soups and not differs:
         _, world, witness = cases[0]
-        count = GENERATIONS_OF_A_SOUP if request.generations is None else request.generations
+        enough = max(GENERATIONS_OF_A_SOUP, memory_of(request.program, world.rule) + 1)
+        count = enough if request.generations is None else request.generations
         found = on_soups(witness, world, request.soups, request.seed, count, ours)
         yield _explained(found, witness, ours) if found.difference else found
 
@@ -237,7 +256,8 @@ def _against_a_text(
         account = printed.of_this_world(source, world, request.origins, request.spelling, ours)
     else:
         pattern, board = "the run", empty_world(replace(setup, size=None, board=None)).board
-        size = setup.size or ((board.columns, board.rows) if board.finite else None)
+        columns, rows = setup.size or board.size
+        size = (columns, rows) if setup.size or board.finite else None
         origins, spelling = request.origins, request.spelling
         account = printed.of_its_own_start(source, size, empty_of, origins, spelling, ours)
     witness = witnesses.Text(name, account)

@@ -16,7 +16,7 @@ from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import built_in_pattern, open_pattern, read_pattern
 from life_logic.progress import notify
 from life_logic.wording import give_a_size, option
-from life_logic.world import Board, Rule, World
+from life_logic.world import CUBE, Board, Rule, World
 from life_logic.world.board import board_kind
 from life_logic.world.cells import as_text, at_least
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def load(
     pattern: str | PathLike[str],
     *,
-    size: tuple[int, int] | None = None,
+    size: tuple[int, ...] | None = None,
     board: Board | str | None = None,
     at: Sequence[int] | None = None,
     grid: str | None = None,
@@ -36,13 +36,14 @@ def load(
 ) -> World:
     """A built-in pattern, or a file's."""
     as_path(pattern, "A pattern's name")
-    return placed(open_pattern(pattern, from_), as_setup(size, board, at, grid, rule))
+    setup = as_setup(size, board, at, grid, rule)
+    return placed(open_pattern(pattern, from_, setup.asks_for_the_cube), setup)
 
 
 def loads(
     text: str,
     *,
-    size: tuple[int, int] | None = None,
+    size: tuple[int, ...] | None = None,
     board: Board | str | None = None,
     at: Sequence[int] | None = None,
     grid: str | None = None,
@@ -50,8 +51,9 @@ def loads(
     from_: str | None = None,
 ) -> World:
     """The pattern in a text of any format that we read."""
-    found = read_pattern(as_text(text, "A pattern"), "text", from_)
-    return placed(found, as_setup(size, board, at, grid, rule))
+    setup = as_setup(size, board, at, grid, rule)
+    found = read_pattern(as_text(text, "A pattern"), "text", from_, setup.asks_for_the_cube)
+    return placed(found, setup)
 
 
 def placed(pattern: Pattern, setup: Setup) -> World:
@@ -67,7 +69,7 @@ def patterns() -> dict[str, World]:
 
 def soup(
     density: float,
-    size: tuple[int, int],
+    size: tuple[int, ...],
     *,
     seed: int = 0,
     board: Board | str | None = None,
@@ -86,13 +88,15 @@ def soup_for(density: float, seed: int, setup: Setup) -> World:
         raise LifeLogicError(f"A density lies between 0 and 1, not {density}. For 35%, write 0.35.")
     at_least(0, seed, "The seed")
     on_plane = setup.board == "plane"
+    setup = replace(setup, grid=CUBE) if setup.asks_for_the_cube else setup
     empty = empty_world(replace(setup, size=None) if on_plane else setup)
     field = Board("bounded", *setup.size) if on_plane and setup.size else empty.board
     if not field.finite:
         raise LifeLogicError(f"A random soup needs a size. {give_a_size()}")
     if setup.at and not on_plane:
         raise LifeLogicError(f"A soup fills a finite board, so {option('at')} has no use. Drop it.")
-    corner = setup.at or ((0, 0) if on_plane else (1, 1))
+    World(field, empty.rule, frozenset())  # refuses a size that does not suit the grid
+    corner = setup.at or (0 if on_plane else 1,) * len(field.size)
     return replace(empty, cells=soup_cells(field, float(density), seed, corner))
 
 
@@ -103,18 +107,23 @@ def from_array(
     grid: str | None = None,
     rule: Rule | str | None = None,
 ) -> World:
-    """A world from an array of 0 and 1, indexed [row, column], that covers its whole board."""
+    """A world from an array of states that covers its whole board.
+
+    It is indexed [row, column], or for the cube [layer, row, column].
+    """
     from life_logic.world import packing
 
-    bits = packing.as_bits(array)
     board_kind(board)
-    if board == "plane":
-        size, corner = None, (0, 0)
-    else:
-        rows, width = bits.shape
-        size, corner = (width - Board(board, 1, 1).indent(rows), rows), (1, 1)
-    pattern = Pattern(packing.from_array(bits, *corner), is_picture=False)
-    return world_of(pattern, as_setup(size, board, None, grid, rule))
+    setup = as_setup(None, board, None, grid, rule)
+    states = notation.parse_rule(setup.rule)[0].states if setup.rule else 2
+    numbers, first = packing.as_numbers(array, states), 0 if board == "plane" else 1
+    if numbers.ndim == 3:
+        setup = replace(setup, grid=grid or CUBE)
+    if board != "plane":
+        width, rows, *layers = numbers.shape[::-1]
+        setup = replace(setup, size=(width - Board(board, 1, 1).indent(rows), rows, *layers))
+    found = packing.states_from_array(numbers, first)
+    return world_of(Pattern(found.cells, is_picture=False, states=found), setup)
 
 
 def parse_rule(text: str, *, grid: str | None = None) -> Rule:

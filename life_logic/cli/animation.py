@@ -1,5 +1,6 @@
 """--animate: a run played in place."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,11 +8,13 @@ from contextlib import contextmanager
 from rich.live import Live
 from rich.text import Text
 
-from life_logic.world import Box, World, bounding_box
-from life_logic.world.packing import pack
-from life_logic.world.text import text_grid
+from life_logic.render.layout import side_by_side
+from life_logic.world import CUBE, Box, World, bounding_box
+from life_logic.world.packed import pack
+from life_logic.world.text import state_marks, text_grid
 
 _SECONDS_A_FRAME = 0.08
+_LAYERS_ABREAST = 6  # on the cube, room is left for at least so many
 
 
 @contextmanager
@@ -22,10 +25,11 @@ def animation() -> Iterator[Callable[[World], None]]:
 
     def draw(world: World) -> None:
         nonlocal view, due
-        view = _view(world, view, live.console.width, live.console.height - 3)
+        width = live.console.width // (_LAYERS_ABREAST if world.layers else 1)
+        view = _view(world, view, width, live.console.height - 3)
         whole = world.board.finite and view == world.board.box
         where = "" if whole else f", top left [{view.left},{view.top}]"
-        grid = text_grid(pack(world.cells).within(view), world.board, world.rule.grid, view)
+        grid = _grid(world, view)
         frame = Text(
             f"Generation {world.generation}, population {world.population}{where}\n{grid}",
             no_wrap=True,
@@ -39,6 +43,14 @@ def animation() -> Iterator[Callable[[World], None]]:
 
     with Live(auto_refresh=False) as live:
         yield draw
+
+
+def _grid(world: World, view: Box) -> str:
+    if world.layers:
+        text = text_grid(world.cells, world.board, CUBE, view, state_marks(world.states))
+        return side_by_side(re.split(r"\n(?=Layer)", text), gap=2)
+    seen = world.states.changed(lambda cells: pack(cells).within(view))
+    return text_grid(seen.cells, world.board, world.rule.grid, view, state_marks(seen))
 
 
 def _view(world: World, before: Box | None, width: int, height: int) -> Box:

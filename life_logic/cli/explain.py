@@ -35,7 +35,7 @@ from life_logic.world import Cell
 def command(
     pattern: str, cell: Cell, count: int, depth: int, form: str, engine: str, common: CommonOptions
 ) -> None:
-    """Prove why the cell C,R is alive, or show why it is not."""
+    """Prove why the cell C,R is alive, or show why it is not. On the cube it is C,R,L."""
     world = common.world(pattern)
     with generations_bar(count):
         found = explain(world, cell, count, depth=depth, program=common.program, engine=engine)

@@ -39,7 +39,7 @@ def _described(found: Identity, world: World, common: CommonOptions) -> str:
         "Kind": found.kind
         + (f" after {found.generations_run:,} generations" if found.kind == "unsettled" else ""),
         "Period": found.period,
-        "Displacement": "({},{})".format(*found.displacement)
+        "Displacement": f"({','.join(map(str, found.displacement))})"
         if found.speed and found.displacement
         else None,
         "Speed": found.speed,

@@ -21,6 +21,7 @@ from life_logic.formats.reading import READERS, open_pattern, read_pattern
 from life_logic.language.program import Program, open_program, reads_lists
 from life_logic.world import BOARD_KINDS, GRIDS, World
 
+_NUMBER = r"[-+]?[0-9]{1,18}"
 Command = Callable[..., Any]
 
 
@@ -28,26 +29,26 @@ Command = Callable[..., Any]
 NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
 
 
-class Pair(click.ParamType[tuple[int, int]]):
-    """Two whole numbers with a separator between them."""
+class Numbers(click.ParamType[tuple[int, ...]]):
+    """Two whole numbers with a separator between them, or up to `most`."""
 
-    def __init__(self, name: str, separators: str, example: str) -> None:
+    def __init__(self, name: str, separators: str, example: str, most: int = 2) -> None:
         self.name, self._example = name, example
-        self._form = rf"\[?\s*([-+]?[0-9]{{1,18}})\s*[{separators}]\s*([-+]?[0-9]{{1,18}})\s*\]?"
+        more = rf"(?:\s*[{separators}]\s*{_NUMBER}){{1,{most - 1}}}"
+        self._form = rf"\[?\s*{_NUMBER}{more}\s*\]?"
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
         return self.name
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[int, int]:
-        match = re.fullmatch(self._form, str(value).strip())
-        if not match:
+    ) -> tuple[int, ...]:
+        if not re.fullmatch(self._form, str(value).strip()):
             self.fail(f"{value!r} is not {self.name}. Write it like {self._example}.", param, ctx)
-        return int(match[1]), int(match[2])
+        return tuple(map(int, re.findall(_NUMBER, str(value))))
 
 
-SIZE, CELL = Pair("CxR", "xX", "30x20"), Pair("C,R", ",", "4,7")
+SIZE, CELL = Numbers("CxR", "xX", "30x20", most=3), Numbers("C,R", ",", "4,7", most=3)
 SECONDS = click.FloatRange(0, min_open=True)
 
 
@@ -59,10 +60,11 @@ class CommonOptions:
 
     def world(self, name: str) -> World:
         """A built-in pattern, a file, or with - the standard input."""
+        how = self.read_as, self.setup.asks_for_the_cube
         if name == "-":
-            pattern = read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin", self.read_as)
+            pattern = read_pattern(stream_text(sys.stdin.buffer, "stdin"), "stdin", *how)
         else:
-            pattern = open_pattern(name, self.read_as)
+            pattern = open_pattern(name, *how)
         world = placed(pattern, self.setup)
         if self.program:
             from life_logic.language.warnings import meant_for_hexagons
@@ -73,14 +75,18 @@ class CommonOptions:
 
 
 _COMMON = {
-    "size": click.option("--size", type=SIZE, help="A finite board of so many columns and rows."),
+    "size": click.option(
+        "--size", type=SIZE, help="A finite board of so many columns and rows; CxRxL with layers."
+    ),
     "board": click.option(
         "--board",
         type=click.Choice(list(BOARD_KINDS)),
         metavar="KIND",
         help=f"{', '.join(BOARD_KINDS)}.",
     ),
-    "at": click.option("--at", type=CELL, help="Where the pattern's top-left corner goes."),
+    "at": click.option(
+        "--at", type=CELL, help="Where the pattern's top-left corner goes; C,R,L on the cube."
+    ),
     "read_as": click.option(
         "--from",
         "read_as",
@@ -90,7 +96,7 @@ _COMMON = {
     ),
     "grid": click.option("--grid", type=click.Choice(GRIDS), help="Which cells are neighbours."),
     "rule": click.option(
-        "--rule", metavar="RULE", help="Such as B36/S23, 23/3, B2/S34H or HighLife."
+        "--rule", metavar="RULE", help="Such as B36/S23, B2/S34H, 345/2/4, 3D4,5/5 or HighLife."
     ),
     "birth": click.option("--birth", metavar="LIST", help="Counts for birth, such as 3."),
     "survival": click.option(

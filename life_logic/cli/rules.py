@@ -1,10 +1,12 @@
 """life-logic rules"""
 
 import sys
+from dataclasses import replace
 
 import click
 
 from life_logic.api import rules
+from life_logic.api.arguments import as_world_for
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.terminal import show
 from life_logic.datalog.rulebook import program_for, rulebook
@@ -37,10 +39,12 @@ def show_rules(pattern: str | None, common: CommonOptions) -> None:
 @common_options("at", "read_as", "program")
 def check(files: tuple[str, ...], common: CommonOptions) -> None:
     """Report every fault of each program, or say whether it is local, and warn of likely slips."""
-    rule, any_refused = _world(None, common).rule, False
+    _world(None, common)  # a fault in the options is no fault of the files
+    any_refused = False
     for file in files:
         try:
             program = open_program(file)
+            rule = _world(None, replace(common, program=program)).rule
             for warning in rules.warnings_about(program, rule):
                 click.echo(f"Warning: {printable(str(warning))}", err=True)
             show(rules.check(program, rule))
@@ -102,4 +106,8 @@ def _label(case: Neighbourhood, grid: str, is_map: bool) -> str:
 
 
 def _world(pattern: str | None, common: CommonOptions) -> World:
-    return rules.stand_in_world(common.setup) if pattern is None else common.world(pattern)
+    if pattern is None:
+        world = rules.stand_in_world(rules.setup_for(common.program, common.setup))
+    else:
+        world = common.world(pattern)
+    return as_world_for(world, common.program)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 import click
 
 from life_logic.analysis.watch import STOPS
+from life_logic.api.arguments import as_world_for
 from life_logic.api.running import watched_run
 from life_logic.api.saving import check_frames
 from life_logic.api.worlds import soup_for
@@ -22,6 +23,7 @@ from life_logic.cli.options import (
 from life_logic.cli.saving import Saver, saving_options
 from life_logic.cli.terminal import WorldPrinter, generations_bar, notify
 from life_logic.errors import LifeLogicError, LimitError
+from life_logic.formats.writing import check_can_hold
 from life_logic.world import World
 from life_logic.world.state import OutgrownError
 from life_logic.world.text import check_printable
@@ -75,7 +77,9 @@ def command(
         saver = Saver(output, to, form, common.program)
         if saver.path is None and not saver.takes_the_listing:
             refuse_together(to=True, format=form != "text", animate=animate)
-    world = _starting_world(pattern, density, seed, common)
+    world = as_world_for(_starting_world(pattern, density, seed, common), common.program)
+    if saver and not saver.takes_the_listing:
+        check_can_hold(world, saver.format)
     if count is None:
         count = _GENERATIONS_WHEN_WATCHING if stop_on or animate else _GENERATIONS
     animates = animate and sys.stdout.isatty()
@@ -85,7 +89,7 @@ def command(
     if saver and not stop_on:
         check_frames(saver.format, (count + stride - 1) // stride + 1)
     if prints and form == "text" and world.board.finite:
-        check_printable(world.box)
+        check_printable(world.box, world.board.layers)
     if animate and prints:
         notify("--animate needs a terminal, so the generations are printed in turn.")
 

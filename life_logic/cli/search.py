@@ -11,10 +11,9 @@ from life_logic.api.searching import rule_on_the_plane, search_for
 from life_logic.cli.answers import Outlet, run_with_progress
 from life_logic.cli.options import (
     SECONDS,
-    SIZE,
     Command,
     CommonOptions,
-    Pair,
+    Numbers,
     common_options,
     format_option,
     refuse_together,
@@ -45,7 +44,13 @@ _OPTIONS: list[Callable[[Command], Command]] = [
     saving_options,
     click.option("--emit", is_flag=True, help="Print the clingo program instead of solving it."),
 ]
-_size = click.option("--size", "box", type=SIZE, required=True, help="The bounds of every phase.")
+_size = click.option(
+    "--size",
+    "box",
+    type=Numbers("CxR", "xX", "30x20"),
+    required=True,
+    help="The bounds of every phase.",
+)
 _period = click.option(
     "--period", type=click.IntRange(1), metavar="P", required=True, help="Exactly."
 )
@@ -142,7 +147,10 @@ def oscillator(common: CommonOptions, box: tuple[int, int], period: int) -> ques
 @_size
 @_period
 @click.option(
-    "--shift", type=Pair("DX,DY", ",", "1,1"), required=True, help="Right and down, in one period."
+    "--shift",
+    type=Numbers("DX,DY", ",", "1,1"),
+    required=True,
+    help="Right and down, in one period.",
 )
 @_rule_options
 @_answered

@@ -1,18 +1,21 @@
 """What the clauses in force say of one world: hand over its cells as facts, then ask."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Mapping, Set
 from typing import cast
 
 from life_logic import limits
-from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.fates import only_state
+from life_logic.datalog.rulebook import Facts, Rulebook
 from life_logic.datalog.solver import Bindings, Solver
 from life_logic.errors import LimitError
 from life_logic.language.clauses import Atom, Goal, Variable
-from life_logic.language.names import GOAL
-from life_logic.world import Cell, World
+from life_logic.language.vocabulary import NEXT_STATE
+from life_logic.world import CUBE, Cell, World
 from life_logic.world.cells import around
+from life_logic.world.planes import footprint, past_of
+from life_logic.world.states import States
 
-NEXT_ALIVE = Atom(GOAL, (Variable("Cell"),))
+CELL, STATE = Variable("Cell"), Variable("State")
 
 
 class Model:
@@ -20,39 +23,74 @@ class Model:
         """On the plane, `reach` is how many steps away the program can look."""
         self.rulebook, self.reach = rulebook, reach
         self.solver = Solver(rulebook.relations, rulebook.facts)
+        self.goal = Atom(rulebook.goal, (CELL, STATE) if rulebook.goal == NEXT_STATE else (CELL,))
 
-    def next_alive(self, world: World) -> frozenset[Cell]:
-        """The cells of the generation after this world's."""
+    def next_states(self, world: World) -> States:
+        """The cells of the generation after this world's, with their states."""
         self.hand_over(world)
-        cells = {cast(Cell, row["Cell"]) for row in self.solve((NEXT_ALIVE,))}
-        if not world.board.finite:
-            # Farther out, a cell sees past the part of the plane that is in play.
-            cells &= around(world.cells | world.previous, self.reach)
-        return frozenset(cell for cell in cells if cell in world.board)
+        answers: dict[Cell, set[int]] = {}
+        for row in self.solve((self.goal,)):
+            answers.setdefault(cast(Cell, row["Cell"]), set()).add(_state_in(row))
+        if world.board.finite:
+            cells = {cell for cell in answers if cell in world.board}
+        else:  # farther out, a cell sees past the part of the plane that is in play
+            cells = around(footprint(world), self.reach).intersection(answers)
+        return States.of({c: self._only_state(c, answers[c], world) for c in sorted(cells)})
+
+    def next_state_of(self, cell: Cell, world: World) -> int:
+        """The same for one cell of the world that has been handed over."""
+        answers = set(map(_state_in, self.solve((self.goal,), {"Cell": cell})))
+        return self._only_state(cell, answers, world) if answers else 0
 
     def hand_over(self, world: World, of_interest: Set[Cell] = frozenset()) -> None:
         """Make this world the one that questions are about."""
-        check_population(world)
-        self._set_cells("alive", world.cells)
-        self._set_cells("was_alive", world.previous)
+        hand_over(world, self.rulebook, self.solver)
         if world.board.finite:
-            self.solver.cells_in_play = world.board.columns * world.board.rows
+            self.solver.cells_in_play = world.board.area
         else:
-            near = around({*world.cells, *world.previous, *of_interest}, 2 * self.reach)
-            self._set_cells(self.rulebook.own_name("near_life"), near)
+            near = around({*footprint(world), *of_interest}, 2 * self.reach)
+            self.solver.set_facts(self.rulebook.own_name("near_life"), ((cell,) for cell in near))
             self.solver.cells_in_play = len(near)
 
     def solve(self, goals: tuple[Goal, ...], given: Bindings | None = None) -> list[Bindings]:
         """Every way to bind the goals' other variables so that they all hold."""
         return self.solver.solve(goals, given)
 
-    def _set_cells(self, relation: str, cells: Iterable[Cell]) -> None:
-        self.solver.set_facts(relation, ((cell,) for cell in cells))
+    def _only_state(self, cell: Cell, answers: Set[int], world: World) -> int:
+        if answers == {1}:
+            return 1
+        return only_state(cell, answers, world.generation, self.rulebook, self.solver)
+
+
+def _state_in(answer: Mapping[str, object]) -> int:
+    """An answer to next_alive means state 1."""
+    return cast(int, answer.get("State", 1))
 
 
 def check_population(world: World) -> None:
     if world.population > limits.DATALOG_CELLS:
+        mend = "" if world.rule.grid == CUBE else " The compiled engine runs larger worlds."
         raise LimitError(
             f"{world.population:,} live cells are too many for pyDatalog: the limit is "
-            f"{limits.DATALOG_CELLS:,}. The compiled engine runs larger worlds."
+            f"{limits.DATALOG_CELLS:,}.{mend}"
         )
+
+
+def hand_over(world: World, book: Rulebook, solver: Solver) -> None:
+    check_population(world)
+    for name, rows in facts_of(world, book).items():
+        solver.set_facts(name, rows)
+
+
+def facts_of(world: World, book: Rulebook) -> Facts:
+    """A world's cells, as the clauses are given them."""
+    past = past_of(world) if "alive_ago" in book.asked else ()
+    further = world.states.further() if book.goal == NEXT_STATE else {}
+    return {
+        "alive": [(cell,) for cell in world.states.alive],
+        "was_alive": [(cell,) for cell in world.previous],
+        book.own_name("further_state"): list(further.items()),
+        book.own_name("alive_ago"): [
+            (cell, ago) for ago, cells in enumerate(past, start=1) for cell in cells
+        ],
+    }

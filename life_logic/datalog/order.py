@@ -196,7 +196,7 @@ class Ordering:
         """For a relation whose facts are all at hand."""
         coordinates = list(map(coordinates_in, self._relations.signatures[name]))
         known = sum(count for count, is_known in zip(coordinates, mode, strict=True) if is_known)
-        if name.endswith(NEW) or known >= min(2, sum(coordinates)) > 0:
+        if name.endswith(NEW) or known >= min(self._relations.dimensions, sum(coordinates)) > 0:
             return Cost()
         if sum(coordinates):
             is_the_board = name.rstrip("_") in ("cell", "near_life")

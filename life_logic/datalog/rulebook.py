@@ -2,38 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from life_logic.errors import Fault, LifeLogicError, TextError
 from life_logic.language.check import checked
 from life_logic.language.clauses import Atom, Clause, Value
-from life_logic.language.names import GOAL, arity_of
+from life_logic.language.names import arity_of
 from life_logic.language.program import (
-    ADDED_VOCABULARY,
-    SIDE,
-    VOCABULARY,
     Program,
     built_in,
+    has_states,
+    reads_lists,
     relations_of,
     rule_file,
     uses,
 )
 from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.language.relations import Relations
-from life_logic.language.sorts import CELL, Signature
-from life_logic.world import Board, Rule
+from life_logic.language.sorts import Number, Signature
+from life_logic.language.vocabulary import (
+    NEXT_ALIVE,
+    STATE,
+    added_vocabulary,
+    cell_sort,
+    fixed_vocabulary,
+)
+from life_logic.world import CUBE, Board, Rule
 from life_logic.world.grids import BITS
+from life_logic.world.rule import WIREWORLD
 
 Facts = Mapping[str, Sequence[tuple[Value, ...]]]
-
-# What the rule files leave to facts, or to a file that only some boards bring.
-_GIVEN: dict[str, Signature] = {
-    **VOCABULARY,
-    **ADDED_VOCABULARY,
-    "size": (SIDE, SIDE),
-    "near_life": (CELL,),
-    "joined": (CELL, CELL),
-}
 
 
 @dataclass(frozen=True)
@@ -45,12 +43,21 @@ class Rulebook:
     """The program's relations, and those of a query if there is one."""
 
     @property
+    def goal(self) -> str:
+        return self.own.goal
+
+    @cached_property
+    def asked(self) -> set[str]:
+        """The built-in relations that the program, or the query, asks."""
+        return self.own.used_by(self.own.flat) - self.own.flat.keys()
+
+    @cached_property
     def files(self) -> tuple[str, ...]:
         """The files under rules/ that the program stands on."""
-        files = ["counting.dl", "neighbours.dl", f"grids/{self.rule.grid}.dl"]
-        if self.board.traits.glued:
-            files += ["boards/bounded.dl", "boards/edges.dl"]
-        return (*files, f"boards/{self.board.kind}.dl")
+        counting = ["counting.dl"]
+        if self.rule.states > 2 or "state" in self.asked:
+            counting.append("states.dl")
+        return (*counting, *_geometry_files(self.board, self.rule.grid))
 
     @property
     def relations(self) -> Relations:
@@ -59,19 +66,20 @@ class Rulebook:
     @property
     def facts(self) -> Facts:
         """The rule's lists and the board's size."""
-        rule, size = self.rule, (self.board.columns, self.board.rows)
+        rule, is_flat = self.rule, self.rule.grid != CUBE
         lists = {
             "birth_config": rule.birth,
             "survival_config": rule.survival,
-            "birth_shape": rule.birth_shapes,
-            "survival_shape": rule.survival_shapes,
+            "birth_shape": rule.birth_shapes if is_flat else (),
+            "survival_shape": rule.survival_shapes if is_flat else (),
+            self.own_name("state_count"): [rule.states],
         }
         facts: dict[str, Sequence[tuple[Value, ...]]] = {
             name: [(number,) for number in sorted(numbers)] for name, numbers in lists.items()
         }
-        facts[self.own_name("bit")] = list(BITS.items())
+        facts[self.own_name("bit")] = list(BITS.items()) if is_flat else []
         for name in "size", "board_size":
-            facts[self.own_name(name)] = [size] if self.board.finite else []
+            facts[self.own_name(name)] = [self.board.size] if self.board.finite else []
         return facts
 
     def own_name(self, helper: str) -> str:
@@ -82,20 +90,26 @@ class Rulebook:
         """With more relations, checked. They may use the rule files' helpers too."""
         mine = [clause for group in self.own.written.values() for clause in group]
         taken = {(clause.head.name, arity_of(clause)) for clause in mine}
-        in_use = self.own.used_by(self.own.flat).intersection(ADDED_VOCABULARY)
+        dimensions = self.own.dimensions
+        in_use = self.own.used_by(self.own.flat).intersection(added_vocabulary(dimensions))
         for clause in clauses:
             name = clause.head.name
-            if (name, arity_of(clause)) in taken or name in in_use or name == GOAL:
+            if (
+                (name, arity_of(clause)) in taken
+                or name in in_use
+                or name in (self.goal, NEXT_ALIVE)
+            ):
                 cause = f"{self.program.source} has a relation called {name} already"
                 raise TextError(Fault(clause.place, cause, "Give this one another name."))
-        library, names = _library(self.files), {c.head.name for c in (*mine, *clauses)}
-        given = {n: s for n, s in library.signatures.items() if n not in names} | VOCABULARY
+        library, names = _library(self.files, dimensions), {c.head.name for c in (*mine, *clauses)}
+        given = {n: s for n, s in library.signatures.items() if n not in names}
+        given |= fixed_vocabulary(dimensions)
         aggregates = set(filter(library.is_aggregate, given))
         return replace(self, own=checked([*mine, *clauses], given, faults, aggregates))
 
     def text(self) -> str:
         """The clauses in force as their files have them, then the facts that they read."""
-        used = self.relations.used_by([GOAL])
+        used = self.relations.used_by([self.goal])
         facts = [
             f"+{Atom(name, row)}"
             for name, rows in self.facts.items()
@@ -114,19 +128,66 @@ class Rulebook:
 def program_for(rule: Rule, program: Program | None = None) -> Program:
     """The given program, or the built-in one that can read this rule."""
     if program is None:
+        if rule == WIREWORLD:
+            return built_in("wireworld.dl")
+        if rule.states > 2:
+            return built_in("generations.dl")
         return built_in("positional.dl" if rule.positional else "life.dl")
-    if rule.positional and uses(program) & {"birth_config", "survival_config"}:
-        raise LifeLogicError(
-            f"{program.source} reads lists of counts, but in {rule} the neighbours' positions "
-            "matter too. Use a rule without letters, or birth_shape and survival_shape."
-        )
+    if cause := _why_unread(rule, program):
+        raise LifeLogicError(f"{program.source} {cause}")
     return program
+
+
+def _why_unread(rule: Rule, program: Program) -> str | None:
+    """What a program that reads the rule's lists would miss of this rule."""
+    if not reads_lists(program):
+        return None
+    counts = {side for side in ("birth", "survival") if f"{side}_config" in uses(program)}
+    shapes = {side for side in ("birth", "survival") if f"{side}_shape" in uses(program)}
+    if rule.name:
+        return f"reads birth and survival lists, but {rule} has none. Use a rule that has."
+    if rule.positional and counts and not (counts <= shapes and has_states(program)):
+        return (
+            f"reads lists of counts, but in {rule} the neighbours' positions matter too. Use a "
+            "rule without letters, or birth_shape and survival_shape."
+        )
+    if rule.grid == CUBE and not shapes <= counts:
+        return "reads lists of shapes, but the cube has none. Use birth_config and survival_config."
+    if rule.states > 2 and not has_states(program):
+        return (
+            f"defines next_alive, so it has two states, but {rule} has {rule.states}. Use a rule "
+            "with two, or define next_state."
+        )
+    return None
 
 
 def rulebook(board: Board, rule: Rule, program: Program | None = None) -> Rulebook:
     """The rules in force for worlds with this board and rule."""
     program = program_for(rule, program)
-    return Rulebook(program, board, rule, relations_of(program))
+    return Rulebook(program, board, rule, relations_of(program, rule.grid))
+
+
+def _geometry_files(board: Board, grid: str) -> list[str]:
+    if grid != CUBE:
+        glue = ["boards/bounded.dl", "boards/edges.dl"] if board.traits.glued else []
+        return ["neighbours.dl", f"grids/{grid}.dl", *glue, f"boards/{board.kind}.dl"]
+    if not board.finite:
+        return ["grids/cube.dl", "boards/plane.dl"]
+    glue = [f"boards/cube/{board.kind}.dl"] if board.traits.glued else []
+    return ["grids/cube.dl", "boards/cube/bounded.dl", *glue]
+
+
+def _given(dimensions: int) -> dict[str, Signature]:
+    """What the rule files leave to facts, or to a file that only some boards bring."""
+    cell, added = cell_sort(dimensions), added_vocabulary(dimensions)
+    return {
+        **fixed_vocabulary(dimensions),
+        **added,
+        "size": added["board_size"],
+        "further_state": (cell, Number(2, STATE.most)),
+        "near_life": (cell,),
+        "joined": (cell, cell),
+    }
 
 
 def _name_beside(helper: str, own: Relations) -> str:
@@ -138,7 +199,7 @@ def _name_beside(helper: str, own: Relations) -> str:
 
 @lru_cache(maxsize=64)
 def _with_rule_files(own: Relations, files: tuple[str, ...]) -> Relations:
-    below = _library(files)
+    below = _library(files, own.dimensions)
     names = {name: _name_beside(name, own) for name in below.signatures}
     theirs = {
         names[name]: tuple(_renamed(clause, names) for clause in group)
@@ -154,11 +215,11 @@ def _with_rule_files(own: Relations, files: tuple[str, ...]) -> Relations:
 
 
 @lru_cache(maxsize=64)
-def _library(files: tuple[str, ...]) -> Relations:
+def _library(files: tuple[str, ...], dimensions: int) -> Relations:
     parsed = [parse_clauses(rule_file(name), f"rules/{name}") for name in files]
     clauses = [clause for found, _ in parsed for clause in found]
     defined = {clause.head.name for clause in clauses}
-    given = {name: sorts for name, sorts in _GIVEN.items() if name not in defined}
+    given = {name: sorts for name, sorts in _given(dimensions).items() if name not in defined}
     return checked(clauses, given, [fault for _, faults in parsed for fault in faults])
 
 

@@ -7,7 +7,7 @@ from life_logic.errors import LifeLogicError, MissingToolError, NotLocalError
 from life_logic.language.program import Program
 from life_logic.progress import notify
 from life_logic.wording import worded
-from life_logic.world import World
+from life_logic.world import CUBE, World
 
 # Making an engine refuses what it cannot run. pyDatalog gives the clauses their meaning, so it
 # runs all that can be run, and a job that takes it only a few seconds stays with it.
@@ -76,8 +76,8 @@ class _AutoEngine:
         return self._engine.keeps_light_speed
 
     @property
-    def remembers(self) -> bool:
-        return self._engine.remembers
+    def memory(self) -> int:
+        return self._engine.memory
 
     def advance(self, world: World, generations: int = 1) -> World:
         while generations and not self._settled:
@@ -94,6 +94,6 @@ class _AutoEngine:
 
     def _fastest(self, world: World) -> Engine:
         engine, obstacle = fastest_engine(world, self._program)
-        if obstacle:
+        if obstacle and world.rule.grid != CUBE:  # there nothing else was to be expected
             notify(f"This long job stays {engine.description}. {obstacle}")
         return engine

@@ -1,11 +1,11 @@
-"""The Datalog engine: for each generation, hand over the facts and ask next_alive."""
-
-from dataclasses import replace
+"""The Datalog engine: for each generation, hand over the facts and ask for the next."""
 
 from life_logic.errors import LimitError
-from life_logic.language.program import Program, uses
+from life_logic.language.program import Program
+from life_logic.transition.memory import memory_of
 from life_logic.transition.plane import model_for
 from life_logic.world import Board, Rule, World
+from life_logic.world.planes import after
 from life_logic.world.state import OutgrownError
 
 
@@ -19,18 +19,13 @@ class DatalogEngine:
 
     def __init__(self, board: Board, rule: Rule, program: Program | None = None) -> None:
         self._model = model_for(board, rule, program)
-        self.remembers = "was_alive" in uses(self._model.rulebook.program)
+        self.memory = memory_of(program, rule)
 
     def advance(self, world: World, generations: int = 1) -> World:
         """The world so many generations later."""
         for _ in range(generations):
             try:
-                world = replace(
-                    world,
-                    cells=self._model.next_alive(world),
-                    previous=world.cells if self.remembers else frozenset(),
-                    generation=world.generation + 1,
-                )
+                world = after(world, self._model.next_states(world), self.memory)
             except LimitError as error:
                 raise OutgrownError(str(error), world) from None
         return world
@@ -40,5 +35,5 @@ class DatalogEngine:
         """Roughly the seconds for one generation of this world."""
         rule, board, cells = world.rule, world.board, max(1, world.population)
         if program or 0 in rule.birth | rule.survival:  # then it may visit every cell
-            cells = max(cells, board.columns * board.rows // 3)
+            cells = max(cells, board.area // 3)
         return cells * cls.seconds_a_cell

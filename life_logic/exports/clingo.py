@@ -2,36 +2,41 @@
 
 from collections.abc import Iterator, Mapping
 from textwrap import fill
+from typing import cast
 
-from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.model import facts_of
+from life_logic.datalog.rulebook import Facts, Rulebook
 from life_logic.errors import Fault, LifeLogicError, LimitError
 from life_logic.exports.clingo_clauses import LARGEST, ClauseWriter, atom_text
 from life_logic.exports.names import comment, plain_names
-from life_logic.language.clauses import atoms
-from life_logic.language.names import GOAL
+from life_logic.language.clauses import Value, atoms
 from life_logic.language.program import Program
 from life_logic.language.relations import Relations
 from life_logic.language.scope import scope_of
 from life_logic.language.sorts import ENDLESS, Number
 from life_logic.transition.plane import model_for
-from life_logic.world import World, in_reading_order
+from life_logic.world import Cell, World
+from life_logic.world.planes import footprint
 
 
 def export(world: World, program: Program | None = None) -> str:
-    """The clauses in force and this world's cells. The one answer set shows next_alive."""
+    """The clauses in force and this world's cells. The one answer set shows what is next."""
     model = model_for(world.board, world.rule, program)  # refuses what cannot run
     book, relations = model.rulebook, model.rulebook.relations
-    if any(abs(part) > LARGEST // 2 for cell in world.cells | world.previous for part in cell):
+    if any(abs(part) > LARGEST // 2 for cell in footprint(world) for part in cell):
         raise LimitError("These cells are too far out for clingo, whose numbers have 32 bits.")
-    used = relations.used_by([GOAL, "cell", "alive", "was_alive"])
+    used = relations.used_by([book.goal, "cell", "alive", "was_alive"])
     ordered = [name for name in (*relations.flat, *relations.signatures) if name in used]
     helpers = [f"{name}_{role}#" for name in ordered for role in ("asked", "case")]
     names = plain_names(dict.fromkeys([*ordered, *helpers, "in_play#"]), taken=["not"])
+    axes = ("Column", "Row", "Layer")[: book.own.dimensions]
+    cells = {name: rows for name, rows in facts_of(world, book).items() if name in used}
     writer = ClauseWriter(relations, names, _last_times(relations, used))
     sections = [
         comment(
             f"Translated by life-logic from {book.program.source}.\nBoard: {world.board}. "
-            f"Grid: {world.rule.grid}. A cell is (Column, Row). To get the next generation:\n\n"
+            f"Grid: {world.rule.grid}. A cell is ({', '.join(axes)}). "
+            "To get the next generation:\n\n"
             "    clingo FILE"
         )
     ]
@@ -44,23 +49,22 @@ def export(world: World, program: Program | None = None) -> str:
         sections.append("\n".join([comment(first.comment), *rules]).strip())
     sections += [
         "% ==== Facts from the rule, the board and the world ====",
-        *_facts(book, world, used, names),
+        *_facts(book, cells, used, names),
     ]
     shown = "cell(Cell)" if world.board.finite else f"{names['in_play#']}(Cell)"
     if not world.board.finite:
         sections.append(
             "% Only a finite part of the plane is in play. A fate is shown if all that it depends "
             "on is.\n"
-            + _near_life(names[book.own_name("near_life")], 2 * model.reach)
-            + _near_life(names["in_play#"], model.reach).rstrip()
+            + _near_life(book.own_name("near_life"), 2 * model.reach, cells, book, names)
+            + _near_life("in_play#", model.reach, cells, book, names).rstrip()
         )
-    sections.append(f"#show.\n#show {GOAL}(Cell) : {GOAL}(Cell), {shown}.\n")
+    sections.append(f"#show.\n#show {model.goal} : {model.goal}, {shown}.\n")
     return "\n\n".join(sections)
 
 
-def _facts(book: Rulebook, world: World, used: set[str], names: Mapping[str, str]) -> Iterator[str]:
-    layers = {"alive": world.cells, "was_alive": world.previous}
-    facts = {name: [(cell,) for cell in in_reading_order(layers[name])] for name in layers}
+def _facts(book: Rulebook, cells: Facts, used: set[str], names: Mapping[str, str]) -> Iterator[str]:
+    facts = {name: sorted(rows, key=_reading_key) for name, rows in cells.items()}
     for name, signature in book.relations.signatures.items():
         if name in used and name not in book.relations.flat:
             rows = facts.get(name) or book.facts.get(name, ())
@@ -69,12 +73,22 @@ def _facts(book: Rulebook, world: World, used: set[str], names: Mapping[str, str
             yield lines or f"#defined {names[name]}/{len(signature)}."
 
 
-def _near_life(name: str, distance: int) -> str:
-    span = f"-{distance}..{distance}"
-    return "".join(
-        f"{name}((C + X, R + Y)) :- {layer}((C, R)), X = {span}, Y = {span}.\n"
-        for layer in ("alive", "was_alive")
-    )
+def _reading_key(row: tuple[Value, ...]) -> tuple[Value, ...]:
+    return *row[1:], *cast(Cell, row[0])[::-1]
+
+
+def _near_life(
+    name: str, distance: int, cells: Facts, book: Rulebook, names: Mapping[str, str]
+) -> str:
+    """Rules that make a relation hold within some distance of each cell that has a fact."""
+    axes = list(zip("CRL"[: book.own.dimensions], "XYZ", strict=False))
+    moved = ", ".join(f"{part} + {step}" for part, step in axes)
+    spans = ", ".join(f"{step} = -{distance}..{distance}" for _, step in axes)
+    cell, rules = f"({', '.join(part for part, _ in axes)})", []
+    for given in cells:
+        arguments = cell if len(book.relations.signatures[given]) == 1 else f"{cell}, _"
+        rules.append(f"{names[name]}(({moved})) :- {names[given]}({arguments}), {spans}.\n")
+    return "".join(rules)
 
 
 def _last_times(relations: Relations, used: set[str]) -> dict[str, int]:

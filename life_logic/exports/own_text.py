@@ -11,11 +11,12 @@ from life_logic.datalog.rulebook import Rulebook, rulebook
 from life_logic.exports.prolog import assembled
 from life_logic.exports.prolog_clauses import quoted, term_text
 from life_logic.language.clauses import MADE_UP, Term, Variable
-from life_logic.language.names import GOAL, arity_of
-from life_logic.language.program import ADDED_VOCABULARY, VOCABULARY, Program
+from life_logic.language.names import arity_of
+from life_logic.language.program import Program
 from life_logic.language.prolog_terms import PrologText
 from life_logic.language.reading import read_clauses
-from life_logic.language.sorts import CELL, Signature
+from life_logic.language.sorts import Signature
+from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary_beside
 from life_logic.world import World
 
 _ABOUT_THE_FILE = re.compile(r":-\s*(module|encoding)\b")
@@ -30,21 +31,22 @@ def with_own_text(world: World, program: Program) -> str:
     text = quoted(f":- style_check(-discontiguous). {tables}{_without_file_directives(program)}")
     name = quoted(program.source)
     lines = [f":- open_string({text}, Text), load_files(program:{name}, [stream(Text)])."]
-    for name, signature in (VOCABULARY | ADDED_VOCABULARY).items():
-        for theirs, ours in _forms(signature):
+    goal, cell = book.goal, cell_sort(book.own.dimensions)
+    for name, signature in vocabulary_beside((), len(cell)).items():
+        for theirs, ours in _forms(signature, cell):
             if (name, len(theirs)) not in defined:
                 head, body = _call(name, theirs), _call(book.own_name(name), ours)
                 lines.append(f":- assertz(program:({head} :- user:{body})).")
-    for theirs, ours in _forms((CELL,)):
-        if (GOAL, len(theirs)) in defined:
-            lines.append(f"{_call(GOAL, ours)} :- program:{_call(GOAL, theirs)}.")
+    for theirs, ours in _forms(goal_signature(goal, cell), cell):
+        if (goal, len(theirs)) in defined:
+            lines.append(f"{_call(goal, ours)} :- program:{_call(goal, theirs)}.")
     return assembled(world, program, "\n".join(lines))
 
 
 def _recursive(book: Rulebook, defined: set[tuple[str, int]]) -> Iterator[tuple[str, int]]:
     for name in book.own.stratum_of:
-        if name == GOAL:
-            yield from (pair for pair in sorted(defined) if pair[0] == GOAL)
+        if name == book.goal:
+            yield from (pair for pair in sorted(defined) if pair[0] == name)
         elif MADE_UP not in name:
             yield quoted(name.partition("/")[0]), arity_of(book.own.flat[name][0])
 
@@ -58,14 +60,14 @@ def _without_file_directives(program: Program) -> str:
     return text
 
 
-def _forms(signature: Signature) -> Iterator[tuple[list[Term], list[Term]]]:
+def _forms(signature: Signature, cell: Signature) -> Iterator[tuple[list[Term], list[Term]]]:
     """The arguments of each way to call a built-in relation, and those that they stand for."""
     whole: list[Term] = [Variable(f"X{position}") for position in range(len(signature))]
     yield whole, whole
-    if CELL in signature:
+    if cell in signature:
         paired: list[Term] = [
-            (Variable(f"C{position}"), Variable(f"R{position}"))
-            if sort == CELL
+            tuple(Variable(f"{axis}{position}") for axis in "CRL"[: len(cell)])
+            if sort == cell
             else whole[position]
             for position, sort in enumerate(signature)
         ]

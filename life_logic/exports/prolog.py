@@ -7,12 +7,18 @@ from life_logic.datalog.rulebook import Rulebook
 from life_logic.exports.names import comment, plain_names
 from life_logic.exports.prolog_clauses import clause_text, fact_text, quoted, term_text
 from life_logic.language.clauses import MADE_UP
-from life_logic.language.names import GOAL
+from life_logic.language.memory import depth_read
 from life_logic.language.program import Program, is_built_in, rule_file
+from life_logic.language.vocabulary import NEXT_ALIVE, NEXT_STATE
 from life_logic.transition.plane import model_for
-from life_logic.world import World, in_reading_order
+from life_logic.world import CUBE, World, in_reading_order
+from life_logic.world.planes import past_of
 
 _PREFIX = "my_"
+_BECOMES = {
+    NEXT_ALIVE: "becomes(Cell, 1) :- next_alive(Cell).",
+    NEXT_STATE: "becomes(Cell, State) :- next_state(Cell, State).",
+}
 
 
 def export(world: World, program: Program | None = None) -> str:
@@ -26,15 +32,15 @@ def assembled(world: World, program: Program | None, in_its_place: str | None) -
     book = model.rulebook
     names = relation_names(book)
     plane = f"plane({model.reach}, {names[book.own_name('near_life')]})."
-    start = ", ".join(
-        term_text(tuple(in_reading_order(cells))) for cells in (world.cells, world.previous)
-    )
+    depth = depth_read(book.own, book.own.flat)
+    cell = "[Column, Row, Layer]" if world.rule.grid == CUBE else "[Column, Row]"
+    given = ", ".join(names[book.own_name(name)] for name in ("further_state", "alive_ago"))
     own = [name for name in book.own.flat if name in book.relations.signatures]
     others = [name for name in book.relations.flat if name not in book.own.flat]
     sections = [
         comment(
             f"Translated by life-logic from {book.program.source}.\nBoard: {world.board}. "
-            f"Grid: {world.rule.grid}. A cell is [Column, Row]. To run it:\n\n"
+            f"Grid: {world.rule.grid}. A cell is {cell}. To run it:\n\n"
             "    swipl -g 'run(4)' -t halt FILE"
         ),
         ":- encoding(utf8).",
@@ -47,9 +53,12 @@ def assembled(world: World, program: Program | None, in_its_place: str | None) -
         f"grid({term_text(world.rule.grid)}).",
         "% On the plane: how far the program looks, and the facts that say which cells are "
         "in play.\n" + ("plane(_, _) :- fail." if world.board.finite else plane),
-        "% The starting generation, its live cells, and those of the generation before.\n"
+        "% What the driver asks of each cell, how many generations it keeps, and the facts\n"
+        f"% that it gives beside alive and was_alive.\n{_BECOMES[book.goal]}\n"
+        f"memory({max(1, depth)}).\nfurther_facts({given}).",
+        "% The starting generation, its cells, and the live cells of each generation before.\n"
         + fill(
-            f"start({world.generation}, {start}).",
+            _start(world),
             100,
             subsequent_indent="    ",
             break_on_hyphens=False,
@@ -59,12 +68,22 @@ def assembled(world: World, program: Program | None, in_its_place: str | None) -
     return "\n\n".join(sections)
 
 
+def _start(world: World) -> str:
+    further = world.states.further()
+    items = (
+        f"{term_text(cell)}-{further[cell]}" if cell in further else term_text(cell)
+        for cell in in_reading_order(world.cells)
+    )
+    past = tuple(tuple(in_reading_order(cells)) for cells in past_of(world))
+    return f"start({world.generation}, [{', '.join(items)}], {term_text(past)})."
+
+
 def relation_names(book: Rulebook) -> dict[str, str]:
     """A user's relations get a prefix that no name of SWI-Prolog's or of the driver's has."""
     prefix = "" if is_built_in(book.program) else _PREFIX
     names = {name: name for name in book.relations.signatures if name not in book.own.flat}
     own = plain_names(book.own.flat)
-    return names | {name: prefix + plain for name, plain in own.items()} | {GOAL: GOAL}
+    return names | {name: prefix + plain for name, plain in own.items()} | {book.goal: book.goal}
 
 
 def _definitions(defined: list[str], book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:

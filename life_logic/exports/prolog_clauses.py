@@ -24,15 +24,15 @@ from life_logic.language.clauses import (
 )
 from life_logic.language.equations import Equations
 from life_logic.language.flatten import FreshVariables
-from life_logic.language.program import VOCABULARY
 from life_logic.language.relations import Relations
 from life_logic.language.scope import scope_of
-from life_logic.language.sorts import CELL, ENDLESS, Number
+from life_logic.language.sorts import ENDLESS, Number
 from life_logic.world.grids import BITS
 
 _OPERATORS = {"//": "div", "%": "mod", "**": "^", "<=": "=<", "quotient": "//"}
 _FOLDS = {"sum_": "sum_list", "min_": "min_list", "max_": "max_list"}
 
+_OF_ANY_CELL = ("cell", "alive", "dead", "was_alive", "state", "alive_ago")
 Names = Mapping[Variable, str]
 
 
@@ -128,7 +128,7 @@ def _from_the_head_outwards(clause: Clause, relations: Relations) -> list[Goal]:
     waiting, bound, order = list(clause.body), set(variables(clause.head)), []
     while waiting:
         goal = waiting[0]
-        walks_the_board = isinstance(goal, Atom) and VOCABULARY.get(goal.name) == (CELL,)
+        walks_the_board = isinstance(goal, Atom) and goal.name in _OF_ANY_CELL
         if walks_the_board and bound.isdisjoint(variables(goal)):
             movable = (
                 a for a in atoms(waiting) if not a.negated and a.name not in relations.inputs

@@ -1,24 +1,34 @@
 """Fact files: a whole world in the rule language's own syntax."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Set
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, cast
 
+from life_logic import limits
 from life_logic.errors import Fault, LifeLogicError, TextError, did_you_mean
 from life_logic.formats.notation import parse_rule
-from life_logic.formats.pattern import Pattern, Source, collected
+from life_logic.formats.pattern import (
+    Pattern,
+    Source,
+    collected_in_any_grid,
+    collected_states,
+    file_version,
+)
 from life_logic.language.clauses import Atom, Clause, Term, Value
 from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.wording import worded
-from life_logic.world import About, Board, Cell, Rule, World
+from life_logic.world import CUBE, About, Board, Cell, Rule, World
 from life_logic.world.cells import batches
-
-VERSION = 1
+from life_logic.world.states import states_in_batches
 
 _FORMS: dict[str, list[tuple[Value, ...]]] = {
-    "alive": [((2, 3),)],
-    "was_alive": [((2, 3),)],
-    "board": [("bounded", 10, 10), ("plane",)],
+    "alive": [((2, 3),), ((2, 3, 1),)],
+    "was_alive": [((2, 3),), ((2, 3, 1),)],
+    "state": [((2, 3), 2), ((2, 3, 1), 2)],
+    "alive_ago": [((2, 3), 2), ((2, 3, 1), 2)],
+    "board": [("bounded", 10, 10), ("plane",), ("torus", 10, 10, 10)],
     "rule": [("B3/S23",)],
     "birth_config": [(3,)],
     "survival_config": [(2,)],
@@ -26,39 +36,70 @@ _FORMS: dict[str, list[tuple[Value, ...]]] = {
     "name": [("Glider",)],
     "author": [("Richard Guy",)],
     "comment": [("It moves.",)],
-    "file_version": [(VERSION,)],
+    "file_version": [(1,)],
 }
-_REPEATABLE = ("alive", "was_alive", "comment", "birth_config", "survival_config")
+_OF_CELLS = ("alive", "was_alive", "state", "alive_ago")
+_REPEATABLE = (*_OF_CELLS, "comment", "birth_config", "survival_config")
 
 # Millions of cells are too many for `ast`, so the plainest lines are taken out before it runs.
 _NUMBER = r"[ \t]*(-?(?:0|[1-9][0-9]{0,17}))[ \t]*"
-_CELL_LINE = rf"^[ \t]*\+[ \t]*%s\([ \t]*\[{_NUMBER},{_NUMBER}\][ \t]*\)[ \t]*(?:#.*)?$"
+_CELL_LINE = (
+    rf"^[ \t]*\+[ \t]*%s\([ \t]*\[{_NUMBER},{_NUMBER}(?:,{_NUMBER})?\][ \t]*%s\)[ \t]*(?:#.*)?$"
+)
+_LINES = {
+    name: re.compile(_CELL_LINE % (name, f",{_NUMBER}" if len(_FORMS[name][0]) > 1 else ""), re.M)
+    for name in _OF_CELLS
+}
 
 
 def read(source: Source) -> Pattern:
-    rest, cells = source.text, {}
-    for name in ("alive", "was_alive"):
-        line = re.compile(_CELL_LINE % name, re.MULTILINE)
-        cells[name] = collected((int(match[1]), int(match[2])) for match in line.finditer(rest))
+    rest = source.text
+    for line in _LINES.values():
         rest = line.sub("", rest)
     facts = _facts(rest, source.name)
 
     def values(name: str) -> list[Any]:
         return [fact.arguments[0] for fact in facts[name]]
 
-    for name, plain in cells.items():
-        if facts[name]:
-            cells[name] = collected(cell for group in (plain, values(name)) for cell in group)
-    board, rule = _board_and_rule(facts)
-    return Pattern(
-        cells["alive"],
-        is_picture=False,
-        board=board,
-        rule=rule,
-        generation=sum(values("generation")),
-        previous=cells["was_alive"],
-        about=About("".join(values("name")), "".join(values("author")), tuple(values("comment"))),
-    )
+    try:
+        states = collected_states(_by_number(source, facts, "alive", "state"))
+        previous, *earlier = _past(_by_number(source, facts, "was_alive", "alive_ago"))
+    except LifeLogicError as error:
+        raise type(error)(f"{source.name}: {error}") from None
+    about = About("".join(values("name")), "".join(values("author")), tuple(values("comment")))
+    cells = Pattern(states.cells, False, previous=previous, states=states, earlier=tuple(earlier))
+    is_cubic = cells.is_of_the_cube or any(len(fact.arguments) > 3 for fact in facts["board"])
+    board, rule = _board_and_rule(facts, CUBE if is_cubic else "square")
+    return replace(cells, board=board, rule=rule, generation=sum(values("generation")), about=about)
+
+
+def _by_number(
+    source: Source, facts: dict[str, list[Atom]], for_one: str, numbered: str
+) -> dict[int, Set[Cell]]:
+    """The cells that go with each number, where 1 has a relation of its own."""
+    groups: dict[int, list[Any]] = {1: [fact.arguments[0] for fact in facts[for_one]]}
+    for fact in facts[numbered]:
+        groups.setdefault(cast(int, fact.arguments[1]), []).append(fact.arguments[0])
+    for line in _LINES[numbered].finditer(source.text):
+        groups.setdefault(int(line[4]), []).append(_cell_in(line))
+    ones = chain(map(_cell_in, _LINES[for_one].finditer(source.text)), groups.pop(1))
+    found = {1: collected_in_any_grid(ones)}
+    found |= {number: collected_in_any_grid(cells) for number, cells in groups.items()}
+    collected_in_any_grid(cell for cells in found.values() for cell in islice(cells, 1))
+    return found
+
+
+def _cell_in(line: re.Match[str]) -> Cell:
+    flat = int(line[1]), int(line[2])
+    return (*flat, int(line[3])) if line[3] else flat
+
+
+def _past(by_age: dict[int, Set[Cell]]) -> list[Set[Cell]]:
+    if stray := [age for age in by_age if not 1 <= age <= limits.MEMORY]:
+        raise LifeLogicError(
+            f"alive_ago goes 1 to {limits.MEMORY} generations back, not {stray[0]}."
+        )
+    return [by_age.get(age, frozenset()) for age in range(1, max(by_age) + 1)]
 
 
 def _facts(text: str, source: str) -> dict[str, list[Atom]]:
@@ -91,8 +132,8 @@ def _fault_of(clause: Clause, earlier: dict[str, list[Atom]]) -> Fault | None:
         return Fault(
             fact.place, f"{fact.name} has the wrong arguments", f"Write it like {examples}."
         )
-    if fact.name == "file_version" and fact.arguments != (VERSION,):
-        return Fault(fact.place, f"only file version {VERSION} is known", "Update life-logic.")
+    if fact.name == "file_version" and fact.arguments not in ((1,), (2,)):
+        return Fault(fact.place, "only file versions 1 and 2 are known", "Update life-logic.")
     if fact.name not in _REPEATABLE and earlier[fact.name] not in ([], [fact]):
         cause = f"this contradicts line {earlier[fact.name][0].place.line}"
         return Fault(fact.place, cause, "Keep one of the two.")
@@ -103,7 +144,7 @@ def _form(term: Term) -> object:
     return tuple(map(_form, term)) if isinstance(term, tuple) else type(term)
 
 
-def _board_and_rule(facts: dict[str, list[Atom]]) -> tuple[Board | None, Rule | None]:
+def _board_and_rule(facts: dict[str, list[Atom]], grid: str) -> tuple[Board | None, Rule | None]:
     board = rule = None
     lists: dict[str, list[int]] = {"birth_config": [], "survival_config": []}
     for fact in (fact for name in ("board", "rule", *lists) for fact in facts[name]):
@@ -120,7 +161,7 @@ def _board_and_rule(facts: dict[str, list[Atom]]) -> tuple[Board | None, Rule | 
                 raise LifeLogicError("There is a rule fact already. Keep either it or the lists.")
             else:
                 lists[fact.name].append(arguments[0])
-                rule = Rule.from_counts(lists["birth_config"], lists["survival_config"])
+                rule = Rule.from_counts(lists["birth_config"], lists["survival_config"], grid)
         except LifeLogicError as error:
             raise TextError(Fault(fact.place, str(error))) from None
     return board, rule
@@ -129,19 +170,20 @@ def _board_and_rule(facts: dict[str, list[Atom]]) -> tuple[Board | None, Rule | 
 def write(world: World) -> Iterator[str]:
     board, about = world.board, world.about
     facts: list[tuple[str, tuple[Value, ...]]] = [
-        ("file_version", (VERSION,)),
+        ("file_version", (file_version(world),)),
         *([("name", (about.name,))] if about.name else []),
         *([("author", (about.author,))] if about.author else []),
         *(("comment", (comment,)) for comment in about.comments),
-        ("board", (board.kind, board.columns, board.rows) if board.finite else (board.kind,)),
+        ("board", (board.kind, *board.size) if board.finite else (board.kind,)),
         ("rule", (str(world.rule),)),
         ("generation", (world.generation,)),
     ]
     yield from (f"+{Atom(name, arguments)}\n" for name, arguments in facts)
-    for name, cells in (("alive", world.cells), ("was_alive", world.previous)):
+    for name, cells in (("alive", world.states.alive), ("was_alive", world.previous)):
         for batch in batches(cells):
-            yield _lines(name, batch)
-
-
-def _lines(name: str, cells: list[Cell]) -> str:
-    return "".join(f"+{name}([{column}, {row}])\n" for column, row in cells)
+            yield "".join(f"+{name}({list(cell)})\n" for cell in batch)
+    for pairs in states_in_batches(world.states) if world.states.bits else ():
+        yield "".join(f"+state({list(cell)}, {state})\n" for cell, state in pairs if state > 1)
+    for age, cells in enumerate(world.earlier, start=2):
+        for batch in batches(cells):
+            yield "".join(f"+alive_ago({list(cell)}, {age})\n" for cell in batch)

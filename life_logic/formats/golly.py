@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import marking_of, parse_rule
 from life_logic.formats.pattern import Pattern, Source
-from life_logic.world import About, Board, Cell, Rule
+from life_logic.world import CUBE, About, Board, Cell, Rule
 from life_logic.world.cells import shifted
+from life_logic.world.states import States
 
-LAST_STATE = {None: 1, "History": 6, "Super": 25}
+_LAST_MARK = {"History": 6, "Super": 25}
 BOUNDARY_STATE = 6
 
 
@@ -20,9 +21,15 @@ class RuleLine:
     marking: str | None = None
     """History or Super: Golly's rules in which further states mark cells, and odd ones live."""
 
+    @property
+    def last_state(self) -> int:
+        if self.marking:
+            return _LAST_MARK[self.marking]
+        return self.rule.states - 1 if self.rule else 1
+
     def pattern(
         self,
-        cells: Set[Cell],
+        states: States,
         generation: int,
         about: About,
         notices: list[str],
@@ -39,13 +46,20 @@ class RuleLine:
                 "It has boundary cells (state 6), which in Golly kill their neighbours. They are "
                 "left out, so the run differs from Golly's wherever life comes near one."
             )
-        if self.rule and 0 in self.rule.birth:
+        if self.rule and golly_inverts(self.rule):
             notices.append(
                 f"{self.rule} has birth on 0, which is taken literally here. Golly stores such "
                 "patterns inverted, so the cells may differ from what it shows."
             )
         return Pattern(
-            cells, True, self.board, self.rule, generation, about=about, notices=tuple(notices)
+            states.cells,
+            True,
+            self.board,
+            self.rule,
+            generation,
+            about=about,
+            notices=tuple(notices),
+            states=states,
         )
 
     def moved(self, cells: Set[Cell]) -> Set[Cell]:
@@ -60,7 +74,22 @@ def rule_line(source: Source, offset: int, text: str) -> RuleLine:
         rule, board = parse_rule(text)
     except LifeLogicError as error:
         raise source.error(offset, str(error), width=len(text.strip())) from None
+    if marking_of(text) and rule.states > 2:
+        cause = f"only a rule with two states can be marked with {marking_of(text)}"
+        raise source.error(offset, cause, width=len(text.strip()))
     return RuleLine(rule, board, marking_of(text))
+
+
+def golly_inverts(rule: Rule) -> bool:
+    """Whether Golly's files hold the opposite of the cells, to keep the background empty."""
+    return 0 in rule.birth and rule.states == 2 and rule.grid != CUBE
+
+
+def states_mend(last_state: int) -> str:
+    """For a cell whose state its file's rule does not have."""
+    if last_state == 1:
+        return "This pattern has two states. For more, it needs a rule such as 345/2/4."
+    return f"This pattern's rule has the states 0 to {last_state}."
 
 
 def origin(board: Board | None) -> Cell:

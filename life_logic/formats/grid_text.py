@@ -26,9 +26,8 @@ def read(source: Source) -> Pattern:
             rows.append((offset, line))
     for offset, line in rows:
         if stray := re.search(r"[^.O ]", line):
-            raise source.error(
-                offset + stray.start(), f"{stray[0]!r} is not a cell", "Use . and O."
-            )
+            mend = "Use . and O. For states or layers, save the world as RLE, RLE3 or JSON."
+            raise source.error(offset + stray.start(), f"{stray[0]!r} is not a cell", mend)
     kind = _stagger(source, rows)
     pictures = [(offset, line.replace(" ", "") if kind else line) for offset, line in rows]
     width = max((len(line) for _, line in pictures), default=1)

@@ -2,22 +2,30 @@
 
 import json
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from typing import Any
 
 from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.formats.notation import parse_rule
-from life_logic.formats.pattern import Pattern, Source, collected
+from life_logic.formats.pattern import (
+    Pattern,
+    Source,
+    collected_in_any_grid,
+    collected_states,
+    file_version,
+)
 from life_logic.world import About, Board, Cell, World
-from life_logic.world.cells import as_cell, batches, whole_number
+from life_logic.world.cells import as_cell, batches, in_reading_order, listed, whole_number
+from life_logic.world.states import States, states_in_batches
 
-VERSION = 1
-
+_SIDES = ("columns", "rows", "layers")
 _KEYS: dict[str, type] = {
     "generation": int,
     "population": int,
     "cells": list,
+    "states": list,
     "previous": list,
+    "earlier": list,
     "version": int,
     "board": dict,
     "rule": str,
@@ -40,10 +48,10 @@ def read(source: Source) -> Pattern:
     ]
     start = starts[-1] if len(starts) > 1 else 0
     notices = [f"The file holds {len(starts)} worlds; the last was read."] if start else []
-    long: dict[str, Set[Cell]] = {}
+    long: dict[str, str] = {}
 
     def take_out(array: re.Match[str]) -> str:
-        long[array[1]] = collected((int(m[1]), int(m[2])) for m in _PAIR.finditer(array[2]))
+        long[array[1]] = array[2]
         return f'"{array[1]}": []' + "\n" * array[0].count("\n")
 
     rest = Source(
@@ -79,9 +87,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value is not None}
 
 
-def _pattern(fields: dict[str, Any], long: dict[str, Set[Cell]], notices: list[str]) -> Pattern:
-    if fields.get("version", VERSION) != VERSION:
-        raise LifeLogicError(f"Only file version {VERSION} is known. Update life-logic.")
+def _pattern(fields: dict[str, Any], long: dict[str, str], notices: list[str]) -> Pattern:
+    if fields.get("version", 1) not in (1, 2):
+        raise LifeLogicError("Only file versions 1 and 2 are known. Update life-logic.")
     for key, value in fields.items():
         if key not in _KEYS and did_you_mean(key.lower(), _KEYS.keys() - fields.keys()):
             raise LifeLogicError(f"A world has no key {key!r}. {did_you_mean(key.lower(), _KEYS)}")
@@ -94,9 +102,17 @@ def _pattern(fields: dict[str, Any], long: dict[str, Set[Cell]], notices: list[s
             raise LifeLogicError(f"{key!r} must be {kind}.")
     if "cells" not in fields:
         raise LifeLogicError('There is no "cells" key. Write it like {"cells": [[2, 3], [3, 3]]}.')
-    cells, previous = (
-        long.get(key) or collected(map(as_cell, fields.get(key, [])))
-        for key in ("cells", "previous")
+
+    def cells_at(key: str) -> Iterator[Cell]:
+        if key in long:
+            return ((int(pair[1]), int(pair[2])) for pair in _PAIR.finditer(long[key]))
+        return map(as_cell, fields.get(key, []))
+
+    states = _states(cells_at("cells"), fields.get("states"))
+    cells, previous = states.cells, collected_in_any_grid(cells_at("previous"))
+    earlier = tuple(
+        collected_in_any_grid(map(as_cell, listed(some, "Each earlier generation")))
+        for some in fields.get("earlier", [])
     )
     if fields.get("population", len(cells)) != len(cells):
         notices.append(
@@ -114,11 +130,28 @@ def _pattern(fields: dict[str, Any], long: dict[str, Set[Cell]], notices: list[s
         tuple(map(str, fields.get("comments", []))),
     )
     generation = whole_number(fields.get("generation", 0), "The generation")
-    return Pattern(cells, False, board, rule, generation, previous, about, tuple(notices))
+    return Pattern(
+        cells, False, board, rule, generation, previous, about, tuple(notices), states, earlier
+    )
+
+
+def _states(cells: Iterator[Cell], numbers: list[Any] | None) -> States:
+    if numbers is None:
+        return States(collected_in_any_grid(cells))
+    listed_cells, groups = list(cells), dict[int, list[Cell]]()
+    if len(listed_cells) != len(numbers):
+        raise LifeLogicError(
+            f"There are {len(listed_cells):,} cells and {len(numbers):,} states. Give each cell "
+            "one, in the same order."
+        )
+    collected_in_any_grid({len(cell): cell for cell in listed_cells}.values())
+    for cell, state in zip(listed_cells, numbers, strict=True):
+        groups.setdefault(whole_number(state, "A state"), []).append(cell)
+    return collected_states({state: collected_in_any_grid(groups[state]) for state in groups})
 
 
 def _board(fields: dict[str, Any]) -> Board:
-    if "kind" not in fields or not fields.keys() <= {"kind", "columns", "rows"}:
+    if "kind" not in fields or not fields.keys() <= {"kind", *_SIDES}:
         raise LifeLogicError('Write the board like {"kind": "torus", "columns": 30, "rows": 20}.')
     return Board(**fields)
 
@@ -126,16 +159,19 @@ def _board(fields: dict[str, Any]) -> Board:
 def line(world: World, **more: object) -> Iterator[str]:
     """The world's generation, population and cells, and any further keys, on one line."""
     yield f'{{"generation": {world.generation}, "population": {world.population}, "cells": '
-    yield from _array(world.cells)
+    yield from _array(batches(world.cells))
+    if world.rule.states > 2:
+        yield ', "states": '
+        yield from _array([state for _, state in some] for some in states_in_batches(world.states))
     for key, value in more.items():
         yield f', "{key}": '
-        yield from _array(value) if isinstance(value, Set) else [json.dumps(value)]
+        yield from _array(batches(value)) if isinstance(value, Set) else [json.dumps(value)]
     yield "}\n"
 
 
-def _array(cells: Set[Cell]) -> Iterator[str]:
+def _array(items_in_batches: Iterable[list[Any]]) -> Iterator[str]:
     yield "["
-    for number, batch in enumerate(batches(cells)):
+    for number, batch in enumerate(items_in_batches):
         if number:
             yield ", "
         yield json.dumps(batch)[1:-1]
@@ -144,16 +180,17 @@ def _array(cells: Set[Cell]) -> Iterator[str]:
 
 def write(world: World) -> Iterator[str]:
     board, about = world.board, world.about
-    size = {"columns": board.columns, "rows": board.rows} if board.finite else {}
+    size = dict(zip(_SIDES, board.size, strict=False)) if board.finite else {}
     optional = {
         "previous": world.previous,
+        "earlier": list(map(in_reading_order, world.earlier)),
         "name": about.name,
         "author": about.author,
         "comments": about.comments,
     }
     return line(
         world,
-        version=VERSION,
+        version=file_version(world),
         board={"kind": board.kind, **size},
         rule=str(world.rule),
         **{key: value for key, value in optional.items() if value},

@@ -10,7 +10,7 @@ _ALIASES = {"bigexploder": "exploder"}
 
 def built_in_patterns() -> dict[str, Path]:
     """Each name with its file, the fixtures first."""
-    gallery = sorted((resources.FIXTURES / "gallery").glob("*.rle"))
+    gallery = sorted((resources.FIXTURES / "gallery").glob("*.rle*"))
     return {name: resources.FIXTURES / f"{name}.dl" for name in FIXTURES} | {
         path.stem: path for path in gallery
     }

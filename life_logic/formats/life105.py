@@ -7,6 +7,7 @@ from life_logic.formats.golly import RuleLine, rule_line
 from life_logic.formats.pattern import Pattern, Source, collected
 from life_logic.formats.plaintext import row_cells
 from life_logic.world import About, Cell
+from life_logic.world.states import States
 
 _BLOCK = re.compile(r"#P(?:\s*([-+]?[0-9]{1,18})\s+([-+]?[0-9]{1,18}))?")
 _BLOCK_START = r"#P(?![A-Za-z])"
@@ -17,7 +18,7 @@ _REMARK = re.compile(
 
 def read(source: Source) -> Pattern:
     rule, about = remarks(source)
-    return rule.pattern(rule.moved(collected(_cells(source))), 0, about, [])
+    return rule.pattern(States(rule.moved(collected(_cells(source)))), 0, about, [])
 
 
 def remarks(source: Source) -> tuple[RuleLine, About]:

@@ -8,6 +8,7 @@ from life_logic.formats.matrix import notices_if_two_wide
 from life_logic.formats.pattern import Pattern, Source, collected
 from life_logic.world import Cell, World
 from life_logic.world.cells import batches
+from life_logic.world.states import States
 
 _NUMBER = r"([-+]?[0-9]{1,18})"
 _CELL = re.compile(rf"{_NUMBER}\s+{_NUMBER}")
@@ -19,7 +20,7 @@ def read(source: Source) -> Pattern:
     cells, notices = collected(_cells(source)), list[str]()
     if len(cells) <= 4 and "#Life" not in source.text:
         notices += notices_if_two_wide(list(_cells(source)))
-    return rule.pattern(rule.moved(cells), 0, about, notices)
+    return rule.pattern(States(rule.moved(cells)), 0, about, notices)
 
 
 def _cells(source: Source) -> Iterator[Cell]:

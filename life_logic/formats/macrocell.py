@@ -1,17 +1,18 @@
-"""Golly's macrocell format, two-state: a quadtree whose repeated parts are written once."""
+"""Golly's macrocell format: a quadtree whose repeated parts are written once."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 import numpy as np
 
 from life_logic import limits
-from life_logic.formats.golly import BOUNDARY_STATE, LAST_STATE, RuleLine, rule_line
+from life_logic.formats.golly import BOUNDARY_STATE, RuleLine, rule_line, states_mend
 from life_logic.formats.pattern import Pattern, Source
 from life_logic.world import About
 from life_logic.world.cells import check_coordinates
 from life_logic.world.packed import PackedCells, Packer, check_population, check_tiles
+from life_logic.world.states import States, bits_for
 
 _BLOCK_LEVEL = 6  # a node of 64x64 cells, whose rows are 64-bit words
 _BLOCKS_AT_ONCE = 2_048
@@ -31,7 +32,7 @@ class _Node(NamedTuple):
 
 
 def read(source: Source) -> Pattern:
-    rule, generation, comments, nodes = RuleLine(), 0, [], [_Node(0, 0, 0)]
+    rule, generation, comments = RuleLine(), 0, []
     for offset, line in source.lines():
         if line.startswith("#R"):
             rule = rule_line(source, offset + 3, line[2:])
@@ -41,17 +42,32 @@ def read(source: Source) -> Pattern:
             generation = int(line[2:])
         elif line.startswith("#"):
             comments.append(line[2:].removeprefix(" "))
-        elif not line.startswith("[M2]"):
-            nodes.append(_node(source, offset, line, nodes, LAST_STATE[rule.marking]))
+    every_state = range(1, rule.last_state + 1)
+    planes = [set(every_state[::2] if rule.marking else every_state)]
+    for place in range(0 if rule.marking else bits_for(rule.last_state + 1)):
+        planes.append({state for state in every_state if state - 1 >> place & 1})
+    cells, *bits = (rule.moved(_cells_in(lit, source, rule.last_state)) for lit in planes)
+    boundary = rule.marking and re.search(rf"(?m)^ *1(?: [0-9]+)* {BOUNDARY_STATE}\b", source.text)
+    about = About(comments=tuple(comments))
+    return rule.pattern(States(cells, bits), generation, about, [], bool(boundary))
+
+
+def _cells_in(states: Set[int], source: Source, last_state: int) -> PackedCells:
+    nodes = [_Node(0, 0, 0)]
+    for offset, line in source.lines():
+        if not line.startswith(("#", "[M2]")):
+            nodes.append(_node(source, offset, line, nodes, states, last_state))
     check_population(nodes[-1].population)
     check_tiles(nodes[-1].blocks)
-    has_boundary = re.search(rf"(?m)^ *1(?: [0-9]+)* {BOUNDARY_STATE}\b", source.text) is not None
-    about = About(comments=tuple(comments))
-    return rule.pattern(rule.moved(_cells(nodes)), generation, about, [], has_boundary)
+    return _cells(nodes)
 
 
-def _node(source: Source, offset: int, line: str, nodes: list[_Node], last_state: int) -> _Node:
+def _node(
+    source: Source, offset: int, line: str, nodes: list[_Node], states: Set[int], last_state: int
+) -> _Node:
+    """Its cells are those in these states."""
     if _LEAF.fullmatch(line):
+        line = line if 1 in states else ""
         pictures = [*line.split("$"), *[""] * 8][:8]
         rows = [int(row[::-1].replace(".", "0").replace("*", "1") or "0", 2) for row in pictures]
         return _Node(3, line.count("*"), 1, rows=tuple(rows))
@@ -63,10 +79,8 @@ def _node(source: Source, offset: int, line: str, nodes: list[_Node], last_state
     level, *numbers = map(int, inner.groups())
     if level == 1:
         if max(numbers) > last_state:
-            raise source.error(
-                offset, "this is a multi-state pattern", "Only two states are supported."
-            )
-        nw, ne, sw, se = (state % 2 for state in numbers)
+            raise source.error(offset, f"this has state {max(numbers)}", states_mend(last_state))
+        nw, ne, sw, se = (int(state in states) for state in numbers)
         return _Node(1, nw + ne + sw + se, 1, rows=(nw | ne << 1, sw | se << 1))
     if not 1 < level <= _DEEPEST or any(
         n >= len(nodes) or (n and nodes[n].level != level - 1) for n in numbers

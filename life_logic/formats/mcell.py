@@ -10,6 +10,7 @@ from life_logic.world.cells import shifted
 
 _LINE = re.compile(r"#([A-Za-z]+)[ \t]*(.*)")
 _STATE = re.compile(r"[a-j]?[A-X]")
+_AS_GOLLYS_PREFIXES = str.maketrans("abcdefghij", "pqrstuvwxy")
 _ABOUT_THE_DISPLAY = ("MCELL", "SPEED", "CCOLORS", "COLORING", "PALETTE", "GAME")
 
 
@@ -29,11 +30,13 @@ def read(source: Source) -> Pattern:
             notices.append(source.left_out(offset, "it may change the run in MCell"))
     rule = _rule(source, fields)
     board = rule.board or _board(source, fields)
-    cells = rle_body.read(_body(source), 0, (0, 0)).cells
-    if board and (box := bounding_box(cells)):  # the file has no position; this is Golly's
+    last_state = rule.rule.states - 1 if rule.rule else 1
+    states = rle_body.read(_body(source, last_state > 1), 0, (0, 0), last_state).states
+    if board and (box := bounding_box(states.cells)):  # the file has no position; this is Golly's
         across = 1 + (board.columns - box.width + 1) // 2 - box.left
-        cells = shifted(cells, across, 1 + (board.rows - box.height + 1) // 2 - box.top)
-    return RuleLine(rule.rule, board).pattern(cells, 0, About(comments=tuple(comments)), notices)
+        down = 1 + (board.rows - box.height + 1) // 2 - box.top
+        states = states.changed(lambda cells: shifted(cells, across, down))
+    return RuleLine(rule.rule, board).pattern(states, 0, About(comments=tuple(comments)), notices)
 
 
 def _rule(source: Source, fields: dict[str, tuple[int, str]]) -> RuleLine:
@@ -41,7 +44,7 @@ def _rule(source: Source, fields: dict[str, tuple[int, str]]) -> RuleLine:
         return rule_line(source, *fields["GOLLY"])
     offset, game = fields.get("GAME", (0, "Life"))
     if game.lower() not in ("life", "generations", "larger than life"):
-        mend = "Only its game Life, with two states, is read."
+        mend = "Its games Life and Generations are. For WireWorld, add the line #GOLLY WireWorld."
         raise source.error(offset, f"MCell's game {game} is not read", mend, len(game))
     return rule_line(source, *fields["RULE"]) if "RULE" in fields else RuleLine()
 
@@ -57,13 +60,15 @@ def _board(source: Source, fields: dict[str, tuple[int, str]]) -> Board | None:
     return Board("torus" if wraps else "bounded", int(size[1]), int(size[2]))
 
 
-def _body(source: Source) -> Source:
+def _body(source: Source, has_states: bool) -> Source:
     """The #L lines alone, in their places. In the game Life, further states are only ages."""
 
     def as_rle(line: str) -> str:
         before, tag, cells = line.partition("#L")
         if not tag or before.strip() or cells[:1] not in ("", " ", "\t"):
             return ""
+        if has_states:
+            return f"{before}  {cells.translate(_AS_GOLLYS_PREFIXES).rstrip()}"
         return f"{before}  " + _STATE.sub(lambda state: "A".ljust(len(state[0])), cells).rstrip()
 
     return Source("\n".join(map(as_rle, source.text.split("\n"))), source.name)

@@ -1,14 +1,16 @@
-"""Rule strings: B3/S23 in all its spellings, letters, MAP, names, and Golly's board suffixes."""
+"""Rule strings: B3/S23 in all its spellings, letters, MAP, states, the cube, and names."""
 
 import binascii
 import re
 from base64 import b64decode
+from collections.abc import Iterator
 
 from life_logic.errors import LifeLogicError, did_you_mean
+from life_logic.formats.board_suffix import board_of, suffix_of
 from life_logic.progress import notify
-from life_logic.world import Board, Rule, shapes
+from life_logic.world import CUBE, Board, Rule, shapes
 from life_logic.world.grids import check_grid, steps_of
-from life_logic.world.rule import SUFFIXES
+from life_logic.world.rule import SUFFIXES, WIREWORLD
 
 DEFAULT_RULE = "B3/S23"
 
@@ -37,19 +39,17 @@ NAMED_RULES = {
     "HexLife": "B3o/S234-o6H",
     "22da": "B2/S2-mH",
 }
+_NAMED_WITH_STATES = {"Brian's Brain": "B2/S/C3", "Star Wars": "B2/S345/C4"}
 _ALIASES = {"Conway": "Life", "Conway's Life": "Life", "Move": "Morley"}
 
-_BOARD_LETTERS = {
-    "bounded": "P",
-    "torus": "T",
-    "klein": "K",
-    "klein-top": "K",
-    "cross": "C",
-    "sphere": "S",
-}
-_SIDE = r"([0-9]{1,9})(\*?)([-+][0-9]+)?"
 _COUNTS = r"(?:[0-9]-?[ac-gi-rtuw-z]*,?)*"
 _MARKED = re.compile(r"(?<=.)(history|super)\s*$", re.IGNORECASE)
+_CUBE_COUNTS = r"(?:[0-9]{1,3}(?:\.\.[0-9]{1,3})?(?:,|(?![0-9])))*"
+_WITH_STATES = (
+    r"(?P<lists>[^/]*/[^/]*)/[cg]?(?P<states>[0-9]{1,9})",
+    r"(?P<lists>[bs].*?)(?:/c|/?g)(?P<states>[0-9]{1,9})",
+    r"[cg](?P<states>[0-9]{1,9})/?(?P<lists>[bs].*)",
+)
 _SIDES = (
     rf"b(?P<birth>{_COUNTS})(?:(?:/s?|s)(?P<survival>{_COUNTS}))?",
     rf"s(?P<survival>{_COUNTS})(?:(?:/b?|b)(?P<birth>{_COUNTS}))?",
@@ -64,13 +64,13 @@ def parse_rule(text: str, grid: str | None = None) -> tuple[Rule, Board | None]:
         check_grid(grid)
     written, colon, suffix = text.strip().partition(":")
     written = _MARKED.sub("", written)
-    rule = _named(written, grid) or _map(written) or _listed(written, grid)
+    rule = _named(written, grid) or _map(written) or _cubic(written) or _listed(written, grid)
     if grid and rule.grid != grid:
         raise LifeLogicError(
             f"The rule {written} is for the {rule.grid} grid, which contradicts the {grid} grid. "
             "Drop one of the two."
         )
-    return rule, _board(suffix.strip()) if colon else None
+    return rule, board_of(suffix.strip()) if colon else None
 
 
 def marking_of(text: str) -> str | None:
@@ -83,49 +83,47 @@ def names_its_grid(text: str) -> bool:
     """Whether a rule's text says which grid it is for: by a suffix, a name or a MAP's length."""
     written = text.strip().partition(":")[0].strip()
     return (
-        written.startswith("MAP")
+        written.startswith(("MAP", "3D", "3d"))
         or written.upper().endswith(("H", "V"))
         or bool(_named(written, None))
     )
 
 
-def golly_has(board: Board) -> bool:
-    return not board.finite or board.kind in _BOARD_LETTERS
-
-
 def rule_with_board(rule: Rule, board: Board) -> str:
     """The rule as Golly writes it, with the board's suffix if Golly has that board."""
-    size = {
-        "sphere": f"{board.columns}",
-        "klein": f"{board.columns},{board.rows}*",
-        "klein-top": f"{board.columns}*,{board.rows}",
-    }.get(board.kind, f"{board.columns},{board.rows}")
     # Golly refuses the hex letters, but runs the same rule as a MAP.
     text = rule.map_string() if rule.grid == "hex" and rule.positional else str(rule)
-    return f"{text}:{_BOARD_LETTERS[board.kind]}{size}" if board.kind in _BOARD_LETTERS else text
+    return re.sub(r"^B(.*)/S(.*)/C", r"\2/\1/", text) + suffix_of(board)
 
 
 def rule_name(rule: Rule) -> str:
     """The rule's notation, with its name if it is a well-known one."""
     text = str(rule)
-    return text + "".join(f" ({name})" for name, known in NAMED_RULES.items() if known == text)
+    names = NAMED_RULES | _NAMED_WITH_STATES
+    return text + "".join(f" ({name})" for name, known in names.items() if known == text)
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_'-]", "", name.lower().replace("&", "and"))
+    return re.sub(r"[\s_'\u2019-]", "", name.lower().replace("&", "and"))
 
 
 def _named(text: str, grid: str | None) -> Rule | None:
-    names = {name: name for name in NAMED_RULES} | _ALIASES
-    found = [NAMED_RULES[name] for alias, name in names.items() if _key(alias) == _key(text)]
+    if _key(text) == _key(WIREWORLD.name):
+        return WIREWORLD
+    names = NAMED_RULES | _NAMED_WITH_STATES | {a: NAMED_RULES[n] for a, n in _ALIASES.items()}
+    found = [rule for name, rule in names.items() if _key(name) == _key(text)]
     return parse_rule(found[0], grid)[0] if found else None
 
 
 def _map(text: str) -> Rule | None:
     if not text.startswith("MAP"):
         return None
-    digits = text[3:].strip().rstrip("=")
-    grid = {86: "square", 22: "hex", 6: "von-neumann"}.get(len(digits))
+    grids, digits, states = {86: "square", 22: "hex", 6: "von-neumann"}, text[3:].strip(), 2
+    counted = re.fullmatch(r"(.*)/[CG]?([0-9]{1,9})", digits)  # but / and 3 are base64 too
+    if counted and len(digits.rstrip("=")) not in grids:
+        digits, states = counted[1], int(counted[2])
+    digits = digits.rstrip("=")
+    grid = grids.get(len(digits))
     try:
         table = b64decode(digits + "==", validate=True) if grid else b""
     except (binascii.Error, ValueError):
@@ -135,29 +133,63 @@ def _map(text: str) -> Rule | None:
             f"The MAP rule {text[:100]} is damaged. After MAP come 86 base64 characters (square), "
             f"22 (hex) or 6 (von Neumann); here there are {len(digits)} characters."
         )
-    lit = [
-        entry for i, entry in enumerate(shapes.map_entries(grid)) if table[i // 8] << i % 8 & 128
-    ]
+    entries = shapes.map_entries(grid, with_states=states > 2)
+    lit = [entry for i, entry in enumerate(entries) if table[i // 8] << i % 8 & 128]
     birth, survival = (
         frozenset(s for centre, s in lit if centre == side) for side in (False, True)
     )
-    return Rule(grid, birth, survival)
+    return Rule(grid, birth, survival, states)
+
+
+def _cubic(text: str) -> Rule | None:
+    compact = re.sub(r"\s", "", text.lower())
+    if not compact.startswith("3d"):
+        return None
+    lists, states = _without_states(compact[2:])
+    found = re.fullmatch(rf"({_CUBE_COUNTS})/({_CUBE_COUNTS})([fceh]?)", lists)
+    if not found:
+        raise LifeLogicError(
+            f"Cannot read the rule {text[:100]!r}. Write it like 3D4,5/5: survival, then birth."
+        )
+    if found[3]:
+        raise LifeLogicError(
+            f"The {found[3].upper()} of {text[:100]} asks for only some neighbours. On the cube, "
+            "all 26 count."
+        )
+    return Rule.from_counts(_cube_counts(found[2]), _cube_counts(found[1]), CUBE, states)
+
+
+def _cube_counts(side: str) -> Iterator[int]:
+    for low, high in re.findall(r"([0-9]+)(?:\.\.([0-9]+))?", side):
+        if high and int(high) < int(low):
+            raise LifeLogicError(f"The counts {low}..{high} run backwards. Write {high}..{low}.")
+        yield from range(int(low), int(high or low) + 1)
+
+
+def _without_states(compact: str) -> tuple[str, int]:
+    """The two lists, and the number of states."""
+    for form in _WITH_STATES:
+        if found := re.fullmatch(form, compact):
+            return found["lists"], int(found["states"])
+    return compact, 2
 
 
 def _listed(text: str, asked: str | None) -> Rule:
     compact = re.sub(r"\s", "", text.lower())
     by_suffix = {suffix.lower(): grid for grid, suffix in SUFFIXES.items() if suffix}
-    grid = by_suffix.get(compact[-1:], asked or "square")
-    compact = compact[:-1] if compact[-1:] in by_suffix else compact
+    grid = asked or "square"
+    if suffix := re.search(r"[hv](?=(?:/[cg]?[0-9]+)?$)", compact):  # before the states, or after
+        grid, compact = by_suffix[suffix[0]], compact[: suffix.start()] + compact[suffix.end() :]
     if re.search(r"[0-9]-?[ac-gi-rtuw-z]", compact):  # Golly takes _ for / in a rule with letters
         compact = compact.replace("_", "/")
+    lists, states = _without_states(compact)
     for form in _SIDES:
-        if match := re.fullmatch(form, compact):
+        if match := re.fullmatch(form, lists):
             _tell_if_it_looks_like_a_range(compact, text)
             birth, survival = (
                 _side(match[side] or "", grid, text) for side in ("birth", "survival")
             )
-            return Rule(grid, birth, survival)
+            return Rule(grid, birth, survival, states)
     raise LifeLogicError(_why_not_a_rule(text[:100], compact))
 
 
@@ -173,6 +205,11 @@ def _tell_if_it_looks_like_a_range(compact: str, text: str) -> None:
 def _side(counts: str, grid: str, text: str) -> frozenset[int]:
     chosen: set[int] = set()
     most = len(steps_of(grid))
+    if grid == CUBE and re.fullmatch(r"[0-9,]*", counts) and re.search(r"1[0-9]|,", counts):
+        raise LifeLogicError(
+            f"On the cube a count can have two digits, so {text} is not clear. Write it like "
+            "3D4,5/5: survival, then birth."
+        )
     if "," in counts and re.search(r"[0-9]{2}", counts):
         raise LifeLogicError(f"The rule {text} has a count above {most}. Put a comma after each.")
     for digit, minus, letters in re.findall(r"([0-9])(-?)([a-z]*)", counts):
@@ -194,39 +231,15 @@ def _side(counts: str, grid: str, text: str) -> frozenset[int]:
 
 
 def _why_not_a_rule(text: str, compact: str) -> str:
-    if re.fullmatch(r"[^/]*/[^/]*/[cg]?[0-9]+|g[0-9]+/?b.*", compact):
-        return f"{text} is a multi-state rule. Only two states, alive and dead, are supported."
     if re.match(r"r[0-9]+,c[0-9]", compact):
         return f"{text} is a Larger than Life rule. Only the immediate neighbours can be counted."
     if re.fullmatch(r"w[0-9]+", compact):
-        return f"{text} is a one-dimensional rule. Only two-dimensional rules are supported."
+        return f"{text} is a one-dimensional rule. Only rules in two or three are supported."
     if re.fullmatch(r"[bs][0-9][^_/]*_[bs].*", compact):
         return f"{text} is not a rule string. Put / in place of _."
     if re.fullmatch(r"[0-9,]*|[bs]?[0-9/].*", compact):
         return f"Cannot read the rule {text!r}. Write it like B3/S23, or survival first like 23/3."
-    mend = did_you_mean(text, NAMED_RULES) or "Write a two-state rule like B3/S23."
-    return f"There is no known two-state rule called {text}. {mend}"
-
-
-def _board(suffix: str) -> Board:
-    match = re.fullmatch(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?", re.sub(r"\s", "", suffix.upper()))
-    if not match:
-        raise LifeLogicError(
-            f"Cannot read the board :{suffix[:100]}. Write P (bounded), T (torus), K (Klein "
-            "bottle), "
-            "C (cross-surface) or S (sphere), then the size, like :T30,20."
-        )
-    letter, width, top_twisted, shift, height, side_twisted, other_shift = match.groups()
-    columns, rows = int(width), int(height or width)
-    if any(int(amount[:9]) for amount in (shift, other_shift) if amount):
-        raise LifeLogicError(f"Shifted boards such as :{suffix} are not supported. Drop the shift.")
-    if (top_twisted and side_twisted) or (letter != "K" and (top_twisted or side_twisted)):
-        raise LifeLogicError(f"The board :{suffix} has a stray *. Only one side of a K takes one.")
-    if letter in "PT" and columns == rows == 0:
-        return Board()
-    if letter in "PT" and 0 in (columns, rows):
-        raise LifeLogicError(
-            f"Half-infinite boards such as :{suffix} are not supported. Give both sizes."
-        )
-    kind = next(kind for kind, known in _BOARD_LETTERS.items() if known == letter)
-    return Board("klein-top" if top_twisted else kind, columns, rows)
+    mend = did_you_mean(text, [*NAMED_RULES, *_NAMED_WITH_STATES, WIREWORLD.name]) or (
+        "Write one like B3/S23 or B2/S345/C4. Of Golly's rule tables, only WireWorld is known."
+    )
+    return f"There is no known rule called {text}. {mend}"

@@ -12,7 +12,7 @@ _WORDS = re.compile(r"[^\W\d_A-Zbox][^\W\d_A-Z]|[box][^\W\d_A-Zbox]|[A-Z][a-z]:|
 _PART_OF_A_PATTERN = re.compile(
     r"""[-+\[\](){}"'%#!:/]"""  # a fact, a list or a comment
     r"|[a-z_][\w.]*\(|[\w.\[\] ]+=\s*[\w.]*[\[({]|.*[\[{]\s*[\[{(]?\s*-?[0-9]+\s*[-, ]"  # a term
-    r"|x\s*=\s*[0-9]|\S*\$\S*$|(?-i:[0-9bo.]+!)"  # RLE
+    r"|3D version|x\s*=\s*[0-9]|\S*\$\S*$|(?-i:[0-9bo.]+!)"  # RLE
     r"|Generation [0-9]+, population|(?:true|false)\b(?!\.)"
     r"|[-.0-9]+[,;\t]|.*[,;\t][01](?:[,;\t][01]|$)",  # a row of a table
     re.IGNORECASE,

@@ -1,13 +1,24 @@
 """What a reader finds in a file, before options and defaults make a world of it."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from operator import sub
 
-from life_logic.errors import Fault, Place, TextError
-from life_logic.world import About, Board, Cell, Rule, bounding_box
-from life_logic.world.cells import shifted, slanted_span
+from life_logic.errors import Fault, LifeLogicError, Place, TextError
+from life_logic.world import CUBE, PLANE, About, Board, Cell, Rule, World, bounding_box
+from life_logic.world.cells import (
+    BulkCells,
+    cell_text,
+    check_cube_population,
+    corner_of,
+    extent_of,
+    shifted,
+    slanted_span,
+    united,
+)
+from life_logic.world.states import NO_STATES, States, bits_for, check_state
 
 _FEW = 20_000
 _QUOTED = 60
@@ -27,17 +38,40 @@ class Pattern:
     previous: Set[Cell] = frozenset()
     about: About = field(default_factory=About)
     notices: tuple[str, ...] = ()
+    states: States = NO_STATES
+    earlier: tuple[Set[Cell], ...] = ()
+
+    @property
+    def is_of_the_cube(self) -> bool:
+        sets = (self.cells, self.previous, *self.earlier)
+        firsts = (next(iter(cells)) for cells in sets if cells and not isinstance(cells, BulkCells))
+        return any(len(cell) == 3 for cell in firsts) or bool(self.board and self.board.layers)
+
+    def changed(self, change: Callable[[Set[Cell]], Set[Cell]]) -> "Pattern":
+        """Moved, by doing the same to each of its sets of cells."""
+        cells = change(self.cells)
+        return replace(
+            self,
+            cells=cells,
+            previous=change(self.previous),
+            states=States(cells, map(change, self.states.bits)),
+            earlier=tuple(map(change, self.earlier)),
+        )
 
     def offset_on(self, board: Board, at: Cell | None = None) -> Cell:
         """How far the pattern moves when it is put on this board."""
-        box = bounding_box(self.cells)
+        box, nowhere = bounding_box(self.cells), (0, 0, 0) if self.is_of_the_cube else (0, 0)
         if box is None:
-            return 0, 0
+            return nowhere
         if at:
-            return at[0] - box.left, at[1] - box.top
-        stays = self.board and self.board.finite and self.board.box == board.box
+            return tuple(map(sub, at, corner_of(self.cells)))
+        own = self.board or PLANE
+        stays = own.finite and (own.box, own.layers) == (board.box, board.layers)
         if stays or not (self.is_picture and board.finite):
-            return 0, 0
+            return nowhere
+        if self.is_of_the_cube:
+            spans = zip(board.size, extent_of(self.cells), strict=False)
+            return tuple(side // 2 - len(span) // 2 + 1 - span.start for side, span in spans)
         down = board.rows // 2 - box.height // 2 + 1 - box.top
         left, right = box.left, box.right
         if board.traits.leans:
@@ -88,11 +122,56 @@ def collected(cells: Iterable[Cell]) -> Set[Cell]:
     first = list(islice(rest, _FEW))
     if len(first) < _FEW:
         return frozenset(first)
-    from life_logic.world.packing import pack
+    from life_logic.world.packed import pack
 
     return pack(chain(first, rest))
+
+
+def collected_in_any_grid(cells: Iterable[Cell]) -> Set[Cell]:
+    """The same, where they may be cells of the cube."""
+    rest = iter(cells)
+    first = next(rest, None)
+    if first is None:
+        return frozenset()
+
+    def alike() -> Iterator[Cell]:
+        yield first
+        for count, cell in enumerate(rest, start=2):
+            if len(cell) != len(first):
+                raise LifeLogicError(
+                    f"{cell_text(first)} and {cell_text(cell)} are not cells of one grid. Give "
+                    "every cell a layer, or none."
+                )
+            if len(cell) == 3:
+                check_cube_population(count)
+            yield cell
+
+    return frozenset(alike()) if len(first) == 3 else collected(alike())
+
+
+def collected_states(groups: Mapping[int, Set[Cell]]) -> States:
+    """From the cells in each state."""
+    for state, cells in groups.items():
+        for cell in islice(cells, 1):
+            check_state(cell, state)
+    seen: Set[Cell] = frozenset()
+    for state, cells in groups.items():
+        both = united(seen, cells)
+        if len(both) < len(seen) + len(cells):
+            cell = next(cell for cell in cells if cell in seen)
+            raise LifeLogicError(f"{cell_text(cell)} has state {state} and another. Keep one.")
+        seen = both
+    lit = {state: cells for state, cells in groups.items() if state}
+    places = range(bits_for(max([1, *lit]) + 1))
+    bits = (united(*(lit[state] for state in lit if state - 1 >> i & 1)) for i in places)
+    return States(united(*lit.values()), bits)
 
 
 def one_line(text: str) -> str:
     """Text that stays within one comment line."""
     return " ".join(text.splitlines())
+
+
+def file_version(world: World) -> int:
+    """Version 2 of facts and JSON adds states, a longer memory and the cube."""
+    return 2 if world.rule.states > 2 or world.earlier or world.rule.grid == CUBE else 1

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from life_logic.formats.matrix import notices_if_two_wide
-from life_logic.formats.pattern import Pattern, Source, collected
+from life_logic.formats.pattern import Pattern, Source, collected_in_any_grid
 from life_logic.formats.prolog_list import Tokens, cell_tokens, cells_of_term
 from life_logic.world import Cell
 
 _MEANS_ALIVE = ("alive", "live", "living", "live_cell", "alive_cell", "zije", "on", "cell")
 _START = re.compile(r"\s*(?::-|/\*|\(\s*-?[0-9]|\{\s*\(|\w+\s*=\s*[\[{])")
+_COMMENT = re.compile(r"%.*|/\*[\s\S]*?\*/")
+_NUMBERS = re.compile(r"[\[(]\s*[-+]?[0-9]+(?:\s*,\s*[-+]?[0-9]+)*\s*[\])]")
 _FACT = re.compile(r"\s*[a-z]\w*\([^+]*\)\s*\.(?:\s|\Z)")
 
 
@@ -19,9 +21,23 @@ def is_prolog(body: str) -> bool:
     return bool(_START.match(body) or _FACT.match(body))
 
 
-def read(source: Source) -> Pattern:
+def lists_triples(source: Source, is_expected: bool) -> bool:
+    """Whether every cell has three numbers. Unless that is expected, it must be no matrix."""
+    code = _COMMENT.sub("", source.text)
+    if not is_expected and re.search(r"[({]\s*[-+]?[0-9]", code):  # cell(2,3,1) is alive
+        return False
+    numbers: list[str] = []
+    for group in _NUMBERS.finditer(code):
+        if group[0].count(",") != 2:
+            return False
+        numbers += re.findall(r"[-+]?[0-9]+", group[0])
+    are_no_bits = 3 * sum(number not in ("0", "1") for number in numbers) > len(numbers)
+    return bool(numbers) and (is_expected or are_no_bits)
+
+
+def read(source: Source, on_the_cube: bool = False) -> Pattern:
     name = _predicate_of_cells(source)
-    tokens, cells = cell_tokens(source), list[Cell]()
+    tokens, cells = cell_tokens(source, on_the_cube), list[Cell]()
     passed_over: dict[str, int] = {}
     has_a_list = False
     while tokens.ahead:
@@ -49,7 +65,8 @@ def read(source: Source) -> Pattern:
     ]
     if name and name not in _MEANS_ALIVE and not has_a_list:
         notices.append(f"The facts of {name} were read as the live cells.")
-    return Pattern(collected(cells), False, notices=(*notices, *notices_if_two_wide(cells)))
+    notices += () if on_the_cube else notices_if_two_wide(cells)
+    return Pattern(collected_in_any_grid(cells), False, notices=tuple(notices))
 
 
 def _predicate_of_cells(source: Source) -> str | None:

@@ -14,8 +14,8 @@ _STATES |= dict.fromkeys(["dead", "off", "false", "0"], False)
 
 
 class Tokens:
-    def __init__(self, source: Source, example: str) -> None:
-        self._source, self._example = source, example
+    def __init__(self, source: Source, example: str, on_the_cube: bool = False) -> None:
+        self._source, self._example, self.on_the_cube = source, example, on_the_cube
         self._rest = (match for match in _TOKEN.finditer(source.text) if match[1])
         self._next = next(self._rest, None)
 
@@ -57,13 +57,14 @@ class Tokens:
         return self._source.error(offset, cause, f"Write the list like {self._example}.")
 
 
-def cell_tokens(source: Source) -> Tokens:
-    return Tokens(source, "[[2,3],[3,3],[4,3]]")
+def cell_tokens(source: Source, on_the_cube: bool = False) -> Tokens:
+    example = "[[2,3,1],[3,3,1]]" if on_the_cube else "[[2,3],[3,3],[4,3]]"
+    return Tokens(source, example, on_the_cube)
 
 
-def read_cells(source: Source) -> list[Cell]:
+def read_cells(source: Source, on_the_cube: bool = False) -> list[Cell]:
     """A text that is one list of cells."""
-    tokens = cell_tokens(source)
+    tokens = cell_tokens(source, on_the_cube)
     tokens.expect("[")
     cells = cells_up_to("]", tokens)
     tokens.end()
@@ -104,7 +105,11 @@ def cells_of_term(tokens: Tokens, depth: int = 0) -> list[Cell]:
             tokens.expect(",", f"',' or {closing!r}")
         return [first, *cells_up_to(closing, tokens, depth)]
     tokens.expect(",")
-    cell, is_alive = (column, tokens.number()), True
+    cell: Cell = column, tokens.number()
+    if tokens.on_the_cube:
+        tokens.expect(",", "',' and a layer")
+        cell = (*cell, tokens.number())
+    is_alive = True
     if closing == ")" and tokens.accept(","):
         if tokens.ahead not in _STATES:
             raise tokens.unexpected("alive or dead")

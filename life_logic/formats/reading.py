@@ -15,6 +15,7 @@ from life_logic.wording import worded
 
 READERS = {
     "rle": "rle",
+    "rle3": "rle3",
     "cells": "plaintext",
     "life105": "life105",
     "life106": "life106",
@@ -34,15 +35,24 @@ READERS = {
 _WITHOUT_COMMENTS = ("json", "drawing", "grid", "editor")
 
 
-def read_pattern(text: str, name: str, read_as: str | None = None) -> Pattern:
+def read_pattern(
+    text: str, name: str, read_as: str | None = None, for_the_cube: bool = False
+) -> Pattern:
     """The pattern in a text of any format that we read."""
+    from life_logic.formats import prolog_cells
     from life_logic.formats.comments import doubts
     from life_logic.formats.recognising import recognised
 
     if read_as is not None and not (isinstance(read_as, str) and read_as in READERS):
         raise LifeLogicError(f"There is no format called {read_as!r}. Use {', '.join(READERS)}.")
     form, source, notices = recognised(Source(tidied(text), name), read_as)
-    pattern = _read(source, form)
+    may_be_a_list = form == "prolog" or (form == "matrix" and read_as is None)
+    if may_be_a_list and prolog_cells.lists_triples(source, for_the_cube):
+        form, pattern = "prolog", prolog_cells.read(source, on_the_cube=True)
+        if not for_the_cube:
+            notices.append("Each three numbers were read as a cell of the cube grid.")
+    else:
+        pattern = _read(source, form)
     notices += pattern.notices
     if form not in _WITHOUT_COMMENTS:
         notices += doubts(source, pattern, form)
@@ -51,7 +61,9 @@ def read_pattern(text: str, name: str, read_as: str | None = None) -> Pattern:
     return replace(pattern, notices=tuple(notices))
 
 
-def open_pattern(name: str | PathLike[str], read_as: str | None = None) -> Pattern:
+def open_pattern(
+    name: str | PathLike[str], read_as: str | None = None, for_the_cube: bool = False
+) -> Pattern:
     """A built-in pattern, or the one in a file."""
     if built_in := names_built_in(name):
         if read_as is not None:
@@ -66,13 +78,13 @@ def open_pattern(name: str | PathLike[str], read_as: str | None = None) -> Patte
             cli="`life-logic patterns` lists them.", python="patterns() lists them."
         )
         raise LifeLogicError(f"There is no file or built-in pattern called {name!r}. {mend}")
-    return read_pattern(read_text(name), str(name), read_as)
+    return read_pattern(read_text(name), str(name), read_as, for_the_cube)
 
 
 def built_in_pattern(name: str) -> Pattern:
     path = built_in_patterns()[name]
     source = Source(path.read_text(encoding="utf-8"), name)
-    return _read(source, "rle" if path.suffix == ".rle" else "facts")
+    return _read(source, "facts" if path.suffix == ".dl" else path.suffix[1:])
 
 
 def names_built_in(name: str | PathLike[str]) -> str | None:

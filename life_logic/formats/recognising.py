@@ -18,11 +18,13 @@ _HEAD = 20_000
 # then any line near the top. The first match names the format.
 _SIGNATURES = {
     r"\[M2\]": "macrocell",
+    r"3D(?:\s|\Z)": "rle3",
     r"#Life 1\.05": "life105",
     r"#Life 1\.06": "life106",
     r"#MCell|#GAME\b|#RULE\b[\s\S]*^#L\b": "mcell",
 }
 _FIRST_LINES = {
+    r"x\s*=.*\sz\s*=": "rle3",
     r"(?i:x\s*=)": "rle",
     r"!\Z": "rle",
     r"!": "cells",
@@ -37,7 +39,7 @@ _FIRST_LINES = {
 _ANY_LINES = {r"(?i:x\s*=\s*[0-9])": "rle", r"\+\s*alive\(": "facts"}
 
 _PICTURES = ("cells", "drawing", "matrix")
-_MIND_WHAT_FOLLOWS = ("rle", "facts", "editor", "mcell")
+_MIND_WHAT_FOLLOWS = ("rle", "rle3", "facts", "editor", "mcell")
 
 
 class Recognised(NamedTuple):
@@ -118,6 +120,8 @@ def _by_symbols(top: str, body: str) -> str | None:
         return "life105" if re.search(r"(?m)^[^\S\n]*#P", top) else "cells"
     if mostly("$0123456789bo", code) or re.fullmatch(r"(?:[$0-9.]|[p-y]?A)+", code):
         return "rle"
+    if "$" in code and re.fullmatch(r"(?:[$0-9.]|[p-y]?[A-X])+", code):
+        return "rle"
     if mostly(".O*", symbols) and "#" not in symbols:
         return "cells"
     return "drawing" if mostly(".#", symbols) else None
@@ -128,7 +132,7 @@ def _refuse(source: Source) -> str:
     if start == len(source.text):
         raise LifeLogicError(f"{source.name} holds no pattern: it is empty, or all comments.")
     mend = (
-        "Known are RLE, .cells, Life 1.05 and 1.06, macrocell, MCell, facts, JSON, CSV, Prolog, "
-        f"drawn grids and matrices. To name one, use such as {from_option('rle')}."
+        "Known are RLE, RLE3, .cells, Life 1.05 and 1.06, macrocell, MCell, facts, JSON, CSV, "
+        f"Prolog, drawn grids and matrices. To name one, use such as {from_option('rle')}."
     )
     raise source.error(start, "this is not a pattern in any known format", mend)

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from life_logic import limits
 from life_logic.formats import rle_body
-from life_logic.formats.golly import LAST_STATE, RuleLine, origin, rule_line
-from life_logic.formats.notation import golly_has, rule_with_board
+from life_logic.formats.board_suffix import golly_has
+from life_logic.formats.golly import RuleLine, origin, rule_line
+from life_logic.formats.notation import rule_with_board
 from life_logic.formats.pattern import Pattern, Source, one_line
 from life_logic.wording import in_a_list
 from life_logic.world import About, Box, Cell, World, bounding_box
@@ -23,6 +25,7 @@ _EXTRA = re.compile(
     r"(?:Pos\s*=\s*(-?[0-9]{1,18})\s*,\s*(-?[0-9]{1,18})|Gen\s*=\s*([0-9]{1,60}))\b"
     r"|(?!Pos\b|Gen\b)(\w+)\s*=\s*\S*|\S+"
 )
+_OF_STATES = re.compile(r"[0-9\s$.A-Xp-y]*+(?:!|\Z)")  # with no b and no o
 _HEADER_MEND = "Write it like x = 3, y = 3, rule = B3/S23, on a line of its own."
 
 
@@ -51,7 +54,9 @@ def read(source: Source) -> Pattern:
             rule = rule_line(source, offset + len(line) - len(text), text)
     position, generation = _position_and_generation(source, remarks, notices)
     corner = _corner(position, size or (0, 0), rule)
-    body = rle_body.read(source, start, corner, LAST_STATE[rule.marking])
+    is_open = rule.rule is None and _OF_STATES.match(source.text, start)
+    last_state = limits.STATES - 1 if is_open else rule.last_state
+    body = rle_body.read(source, start, corner, last_state, rule.marking is not None)
     if body.end is None:
         notices.append(_cut_short(body.rows, size[1] if size else 0))
     after = source.text[body.end :] if body.end else ""
@@ -64,8 +69,8 @@ def read(source: Source) -> Pattern:
         for line in after.split("\n")
         if (text := line.strip())
     ]
-    about = _about([line for _, line in remarks] + tail)
-    return rule.pattern(body.cells, generation, about, notices, body.has_boundary)
+    about = about_in([line for _, line in remarks] + tail)
+    return rule.pattern(body.states, generation, about, notices, body.has_boundary)
 
 
 def _rule_in_header(source: Source, offset: int, keys: str, notices: list[str]) -> RuleLine:
@@ -128,7 +133,7 @@ def _corner(position: Cell | None, size: tuple[int, int], rule: RuleLine) -> Cel
     return (across - size[0] // 2, down - size[1] // 2) if fits else (1, 1)
 
 
-def _about(remarks: list[str]) -> About:
+def about_in(remarks: list[str]) -> About:
     credits, comments = {"N": "", "O": ""}, []
     for line in remarks:
         tag, text = line[1:2], line[2:].removeprefix(" ")
@@ -146,12 +151,15 @@ def write(world: World) -> Iterator[str]:
     if across or box.left or box.top or world.generation:
         generation = f" Gen={world.generation}" if world.generation else ""
         yield f"#CXRLE Pos={box.left - across},{box.top - down}{generation}\n"
-    about = world.about
+    yield from remarks_of(world.about)
+    yield f"x = {box.width}, y = {box.height}, rule = {rule_with_board(world.rule, world.board)}\n"
+    yield from rle_body.write(world.states, box, world.rule.states > 2)
+
+
+def remarks_of(about: About) -> Iterator[str]:
     yield from (
         f"#{tag} {one_line(text)}\n"
         for tag, text in (("N", about.name), ("O", about.author))
         if text
     )
     yield from (f"#C {one_line(comment)}".rstrip() + "\n" for comment in about.comments)
-    yield f"x = {box.width}, y = {box.height}, rule = {rule_with_board(world.rule, world.board)}\n"
-    yield from rle_body.write(world.cells, box)

@@ -10,9 +10,12 @@ from typing import cast
 
 from life_logic.errors import LifeLogicError
 from life_logic.files import whole_file
-from life_logic.formats.notation import DEFAULT_RULE, golly_has
-from life_logic.wording import option, worded
+from life_logic.formats.board_suffix import golly_has
+from life_logic.formats.golly import golly_inverts
+from life_logic.formats.notation import DEFAULT_RULE
+from life_logic.wording import in_a_list, option, worded
 from life_logic.world import PLANE, About, Board, World, bounding_box
+from life_logic.world.grids import dimensions_of
 
 _EVERYTHING = frozenset({"rule", "board", "position", "generation", "memory", "name and comments"})
 
@@ -23,14 +26,21 @@ class Format:
     suffixes: tuple[str, ...]
     keeps: frozenset[str]
     implied_board: Board = PLANE
+    has_states: bool = False
+    dimensions: tuple[int, ...] = (2,)
+
+    def can_hold(self, world: World) -> bool:
+        has_its_states = self.has_states or world.rule.states == 2
+        return has_its_states and dimensions_of(world.rule.grid) in self.dimensions
 
 
 FORMATS = {
-    "rle": Format("rle", (".rle",), _EVERYTHING - {"memory"}),
+    "rle": Format("rle", (".rle",), _EVERYTHING - {"memory"}, has_states=True),
+    "rle3": Format("rle3", (".rle3",), _EVERYTHING - {"memory"}, dimensions=(3,)),
     "cells": Format("plaintext", (".cells",), frozenset({"name and comments"})),
     "life106": Format("life106", (".lif", ".life"), frozenset({"position"})),
-    "facts": Format("facts", (".dl", ".facts"), _EVERYTHING),
-    "json": Format("json_world", (".json",), _EVERYTHING),
+    "facts": Format("facts", (".dl", ".facts"), _EVERYTHING, has_states=True, dimensions=(2, 3)),
+    "json": Format("json_world", (".json",), _EVERYTHING, has_states=True, dimensions=(2, 3)),
     "editor": Format("editor", (), frozenset(), Board("bounded", 110, 110)),
 }
 PICTURES = ("png", "svg", "gif")
@@ -61,6 +71,18 @@ def format_for(path: str | None, to: str | None = None) -> str:
     return found
 
 
+def check_can_hold(world: World, name: str) -> None:
+    """Refuse a format that has no place for this world's cells."""
+    if name in FORMATS and not FORMATS[name].can_hold(world):
+        lack = f"has two states, and this world has {world.rule.states}"
+        if dimensions_of(world.rule.grid) not in FORMATS[name].dimensions:
+            lack = f"is not for the {world.rule.grid} grid"
+        others = [other for other in FORMATS if FORMATS[other].can_hold(world)]
+        raise LifeLogicError(
+            f"The {name} format {lack}. The formats {in_a_list(others)} can hold it."
+        )
+
+
 def written(world: World, name: str) -> Iterator[str]:
     """The world's text in a format, piece by piece."""
     return cast(
@@ -80,13 +102,19 @@ def losses(world: World, name: str) -> list[str]:
         "board": world.board != known.implied_board,
         "position": moves,
         "generation": world.generation > 0,
-        "memory": bool(world.previous),
+        "memory": bool(world.previous or world.earlier),
         "name and comments": world.about != About(),
     }
     keeps = known.keeps
     if name == "rle" and not golly_has(world.board):
         keeps -= {"board"}
-    details = {"rule": f" ({world.rule})", "board": f" ({world.board})", "memory": " (was_alive)"}
+    if name == "rle3":
+        from life_logic.formats.rle3 import keeps_board, keeps_position
+
+        has["position"] = not keeps_position(world)
+        keeps -= {"position"} if keeps_board(world.board) else {"position", "board"}
+    memory = " (alive_ago)" if world.earlier else " (was_alive)"
+    details = {"rule": f" ({world.rule})", "board": f" ({world.board})", "memory": memory}
     lost = [f"the {part}{details.get(part, '')}" for part in has if has[part] and part not in keeps]
     if not lost:
         return []
@@ -97,7 +125,7 @@ def losses(world: World, name: str) -> list[str]:
 
 def cautions(world: World, name: str) -> list[str]:
     """A notice, if another program would take the file for another world."""
-    if name != "rle" or 0 not in world.rule.birth:
+    if name != "rle" or not golly_inverts(world.rule):
         return []
     return [
         f"{world.rule} has birth on 0, and the file holds the cells as they are. Golly reads such "

@@ -10,12 +10,14 @@ from life_logic.errors import Fault, TextError, did_you_mean
 from life_logic.language.clauses import MADE_UP, Atom, Clause, Goal, atoms
 from life_logic.language.flatten import flat_clause
 from life_logic.language.inference import inferred
+from life_logic.language.memory import check_memory
 from life_logic.language.modes import binding_faults, inputs_of
-from life_logic.language.names import GOAL, arity_of, resolved
+from life_logic.language.names import arity_of, resolved
 from life_logic.language.relations import Relations
 from life_logic.language.safety import clause_faults
-from life_logic.language.sorts import Signature
+from life_logic.language.sorts import CELL, Signature
 from life_logic.language.strata import Stratum, calls_of, components, stratum_of
+from life_logic.language.vocabulary import goal_among, goal_signature
 from life_logic.wording import counted, worded
 
 Groups = dict[str, tuple[Clause, ...]]
@@ -38,8 +40,8 @@ def checked(
         written[clause.head.name] = (*written.get(clause.head.name, ()), clause)
     flat = _flattened(written)
     inputs = inputs_of(flat)
-    if GOAL in inputs:
-        written[GOAL] = tuple(map(_asked_of_each_cell, written[GOAL]))
+    if (goal := goal_among(written)) in inputs:
+        written[goal] = tuple(map(_asked_of_each_cell, written[goal]))
         flat = _flattened(written)
         inputs = inputs_of(flat)
     calls = calls_of(flat)
@@ -70,9 +72,11 @@ def checked(
         raise TextError(
             *sorted(dict.fromkeys(faults), key=lambda f: (f.place.line, f.place.column))
         )
-    return Relations(
+    relations = Relations(
         written, flat, signatures, inputs, tuple(s for s in strata if isinstance(s, Stratum))
     )
+    check_memory(relations)
+    return relations
 
 
 def _flattened(written: Groups) -> Groups:
@@ -80,10 +84,10 @@ def _flattened(written: Groups) -> Groups:
 
 
 def _asked_of_each_cell(clause: Clause) -> Clause:
-    """A Prolog next_alive may expect to be given its cell, as a driver's loop would."""
-    if len(clause.head.arguments) != 1:
+    """A goal in Prolog may expect to be given its cell, as a driver's loop would."""
+    if len(clause.head.arguments) != len(goal_signature(clause.head.name, CELL)):
         return clause
-    on_board = Atom("cell", clause.head.arguments, place=clause.place)
+    on_board = Atom("cell", clause.head.arguments[:1], place=clause.place)
     return replace(clause, body=(on_board, *clause.body))
 
 

@@ -1,16 +1,16 @@
 """Which relation a name means, where the number of its arguments has a say.
 
-Prolog tells count/3 from count/4. And a built-in relation takes a cell as one argument or as two,
+Prolog tells count/3 from count/4. And a built-in relation takes a cell whole or as its numbers,
 unless the program has a relation of its own with that name and that many arguments.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from life_logic.language.clauses import Atom, Clause, Goal, Spelling, Term
-from life_logic.language.sorts import CELL, Signature
-
-GOAL = "next_alive"
+from life_logic.language.sorts import Signature
+from life_logic.language.vocabulary import cell_sort, dimensions_in, goal_among, goal_signature
 
 
 def arity_of(clause: Clause) -> int:
@@ -20,7 +20,8 @@ def arity_of(clause: Clause) -> int:
 
 def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[Clause]:
     """The clauses with each cell as one argument, and with name/arity where a name has two uses."""
-    takes_cells = {**given, GOAL: (CELL,)}
+    goal, cell = goal_among(c.head.name for c in clauses), cell_sort(dimensions_in(given))
+    takes_cells = {**given, goal: goal_signature(goal, cell)}
     arities = {name: len(signature) for name, signature in given.items()}
     renamed = set()
     for clause in clauses:
@@ -28,7 +29,7 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
         is_second_use = arities.setdefault(name, arity) != arity and (
             name in given or clause.prolog
         )
-        if is_second_use and name != GOAL:
+        if is_second_use and name != goal:
             renamed.add(f"{name}/{arity}")
         renamed.add(name)
 
@@ -36,12 +37,13 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
         if f"{atom.name}/{arity}" in renamed:
             return replace(atom, name=f"{atom.name}/{arity}", spelling=_spelling(atom))
         signature = takes_cells.get(atom.name, ())
-        if CELL in signature and len(atom.arguments) == len(signature) + signature.count(CELL):
-            return replace(atom, arguments=_paired(atom, signature), spelling=_spelling(atom))
+        if cell in signature and len(atom.arguments) == arity_apart(signature, cell):
+            arguments = _with_cells_whole(atom, signature, cell)
+            return replace(atom, arguments=arguments, spelling=_spelling(atom))
         return atom
 
-    def in_body(goal: Goal) -> Goal:
-        return meant(goal, len(goal.arguments)) if isinstance(goal, Atom) else goal
+    def in_body(part: Goal) -> Goal:
+        return meant(part, len(part.arguments)) if isinstance(part, Atom) else part
 
     return [
         replace(c, head=meant(c.head, arity_of(c)), body=tuple(map(in_body, c.body)))
@@ -49,9 +51,14 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
     ]
 
 
-def _paired(atom: Atom, signature: Signature) -> tuple[Term, ...]:
+def arity_apart(signature: Signature, cell: Signature) -> int:
+    """How many arguments a relation has when each number of a cell is one."""
+    return len(signature) + signature.count(cell) * (len(cell) - 1)
+
+
+def _with_cells_whole(atom: Atom, signature: Signature, cell: Signature) -> tuple[Term, ...]:
     rest = iter(atom.arguments)
-    return tuple((next(rest), next(rest)) if sort == CELL else next(rest) for sort in signature)
+    return tuple(tuple(islice(rest, len(cell))) if s == cell else next(rest) for s in signature)
 
 
 def _spelling(atom: Atom) -> Spelling | None:

@@ -1,44 +1,33 @@
-"""A program: checked clauses that define next_alive(Cell)."""
+"""A program: checked clauses that define next_alive(Cell), or next_state(Cell, State)."""
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 
-from life_logic import limits, resources
+from life_logic import resources
 from life_logic.errors import Fault, Place, TextError, did_you_mean
 from life_logic.files import as_path, read_text
 from life_logic.language.check import as_real_prolog, checked
 from life_logic.language.clauses import Clause
-from life_logic.language.names import GOAL
 from life_logic.language.reading import is_prolog, read_clauses
 from life_logic.language.relations import Relations
-from life_logic.language.sorts import CELL, DIRECTION, Number, Signature, merged
+from life_logic.language.sorts import merged
+from life_logic.language.vocabulary import (
+    NEXT_ALIVE,
+    NEXT_STATE,
+    RULE_LISTS,
+    STATE,
+    cell_sort,
+    goal_among,
+    goal_signature,
+    vocabulary_beside,
+)
+from life_logic.wording import option
 from life_logic.world.cells import as_text
-
-SIDE = Number(1, limits.BOARD_SIDE)
-
-# The relations that every program may use. docs/rule-language.md describes them.
-VOCABULARY: dict[str, Signature] = {
-    "cell": (CELL,),
-    "alive": (CELL,),
-    "dead": (CELL,),
-    "was_alive": (CELL,),
-    "neighbour": (CELL, DIRECTION, CELL),
-    "neighbour_count": (CELL, Number(0, 8)),
-    "birth_config": (Number(0, 8),),
-    "survival_config": (Number(0, 8),),
-    "birth_shape": (Number(0, 255),),
-    "survival_shape": (Number(0, 255),),
-}
-# Built in since the first release. A program that has a relation of such a name keeps its own.
-ADDED_VOCABULARY: dict[str, Signature] = {
-    "bit": (DIRECTION, Number(1, 128)),
-    "board_size": (SIDE, SIDE),
-}
-RULE_LISTS = {"birth_config", "survival_config", "birth_shape", "survival_shape"}
+from life_logic.world.grids import CUBE, dimensions_of
 
 
 @dataclass(frozen=True)
@@ -51,7 +40,10 @@ class Program:
     def __post_init__(self) -> None:
         as_text(self.text, "A program's text")
         as_text(self.source, "A program's source")
-        _ = self._relations
+        if all(isinstance(self._checked(dimensions), TextError) for dimensions in (2, 3)):
+            flat, cube = self._checked(2), self._checked(3)
+            assert isinstance(flat, TextError) and isinstance(cube, TextError)
+            raise cube if len(cube.faults) < len(flat.faults) else flat
 
     def __repr__(self) -> str:
         return f"<Program {self.source}>"
@@ -61,50 +53,96 @@ class Program:
         return Program(read_text(as_path(path)), as_path(path))
 
     @cached_property
-    def _relations(self) -> Relations:
+    def _read(self) -> tuple[list[Clause], list[Fault]]:
         clauses, faults = read_clauses(self.text, self.source)
-        heads = [clause for clause in clauses if clause.head.name == GOAL]
-        if not heads and not any(f.subject == GOAL or GOAL in f.place.text for f in faults):
+        goals = (NEXT_ALIVE, NEXT_STATE)
+        is_unread = any(f.subject == goal or goal in f.place.text for f in faults for goal in goals)
+        if not (is_unread or any(clause.head.name in goals for clause in clauses)):
             faults.append(_no_goal_fault(clauses, self))
-        relations = checked(clauses, vocabulary_beside(clauses), faults)
-        if heads[0].aggregate or not merged(relations.signatures[GOAL], (CELL,)):
-            cause = f"{GOAL} must hold a cell: one argument, or a column and a row"
-            raise TextError(
-                Fault(heads[0].place, cause, f"Write {GOAL}(Cell) or {GOAL}(Column, Row).")
-            )
-        return relations
+        return clauses, faults
+
+    @cached_property
+    def _outcomes(self) -> dict[int, Relations | TextError]:
+        return {}
+
+    def _checked(self, dimensions: int) -> Relations | TextError:
+        """The same text may suit flat grids, the cube, or both."""
+        if dimensions not in self._outcomes:
+            try:
+                self._outcomes[dimensions] = _relations(*self._read, dimensions)
+            except TextError as error:
+                self._outcomes[dimensions] = error
+        return self._outcomes[dimensions]
 
 
-def vocabulary_beside(clauses: Sequence[Clause]) -> dict[str, Signature]:
-    """The built-in relations that these clauses leave in force."""
-    defined = {clause.head.name for clause in clauses}
-    return VOCABULARY | {n: sorts for n, sorts in ADDED_VOCABULARY.items() if n not in defined}
+def _relations(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: int) -> Relations:
+    defined = [clause.head.name for clause in clauses]
+    relations = checked(clauses, vocabulary_beside(defined, dimensions), faults)
+    goal = goal_among(defined)
+    first, signature = relations.written[goal][0], relations.signatures.get(goal, ())
+    if first.aggregate or not merged(signature, goal_signature(goal, cell_sort(dimensions))):
+        cause = f"{goal} must hold a cell: one argument, or a column and a row"
+        mend = f"Write {goal}(Cell) or {goal}(Column, Row)."
+        if goal == NEXT_STATE:
+            cause = f"{goal} must hold a cell, and then the number of its state"
+            mend = f"Write {goal}(Cell, State) or {goal}(Column, Row, State)."
+        raise TextError(Fault(first.place, cause, mend))
+    for clause in relations.written[goal]:
+        state = clause.head.arguments[-1]
+        if isinstance(state, int) and not STATE.admits(state):
+            cause = f"there is no state {state}"
+            raise TextError(Fault(clause.place, cause, f"States run from 0 to {STATE.most}."))
+    return relations
 
 
 def _no_goal_fault(clauses: Sequence[Clause], program: Program) -> Fault:
-    cause = f"no clause defines {GOAL}(Cell)"
+    cause = f"no clause defines {NEXT_ALIVE}(Cell)"
     for clause in clauses:
-        if did_you_mean(clause.head.name, [GOAL]):
-            return Fault(clause.place, cause, f"Did you mean {GOAL}?")
-    mend = f"Add a clause such as {GOAL}(Cell) <= neighbour_count(Cell, 3)."
+        if mend := did_you_mean(clause.head.name, [NEXT_ALIVE, NEXT_STATE]):
+            return Fault(clause.place, cause, mend)
+    mend = f"Add a clause such as {NEXT_ALIVE}(Cell) <= neighbour_count(Cell, 3)."
     if is_prolog(program.text):
-        mend = f"Add one such as {GOAL}(X, Y) :- neighbour_count(X, Y, 3). {as_real_prolog()}"
+        mend = f"Add one such as {NEXT_ALIVE}(X, Y) :- neighbour_count(X, Y, 3). {as_real_prolog()}"
     return Fault(Place(program.source, 1), cause, mend)
 
 
-def relations_of(program: Program) -> Relations:
-    """The program's own clauses, as the checker left them."""
-    return program._relations
+def needs_the_cube(program: Program) -> bool:
+    return isinstance(program._checked(2), TextError)
+
+
+def relations_of(program: Program, grid: str | None = None) -> Relations:
+    """The program's own clauses, as the checker left them for this grid, or for one they suit."""
+    grid = grid or (CUBE if needs_the_cube(program) else "square")
+    found = program._checked(dimensions_of(grid))
+    if isinstance(found, TextError):
+        suits, mend = "flat grids", "Give each cell a layer too, or keep cells whole."
+        if grid != CUBE:
+            suits, mend = "the cube", f"If that is meant, set {option('grid')} to cube."
+        first = found.faults[0]
+        note = f"These clauses suit {suits} alone, and the grid is {grid}. {mend}"
+        raise TextError(replace(first, mend=f"{first.mend}\n    {note}"))
+    return found
 
 
 def uses(program: Program) -> set[str]:
-    """The relations that next_alive depends on, down to the vocabulary."""
-    return relations_of(program).used_by([GOAL])
+    """The relations that the next generation depends on, down to the vocabulary."""
+    relations = relations_of(program)
+    return relations.used_by([relations.goal])
+
+
+def has_states(program: Program) -> bool:
+    """Whether it defines next_state in place of next_alive."""
+    return relations_of(program).goal == NEXT_STATE
 
 
 def reads_lists(program: Program) -> bool:
     """Whether what the program does depends on the rule's birth and survival lists."""
     return bool(uses(program) & RULE_LISTS)
+
+
+def reads_state_count(program: Program) -> bool:
+    """Whether it leaves the number of states to the rule."""
+    return "state_count" in uses(program) - relations_of(program).flat.keys()
 
 
 @cache
@@ -127,7 +165,7 @@ def is_built_in(program: Program) -> bool:
 def built_in_programs() -> dict[str, str]:
     """The programs that ship with life-logic: each one's name, and its file under rules/."""
     examples = sorted((resources.RULES / "examples").glob("*.[dp]l"))
-    return {"life": "life.dl", "positional": "positional.dl"} | {
+    return {name: f"{name}.dl" for name in ("life", "positional", "generations", "wireworld")} | {
         path.stem: f"examples/{path.name}" for path in examples
     }
 

@@ -8,6 +8,7 @@ from life_logic.language.clauses import Clause, atoms
 from life_logic.language.modes import Inputs
 from life_logic.language.sorts import Signature
 from life_logic.language.strata import Stratum
+from life_logic.language.vocabulary import dimensions_in, goal_among
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,15 @@ class Relations:
     inputs: Inputs = field(default_factory=dict)
     strata: tuple[Stratum, ...] = ()
     """The recursive ones, each after those it uses."""
+
+    @property
+    def goal(self) -> str:
+        """The relation that gives the next generation: next_alive or next_state."""
+        return goal_among(self.written)
+
+    @property
+    def dimensions(self) -> int:
+        return dimensions_in(self.signatures)
 
     @cached_property
     def stratum_of(self) -> dict[str, Stratum]:

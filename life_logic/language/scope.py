@@ -25,7 +25,7 @@ from life_logic.language.clauses import (
     variables,
 )
 from life_logic.language.sorts import (
-    DIRECTION,
+    CUBE_CELL,
     ENDLESS,
     Number,
     Signature,
@@ -36,7 +36,7 @@ from life_logic.language.sorts import (
     shared,
     sort_name,
 )
-from life_logic.world.grids import BITS
+from life_logic.world.grids import CUBE, steps_of
 
 
 class Scope:
@@ -172,14 +172,18 @@ class Scope:
                 "Check the order of the arguments. A variable starts with a capital letter, "
                 "and a cell is [Column, Row]."
             )
+            if sort == CUBE_CELL:
+                cause = f"{term_text(term)} is not a cell of the cube"
+                mend = "There a cell is [Column, Row, Layer]."
             if functor_of(term):
                 cause = f"{term_text(term)} is a term, but {sort_name(sort)} belongs here"
                 mend = "Prolog works out arithmetic only after `is`. A cell is [Column, Row]."
             self._refuse(cause, mend)
-        is_direction = isinstance(sort, Text) and sort.is_direction
-        if isinstance(term, str) and is_direction and term not in DIRECTION.words:
-            mend = f"{did_you_mean(term, BITS)} The directions are {', '.join(BITS)}."
-            self._refuse(f"{term_text(term)} is not a direction", mend.strip())
+        if isinstance(term, str) and isinstance(sort, Text) and sort.is_direction:
+            ways = steps_of("square" if sort.words <= steps_of("square").keys() else CUBE)
+            if term not in ways:
+                mend = f"{did_you_mean(term, ways)} The directions are {', '.join(ways)}."
+                self._refuse(f"{term_text(term)} is not a direction", mend.strip())
 
     def _narrow(self, term: Term, operator: str, other: Term) -> None:
         """After (N < 4), N is at most 3."""

@@ -6,7 +6,6 @@ from typing import TypeAlias
 from life_logic import limits
 from life_logic.language.arithmetic import OPERATIONS
 from life_logic.language.clauses import MADE_UP, UNBOUND
-from life_logic.world.grids import BITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +35,7 @@ ENDLESS = limits.RECURSIVE_NUMBER
 
 COORDINATE = Number(-2 * limits.COORDINATE, 2 * limits.COORDINATE, is_coordinate=True)
 CELL = (COORDINATE, COORDINATE)
-DIRECTION = Text(frozenset(BITS), is_direction=True)
+CUBE_CELL = (COORDINATE, COORDINATE, COORDINATE)
 NO_SORT = Text(frozenset({UNBOUND}))
 
 
@@ -88,7 +87,7 @@ def widened(before: Sort, now: Sort) -> Sort:
 
 
 def coordinates_in(sort: Sort) -> int:
-    """How many columns and rows a value of this sort may hold: 2 for a cell."""
+    """How many columns, rows and layers a value of this sort may hold: 2 for a flat cell."""
     if isinstance(sort, tuple):
         return sum(map(coordinates_in, sort))
     return 1 if isinstance(sort, Number) and sort.is_coordinate else 0

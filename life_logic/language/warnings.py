@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from life_logic.errors import Fault, did_you_mean
 from life_logic.language.bags import likely_duplicates
 from life_logic.language.clauses import MADE_UP, Clause, Term, atoms, subterms, term_text
-from life_logic.language.names import GOAL
-from life_logic.language.program import VOCABULARY, Program, relations_of
+from life_logic.language.names import arity_apart
+from life_logic.language.program import Program, relations_of
 from life_logic.language.relations import Relations
 from life_logic.language.scope import scope_of
-from life_logic.language.sorts import CELL, Number, Sort, Text
+from life_logic.language.sorts import Number, Sort, Text
 from life_logic.language.strata import calls_of, components
+from life_logic.language.vocabulary import NEXT_STATE, cell_sort, fixed_vocabulary
 from life_logic.wording import in_a_list, option
 from life_logic.world.grids import BITS, steps_of
 
 
 def warnings_of(program: Program, grid: str) -> list[Fault]:
     """In the order of the file."""
-    relations = relations_of(program)
+    relations = relations_of(program, grid)
     found = [*_unused(relations), *_misfits(relations), *_hiding(relations)]
     found += [*_absent_directions(relations, grid), *likely_duplicates(relations)]
     if for_hexagons := meant_for_hexagons(program, grid):
@@ -49,19 +50,22 @@ def _clauses(relations: Relations) -> list[Clause]:
 
 def _unused(relations: Relations) -> Iterator[Fault]:
     """A relation that only an unused one needs is left to that one's warning."""
-    calls, used = calls_of(relations.flat), relations.used_by([GOAL])
-    known = {name.partition("/")[0] for name in (*used, *VOCABULARY) if MADE_UP not in name}
+    calls, used = calls_of(relations.flat), relations.used_by([relations.goal])
+    built_in = fixed_vocabulary(relations.dimensions)
+    known = {name.partition("/")[0] for name in (*used, *built_in) if MADE_UP not in name}
     for group in components(calls):
         callers = {name for name in calls if not set(group).isdisjoint(calls[name])}
-        if GOAL not in group and callers <= set(group):
+        if relations.goal not in group and callers <= set(group):
             name = min(group, key=lambda name: MADE_UP in name)
             mend = did_you_mean(name.partition("/")[0], known)
             if name.partition("/")[0] in known:
                 mend = "Has it the wrong number of arguments?"
+            if name == NEXT_STATE:
+                mend = f"A program that defines {relations.goal} has two states."
             yield Fault(
                 relations.flat[name][0].place,
                 f"nothing uses {name}",
-                mend or f"Only what {GOAL} depends on has any effect.",
+                mend or f"Only what {relations.goal} depends on has any effect.",
             )
 
 
@@ -89,10 +93,9 @@ def _what_can_match(term: Term, sort: Sort) -> str:
 
 def _hiding(relations: Relations) -> Iterator[Fault]:
     """The built-in alive(Column, Row) gives way to a program's own relation of that form."""
-    for name, sorts in VOCABULARY.items():
-        if CELL in sorts and (
-            own := relations.flat.get(f"{name}/{len(sorts) + sorts.count(CELL)}")
-        ):
+    cell = cell_sort(relations.dimensions)
+    for name, sorts in fixed_vocabulary(relations.dimensions).items():
+        if cell in sorts and (own := relations.flat.get(f"{name}/{arity_apart(sorts, cell)}")):
             yield Fault(
                 own[0].place,
                 f"this hides the built-in {name}, so these goals never see the world",

@@ -7,7 +7,9 @@ from typing import Literal, Protocol
 from life_logic.driver import generations_of
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.language.program import Program
-from life_logic.world import Board, Cell, Rule, World
+from life_logic.world import CUBE, Board, Cell, Rule, World
+from life_logic.world.planes import planes_of
+from life_logic.world.states import States, differing
 
 _GENERATIONS_THAT_TELL = 3
 
@@ -32,6 +34,8 @@ class Account:
     """The symbol of a live cell, where both symbols were seen."""
     lines: tuple[int, ...] = ()
     """Where each generation starts in the witness's text."""
+    states: tuple[States, ...] = ()
+    """Each generation with its states, from a witness that can tell them."""
 
 
 Boards = Literal["any", "square", "the same", "the same world"]
@@ -58,10 +62,18 @@ class Difference:
     before: World | None
     """The generation before, on which both sides agreed. None if it is the start that differs."""
     is_turned: bool = False
+    their_states: States | None = None
 
     @property
     def wrong(self) -> frozenset[Cell]:
+        if self.their_states is not None:
+            return differing(self.ours.states, self.their_states)
         return frozenset(self.ours.cells ^ self.theirs)
+
+
+def is_flat_with_two_states(world: World) -> bool:
+    """Other people's Prolog, and diagnosis, are for such worlds alone."""
+    return world.rule.states == 2 and world.rule.grid != CUBE
 
 
 class OurSide:
@@ -76,7 +88,7 @@ class OurSide:
         place = world.board, world.rule
         if place not in self._engines:
             self._engines[place] = DatalogEngine(*place, self.program)
-        key = place, world.generation, frozenset(world.cells), frozenset(world.previous)
+        key = place, world.generation, *((p, frozenset(c)) for p, c in planes_of(world).items())
         run = self._runs.setdefault(key, [world])
         if count >= len(run):
             run[-1:] = list(generations_of(run[-1], self._engines[place], count + 1 - len(run)))
@@ -86,9 +98,10 @@ class OurSide:
         """The first generation in which the account is not ours."""
         for count, theirs in enumerate(account.generations, start=account.first):
             ours = self.after(account.world, count)
-            if ours.cells != theirs or account.is_turned:
+            states = account.states[count - account.first] if account.states else None
+            if ours.cells != theirs or account.is_turned or states not in (None, ours.states):
                 before = self.after(account.world, count - 1) if count else None
-                return Difference(ours, theirs, before, account.is_turned)
+                return Difference(ours, theirs, before, account.is_turned, states)
         return None
 
     def misfits(self, account: Account) -> Iterator[int]:

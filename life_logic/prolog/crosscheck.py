@@ -5,7 +5,7 @@ from itertools import islice
 
 from life_logic.errors import LifeLogicError
 from life_logic.progress import report_generations
-from life_logic.prolog.account import Account, OurSide, Witness
+from life_logic.prolog.account import Account, OurSide, Witness, is_flat_with_two_states
 from life_logic.prolog.explanation import small_example, small_trouble, what_it_does
 from life_logic.prolog.report import Crosscheck
 from life_logic.prolog.soups import coverage, neighbourhoods_in, soups_like
@@ -52,17 +52,21 @@ def on_soups(
         found = judged(witness, witness.account(soup, count), count, f"soup {number}", ours)
         if found.difference:
             return found
-        for generation in range(count):
+        for generation in range(count if is_flat_with_two_states(like) else 0):
             seen |= neighbourhoods_in(ours.after(soup, generation))
         report_generations(number)
     plain = replace(found.account, reading="", generations=())
-    name = counted(soups, "soup")
-    return replace(found, name=name, account=plain, coverage=coverage(seen, like))
+    name, held = counted(soups, "soup"), None
+    if is_flat_with_two_states(like):
+        held = coverage(seen, like)
+    return replace(found, name=name, account=plain, coverage=held)
 
 
 def explained(found: Crosscheck, witness: Witness, ours: OurSide) -> Crosscheck:
     """A difference, with a small example of it and its diagnosis."""
     assert found.difference
+    if not is_flat_with_two_states(found.difference.ours):
+        return found
     return replace(
         found,
         example=small_example(witness, found.account, found.difference, ours),

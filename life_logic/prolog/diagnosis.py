@@ -16,7 +16,7 @@ from life_logic.formats.notation import rule_name
 from life_logic.prolog.account import OurSide
 from life_logic.prolog.surroundings import Way, cells_in_play, neighbourhood_of, way_on
 from life_logic.transition.transition import Transition
-from life_logic.transition.usable import transition_on
+from life_logic.transition.usable import truth_table_on
 from life_logic.wording import in_a_list
 from life_logic.world import PLANE, Board, Cell, Rule, World
 from life_logic.world.cells import around
@@ -46,7 +46,7 @@ def diagnosis(steps: Sequence[Step], ours: OurSide) -> str:
     if whole := next(_faults_of_the_whole_step(steps, ours), ""):
         return whole
     try:
-        expected = transition_on(world.board, world.rule, ours.program)[0]
+        expected = truth_table_on(world.board, world.rule, ours.program)[0]
     except LifeLogicError:  # a fate there does not follow from the neighbourhood
         return ""
     if any(cell not in step.before.board for step in steps for cell in step.after):

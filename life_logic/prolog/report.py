@@ -4,13 +4,14 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
-from life_logic.prolog.account import Account, Difference
+from life_logic.prolog.account import Account, Difference, is_flat_with_two_states
 from life_logic.prolog.explanation import Example
 from life_logic.prolog.soups import Coverage
 from life_logic.prolog.surroundings import neighbourhood_of
 from life_logic.render.layout import side_by_side
 from life_logic.wording import counted
 from life_logic.world import Box, Cell, World, bounding_box, cell_text, in_reading_order
+from life_logic.world.states import States
 from life_logic.world.text import text_grid
 
 _CELLS_NAMED = 12
@@ -84,6 +85,10 @@ class Crosscheck:
             yield f"{name}: the program counts from {account.origin}"
         if self.difference:
             yield f"{name}: differs {_where(self.difference)}\n"
+            if not is_flat_with_two_states(self.difference.ours):
+                yield from _states_on_each_side(self.difference)
+                yield from [self.cause] if self.cause else []
+                return
             yield f"{_side_by_side(self.difference)}\n"
             yield "X is alive on this side only; _ is dead on this side only.\n"
             yield from self._explanation()
@@ -117,6 +122,15 @@ def _where(difference: Difference) -> str:
     named = " ".join(map(cell_text, wrong[:_CELLS_NAMED]))
     more = " ..." if len(wrong) > _CELLS_NAMED else ""
     return f"in generation {ours.generation}, at {named}{more}"
+
+
+def _states_on_each_side(difference: Difference) -> Iterator[str]:
+    theirs = difference.their_states or States(difference.theirs)
+    for cell in in_reading_order(difference.wrong)[:_CELLS_NAMED]:
+        yield (
+            f"{cell_text(cell)} is in state {difference.ours.states.get(cell, 0)} in Datalog, and "
+            f"in state {theirs.get(cell, 0)} in Prolog."
+        )
 
 
 def _first_wrong_cell(difference: Difference, before: World) -> str:
@@ -153,7 +167,8 @@ def _view(difference: Difference, start: World | None) -> Box:
         cells |= {(1, 1), (board.columns, board.rows)}
     view = bounding_box(cells) or Box(0, 0, 1, 1)
     if max(view.width, view.height) > _WIDEST_VIEW:
-        return Box(*in_reading_order(difference.wrong or cells)[0], 1, 1).widened(10)
+        column, row = in_reading_order(difference.wrong or cells)[0]
+        return Box(column, row, 1, 1).widened(10)
     return view
 
 
@@ -165,7 +180,14 @@ def _marked(world: World, cells: Set[Cell], others: Set[Cell], view: Box) -> str
 
 def _as_json(difference: Difference, start: World) -> dict[str, Any]:
     wrong, before = in_reading_order(difference.wrong), difference.before
-    case = neighbourhood_of(wrong[0], before) if wrong and before else None
+    case = None
+    if wrong and before and is_flat_with_two_states(difference.ours):
+        case = neighbourhood_of(wrong[0], before)
+    states = {}
+    if difference.ours.rule.states > 2 and difference.their_states is not None:
+        sides = start.states, difference.ours.states, difference.their_states
+        for key, side in zip(("start", "datalog", "prolog"), sides, strict=True):
+            states[f"{key}_states"] = [side[cell] for cell in in_reading_order(side)]
     return {
         "board": str(start.board),
         "start": in_reading_order(start.cells),
@@ -174,4 +196,5 @@ def _as_json(difference: Difference, start: World) -> dict[str, Any]:
         "datalog": in_reading_order(difference.ours.cells),
         "prolog": in_reading_order(difference.theirs),
         "neighbourhood": case and case.picture(start.rule.grid).split("\n"),
+        **states,
     }

@@ -1,10 +1,12 @@
 """Makes a world that shows a fault smaller, for as long as it still shows it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
 
 from life_logic.prolog.account import Boards
 from life_logic.world import Board, Box, Cell, World, bounding_box, in_reading_order
+from life_logic.world.cells import shifted
+from life_logic.world.planes import changed
 from life_logic.world.shrinking import shrunk
 
 _LEAST_SIDE = 3  # on less, a printed grid is hard to tell from the rest of the text
@@ -27,7 +29,7 @@ def smallest(
             if can_resize and fits and (box.width == box.height or not is_square):
                 yield _cropped(world, box)
 
-    windows = [Box(*near, 1, 1).widened(reach) for reach in (1, 2)] if near else []
+    windows = [Box(near[0], near[1], 1, 1).widened(reach) for reach in (1, 2)] if near else []
     thinned = (replace(world, cells=set(filter(box.holds, world.cells))) for box in windows)
     world = (
         first_that_shows_it(cropped([_slid_onto(board, box) for box in windows]))
@@ -52,12 +54,10 @@ def _slid_onto(board: Board, box: Box) -> Box:
 
 
 def _cropped(world: World, box: Box) -> World:
-    cells, previous = (
-        {(c - box.left + 1, r - box.top + 1) for c, r in layer if box.holds((c, r))}
-        for layer in (world.cells, world.previous)
-    )
-    board = Board(world.board.kind, box.width, box.height)
-    return replace(world, board=board, cells=cells, previous=previous)
+    def part(cells: Set[Cell]) -> Set[Cell]:
+        return shifted(set(filter(box.holds, cells)), 1 - box.left, 1 - box.top)
+
+    return changed(world, part, board=Board(world.board.kind, box.width, box.height))
 
 
 def _trimmed(world: World) -> list[Box]:

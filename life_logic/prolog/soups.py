@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import LimitError
-from life_logic.prolog.account import Boards
+from life_logic.prolog.account import Boards, is_flat_with_two_states
 from life_logic.prolog.surroundings import cells_in_play, neighbourhood_of
 from life_logic.wording import option
-from life_logic.world import Board, Box, Cell, World
+from life_logic.world import CUBE, Board, Box, Cell, World
 from life_logic.world.cells import around
 from life_logic.world.grids import BITS, steps_of
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
+from life_logic.world.states import States
 
 _SIZES = ((12, 9), (8, 13), (14, 14), (17, 7), (5, 4), (11, 16), (18, 13), (3, 8))
 _DENSITIES = (0.4, 0.55, 0.25, 0.7, 0.45)
@@ -49,12 +50,29 @@ class Coverage(NamedTuple):
 def soups_like(world: World, boards: Boards, seed: int) -> Iterator[World]:
     """Endlessly, on this world's kind of board and under its rule."""
     random, seen = Random(seed), set[Neighbourhood]()
+    if not is_flat_with_two_states(world):
+        yield from _by_chance_alone(world, random)
     for size, density in zip(cycle(_SIZES), cycle(_DENSITIES), strict=False):
         empty, field = _empty(world, boards, size)
         cells = {cell for cell in field if random.random() < density}
         soup = _planted(replace(empty, cells=cells), field, seen, random)
         seen |= neighbourhoods_in(soup)
         yield soup
+
+
+def _by_chance_alone(world: World, random: Random) -> Iterator[World]:
+    """With states, or on the cube, there are too many neighbourhoods to plant them all."""
+    for (columns, rows), density in zip(cycle(_SIZES), cycle(_DENSITIES), strict=False):
+        if world.rule.grid == CUBE:
+            field = Board("bounded", 2 + columns // 4, 2 + rows // 4, random.randint(2, 5))
+            board = replace(field, kind=world.board.kind) if world.board.finite else world.board
+            cells = field.cells()
+        else:
+            empty, cells = _empty(world, "any", (columns, rows))
+            board = empty.board
+        choices = [1, *range(1, world.rule.states)]  # live cells matter most
+        states = States.of({c: random.choice(choices) for c in cells if random.random() < density})
+        yield World(board, world.rule, states.cells, states=states)
 
 
 def probe_for(world: World, boards: Boards) -> World | None:

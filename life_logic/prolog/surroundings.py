@@ -18,7 +18,7 @@ def way_on(board: Board, rule: Rule) -> Way:
     if board.traits.glued:
         from life_logic.transition.joins import joins_of
 
-        for column, row, to_column, to_row in joins_of(board, rule).tolist():
+        for column, row, to_column, to_row in joins_of(board, rule.grid).tolist():
             joins[column, row] = to_column, to_row
     return lambda position: position if position in board else joins.get(position)
 

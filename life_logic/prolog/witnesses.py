@@ -1,5 +1,6 @@
 """The witnesses that need no guessing: the reconstruction, our exports, and texts already read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -7,14 +8,13 @@ from life_logic import resources
 from life_logic.exports.prolog import export
 from life_logic.exports.prolog_clauses import quoted
 from life_logic.files import read_text
-from life_logic.formats.pattern import Source
-from life_logic.formats.prolog_list import read_cells
 from life_logic.language.program import Program
 from life_logic.language.reading import is_prolog
 from life_logic.prolog import swipl
 from life_logic.prolog.account import Account, Boards, Witness
 from life_logic.wording import worded
 from life_logic.world import Cell, World, cell_text, in_reading_order
+from life_logic.world.states import States
 
 RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
 
@@ -26,9 +26,9 @@ SETS_AND_BAGS = (
 
 def within_reach_of_life_6(world: World) -> bool:
     """Whether the reconstruction can be asked about this world."""
-    return (
-        world.board.kind == "bounded" and world.rule.grid == "square" and not world.rule.positional
-    )
+    rule = world.rule
+    is_life_like = rule.grid == "square" and rule.states == 2 and not rule.positional
+    return world.board.kind == "bounded" and is_life_like
 
 
 class _CalledOneWay:
@@ -114,8 +114,14 @@ class Export(_CalledOneWay):
         else:
             script = export(world, self.program)
         printed = swipl.output_of(script, f"run_lists({count})", self.seconds, self._clauses)
-        lists = (read_cells(Source(line, self._clauses)) for line in printed.split())
-        return Account(world, 0, tuple(map(frozenset, lists)))
+        states = tuple(map(_listed, printed.split()))
+        return Account(world, 0, tuple(frozenset(one) for one in states), states=states)
+
+
+def _listed(line: str) -> States:
+    """A generation as the export's driver prints it."""
+    items = re.findall(r"\[([-0-9,]+)\](?:-([0-9]+))?", line)
+    return States.of({tuple(map(int, cell.split(","))): int(state or 1) for cell, state in items})
 
 
 def _grids(printed: str) -> tuple[frozenset[Cell], ...]:

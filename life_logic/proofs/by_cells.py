@@ -1,22 +1,28 @@
 """Equality of any two programs on one finite board: a pair of decision diagrams for each cell."""
 
 from collections.abc import Iterable
+from functools import reduce
+from itertools import zip_longest
+from operator import or_
 
 from life_logic.datalog.rulebook import rulebook
-from life_logic.language.names import GOAL
+from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
 from life_logic.proofs.counterexample import Trial
 from life_logic.proofs.verdict import Verdict
 from life_logic.transition.confirmation import disagreement
-from life_logic.transition.derivation import on_one_board
-from life_logic.transition.manager import managing
+from life_logic.transition.derivation import fate_of, on_one_board
+from life_logic.transition.manager import Function, managing
 from life_logic.transition.transition import facts_round
 from life_logic.wording import counted
 from life_logic.world import Cell, World
+from life_logic.world.grids import origin_of
+from life_logic.world.planes import state_in, state_planes
+from life_logic.world.states import States
 
 _CELLS_AT_ONCE = 2_000  # that share their working, so that a large board needs little memory
 
-Sample = tuple[World, list[frozenset[Cell]]]
+Sample = tuple[World, list[States]]
 """A world, and what pyDatalog makes of it under each formulation."""
 
 
@@ -40,18 +46,29 @@ def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
 def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]) -> Verdict | None:
     """For the first of these cells whose fates can differ, the smallest world where they do."""
     with managing() as manager:
-        evaluators = [
-            on_one_board(rulebook(trial.board, side.rule, side.program), manager)
-            for side in trial.sides
-        ]
+        books = [rulebook(trial.board, side.rule, side.program) for side in trial.sides]
+        evaluators = [(book, on_one_board(book, manager)) for book in books]
+        false, planes = ~manager.true, state_planes(trial.rule.states)
+
+        def world_in_which(truth: Function) -> World:
+            return trial.world_of(manager.diagram_of(truth).smallest({}) or ())
+
         for cell in cells:
             heartbeat()
-            one, other = fates = [evaluator.truth_of(GOAL, cell) for evaluator in evaluators]
-            if one != other:
-                start = trial.world_of(manager.diagram_of(one ^ other).smallest({}) or ())
-                return Verdict("different", counterexample=trial.counterexample(start, cell))
-            for world, results in samples:
+            fates, faults = zip(*(fate_of(cell, *one, manager) for one in evaluators), strict=True)
+            if (fault := faults[0] | faults[1]) != false:
+                trial.next_of(world_in_which(fault), [cell])  # which shows two answers
+                raise LimitError("How many states it has cannot be told.")
+            pairs = zip_longest(*fates, fillvalue=false)
+            if (differs := reduce(or_, (one ^ other for one, other in pairs))) != false:
+                example = trial.counterexample(world_in_which(differs), cell)
+                return Verdict("different", counterexample=example)
+            for world, results in (one for one in samples if one[0].rule == trial.rule):
+                is_true = facts_round(world, origin_of(trial.rule.grid))
                 for side, fate, result in zip(trial.sides, fates, results, strict=True):
-                    if manager.says(fate, facts_round(world, (0, 0))) != (cell in result):
+                    lit = (
+                        p for p, f in zip(planes, fate, strict=False) if manager.says(f, is_true)
+                    )
+                    if state_in(lit, trial.rule.states) != result.get(cell, 0):
                         raise disagreement(side.program, world, cell)
     return None

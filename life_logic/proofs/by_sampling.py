@@ -16,11 +16,16 @@ from life_logic.progress import time_limit
 from life_logic.proofs.by_cells import Sample, difference_at
 from life_logic.proofs.counterexample import Formulation, Trial
 from life_logic.proofs.verdict import Verdict
+from life_logic.transition.diagram import Input
 from life_logic.transition.locality import brings_own_geometry
-from life_logic.world import Board, Cell, World, in_reading_order
+from life_logic.world import Board, World, in_reading_order
 from life_logic.world.board import board_kind
+from life_logic.world.grids import dimensions_of
+from life_logic.world.planes import after, memory_planes, state_planes
+from life_logic.world.states import differing
 
 _SIZES = ((3, 3), (4, 5), (6, 5), (7, 8), (11, 10))
+_CUBE_SIZES = ((3, 3, 3), (4, 5, 3))
 _DENSITIES = (0.0, 0.15, 0.3, 0.5, 0.8)
 _SOUP_GENERATIONS, _FIXTURE_GENERATIONS = 2, 6
 _MOST_SOUP_CELLS = 4_000
@@ -29,7 +34,7 @@ _SECONDS_TO_PROBE = 3
 
 class Sampler:
     def __init__(self, sides: tuple[Formulation, Formulation]) -> None:
-        self._sides = sides
+        self._sides, self._dimensions = sides, dimensions_of(sides[0].rule.grid)
         self.samples: list[Sample] = []
 
     def undecided(self, obstacle: str) -> Verdict:
@@ -38,7 +43,7 @@ class Sampler:
         return Verdict("undecided", len(self.samples), obstacle=obstacle, largest=size)
 
     def on_one_board(self, trial: Trial) -> Verdict | None:
-        is_large = trial.board.columns * trial.board.rows > _MOST_SOUP_CELLS
+        is_large = trial.board.area > _MOST_SOUP_CELLS
         for start in _soups(trial, (0.3,) if is_large else _DENSITIES):
             if found := self._run(trial, start, 1 if is_large else _SOUP_GENERATIONS):
                 return found
@@ -47,15 +52,15 @@ class Sampler:
     def on_many_boards(self, kind: str | None) -> Verdict | None:
         """Small boards, the fixtures, and boards larger than any number in either program."""
         kinds = ["bounded" if kind == "plane" else kind] if kind else self._kinds()
-        for size, each in product(_SIZES, kinds):
+        for size, each in product(_SIZES if self._dimensions == 2 else _CUBE_SIZES, kinds):
             if found := self.on_one_board(self._trial(each, *size)):
                 return found
-        for name, each in product(FIXTURES, kinds):
+        for name, each in product(FIXTURES if self._dimensions == 2 else (), kinds):
             pattern = built_in_pattern(name)
             assert pattern.board
             trial = self._trial(each, pattern.board.columns, pattern.board.rows)
             cells = {cell for cell in pattern.cells if cell in trial.board}
-            start = World(trial.board, self._sides[0].rule, cells)
+            start = World(trial.board, trial.rule, cells)
             if found := self._run(trial, start, _FIXTURE_GENERATIONS):
                 return found
         return next(filter(None, map(self._beyond_the_numbers, kinds)), None)
@@ -66,25 +71,28 @@ class Sampler:
             return ["bounded"]
         return ["bounded", "torus"]
 
-    def _trial(self, kind: str, columns: int, rows: int) -> Trial:
+    def _trial(self, kind: str, *size: int) -> Trial:
         if board_kind(kind).is_square:
-            columns = rows = max(columns, rows)
-        return Trial(self._sides, Board(kind, columns, rows))
+            size = max(size), max(size)
+        return Trial(self._sides, Board(kind, *size))
 
     def _beyond_the_numbers(self, kind: str) -> Verdict | None:
         numbers = sorted(n for side in self._sides for n in _numbers_in(side))
         side = min(max([*numbers, max(map(max, _SIZES))]) + 3, limits.BOARD_SIDE)
-        sizes = [(side, side)] if side**2 <= _MOST_SOUP_CELLS else [(side, 3), (3, side)]
+        axes = range(self._dimensions)
+        sizes = [tuple(side if axis == long else 3 for axis in axes) for long in axes]
+        if self._dimensions == 2 and side**2 <= _MOST_SOUP_CELLS:
+            sizes = [(side, side)]
         for trial in (self._trial(kind, *size) for size in sizes):
-            is_in_reach = trial.board.columns * trial.board.rows <= 4 * _MOST_SOUP_CELLS
+            is_in_reach = trial.board.area <= 4 * _MOST_SOUP_CELLS
             with suppress(LimitError):
                 for start in _soups(trial, (0.5,) if is_in_reach else ()):
                     if found := self._run(trial, start, 1):
                         return found
         # A soup may miss what happens at one cell only. A diagram for that cell cannot.
         lines = sorted({2, *(n + step for n in numbers for step in (-1, 0, 1))})
-        trial = self._trial(kind, side, side)
-        cells = [cell for cell in product(lines, lines) if cell in trial.board]
+        trial = self._trial(kind, *(side for _ in axes))
+        cells = [cell for cell in product(lines, repeat=len(axes)) if cell in trial.board]
         with suppress(LimitError, TimeLimitError), time_limit(_SECONDS_TO_PROBE):
             return difference_at(trial, cells, ())
         return None
@@ -94,17 +102,21 @@ class Sampler:
             one, other = results = trial.results(world)
             self.samples.append((world, results))
             if one != other:
-                cell = in_reading_order(one ^ other)[0]
+                cell = in_reading_order(differing(one, other))[0]
                 return Verdict("different", counterexample=trial.small_counterexample(world, cell))
-            world = replace(world, cells=one, previous=world.cells if trial.remembers else set())
+            world = replace(after(world, one, trial.memory), generation=0)
         return None
 
 
 def _soups(trial: Trial, densities: tuple[float, ...]) -> Iterator[World]:
-    random = Random(str(trial.board))
+    random, planes = Random(str(trial.board)), state_planes(trial.rule.states)
+    if trial.memory > 1:  # a soup's own two generations would not reach so far back
+        planes += memory_planes(trial.memory)
     for density in densities:
-        cells: set[Cell] = {cell for cell in trial.board.cells() if random.random() < density}
-        yield World(trial.board, trial.sides[0].rule, cells)
+        cells = trial.board.cells()
+        yield trial.world_of(
+            [Input(c, p) for p in planes for c in cells if random.random() < density]
+        )
 
 
 def _numbers_in(side: Formulation) -> set[int]:

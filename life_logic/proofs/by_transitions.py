@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product, zip_longest
 
 from life_logic.errors import LimitError
 from life_logic.proofs.counterexample import Formulation, Trial
+from life_logic.proofs.states_as_memory import keep_the_same_cells_alive
 from life_logic.proofs.verdict import Verdict
 from life_logic.transition.boards import (
     as_the_program_sees,
@@ -17,14 +19,22 @@ from life_logic.transition.boards import (
 from life_logic.transition.confirmation import is_confirmed_whole
 from life_logic.transition.derivation import difference
 from life_logic.transition.diagram import NEVER, Input
+from life_logic.transition.faults import check_one_state_each
 from life_logic.transition.geometry import ignores_joins
+from life_logic.transition.inputs import placed
 from life_logic.transition.locality import Locality, locality
 from life_logic.transition.transition import Transition
 from life_logic.wording import counted, in_a_list, worded
-from life_logic.world import PLANE, Board, Cell
-from life_logic.world.board import board_kind, kinds_for
-from life_logic.world.grids import BITS, steps_of
+from life_logic.world import CUBE, PLANE, Board, Cell
+from life_logic.world.board import board_kind, kinds_for, size_text
+from life_logic.world.cells import plus
+from life_logic.world.grids import BITS, dimensions_of, origin_of, steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods
+
+_SAME_CELLS_ALIVE = (
+    "But one has states where the other has memory. It is proved that on the plane, from live\n"
+    "cells alone, they keep the same cells alive in every generation."
+)
 
 
 def by_transitions(
@@ -37,10 +47,16 @@ def by_transitions(
             return str(found.reason)
     try:
         pair = _Pair(sides, localities, [side.transition() for side in sides])
+        for side, transition in zip(sides, pair.transitions, strict=True):
+            check_one_state_each(transition, side.program, side.rule)
         verdict = pair.on_board(where) if isinstance(where, Board) else pair.on_kind(where)
     except LimitError as error:
         return str(error)
-    return verdict if isinstance(verdict, str) else replace(verdict, basis=pair.basis(verdict))
+    if isinstance(verdict, str):
+        return verdict
+    if verdict.verdict == "different" and keep_the_same_cells_alive(*pair.transitions):
+        return replace(verdict, remark=_SAME_CELLS_ALIVE)
+    return replace(verdict, basis=pair.basis(verdict))
 
 
 @dataclass(frozen=True)
@@ -58,8 +74,14 @@ class _Pair:
         return self.transitions[0].grid
 
     @property
-    def _are_local(self) -> bool:
-        return not any(found.reason for found in self.localities)
+    def _have_truth_tables(self) -> bool:
+        are_near = not any(found.reason or found.memory for found in self.localities)
+        return are_near and all(one.has_a_truth_table for one in self.transitions)
+
+    @property
+    def _agree_inland(self) -> bool:
+        planes = zip_longest(*(one.inland for one in self.transitions), fillvalue=NEVER)
+        return all(one == other for one, other in planes)
 
     def on_kind(self, kind: str | None) -> Verdict | str:
         """On the boards of one kind and of any size; or, for None, on all that it can cover."""
@@ -86,16 +108,17 @@ class _Pair:
             small = cut_down(board, self._reach)
             if self._has_room(small) and (inland := self._inland_difference(board)):
                 return inland
-            cases = None if self._has_room(small) else self._count_on([small])
+            is_counted = self._have_truth_tables and not self._has_room(small)
+            cases = self._count_on([small]) if is_counted else None
             return self._difference_on([small], board) or self._equal(covers, cases)
         if self._has_room(board) and (inland := self._inland_difference(board)):
             return inland
         if all(as_the_program_sees(board, side.program) != board for side in self.sides):
-            walled = cut_down(Board("bounded", board.columns, board.rows), self._reach)
+            walled = cut_down(Board("bounded", *board.size), self._reach)
             return self._difference_on([walled], board) or self._equal(covers)
         if trouble := self._join_trouble(board):
             return trouble
-        if self.transitions[0].inland != self.transitions[1].inland:
+        if not self._agree_inland:
             return "They differ on neighbourhoods that may not occur on so small a board."
         return self._equal(covers)
 
@@ -109,8 +132,10 @@ class _Pair:
         )
 
     def _equal(self, covers: str, cases: int | None = None) -> Verdict:
-        if not self._are_local:
+        if not self._have_truth_tables:
             agreement = f"whatever lies within {counted(self._reach, 'step')} of a cell"
+            if (states := max(one.states for one in self.transitions)) > 2:
+                agreement += f", in any of {states} states"
         elif cases:
             agreement = f"on all {cases} neighbourhoods that can occur there"
         else:
@@ -121,40 +146,43 @@ class _Pair:
     def _roomy(self, kind: str) -> Board:
         side = 2 * self._reach + 1
         columns = side + self._reach + 1 if board_kind(kind).leans else side
-        return PLANE if kind == "plane" else Board(kind, columns, side)
+        return (
+            PLANE
+            if kind == "plane"
+            else Board(kind, columns, side, side if self._grid == CUBE else 0)
+        )
 
     def _has_room(self, board: Board) -> bool:
         return self._inland_cell(board) is not None
 
     def _inland_cell(self, board: Board) -> Cell | None:
         """A cell from which no edge and no join is in sight."""
-        reach, row = self._reach, self._reach + 1
-        column = reach + 1 + board.indent(row + reach)
-        corners = [(column + x, row + y) for x in (-reach, reach) for y in (-reach, reach)]
-        return (column, row) if all(corner in board for corner in corners) else None
+        reach, others = self._reach, dimensions_of(self._grid) - 1
+        cell = (reach + 1 + board.indent(2 * reach + 1), *[reach + 1] * others)
+        corners = (plus(cell, step) for step in product((-reach, reach), repeat=len(cell)))
+        return cell if all(corner in board for corner in corners) else None
 
     def _inland_difference(self, board: Board) -> Verdict | None:
         one, other = self.transitions
-        if one.inland == other.inland:
+        if self._agree_inland:
             return None
-        if self._are_local:
+        if self._have_truth_tables:
             cases = all_neighbourhoods(self._grid)
             fates = tuple((c, one.says(c)) for c in cases if one.says(c) != other.says(c))
             return Verdict("different", len(cases), neighbourhoods=fates)
         chosen = difference(one.inland, other.inland).smallest({}) or set()
-        return self._shown(board, self._inland_cell(board) or (0, 0), chosen)
+        return self._shown(board, self._inland_cell(board) or origin_of(self._grid), chosen)
 
     def _edge_difference(self, kinds: list[str]) -> Verdict | None:
         if all(one.edge_effect == NEVER for one in self.transitions):
             return None
-        return self._difference_on(
-            [b for k in kinds for b in boards_of_every_shape(k, self._reach)]
-        )
+        shape = self._reach, dimensions_of(self._grid)
+        return self._difference_on([b for k in kinds for b in boards_of_every_shape(k, *shape)])
 
     def _difference_on(self, boards: list[Board], stood_for: Board | None = None) -> Verdict | None:
         """Among the neighbourhoods that occur on some small walled boards."""
         one, other = self.transitions
-        if self._are_local:
+        if self._have_truth_tables:
             cases = [c for m in self._missing_on(boards) for c in all_neighbourhoods(self._grid, m)]
             fates = tuple((c, one.says(c)) for c in sorted(cases) if one.says(c) != other.says(c))
             return Verdict("different", len(cases), neighbourhoods=fates) if fates else None
@@ -179,10 +207,8 @@ class _Pair:
 
     def _shown(self, board: Board, cell: Cell, chosen: set[Input]) -> Verdict:
         trial = Trial(self.sides, board)
-        facts = (Input(cell[1] + one.row, cell[0] + one.column, one.asks) for one in chosen)
-        return Verdict(
-            "different", counterexample=trial.counterexample(trial.world_of(facts), cell)
-        )
+        start = trial.world_of(placed(chosen, cell))
+        return Verdict("different", counterexample=trial.counterexample(start, cell))
 
     def _join_trouble(self, board: Board) -> str | None:
         troubles = (join_trouble(side.program, side.rule, board) for side in self.sides)
@@ -191,7 +217,8 @@ class _Pair:
     def _least_size(self) -> str:
         side = 2 * self._reach + 1
         is_needed = any(found.tells_cells_apart for found in self.localities)
-        return f" (at least {side}x{side} where edges are joined)" if is_needed else ""
+        size = size_text((side,) * dimensions_of(self._grid))
+        return f" (at least {size} where edges are joined)" if is_needed else ""
 
     def _covered(self, with_walls: bool) -> str:
         kinds = [
@@ -240,4 +267,5 @@ def _same_place(cell: Cell, small: Board, large: Board) -> Cell:
         column += large.columns - small.columns
     if 2 * row > small.rows:
         row += large.rows - small.rows
-    return column + large.indent(row), row
+    layer = [z + large.layers - small.layers if 2 * z > small.layers else z for z in cell[2:]]
+    return column + large.indent(row), row, *layer

@@ -12,6 +12,7 @@ from life_logic.proofs.by_transitions import by_transitions
 from life_logic.proofs.counterexample import Formulation, Trial
 from life_logic.proofs.verdict import Verdict
 from life_logic.transition.locality import locality
+from life_logic.transition.naming import rule_computed
 from life_logic.transition.plane import model_for
 from life_logic.wording import option
 from life_logic.world import PLANE, Board, Rule
@@ -26,7 +27,8 @@ def compare(
             f"One is for the {first.rule.grid} grid and the other for the {second.rule.grid} grid. "
             f"Give both the same suffix, or use {option('grid')}."
         )
-    sides, rule = (first, second), None
+    states, rule = max(first.rule.states, second.rule.states), None
+    sides = first.in_worlds_with(states), second.in_worlds_with(states)
     sampler = Sampler(sides)
     try:
         with time_limit(seconds):
@@ -80,6 +82,6 @@ def _rule_of(side: Formulation) -> Rule | None:
     if locality(side.program, side.rule).reach is None:
         return None
     try:
-        return side.transition().as_rule()
+        return rule_computed(side.transition())
     except LimitError:
         return None

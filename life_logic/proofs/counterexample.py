@@ -2,21 +2,27 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import product
 
-from life_logic.datalog.model import NEXT_ALIVE, Model
+from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import rulebook
-from life_logic.language.program import Program, uses
+from life_logic.language.memory import depth_read
+from life_logic.language.program import Program, has_states, reads_state_count
+from life_logic.language.reading import is_prolog
 from life_logic.transition.cache import transition_of
 from life_logic.transition.confirmation import disagreement
 from life_logic.transition.derivation import derived
 from life_logic.transition.diagram import Input
+from life_logic.transition.inputs import world_where
 from life_logic.transition.locality import locality
 from life_logic.transition.transition import Transition
-from life_logic.world import Board, Box, Cell, Rule, World, in_reading_order
-from life_logic.world.cells import bounding_box
+from life_logic.world import Board, Cell, Rule, World, in_reading_order
+from life_logic.world.cells import around, extent_of
+from life_logic.world.planes import footprint, planes_of
 from life_logic.world.shrinking import shrunk
+from life_logic.world.states import States
 
-_WIDEST_VIEW = 24
+_WIDEST_VIEW, _WIDEST_VIEW_OF_THE_CUBE = 24, 6
 
 
 @dataclass(frozen=True)
@@ -31,16 +37,32 @@ class Formulation:
         """A program that is being judged is derived afresh. A rule string's may be in the cache."""
         return (transition_of if self.is_a_rule_string else derived)(self.program, self.rule)
 
+    def in_worlds_with(self, states: int) -> "Formulation":
+        """Ready for cells in states beyond its own. It still reads the number that it did."""
+        if states <= self.rule.states or not has_states(self.program):
+            return self
+        program = self.program
+        if reads_state_count(program):
+            fact = f"state_count({self.rule.states})"
+            line = f"{fact}." if is_prolog(program.text) else f"+{fact}"
+            program = Program(f"{program.text}\n{line}\n", program.source)
+        return replace(self, program=program, rule=self.rule.with_states(states))
+
 
 @dataclass(frozen=True)
 class Counterexample:
     start: World
     cell: Cell
     """One to which the two give different fates."""
-    view: Box
-    """The part of the board that is shown."""
-    results: tuple[frozenset[Cell], frozenset[Cell]]
+    view: list[range]
+    """The columns, the rows and any layers that are shown."""
+    results: tuple[States, States]
     """What each makes of that part."""
+
+    @property
+    def fates(self) -> tuple[int, int]:
+        """The state that each gives the cell."""
+        return self.results[0].get(self.cell, 0), self.results[1].get(self.cell, 0)
 
 
 class Trial:
@@ -48,54 +70,58 @@ class Trial:
 
     def __init__(self, sides: tuple[Formulation, Formulation], board: Board) -> None:
         self.sides, self.board = sides, board
-        self.remembers = any("was_alive" in uses(side.program) for side in sides)
+        self.rule = max((side.rule for side in sides), key=lambda rule: rule.states)
         self._models = [_model(side, board) for side in sides]
+        books = (model.rulebook for model in self._models)
+        self.memory = max(depth_read(book.own, [book.goal]) for book in books)
 
     def world_of(self, facts: Iterable[Input]) -> World:
         """The world in which just these inputs, which name cells of the board, are true."""
-        layers: dict[str, set[Cell]] = {"alive": set(), "was_alive": set()}
-        for fact in facts:
-            layers[fact.asks].add(fact.cell)
-        return World(self.board, self.sides[0].rule, layers["alive"], previous=layers["was_alive"])
+        return world_where(facts, self.board, self.rule)
 
-    def results(self, world: World) -> list[frozenset[Cell]]:
-        return [model.next_alive(world) for model in self._models]
+    def results(self, world: World) -> list[States]:
+        return [model.next_states(world) for model in self._models]
 
     def counterexample(self, start: World, cell: Cell) -> Counterexample:
         """It is pyDatalog that shows the difference, whatever found it."""
         view = self._view(start, cell)
-        first, second = self._alive_next(start, [c for c in view.cells() if c in self.board])
-        if (cell in first) == (cell in second):
+        first, second = self.next_of(start, [c for c in product(*view) if c in self.board])
+        if first.get(cell) == second.get(cell):
             raise disagreement(self.sides[0].program, start, cell)
         return Counterexample(replace(start, generation=0), cell, view, (first, second))
 
     def small_counterexample(self, start: World, cell: Cell) -> Counterexample:
         """The same, without the facts that the difference does not need."""
 
+        def world_with(facts: list[Input]) -> World:
+            return world_where(facts, self.board, start.rule)
+
         def differs(facts: list[Input]) -> bool:
-            first, second = self._alive_next(self.world_of(facts), [cell])
+            first, second = self.next_of(world_with(facts), [cell])
             return first != second
 
-        layers = ("was_alive", start.previous), ("alive", start.cells)
-        facts = [Input(r, c, asks) for asks, cells in layers for c, r in in_reading_order(cells)]
-        return self.counterexample(self.world_of(shrunk(facts, differs)), cell)
+        planes = reversed(planes_of(start).items())
+        facts = [Input(c, plane) for plane, cells in planes for c in in_reading_order(cells)]
+        return self.counterexample(world_with(shrunk(facts, differs)), cell)
 
-    def _alive_next(self, world: World, cells: list[Cell]) -> list[frozenset[Cell]]:
+    def next_of(self, world: World, cells: list[Cell]) -> list[States]:
+        """What each side makes of just these cells."""
         for model in self._models:
             model.hand_over(world, set(cells))
         return [
-            frozenset(cell for cell in cells if model.solve((NEXT_ALIVE,), {"Cell": cell}))
+            States.of({cell: model.next_state_of(cell, world) for cell in cells})
             for model in self._models
         ]
 
-    def _view(self, start: World, cell: Cell) -> Box:
-        board = self.board
-        if board.finite and max(board.columns, board.rows) <= _WIDEST_VIEW:
-            return board.box
-        box = bounding_box({cell, *start.cells, *start.previous})
-        if box is None or max(box.width, box.height) > _WIDEST_VIEW:
-            box = Box(*cell, 1, 1).widened(3)
-        return bounding_box({one for one in box.widened(1).cells() if one in board}) or box
+    def _view(self, start: World, cell: Cell) -> list[range]:
+        board, widest = self.board, _WIDEST_VIEW_OF_THE_CUBE if len(cell) == 3 else _WIDEST_VIEW
+        if board.finite and max(board.size) <= widest:
+            return extent_of(set(board.cells()))
+        spans = extent_of({cell, *footprint(start)})
+        if max(map(len, spans)) > widest:
+            spans = extent_of(around([cell], 1 if len(cell) == 3 else 3))
+        widened = product(*(range(span.start - 1, span.stop + 1) for span in spans))
+        return extent_of({one for one in widened if one in board})
 
 
 def _model(side: Formulation, board: Board) -> Model:

@@ -1,12 +1,10 @@
 """Why a cell is alive or dead, from the clauses in force."""
 
 from collections.abc import Sequence, Set
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
 from life_logic import limits
-from life_logic.datalog.model import NEXT_ALIVE
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.errors import LimitError
 from life_logic.language.clauses import Atom, Variable
@@ -19,8 +17,9 @@ from life_logic.transition.plane import model_for
 from life_logic.wording import option
 from life_logic.world import Cell, World
 from life_logic.world.cells import around
-from life_logic.world.grids import BITS, distance_on
-from life_logic.world.neighbourhood import Neighbourhood
+from life_logic.world.grids import distance_on, origin_of, steps_of
+from life_logic.world.neighbourhood import Surroundings
+from life_logic.world.planes import changed
 
 _NEIGHBOUR = Atom("neighbour", (Variable("Cell"), Variable("Direction"), Variable("Other")))
 
@@ -37,18 +36,22 @@ def steps_to_explain(generations: int, depth: int) -> int:
 
 def explain_given(world: World, cell: Cell, program: Program | None) -> Explanation:
     """Explain a cell of a world that was not derived: it is a fact, or it is absent."""
-    steps = _Steps([world], program)
-    return steps.explanation(cell, world.generation, steps.prover(0, cell).proof(_alive(cell), {}))
+    steps, state = _Steps([world], program), world.states.get(cell, 0)
+    fact = Atom("alive", (cell,))
+    if state > 1:
+        fact = Atom(steps.rulebook.own_name("further_state"), (cell, state))
+    return steps.explanation(cell, world.generation, state, steps.prover(0, cell).proof(fact, {}))
 
 
 def explain_next(run: Sequence[World], cell: Cell, program: Program | None) -> Explanation:
     """Explain a cell of the generation after some consecutive ones, back as far as the first."""
     steps = _Steps(run, program)
     try:
+        state = steps.state_after(len(run) - 1, cell)
         (proof,) = steps.origin(len(run), cell)
     except RecursionError:
         raise LimitError(f"This proof is nested too deeply. Lower {option('depth')}.") from None
-    return steps.explanation(cell, run[-1].generation + 1, proof)
+    return steps.explanation(cell, run[-1].generation + 1, state, proof)
 
 
 def _reach_in(book: Rulebook) -> int | None:
@@ -57,10 +60,6 @@ def _reach_in(book: Rulebook) -> int | None:
     found = locality(book.program, book.rule)
     strays = found.own_geometry or (found.looks_back and board.traits.twisted)
     return None if board.traits.glued and strays else found.reach
-
-
-def _alive(cell: Cell) -> Atom:
-    return Atom("alive", (cell,))
 
 
 class _Steps:
@@ -73,37 +72,43 @@ class _Steps:
             Prover(model, run[i].generation, partial(self._origin_of_fact, i))
             for i, model in enumerate(self._models)
         ]
-        self._reach = _reach_in(self._models[0].rulebook)
+        self.rulebook = self._models[0].rulebook
+        self._reach = _reach_in(self.rulebook)
         self._in_sight: list[set[Cell]] = [set() for _ in run]
         self._traced: set[tuple[int, Cell]] = set()
 
-    def explanation(self, cell: Cell, generation: int, proof: Proof) -> Explanation:
+    def explanation(self, cell: Cell, generation: int, state: int, proof: Proof) -> Explanation:
         last = self._run[-1]
-        found = self._models[-1].solve((_NEIGHBOUR,), {"Cell": cell})
-        others = {BITS[str(row["Direction"])]: row["Other"] for row in found}
-        shape = sum(bit for bit in others if others[bit] in last.cells)
-        around_it = Neighbourhood(cell in last.cells, shape, 255 - sum(others))
-        return Explanation(cell, generation, proof.holds, proof, around_it, last.rule.grid)
+        grid, found = last.rule.grid, self._models[-1].solve((_NEIGHBOUR,), {"Cell": cell})
+        seen = {steps_of(grid)[str(row["Direction"])]: cast(Cell, row["Other"]) for row in found}
+        states = {step: last.states.get(other, 0) for step, other in seen.items()}
+        around_it = Surroundings(grid, {origin_of(grid): last.states.get(cell, 0), **states})
+        return Explanation(
+            cell, generation, state, proof, around_it, max(last.rule.states, state + 1)
+        )
 
     def origin(self, index: int, cell: Cell) -> tuple[Proof, ...]:
         """The step that made a cell what it is in this generation; nothing if already told."""
         if index < 1 or (index, cell) in self._traced or cell not in self._run[0].board:
             return ()
         self._traced.add((index, cell))
-        return (self.prover(index - 1, cell).proof(NEXT_ALIVE, {"Cell": cell}),)
+        prover, model = self.prover(index - 1, cell), self._models[index - 1]
+        answers = model.solve((model.goal,), {"Cell": cell})
+        return (prover.proof(model.goal, {"Cell": cell, **(answers[0] if answers else {})}),)
 
-    def _origin_of_fact(self, index: int, relation: str, cell: Cell) -> tuple[Proof, ...]:
-        return self.origin(index - 1 if relation == "was_alive" else index, cell)
+    def state_after(self, index: int, cell: Cell) -> int:
+        self.prover(index, cell)
+        return self._models[index].next_state_of(cell, self._run[index])
+
+    def _origin_of_fact(self, index: int, ago: int, cell: Cell) -> tuple[Proof, ...]:
+        return self.origin(index - ago, cell)
 
     def prover(self, index: int, cell: Cell) -> Prover:
         """The prover for a generation, made ready for questions about this cell."""
         world, sight = self._run[index], self._in_sight[index]
         if self._reach is not None:
             sight |= self._within_reach(index, cell, self._reach)
-            cells, previous = (
-                {c for c in sight if c in some} for some in (world.cells, world.previous)
-            )
-            world = replace(world, cells=cells, previous=previous)
+            world = changed(world, lambda cells: {cell for cell in sight if cell in cells})
         self._models[index].hand_over(world, sight)
         return self._provers[index]
 

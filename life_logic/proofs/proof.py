@@ -9,7 +9,7 @@ from life_logic.language.clauses import Clause, Value, term_text
 from life_logic.render import html
 from life_logic.render.svg import neighbourhood_svg
 from life_logic.world import Cell, cell_text
-from life_logic.world.neighbourhood import Neighbourhood
+from life_logic.world.neighbourhood import Surroundings
 
 _REMARKS = {"fact": "fact", "absence": "absent"}
 
@@ -118,26 +118,34 @@ class Explanation:
 
     cell: Cell
     generation: int
-    alive: bool
+    state: int
     proof: Proof
-    neighbourhood: Neighbourhood
+    neighbourhood: Surroundings
     """In the generation that the proof starts from."""
-    grid: str
+    state_count: int
+
+    @property
+    def alive(self) -> bool:
+        return self.state == 1
 
     def __str__(self) -> str:
-        picture = indent(self.neighbourhood.picture(self.grid), "    ")
+        picture = indent(self.neighbourhood.picture(), "    ")
         return f"{self._claim}.\n\n{self._caption}:\n{picture}\n\n{self.proof}"
 
     def __repr__(self) -> str:
         return f"<Explanation: {self._claim}>"
 
     def _repr_html_(self) -> str:
-        picture = html.figure(neighbourhood_svg(self.neighbourhood, self.grid), self._caption)
+        picture = html.figure(
+            neighbourhood_svg(self.neighbourhood, self.state_count), self._caption
+        )
         return html.paragraph(f"{self._claim}.") + picture + self.proof._repr_html_()
 
     @property
     def _claim(self) -> str:
         state = "alive" if self.alive else "dead"
+        if self.state_count > 2:
+            state = f"in state {self.state}"
         return f"{cell_text(self.cell)} is {state} in generation {self.generation}"
 
     @property
@@ -149,6 +157,7 @@ class Explanation:
             "cell": self.cell,
             "generation": self.generation,
             "alive": self.alive,
-            "neighbourhood": self.neighbourhood.picture(self.grid).split("\n"),
+            **({"state": self.state} if self.state_count > 2 else {}),
+            "neighbourhood": self.neighbourhood.picture().split("\n"),
             "proof": self.proof.as_json(),
         }

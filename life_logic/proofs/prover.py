@@ -25,9 +25,10 @@ from life_logic.language.clauses import (
 )
 from life_logic.proofs.proof import Proof
 from life_logic.world import Cell
-from life_logic.world.grids import BITS
+from life_logic.world.grids import CUBE, steps_of
 
-_MOST_ATTEMPTS, _MOST_CASES, _MOST_RECURSIVE_FAILURES = 8, 24, 12
+_MOST_ATTEMPTS, _MOST_CASES, _MOST_RECURSIVE_FAILURES = 8, 26, 12
+_WAYS = {direction: place for place, direction in enumerate(steps_of(CUBE))}
 _GEOMETRY = ("cell", "neighbour")
 
 
@@ -38,9 +39,9 @@ class Prover:
         self,
         model: Model,
         generation: int,
-        origin: Callable[[str, Cell], tuple[Proof, ...]],
+        origin: Callable[[int, Cell], tuple[Proof, ...]],
     ) -> None:
-        """`origin` tells where an alive or was_alive fact, or its absence, comes from."""
+        """`origin` tells how a cell came to be what it was so many generations ago."""
         self._model, self._relations = model, model.rulebook.relations
         self._ordering = Ordering(self._relations, model.rulebook.facts)
         self._generation, self._origin = generation, origin
@@ -89,11 +90,14 @@ class Prover:
     def _fact(self, node: Proof, atom: Atom, is_true: bool) -> Proof:
         written = next((fact for fact, _ in self._clauses(atom.name) if fact.head == atom), None)
         node = replace(node, kind="fact" if is_true else "absence", clause=written)
-        if atom.name not in ("alive", "was_alive") or variables(atom):
+        own_name = self._model.rulebook.own_name
+        ages = {"alive": 0, own_name("further_state"): 0, "was_alive": 1}
+        ago = atom.arguments[1] if atom.name == own_name("alive_ago") else ages.get(atom.name)
+        if not isinstance(ago, int) or variables(atom):
             return node
         cell = cast(Cell, atom.arguments[0])
         supports = (cell,) if is_true and atom.name == "alive" else ()
-        return replace(node, premises=self._origin(atom.name, cell), supports=supports)
+        return replace(node, premises=self._origin(ago, cell), supports=supports)
 
     def _derivation(self, node: Proof, atom: Atom) -> Proof:
         ways = (
@@ -201,7 +205,7 @@ class Prover:
 def _clockwise(bindings: Bindings) -> list[tuple[int, Value]]:
     """An order for solutions that is the same on every run, with directions from north."""
     return sorted(
-        ((0 if value in BITS else 1, BITS.get(str(value), value)) for value in bindings.values()),
+        ((0 if value in _WAYS else 1, _WAYS.get(str(value), value)) for value in bindings.values()),
         key=lambda item: item[0],
     )
 

@@ -1,17 +1,21 @@
 """What a comparison of two formulations found. It prints as its report."""
 
 from collections.abc import Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
+from operator import contains
 from typing import Any
 
 from life_logic.proofs.counterexample import Counterexample
 from life_logic.render import html
 from life_logic.render.layout import gallery
 from life_logic.render.svg import neighbourhood_svg, world_svg
-from life_logic.wording import counted
+from life_logic.wording import counted, in_a_list
 from life_logic.world import Board, Cell, Rule, World, cell_text, in_reading_order
 from life_logic.world.cells import shifted
 from life_logic.world.neighbourhood import Neighbourhood, one_of_each_kind
+from life_logic.world.planes import past_of
+from life_logic.world.states import States
 
 _MOST_DRAWN = 18
 _MOST_NAMED = 12
@@ -58,7 +62,9 @@ class Verdict:
     def _repr_html_(self) -> str:
         figures = [html.figure(world_svg(world), title) for title, world in self._grids()]
         for case, is_alive in self._smallest():
-            figures.append(html.figure(neighbourhood_svg(case, self.grid), _fates(is_alive)))
+            figures.append(
+                html.figure(neighbourhood_svg(case.as_states(self.grid)), _fates(is_alive))
+            )
         words = [html.paragraph(self._heading()), html.paragraph(self._summary())]
         return "".join([*words, *figures, html.paragraph(self._afterword())])
 
@@ -79,10 +85,10 @@ class Verdict:
         if self.verdict == "undecided":
             return self.obstacle.partition("\n")[0]
         if example := self.counterexample:
-            start, fate = example.start, _STATES[example.cell in example.results[0]]
-            before = f" after {_named(start.previous)}" if start.previous else ""
+            start, fate = example.start, _fate_under_each(example)[0]
+            before = "".join(f" after {_named(cells)}" for cells in past_of(start))
             return (
-                f"on {start.board}, {_named(start.cells)} alive{before} "
+                f"on {start.board}, {_described(start)}{before} "
                 f"leaves {cell_text(example.cell)} {fate}"
             )
         case, is_alive = self._smallest()[0]
@@ -92,13 +98,19 @@ class Verdict:
 
     def _counterexample_json(self) -> dict[str, Any] | None:
         if example := self.counterexample:
-            return {
-                "board": str(example.start.board),
-                "cells": in_reading_order(example.start.cells),
-                "previous": in_reading_order(example.start.previous),
+            start, cells = example.start, in_reading_order(example.start.cells)
+            fields = {
+                "board": str(start.board),
+                "cells": cells,
+                "previous": in_reading_order(start.previous),
                 "cell": example.cell,
-                "alive": example.cell in example.results[0],
+                "alive": example.fates[0] == 1,
             }
+            if start.rule.states > 2:
+                fields |= {"states": [start.states[c] for c in cells], "state": example.fates[0]}
+            if start.earlier:
+                fields["earlier"] = list(map(in_reading_order, start.earlier))
+            return fields
         for case, is_alive in self._smallest():
             return {"neighbourhood": case.picture(self.grid).split("\n"), "alive": is_alive}
         return None
@@ -135,16 +147,14 @@ class Verdict:
     def _afterword(self) -> str:
         lines = []
         if example := self.counterexample:
-            is_alive, view = example.cell in example.results[0], example.view
-            lines.append(
-                f"{cell_text(example.cell)} is {_STATES[is_alive]} under A, and "
-                f"{_STATES[not is_alive]} under B."
-            )
+            one, other = _fate_under_each(example)
+            lines.append(f"{cell_text(example.cell)} is {one} under A, and {other} under B.")
             if not _shows_all(example):
-                lines.append(
-                    f"The grids show the part from {cell_text((view.left, view.top))} on. "
-                    f"Alive at the start: {_named(example.start.cells)}."
-                )
+                corner, start = tuple(span.start for span in example.view), example.start
+                cells = f"Alive at the start: {_named(start.cells)}"
+                if start.states.bits:
+                    cells = f"At the start: {_described(start)}"
+                lines.append(f"The grids show the part from {cell_text(corner)} on. {cells}.")
         if self.verdict == "different" and self.covers:
             lines.append(f"They are proven equal on {self.covers}.")
         return "\n".join([*lines, self.remark]).strip()
@@ -153,20 +163,17 @@ class Verdict:
         if not (example := self.counterexample):
             return []
         start, view = example.start, example.view
-        layers = {"Before": start.previous} if start.previous else {}
-        layers |= {"Start": start.cells, "A": example.results[0], "B": example.results[1]}
-        if _shows_all(example):
-            return [(title, World(start.board, start.rule, layers[title])) for title in layers]
-        part = World(Board("bounded", view.width, view.height), start.rule, set())
-        return [
-            (
-                title,
-                replace(
-                    part, cells=shifted(set(filter(view.holds, cells)), 1 - view.left, 1 - view.top)
-                ),
-            )
-            for title, cells in layers.items()
-        ]
+        past = reversed(list(enumerate(past_of(start), start=1)))
+        shown = {f"{ago} before" if ago > 1 else "Before": States(cells) for ago, cells in past}
+        shown |= {"Start": start.states, "A": example.results[0], "B": example.results[1]}
+        board = start.board
+        if not _shows_all(example):
+            board = Board("bounded", *map(len, view))
+            shown = {title: shown[title].changed(partial(_part, view)) for title in shown}
+        rule = start.rule.with_states(
+            max(start.rule.states, *(s.highest + 1 for s in shown.values()))
+        )
+        return [(title, World(board, rule, s.cells, states=s)) for title, s in shown.items()]
 
     def _smallest(self) -> list[tuple[Neighbourhood, bool]]:
         verdicts = dict(self.neighbourhoods)
@@ -179,8 +186,31 @@ def _fates(is_alive_under_a: bool) -> str:
     return f"A: {_STATES[is_alive_under_a]}\nB: {_STATES[not is_alive_under_a]}"
 
 
+def _fate_under_each(example: Counterexample) -> list[str]:
+    if max(example.start.rule.states - 1, *example.fates) > 1:
+        return [f"in state {state}" for state in example.fates]
+    return [_STATES[state == 1] for state in example.fates]
+
+
 def _shows_all(example: Counterexample) -> bool:
-    return example.start.board.finite and example.view == example.start.board.box
+    board = example.start.board
+    rest = zip(example.view[1:], board.size[1:], strict=False)
+    has_the_rest = all(span == range(1, side + 1) for span, side in rest)
+    return board.finite and has_the_rest and len(example.view[0]) >= board.columns
+
+
+def _part(view: list[range], cells: Set[Cell]) -> Set[Cell]:
+    """The cells in view, counted from its first."""
+    seen = {cell for cell in cells if all(map(contains, view, cell))}
+    return shifted(seen, *(1 - span.start for span in view))
+
+
+def _described(world: World) -> str:
+    further = world.states.further()
+    phrases = [f"{_named(world.states.alive)} alive"] if world.states.alive or not further else []
+    for state in sorted(set(further.values())):
+        phrases.append(f"{_named({c for c in further if further[c] == state})} in state {state}")
+    return in_a_list(phrases)
 
 
 def _named(cells: Set[Cell]) -> str:

@@ -1,22 +1,22 @@
 """PNG and GIF. Each pixel is given its cell once; a frame then only looks the cells up."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil, sqrt
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from life_logic import limits
-from life_logic.render.svg import COLOURS, ROW_PITCH, frame_of, picture_view
-from life_logic.world import Board, Box, World, bounding_box
+from life_logic.render.colours import COLOURS, colour_of
+from life_logic.render.isometric import stage_for
+from life_logic.render.svg import ROW_PITCH, frame_of, picture_view
+from life_logic.world import CUBE, Board, Box, World, bounding_box
 from life_logic.world.packed import Integers
-from life_logic.world.packing import to_array
+from life_logic.world.packing import states_to_array
 
 _OUTSIDE, _DEAD, _LINE, _ALIVE = range(4)
-_PALETTE = bytes.fromhex(
-    "".join(COLOURS[name][1:] for name in ("outside", "dead", "line", "alive"))
-)
+_MOST_FURTHER_COLOURS = 252  # a palette has 256
 _COMFORTABLE_SIDE = 900
 _PIXELS_IN_ALL_FRAMES = 300_000_000
 _FRAME_MILLISECONDS = 100
@@ -24,23 +24,9 @@ _FRAME_MILLISECONDS = 100
 
 def raster(worlds: Sequence[World], kind: str) -> bytes:
     """The worlds, all in one view, as the frames of a picture file."""
-    board, grid = worlds[0].board, worlds[0].rule.grid
-    boxes = [box for world in worlds if (box := bounding_box(world.cells))]
-    corners = {corner for box in boxes for corner in ((box.left, box.top), (box.right, box.bottom))}
-    view = picture_view(corners, board)
     side = min(limits.PICTURE_SIDE, sqrt(_PIXELS_IN_ALL_FRAMES / len(worlds)))
-    scale = ceil(max(frame_of(view, board, grid)[2:]) / side)
-    columns, rows, ground = _pixels(view, board, grid, scale, side)
-    is_cell = ground == _DEAD
-    columns, rows = np.where(is_cell, columns, 0), np.where(is_cell, rows, 0)
-
-    def frame(world: World) -> Image.Image:
-        alive = to_array(world.cells, view, scale)[rows, columns] & is_cell
-        image = Image.fromarray(np.where(alive, np.uint8(_ALIVE), ground))
-        image.putpalette(_PALETTE)
-        return image
-
-    first, *rest = map(frame, worlds)
+    draw = _cube_frames if worlds[0].rule.grid == CUBE else _flat_frames
+    first, *rest = draw(worlds, side)
     file = io.BytesIO()
     if kind == "gif":
         first.save(
@@ -49,6 +35,40 @@ def raster(worlds: Sequence[World], kind: str) -> bytes:
     else:
         first.save(file, "PNG")
     return file.getvalue()
+
+
+def _cube_frames(worlds: Sequence[World], side: float) -> Iterator[Image.Image]:
+    stage = stage_for(worlds)
+    pixels = min(32, min(side, _COMFORTABLE_SIDE) / max(stage.size))
+    outline = COLOURS["outside"] if pixels >= 6 else None
+    for world in worlds:
+        width, height = (ceil(length * pixels) for length in stage.size)
+        image = Image.new("RGB", (width, height), COLOURS["dead"])
+        pen = ImageDraw.Draw(image)
+        for ends in stage.edges():
+            pen.line([(x * pixels, y * pixels) for x, y in ends], COLOURS["line"], 2)
+        for face, colour in stage.faces(world):
+            pen.polygon([(x * pixels, y * pixels) for x, y in face], colour, outline)
+        yield image.quantize()
+
+
+def _flat_frames(worlds: Sequence[World], side: float) -> Iterator[Image.Image]:
+    board, grid = worlds[0].board, worlds[0].rule.grid
+    boxes = [box for world in worlds if (box := bounding_box(world.cells))]
+    corners = {corner for box in boxes for corner in ((box.left, box.top), (box.right, box.bottom))}
+    view = picture_view(corners, board)
+    scale = ceil(max(frame_of(view, board, grid)[2:]) / side)
+    columns, rows, ground = _pixels(view, board, grid, scale, side)
+    is_cell = ground == _DEAD
+    columns, rows = np.where(is_cell, columns, 0), np.where(is_cell, rows, 0)
+    last = min(max(world.rule.states for world in worlds) - 1, 1 + _MOST_FURTHER_COLOURS)
+    colours = [COLOURS[name] for name in ("outside", "dead", "line")]
+    colours += [colour_of(state, last + 1) for state in range(1, last + 1)]
+    for world in worlds:
+        states = np.minimum(states_to_array(world.states, view, scale)[rows, columns], last)
+        image = Image.fromarray(np.where(is_cell & (states > 0), states + (_ALIVE - 1), ground))
+        image.putpalette(bytes.fromhex("".join(colour[1:] for colour in colours)))
+        yield image
 
 
 def _pixels(

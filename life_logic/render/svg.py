@@ -1,4 +1,4 @@
-"""A world as a vector picture, and the geometry and colours that all pictures share."""
+"""A world as a vector picture, and the geometry that all pictures share."""
 
 from collections.abc import Iterable, Set
 from html import escape
@@ -6,14 +6,14 @@ from math import sqrt
 
 from life_logic import limits
 from life_logic.errors import LimitError
-from life_logic.world import PLANE, World
+from life_logic.render.colours import COLOURS, colour_of
+from life_logic.render.isometric import Point, stage_for
+from life_logic.world import CUBE, PLANE, Rule, World
 from life_logic.world.board import Board
-from life_logic.world.cells import Box, Cell
-from life_logic.world.grids import BITS, steps_of
-from life_logic.world.neighbourhood import Neighbourhood
+from life_logic.world.cells import Box, Cell, shifted
+from life_logic.world.neighbourhood import Surroundings
+from life_logic.world.states import States
 from life_logic.world.text import view_of
-
-COLOURS = {"outside": "#e9ecef", "dead": "#ffffff", "line": "#ced4da", "alive": "#14508c"}
 
 ROW_PITCH = sqrt(3) / 2
 """The distance between rows of hexagons whose centres are 1 apart."""
@@ -55,25 +55,60 @@ def world_svg(world: World) -> str:
             f"{world.population:,} cells are too many for an SVG: the limit is "
             f"{limits.SVG_CELLS:,}. Save a .png."
         )
+    title = world.about.name or repr(world)
+    if world.rule.grid == CUBE:
+        return _cube_svg(world, title)
     board, view = world.board, picture_view(world.cells, world.board)
     ground = None
     if view.width * view.height <= _MOST_OUTLINED:
         ground = [cell for cell in view.cells() if cell in board]
     frame = frame_of(view, board, world.rule.grid)
-    return _svg(world.cells, ground, view, frame, world.rule.grid, world.about.name or repr(world))
+    return _svg(world.states, world.rule.states, ground, view, frame, world.rule.grid, title)
 
 
-def neighbourhood_svg(case: Neighbourhood, grid: str) -> str:
-    view, steps = Box(-1, -1, 3, 3), steps_of(grid)
-    ground = [(0, 0), *(step for way, step in steps.items() if not case.missing & BITS[way])]
-    alive = [step for way, step in steps.items() if case.shape & BITS[way]]
-    if case.alive:
-        alive.append((0, 0))
-    return _svg(alive, ground, view, frame_of(view, PLANE, grid), grid, "A cell's neighbourhood")
+def neighbourhood_svg(case: Surroundings, count: int = 2) -> str:
+    """Under a rule with so many states."""
+    states, title = States.of(case.states), "A cell's neighbourhood"
+    if case.grid == CUBE:
+        cube = states.changed(lambda cells: shifted(cells, 2, 2, 2))
+        rule = Rule.from_counts((), (), CUBE, count)
+        return _cube_svg(World(Board("bounded", 3, 3, 3), rule, cube.cells, states=cube), title)
+    view = Box(-1, -1, 3, 3)
+    frame = frame_of(view, PLANE, case.grid)
+    return _svg(states, count, list(case.states), view, frame, case.grid, title)
+
+
+def _cube_svg(world: World, title: str) -> str:
+    def path(points: list[Point]) -> str:
+        return "M" + "L".join(f"{x:.3f} {y:.1f}" for x, y in points)
+
+    stage = stage_for([world])
+    width, height = stage.size
+    faces = (f'<path fill="{colour}" d="{path(face)}z"/>\n' for face, colour in stage.faces(world))
+    return (
+        f"{_opening((0, 0, round(width, 3), height), title, COLOURS['dead'])}"
+        f'<path class="board" stroke="{COLOURS["line"]}" vector-effect="non-scaling-stroke" '
+        f'd="{"".join(map(path, stage.edges()))}"/>\n'
+        f'<g class="alive" stroke="{COLOURS["outside"]}" stroke-width="0.04">\n'
+        f"{''.join(faces)}</g>\n</svg>\n"
+    )
+
+
+def _opening(frame: tuple[float, float, float, float], title: str, background: str) -> str:
+    left, top, width, height = frame
+    pixels = min(24, 720 / max(width, height))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{max(1, width * pixels):.0f}" '
+        f'height="{max(1, height * pixels):.0f}" viewBox="{left} {top:.4f} {width} {height:.4f}">\n'
+        f"<title>{escape(''.join(filter(str.isprintable, title)))}</title>\n"
+        f'<rect x="{left}" y="{top:.4f}" width="{width}" height="{height:.4f}" '
+        f'fill="{background}"/>\n'
+    )
 
 
 def _svg(
-    cells: Iterable[Cell],
+    states: States,
+    count: int,
     ground: list[Cell] | None,
     view: Box,
     frame: tuple[float, float, float, float],
@@ -81,8 +116,6 @@ def _svg(
     title: str,
 ) -> str:
     """`ground` is the cells to outline, or None if there are too many."""
-    left, top, width, height = frame
-    pixels = min(24, 720 / max(width, height))
 
     def outlines(some: Iterable[Cell]) -> str:
         centres = (centre_of(cell, view, grid) for cell in some)
@@ -91,12 +124,14 @@ def _svg(
         )
 
     stroke = f'stroke="{COLOURS["line"]}" stroke-width="{0.05 if ground else 0.0}"'
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{max(1, width * pixels):.0f}" '
-        f'height="{max(1, height * pixels):.0f}" viewBox="{left} {top:.4f} {width} {height:.4f}">\n'
-        f"<title>{escape(''.join(filter(str.isprintable, title)))}</title>\n"
-        f'<rect x="{left}" y="{top:.4f}" width="{width}" height="{height:.4f}" '
-        f'fill="{COLOURS["outside" if ground else "dead"]}"/>\n'
-        f'<path class="board" fill="{COLOURS["dead"]}" {stroke} d="{outlines(ground or [])}"/>\n'
-        f'<path class="alive" fill="{COLOURS["alive"]}" {stroke} d="{outlines(cells)}"/>\n</svg>\n'
+    further: dict[int, list[Cell]] = {}
+    for cell, state in states.further().items():
+        further.setdefault(state, []).append(cell)
+    paths: list[tuple[str, int, Iterable[Cell]]]
+    paths = [("board", 0, ground or []), ("alive", 1, states.alive)]
+    paths += [(f"state-{state}", state, further[state]) for state in sorted(further)]
+    drawn = "".join(
+        f'<path class="{name}" fill="{colour_of(state, count)}" {stroke} d="{outlines(cells)}"/>\n'
+        for name, state, cells in paths
     )
+    return f"{_opening(frame, title, COLOURS['outside' if ground else 'dead'])}{drawn}</svg>\n"

@@ -16,7 +16,7 @@ from life_logic.search.options import SearchOptions
 from life_logic.search.questions import Periodic, Question
 from life_logic.search.solver import EXHAUSTED, OPTIMUM, Model, solving
 from life_logic.transition.transition import Transition
-from life_logic.transition.usable import transition_on
+from life_logic.transition.usable import truth_table_on
 from life_logic.world import Board, World
 from life_logic.world.cells import shifted
 
@@ -110,6 +110,6 @@ class Search:
 def _transition_for(question: Question, program: Program | None) -> tuple[Transition, Board]:
     board, rule = question.blank.board, question.blank.rule
     try:
-        return transition_on(board, rule, program, not isinstance(question, Periodic))
+        return truth_table_on(board, rule, program, not isinstance(question, Periodic))
     except NotLocalError as obstacle:
         raise LifeLogicError(f"Search needs a truth table, but {obstacle}") from None

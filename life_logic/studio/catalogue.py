@@ -8,8 +8,9 @@ from life_logic.formats.notation import NAMED_RULES, parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import READERS, built_in_pattern
 from life_logic.formats.writing import FORMATS, PICTURES
-from life_logic.language.program import built_in, built_in_programs
-from life_logic.world import GRIDS, Rule, shapes
+from life_logic.language.program import built_in, built_in_programs, has_states
+from life_logic.studio.law import can_be_shown
+from life_logic.world import FLAT_GRIDS, Rule, shapes
 from life_logic.world.board import kinds_for
 from life_logic.world.grids import steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
@@ -26,7 +27,8 @@ def presets(grid: str) -> list[Rule]:
 
 @cache
 def gallery() -> dict[str, Pattern]:
-    return {name: built_in_pattern(name) for name in built_in_patterns()}
+    patterns = {name: built_in_pattern(name) for name in built_in_patterns()}
+    return {name: one for name, one in patterns.items() if one.rule and can_be_shown(one.rule)}
 
 
 def kinds_of_shape(grid: str) -> list[int]:
@@ -36,6 +38,8 @@ def kinds_of_shape(grid: str) -> list[int]:
 
 
 def catalogue() -> dict[str, Any]:
+    programs = {name: built_in(file) for name, file in built_in_programs().items()}
+    flat_formats = {name: known for name, known in FORMATS.items() if 2 in known.dimensions}
     return {
         "patterns": [
             {
@@ -48,10 +52,10 @@ def catalogue() -> dict[str, Any]:
             # The fixtures come last: their small boards are a poor place to begin.
             for name, pattern in sorted(gallery().items(), key=lambda item: item[0] in FIXTURES)
         ],
-        "grids": {grid: _grid(grid) for grid in GRIDS},
-        "programs": {name: built_in(file).text for name, file in built_in_programs().items()},
-        "readers": list(READERS),
-        "formats": {name: (*known.suffixes, ".txt")[0] for name, known in FORMATS.items()}
+        "grids": {grid: _grid(grid) for grid in FLAT_GRIDS},
+        "programs": {name: one.text for name, one in programs.items() if not has_states(one)},
+        "readers": [name for name in READERS if name != "rle3"],
+        "formats": {name: (*known.suffixes, ".txt")[0] for name, known in flat_formats.items()}
         | {name: f".{name}" for name in PICTURES},
     }
 

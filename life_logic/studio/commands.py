@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from life_logic.api.arguments import as_pair
 from life_logic.api.asking import explain
 from life_logic.api.setup import Setup, empty_world, world_of
 from life_logic.api.worlds import placed, soup_for
@@ -17,9 +18,8 @@ from life_logic.studio.parents import parent_of
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Moment, first_scene
 from life_logic.studio.session import Session
-from life_logic.world import GRIDS, Board, World, shapes
-from life_logic.world.cells import as_cells
-from life_logic.world.packing import united, without
+from life_logic.world import FLAT_GRIDS, Board, World, shapes
+from life_logic.world.packed import pack
 
 Result = dict[str, Any] | None
 Command = Callable[[Session, Request], Result]
@@ -60,9 +60,11 @@ def clear(session: Session, request: Request) -> None:
 
 
 def paint(session: Session, request: Request) -> None:
-    combine = united if request.has("alive") else without
-    cells = combine(session.scene.now.cells, as_cells(request.items("cells")))
-    session.change(session.scene.edited(cells))
+    cells = pack(session.scene.now.cells)
+    painted = pack(as_pair(cell, "cell") for cell in request.items("cells"))
+    session.change(
+        session.scene.edited(cells | painted if request.has("alive") else cells - painted)
+    )
 
 
 def open_built_in(session: Session, request: Request) -> None:
@@ -115,7 +117,7 @@ def set_rule(session: Session, request: Request) -> None:
 
 def set_board(session: Session, request: Request) -> None:
     board = Board(request.text("kind"), request.number("columns"), request.number("rows"))
-    session.change(edits.with_board(session.scene, board, request.choice("grid", GRIDS)))
+    session.change(edits.with_board(session.scene, board, request.choice("grid", FLAT_GRIDS)))
 
 
 def set_program(session: Session, request: Request) -> None:

@@ -1,7 +1,6 @@
 """The changes of law and board that the page can ask for. Each gives a new scene."""
 
 from collections.abc import Set
-from dataclasses import replace
 
 from life_logic.datalog.rulebook import program_for
 from life_logic.errors import LifeLogicError
@@ -10,10 +9,11 @@ from life_logic.formats.notation import names_its_grid, parse_rule
 from life_logic.formats.pattern import Pattern
 from life_logic.language.program import Program, built_in, built_in_programs, reads_lists
 from life_logic.studio.catalogue import presets
+from life_logic.studio.law import check_can_be_shown
 from life_logic.studio.scene import Scene, first_scene, scene_of
-from life_logic.world import PLANE, Board, Rule, World
-from life_logic.world.cells import shifted
-from life_logic.world.packing import united
+from life_logic.world import PLANE, Board, Cell, Rule, World
+from life_logic.world.cells import shifted, united
+from life_logic.world.planes import changed, footprint
 
 OWN_SOURCE = "your clauses"
 
@@ -38,6 +38,7 @@ def program_in(text: str, rule: Rule) -> Program | None:
 def with_rule(scene: Scene, text: str) -> Scene:
     """A rule in any notation. One that names no grid is for the grid in use."""
     rule, board = parse_rule(text, None if names_its_grid(text) else scene.now.rule.grid)
+    check_can_be_shown(rule)
     board = board or scene.now.board
     if not board.suits(rule.grid):
         board = PLANE
@@ -72,14 +73,14 @@ def _under(scene: Scene, board: Board, rule: Rule, program: Program | None) -> S
     everything = Pattern(united(scene.start.cells, scene.now.cells), True, scene.now.board)
     step = (0, 0) if board == scene.now.board else everything.offset_on(board)
 
+    def move(cells: Set[Cell]) -> Set[Cell]:
+        return shifted(cells, *step) if any(step) else cells
+
     def moved(world: World) -> World:
-        cells, previous = (
-            shifted(some, *step) if any(step) else some for some in (world.cells, world.previous)
-        )
-        if board.finite and min(board.clearance(some) or 0 for some in (cells, previous)) < 0:
+        if board.finite and (board.clearance(move(footprint(world))) or 0) < 0:
             raise LifeLogicError(
                 f"The pattern does not fit on a {board} board. Pick a larger one, or Clear first."
             )
-        return replace(world, board=board, rule=rule, cells=cells, previous=previous)
+        return changed(world, move, board=board, rule=rule)
 
     return first_scene(moved(scene.start), program, moved(scene.now))

@@ -85,12 +85,17 @@ def _verdict(repeat: Repeat) -> str:
 
 
 def law(scene: Scene) -> dict[str, Any]:
-    rule, found = scene.now.rule, scene.law
+    rule, board, found = scene.now.rule, scene.now.board, scene.law
     table = found.table
     return {
         "rule": str(rule),
         "grid": rule.grid,
-        "board": asdict(scene.now.board) | {"leans": scene.now.board.traits.leans},
+        "board": {
+            "kind": board.kind,
+            "columns": board.columns,
+            "rows": board.rows,
+            "leans": board.traits.leans,
+        },
         "source": found.clauses.source,
         "text": found.clauses.text,
         "readsLists": reads_lists(found.clauses),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from life_logic.language.program import Program
 from life_logic.studio.law import Law, law_for
 from life_logic.world import Cell, World
-from life_logic.world.packing import pack, united
+from life_logic.world.packed import pack
 
 _MOST_RECENT = 200
 _MOST_TILES = 20_000  # in all the recent moments together: 10 MB
@@ -25,7 +25,9 @@ class Moment:
         is_next = later.generation == self.world.generation + 1
         trail = self.trail if _tiles(self.trail) < _MOST_TRAIL_TILES else frozenset()
         return Moment(
-            later, self.world.cells if is_next else frozenset(), united(trail, self.world.cells)
+            later,
+            self.world.cells if is_next else frozenset(),
+            pack(trail) | pack(self.world.cells),
         )
 
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Set
 from itertools import product
 
 from life_logic.errors import Fault
-from life_logic.language.names import GOAL
 from life_logic.language.program import Program, relations_of
-from life_logic.transition.diagram import Diagram, Input
+from life_logic.transition.diagram import ON_BOARD, Diagram, Input
 from life_logic.transition.geometry import ignores_joins
 from life_logic.transition.locality import locality
 from life_logic.world import Board, Cell, Rule
 from life_logic.world.board import board_kind
+from life_logic.world.cells import plus
 
 
 def as_the_program_sees(board: Board, program: Program) -> Board:
     if board.traits.glued and ignores_joins(program):
-        return Board("bounded", board.columns, board.rows)
+        return Board("bounded", *board.size)
     return board
 
 
@@ -26,7 +26,7 @@ def join_trouble(program: Program, rule: Rule, board: Board) -> str | None:
         return None
     if found.own_geometry:
         return f"{found.own_geometry}\n    Columns and rows do not cross a {board.kind}'s joins."
-    is_tiny = min(board.columns, board.rows) <= 2 * (found.reach or 1)
+    is_tiny = min(board.size) <= 2 * (found.reach or 1)
     if found.tells_cells_apart and (is_tiny or board.traits.pinched):
         return (
             f"{found.tells_cells_apart}\n    On a {board} board, two directions can lead to "
@@ -43,32 +43,32 @@ def edge_trouble(program: Program, board: Board) -> str:
     """What to say of a program whose transition has an edge effect on this board."""
     own = relations_of(program)
     goals = (
-        goal for name in own.used_by([GOAL]) for c in own.flat.get(name, ()) for goal in c.body
+        goal for name in own.used_by([own.goal]) for c in own.flat.get(name, ()) for goal in c.body
     )
     places = sorted(
         (getattr(goal, "name", "") != "dead", goal.place.line, goal.place.column, goal.place)
         for goal in goals
         if getattr(goal, "name", "") in ("dead", "cell", "neighbour")
     )
-    place = places[0][-1] if places else own.flat[GOAL][0].place
+    place = places[0][-1] if places else own.flat[own.goal][0].place
     return (
         f"{Fault(place, 'this can tell a missing neighbour from a dead one')}\n"
         f"    At the edge of a {board.kind} board, that changes a cell's fate."
     )
 
 
-def boards_of_every_shape(kind: str, reach: int) -> list[Board]:
+def boards_of_every_shape(kind: str, reach: int, dimensions: int) -> list[Board]:
     """Walled boards on which every way of being near the edges occurs."""
     extra = reach + 2 if board_kind(kind).leans else 0  # leaning rows need room, and both parities
     sides = range(1, 2 * reach + 2 + extra)
-    return [Board(kind, columns, rows) for columns, rows in product(sides, sides)]
+    return [Board(kind, *size) for size in product(sides, repeat=dimensions)]
 
 
 def cut_down(board: Board, reach: int) -> Board:
     """A small board with the same ways of being near the edges as this walled one."""
     most = 4 * reach + 4
     rows = board.rows if board.rows <= most else most + board.rows % 2
-    return Board(board.kind, min(board.columns, most), rows)
+    return Board(board.kind, min(board.columns, most), rows, min(board.layers, most))
 
 
 def occurrences(diagram: Diagram, boards: list[Board]) -> Iterator[tuple[Board, Cell, set[Input]]]:
@@ -76,9 +76,9 @@ def occurrences(diagram: Diagram, boards: list[Board]) -> Iterator[tuple[Board, 
     offsets = {one.cell for one in diagram.inputs}
     for board, cell, missing in windows(offsets, boards):
         fixed = {
-            one: one.asks == "cell" and one.cell not in missing
+            one: one.asks == ON_BOARD and one.cell not in missing
             for one in diagram.inputs
-            if one.asks == "cell" or one.cell in missing
+            if one.asks == ON_BOARD or one.cell in missing
         }
         if (chosen := diagram.smallest(fixed)) is not None:
             yield board, cell, chosen
@@ -90,8 +90,8 @@ def windows(
     """Each set of the offsets that can be beyond the edge, with a board and a cell where it is."""
     seen = set()
     for board in boards:
-        for column, row in board.cells():
-            missing = frozenset((x, y) for x, y in offsets if (column + x, row + y) not in board)
+        for cell in board.cells():
+            missing = frozenset(offset for offset in offsets if plus(cell, offset) not in board)
             if missing not in seen:
                 seen.add(missing)
-                yield board, (column, row), missing
+                yield board, cell, missing

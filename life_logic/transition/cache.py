@@ -14,11 +14,12 @@ from life_logic.errors import LifeLogicError
 from life_logic.files import whole_file
 from life_logic.language.program import Program, rule_file
 from life_logic.transition.diagram import Diagram, Input, Node
+from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Rule
 
 # Raise it with any change to how a transition is derived.
-_VERSION = "2"
+_VERSION = "3"
 _MOST_NODES = 20_000
 
 _uses_disk = ContextVar("uses_disk", default=True)
@@ -38,15 +39,15 @@ def transition_of(program: Program, rule: Rule) -> Transition:
     """The program's confirmed transition, keyed by every clause and fact that it depends on."""
     if not (_uses_disk.get() and resources.installed("platformdirs")):
         return _derived(program, rule)
-    files = map(rule_file, rulebook(PLANE, rule, program).files)
-    key = _digest(_VERSION, program.text, *files, rule.map_string())
+    book = rulebook(PLANE, rule_for(program, rule), program)
+    key = _digest(_VERSION, program.text, *map(rule_file, book.files), ascii(book.facts))
     path = _folder() / f"{key}.table"
     with suppress(OSError, ValueError):
         check, text = path.read_text().split("\n")
         if check == _digest(key, text):
             return _read(rule.grid, text)
     transition = _derived(program, rule)
-    if len(transition.anywhere.nodes) <= _MOST_NODES:
+    if sum(len(diagram.nodes) for diagram in transition.anywhere) <= _MOST_NODES:
         text = _written(transition)
         with suppress(OSError, LifeLogicError):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,16 +63,18 @@ def _derived(program: Program, rule: Rule) -> Transition:
 
 
 def _written(transition: Transition) -> str:
-    diagrams = transition.anywhere, transition.inland, transition.edge_effect
-    return json.dumps([[diagram.nodes, diagram.root] for diagram in diagrams])
+    diagrams = transition.edge_effect, transition.fault, *transition.anywhere, *transition.inland
+    return json.dumps([transition.states, *([diagram.nodes, diagram.root] for diagram in diagrams)])
 
 
 def _read(grid: str, text: str) -> Transition:
-    diagrams = (
-        Diagram(tuple(Node(Input(*asked), low, high) for asked, low, high in nodes), root)
-        for nodes, root in json.loads(text)
+    states, *written = json.loads(text)
+    edge_effect, fault, *planes = (
+        Diagram(tuple(Node(Input(tuple(c), asks), *ends) for (c, asks), *ends in nodes), root)
+        for nodes, root in written
     )
-    return Transition(grid, *diagrams)
+    half = len(planes) // 2
+    return Transition(grid, states, tuple(planes[:half]), tuple(planes[half:]), edge_effect, fault)
 
 
 def _folder() -> Path:

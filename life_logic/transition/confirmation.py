@@ -1,56 +1,76 @@
 """Confirms a transition against pyDatalog, which gives the clauses their meaning."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from itertools import product
 from random import Random
 
-from life_logic.datalog.model import NEXT_ALIVE, Model
+from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
-from life_logic.transition.diagram import NEVER, Diagram, Input
+from life_logic.transition.diagram import NEVER, Input
+from life_logic.transition.given import planes_read
+from life_logic.transition.inputs import placed, world_where
 from life_logic.transition.transition import Transition, facts_round
-from life_logic.world import Board, Box, Cell, Rule, World, cell_text
-from life_logic.world.grids import steps_of
+from life_logic.world import CUBE, PLANE, Board, Box, Cell, Rule, World, cell_text
+from life_logic.world.cells import around
+from life_logic.world.grids import dimensions_of, origin_of, steps_of
+from life_logic.world.planes import ALIVE, state_planes
 
 SEEDED = 16
-"""Where there are too many neighbourhoods to try: how many of each fate are drawn."""
+"""Where there are too many neighbourhoods to try: how many are drawn that end alive, and not."""
 
+_SEEDED_FOR_A_BIT = 4
 _DE_BRUIJN = (0, 0, 0, 1, 0, 1, 1, 1)  # as a ring, it holds each three bits once
 _SMALL_SIZES = ((1, 1), (1, 3), (3, 1), (2, 2), (3, 2))
 
 
 def is_confirmed_whole(transition: Transition) -> bool:
     """Whether pyDatalog is asked about every neighbourhood, and not only about seeded ones."""
-    block = Box(-1, -1, 3, 3)
-    return all(one.asks == "alive" and block.holds(one.cell) for one in transition.inland.inputs)
+    block, is_small = Box(-1, -1, 3, 3), transition.states == 2 and transition.grid != CUBE
+    inputs = transition.inland_inputs
+    return is_small and all(one.asks == ALIVE and block.holds(one.cell) for one in inputs)
 
 
 def confirm(transition: Transition, program: Program, rule: Rule, reach: int) -> None:
     """Raise unless pyDatalog gives the same fate to every cell of some telling worlds."""
-    random = Random(0)
+    random, planes = Random(0), planes_read(rulebook(PLANE, rule, program))
     trials: list[tuple[World, list[Cell] | None]]
     if is_confirmed_whole(transition):
-        near = {(0, 0), *steps_of(rule.grid).values(), *(i.cell for i in transition.inland.inputs)}
+        near = {(0, 0), *steps_of(rule.grid).values(), *(i.cell for i in transition.inland_inputs)}
         columns, cells = _sheet(frozenset(near))
         trials = [(World(Board("bounded", columns, len(_DE_BRUIJN) + 2), rule, cells), None)]
     else:
-        trials = [_seeded(transition.inland, rule, reach, random)]
+        trials = [_seeded(transition, rule, reach, random)]
     if transition.edge_effect != NEVER:  # the sheet has every side and corner, but no thin board
-        for board in (Board("bounded", *size) for size in _SMALL_SIZES):
-            cells, previous = (_soup(board.cells(), random) for _ in range(2))
-            trials.append((World(board, rule, cells, previous=previous), None))
+        for columns, rows in _SMALL_SIZES:
+            board = Board("bounded", columns, rows, rows if rule.grid == CUBE else 0)
+            inputs = (Input(cell, plane) for plane in planes for cell in board.cells())
+            soup = [one for one in inputs if random.random() < 0.5]
+            trials.append((world_where(soup, board, rule), None))
     for world, centres in trials:
-        model = Model(rulebook(world.board, rule, program))
-        if centres is None:
-            centres, lit = world.board.cells(), model.next_alive(world)
-        else:
-            model.hand_over(world)
-            lit = frozenset(c for c in centres if model.solve((NEXT_ALIVE,), {"Cell": c}))
-        for cell in centres:
-            if transition.anywhere.says(facts_round(world, cell)) != (cell in lit):
-                raise disagreement(program, world, cell)
+        _confirm_on(world, centres, transition, Model(rulebook(world.board, rule, program)))
+
+
+def _confirm_on(
+    world: World, centres: list[Cell] | None, transition: Transition, model: Model
+) -> None:
+    """Without centres, every cell is tried."""
+    cells = [
+        cell
+        for cell in centres or world.board.cells()
+        if not transition.fault.says(facts_round(world, cell))
+    ]
+    fates: Mapping[Cell, int]
+    if centres is None and transition.fault == NEVER:
+        fates = model.next_states(world)
+    else:
+        model.hand_over(world)
+        fates = {cell: model.next_state_of(cell, world) for cell in cells}
+    for cell in cells:
+        if transition.next_state(facts_round(world, cell)) != fates.get(cell, 0):
+            raise disagreement(model.rulebook.program, world, cell)
 
 
 def disagreement(program: Program, world: World, cell: Cell) -> LifeLogicError:
@@ -59,10 +79,6 @@ def disagreement(program: Program, world: World, cell: Cell) -> LifeLogicError:
         f"{cell_text(cell)} on a {world.board} board, so nothing is proved. This is a fault in "
         "life-logic; please report it with the program."
     )
-
-
-def _soup(cells: Iterable[Cell], random: Random) -> frozenset[Cell]:
-    return frozenset(cell for cell in cells if random.random() < 0.5)
 
 
 @cache
@@ -91,23 +107,23 @@ def _sheet(offsets: frozenset[Cell]) -> tuple[int, frozenset[Cell]]:
 
 
 def _seeded(
-    inland: Diagram, rule: Rule, reach: int, random: Random
+    transition: Transition, rule: Rule, reach: int, random: Random
 ) -> tuple[World, list[Cell] | None]:
-    """A row of neighbourhoods, drawn from both sides of the diagram, and their centres."""
-    side, centres = 2 * reach + 1, list[Cell]()
-    layers: dict[str, set[Cell]] = {"alive": set(), "was_alive": set()}
-    for chosen in _draws(inland, reach, random):
-        column, row = len(centres) * side + reach + 1, reach + 1
-        centres.append((column, row))
-        for one in chosen:
-            layers[one.asks].add((column + one.column, row + one.row))
-    board = Board("bounded", len(centres) * side, side)
-    return World(board, rule, layers["alive"], previous=layers["was_alive"]), centres
+    """A row of neighbourhoods, drawn from both sides of each diagram, and their centres."""
+    side, centres, inputs = 2 * reach + 1, list[Cell](), set[Input]()
+    others = dimensions_of(rule.grid) - 1
+    for chosen in _draws(transition, reach, random):
+        centres.append((len(centres) * side + reach + 1, *[reach + 1] * others))
+        inputs |= placed(chosen, centres[-1])
+    board = Board("bounded", len(centres) * side, *[side] * others)
+    return world_where(inputs, board, rule), centres
 
 
-def _draws(inland: Diagram, reach: int, random: Random) -> Iterator[set[Input]]:
-    window = Box(0, 0, 1, 1).widened(reach).cells()
-    free = inland.inputs | {Input(row, column, "alive") for column, row in window}
-    for answer in (True, False) * SEEDED:
-        if (chosen := inland.drawn(answer, free, random)) is not None:
-            yield chosen
+def _draws(transition: Transition, reach: int, random: Random) -> Iterator[set[Input]]:
+    window = around([origin_of(transition.grid)], reach)
+    planes = state_planes(transition.states)
+    free = transition.inland_inputs | {Input(cell, plane) for cell in window for plane in planes}
+    for plane, diagram in zip(planes, transition.inland, strict=True):
+        for answer in (True, False) * (SEEDED if plane == ALIVE else _SEEDED_FOR_A_BIT):
+            if (chosen := diagram.drawn(answer, free, random)) is not None:
+                yield chosen

@@ -18,10 +18,11 @@ class PlaceMatters(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Coordinate:
-    """So many times the centre's column, and its row, plus an offset."""
+    """So many times the centre's column, its row and its layer, plus an offset."""
 
     columns: int
     rows: int
+    layers: int
     offset: int
     span: tuple[int, int] | None = None
     """The least and the most that the unknown can be, if there is only one and that is known."""
@@ -32,24 +33,28 @@ class _AnyNumber:
 
 
 ANY_NUMBER = _AnyNumber()
-CENTRE = (Coordinate(1, 0, 0), Coordinate(0, 1, 0))
+_CENTRE = (Coordinate(1, 0, 0, 0), Coordinate(0, 1, 0, 0), Coordinate(0, 0, 1, 0))
+
+
+def centre_in(dimensions: int) -> tuple[Coordinate, ...]:
+    return _CENTRE[:dimensions]
 
 
 def offset_of(cell: Any) -> Cell:
     """Where a cell lies from the centre."""
-    if kind_of(cell) != kind_of(CENTRE):
+    if kind_of(cell) != kind_of(centre_in(len(cell))):
         names_it = any(not isinstance(part, Coordinate) for part in cell)
         raise PlaceMatters(
             "names a column or a row" if names_it else "looks at a cell that is not near the centre"
         )
-    return cell[0].offset, cell[1].offset
+    return tuple(part.offset for part in cell)
 
 
 def kind_of(value: Any) -> Any:
     """Two values can be compared, wherever the centre is, if they are of one kind."""
     if isinstance(value, tuple):
         return tuple(map(kind_of, value))
-    return (value.columns, value.rows) if isinstance(value, Coordinate) else None
+    return (value.columns, value.rows, value.layers) if isinstance(value, Coordinate) else None
 
 
 def worked_out(operator: str, left: Any, right: Any) -> Any:
@@ -100,7 +105,9 @@ def _order(left: Any, right: Any) -> int | None:
 
 
 def _sum(left: Any, right: Any, times: int) -> Any:
-    one, other = (n if isinstance(n, Coordinate) else Coordinate(0, 0, n) for n in (left, right))
+    one, other = (n if isinstance(n, Coordinate) else Coordinate(0, 0, 0, n) for n in (left, right))
     columns, rows = one.columns + times * other.columns, one.rows + times * other.rows
-    offset = one.offset + times * other.offset
-    return Coordinate(columns, rows, offset, one.span or other.span) if columns or rows else offset
+    layers, offset = one.layers + times * other.layers, one.offset + times * other.offset
+    if columns or rows or layers:
+        return Coordinate(columns, rows, layers, offset, one.span or other.span)
+    return offset

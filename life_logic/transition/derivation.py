@@ -1,22 +1,29 @@
 """Derives decision diagrams from the clauses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import zip_longest
+from typing import Any
 
 from life_logic.datalog.rulebook import Rulebook, rulebook
 from life_logic.errors import LimitError, NotLocalError
-from life_logic.language.names import GOAL
 from life_logic.language.program import Program
-from life_logic.transition.bindings import Row
+from life_logic.language.vocabulary import NEXT_ALIVE
 from life_logic.transition.confirmation import confirm
-from life_logic.transition.coordinates import CENTRE, PlaceMatters, offset_of
-from life_logic.transition.diagram import Diagram, Input
+from life_logic.transition.coordinates import PlaceMatters, centre_in, offset_of
+from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input
 from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.locality import cell_relations, locality
+from life_logic.transition.given import given_relations, planes_read, states_of
+from life_logic.transition.locality import locality
 from life_logic.transition.manager import Function, Manager, managing
+from life_logic.transition.sight import the_one_cell
+from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
-from life_logic.world import PLANE, Box, Rule
+from life_logic.world import PLANE, Rule
+from life_logic.world.cells import Cell, around
+from life_logic.world.grids import origin_of
+from life_logic.world.planes import planes_of_state, state_planes
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class _Text:
 
 def derived(program: Program, rule: Rule) -> Transition:
     """What a program that treats all places alike does to a cell, confirmed by pyDatalog."""
-    return _derived(_Text(program.text, program), rule)
+    return _derived(_Text(program.text, program), rule_for(program, rule))
 
 
 def forget_derivations() -> None:
@@ -42,58 +49,80 @@ def _derived(written: _Text, rule: Rule) -> Transition:
     found = locality(program, rule)
     if found.reach is None:
         raise NotLocalError(f"{program.source} has no transition.\n{found.reason}")
-    book, window = rulebook(PLANE, rule, program), Box(0, 0, 1, 1).widened(found.reach).cells()
-    asked = cell_relations(book)
-    inputs = [Input(row, column, asks) for column, row in window for asks in asked.values()]
+    book = rulebook(PLANE, rule, program)
+    window = around([origin_of(rule.grid)], found.reach)
+    inputs = [Input(cell, asks) for cell in window for asks in (ON_BOARD, *planes_read(book))]
     with managing(inputs) as manager:
-        given = {name: partial(_at_an_offset, manager, asks) for name, asks in asked.items()}
+        given = given_relations(book, the_one_cell, partial(_at_an_offset, manager))
+        evaluator = Evaluator(book, manager.true, given)
         try:
-            anywhere = Evaluator(book, manager.true, given).truth_of(GOAL, CENTRE)
+            anywhere, fault = fate_of(centre_in(book.own.dimensions), book, evaluator, manager)
         except PlaceMatters:  # the static check followed a deep recursion by another way
             raise LimitError(
                 "Its recursion is too deep to follow with decision diagrams."
             ) from None
-        inland = manager.substituted(
-            anywhere, {i: manager.true for i in inputs if i.asks == "cell"}
-        )
-        dead_beyond = {i: _on_the_board(manager, i) for i in inputs if i.asks != "cell"}
-        edge_effect = anywhere ^ manager.substituted(inland, dead_beyond)
+        all_there = {one: manager.true for one in inputs if one.asks == ON_BOARD}
+        inland = [manager.substituted(plane, all_there) for plane in anywhere]
+        dead_beyond = {one: _on_the_board(manager, one) for one in inputs if one.asks != ON_BOARD}
+        edge_effect = ~manager.true
+        for at_an_edge, away_from_it in zip(anywhere, inland, strict=True):
+            edge_effect |= at_an_edge ^ manager.substituted(away_from_it, dead_beyond)
         transition = Transition(
-            rule.grid, *map(manager.diagram_of, (anywhere, inland, edge_effect))
+            rule.grid,
+            states_of(book),
+            tuple(map(manager.diagram_of, anywhere)),
+            tuple(map(manager.diagram_of, inland)),
+            manager.diagram_of(edge_effect),
+            manager.diagram_of(fault),
         )
     confirm(transition, program, rule, found.reach)
     return transition
 
 
-def _at_an_offset(manager: Manager, asks: str, pattern: Row) -> Mapping[Row, Function]:
-    if pattern[0] is None:
-        raise PlaceMatters
-    column, row = offset_of(pattern[0])
-    return {pattern: _on_the_board(manager, Input(row, column, asks))}
+def fate_of(
+    cell: Any, book: Rulebook, evaluator: Evaluator[Function], manager: Manager
+) -> tuple[list[Function], Function]:
+    """When the cell is in each state plane next, and when it has no one next state."""
+    false, states = ~manager.true, states_of(book)
+    if book.goal == NEXT_ALIVE:
+        return [evaluator.truth_of(NEXT_ALIVE, cell)], false
+    planes, answered, fault = dict.fromkeys(state_planes(states), false), false, false
+    for (found, state), truth in evaluator.table(book.goal, (cell, None)).items():
+        if found == cell:
+            is_a_state = 0 <= state < states
+            fault |= answered & truth if is_a_state else truth
+            answered |= truth
+            for plane in planes_of_state(state) if is_a_state else ():
+                planes[plane] |= truth
+    return list(planes.values()), fault
+
+
+def _at_an_offset(manager: Manager, cell: Any, asks: str) -> Function:
+    return _on_the_board(manager, Input(offset_of(cell), asks))
 
 
 def _on_the_board(manager: Manager, asked: Input) -> Function:
     """The input, which is false beyond the edge. The centre is always on the board."""
-    is_there = manager.true if asked.cell == (0, 0) else manager.input(asked._replace(asks="cell"))
-    return is_there if asked.asks == "cell" else is_there & manager.input(asked)
+    is_there = manager.input(Input(asked.cell, ON_BOARD)) if any(asked.cell) else manager.true
+    return is_there if asked.asks == ON_BOARD else is_there & manager.input(asked)
 
 
 def on_one_board(book: Rulebook, manager: Manager) -> Evaluator[Function]:
     """An evaluator for any program at all on a finite board. Its inputs are that board's cells."""
 
-    def facts(asks: str, pattern: Row) -> Mapping[Row, Function]:
-        cells = (
-            book.board.cells() if pattern[0] is None else filter(book.board.__contains__, pattern)
-        )
-        return {((column, row),): manager.input(Input(row, column, asks)) for column, row in cells}
+    def cells_like(argument: Cell | None) -> list[Cell]:
+        if argument is None:
+            return book.board.cells()
+        return [argument] if argument in book.board else []
 
-    given: dict[str, Callable[[Row], Mapping[Row, Function]]] = {
-        name: partial(facts, name) for name in ("alive", "was_alive")
-    }
+    given = given_relations(book, cells_like, lambda cell, asks: manager.input(Input(cell, asks)))
     return Evaluator(book, manager.true, given)
 
 
-def difference(one: Diagram, other: Diagram) -> Diagram:
-    """The diagram that says yes where two disagree."""
-    with managing(one.inputs | other.inputs) as manager:
-        return manager.diagram_of(manager.function_of(one) ^ manager.function_of(other))
+def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:
+    """The diagram that says yes where two fates differ in any plane."""
+    with managing(set().union(*(diagram.inputs for diagram in (*one, *other)))) as manager:
+        differs = ~manager.true
+        for ours, theirs in zip_longest(one, other, fillvalue=NEVER):
+            differs |= manager.function_of(ours) ^ manager.function_of(theirs)
+        return manager.diagram_of(differs)

@@ -8,18 +8,24 @@ from typing import NamedTuple
 
 from life_logic.world import Cell
 
+ON_BOARD = "cell"
+_DENSITIES = (0.15, 0.3, 0.4, 0.6)
+
 
 class Input(NamedTuple):
-    """One thing that a fate can depend on. Inputs sort in the order that diagrams test them."""
+    """One thing that a fate can depend on."""
 
-    row: int
-    column: int
+    cell: Cell
     asks: str
-    """alive, was_alive, or cell: whether the cell is on the board."""
+    """Whether the cell is in this one of the world's planes; or ON_BOARD."""
 
-    @property
-    def cell(self) -> Cell:
-        return self.column, self.row
+    def rank(self) -> tuple[bool, Cell, str]:
+        """Diagrams test inputs in reading order.
+
+        But the centre's state goes first, since it often says what to look for in the others.
+        """
+        is_centres_state = not any(self.cell) and self.asks.startswith("bit")
+        return not is_centres_state, self.cell[::-1], self.asks
 
 
 class Node(NamedTuple):
@@ -68,7 +74,8 @@ class Diagram:
         """Some of the free inputs, at random, that give this answer; None if none do."""
         if self.root <= 1 and (self.root == 1) != answer:
             return None
-        chosen, at = {one for one in sorted(free) if random.random() < 0.4}, self.root
+        density = random.choice(_DENSITIES)
+        chosen, at = {one for one in sorted(free) if random.random() < density}, self.root
         while at > 1:
             asked, low, high = self.nodes[at - 2]
             wrong = 0 if answer else 1  # any node leads to both answers, so only this end is barred

@@ -9,13 +9,12 @@ from collections.abc import Iterator, Mapping
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.errors import Fault
 from life_logic.language.clauses import Clause, Comparison, Goal, Term, Variable, parts, variables
-from life_logic.language.names import GOAL
 from life_logic.language.program import Program, uses
 from life_logic.language.scope import scope_of
 from life_logic.language.sorts import Sort, coordinates_in
 
 Whole = tuple[Variable, ...]
-"""A cell: one variable, or one for its column and one for its row."""
+"""A cell: one variable, or one for each of its numbers."""
 
 
 def ignores_joins(program: Program) -> bool:
@@ -28,7 +27,7 @@ def own_geometry(book: Rulebook) -> Fault | None:
     for clause, sorts in _clauses(book):
         partners: dict[Variable, Whole] = {}
         for goal in (clause.head, *clause.body):
-            cells = _cells_in(parts(goal), sorts)
+            cells = _cells_in(parts(goal), sorts, book.own.dimensions)
             if (
                 cells is None
                 or _computes(goal, sorts)
@@ -42,7 +41,7 @@ def own_geometry(book: Rulebook) -> Fault | None:
                 return Fault(place, "this finds cells by their columns and rows")
         if clause.aggregate:
             counted = tuple(clause.aggregate.counted)
-            if _cells_in(counted, sorts) is None or (
+            if _cells_in(counted, sorts, book.own.dimensions) is None or (
                 clause.aggregate.kind != "len_" and coordinates_in(sorts[clause.aggregate.value])
             ):
                 return Fault(clause.place, "this takes a total of columns or rows")
@@ -54,34 +53,39 @@ def tells_cells_apart(book: Rulebook) -> Fault | None:
 
     It cannot if each clause ties its cells into a tree, and never counts or groups them.
     """
+    dimensions = book.own.dimensions
     for clause, sorts in _clauses(book):
-        if _counts_cells(clause, sorts) or _has_a_loop(clause, sorts):
+        if _counts_cells(clause, sorts, dimensions) or _has_a_loop(clause, sorts, dimensions):
             return Fault(clause.place, "this clause compares or counts cells")
     return None
 
 
 def _clauses(book: Rulebook) -> Iterator[tuple[Clause, Mapping[Variable, Sort]]]:
     own = book.own
-    used = own.used_by([GOAL])
+    used = own.used_by([own.goal])
     for name, clauses in own.flat.items():
         for clause in clauses if name in used else ():
             yield clause, scope_of(clause, own.signatures, own.inputs).sorts
 
 
-def _cells_in(terms: tuple[Term, ...], sorts: Mapping[Variable, Sort]) -> list[Whole] | None:
-    """The cells in some terms; None if a column stands without a row straight after it."""
+def _cells_in(
+    terms: tuple[Term, ...], sorts: Mapping[Variable, Sort], dimensions: int
+) -> list[Whole] | None:
+    """The cells in some terms; None if a column stands without the rest straight after it."""
     cells: list[Whole] = []
-    column = None
+    begun: Whole = ()
     for leaf in _leaves(terms):
         count = coordinates_in(sorts[leaf]) if isinstance(leaf, Variable) else 0
         if count == 1 and isinstance(leaf, Variable) and not isinstance(sorts[leaf], tuple):
-            cells += [(column, leaf)] if column else []
-            column = None if column else leaf
-        elif column or count % 2:
+            begun = (*begun, leaf)
+            if len(begun) == dimensions:
+                cells.append(begun)
+                begun = ()
+        elif begun or count % dimensions:
             return None
         elif count and isinstance(leaf, Variable):
             cells.append((leaf,))
-    return None if column else cells
+    return None if begun else cells
 
 
 def _leaves(terms: tuple[Term, ...]) -> Iterator[Term]:
@@ -103,18 +107,20 @@ def _computes(goal: Goal, sorts: Mapping[Variable, Sort]) -> bool:
     return holds_coordinates and not (goal.operator in ("==", "!=", "in", "not in") and are_whole)
 
 
-def _counts_cells(clause: Clause, sorts: Mapping[Variable, Sort]) -> bool:
+def _counts_cells(clause: Clause, sorts: Mapping[Variable, Sort], dimensions: int) -> bool:
     if clause.aggregate is None:
         return False
     keys = sum(coordinates_in(sorts[variable]) for variable in variables(clause.head))
-    return keys > 2 or any(coordinates_in(sorts[v]) for v in clause.aggregate.counted)
+    return keys > dimensions or any(coordinates_in(sorts[v]) for v in clause.aggregate.counted)
 
 
-def _has_a_loop(clause: Clause, sorts: Mapping[Variable, Sort]) -> bool:
+def _has_a_loop(clause: Clause, sorts: Mapping[Variable, Sort], dimensions: int) -> bool:
     groups: dict[Whole, set[Whole]] = {}
     for goal in clause.body:
-        tied = _cells_in(parts(goal), sorts) or []
-        if any(coordinates_in(sorts[cell[0]]) > 2 for cell in tied):  # a list of several cells
+        tied = _cells_in(parts(goal), sorts, dimensions) or []
+        if any(
+            coordinates_in(sorts[cell[0]]) > dimensions for cell in tied
+        ):  # a list of several cells
             return True
         if len(tied) > 1:
             apart = [groups.get(cell, {cell}) for cell in tied]

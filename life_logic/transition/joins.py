@@ -15,11 +15,11 @@ from life_logic.world.packed import Integers
 
 
 @lru_cache(maxsize=4)
-def joins_of(board: Board, rule: Rule) -> Integers:
+def joins_of(board: Board, grid: str) -> Integers:
     """A line for each joined position: its column and row, then those of the cell it leads to."""
     lines = [np.zeros((0, 4), np.int64)]
     if board.traits.glued:
-        evaluator = Evaluator(rulebook(board, rule), YES, {})
+        evaluator = Evaluator(rulebook(board, Rule.from_counts((), (), grid)), YES, {})
         for row in 0, board.rows + 1:
             lines += _along(evaluator, (None, row), 0, board.columns + 1)
         for column in 0, board.columns + 1:
@@ -39,7 +39,7 @@ def _along(
     """
     if first > last:
         return
-    along = first if first == last else Coordinate(1, 0, 0, span=(first, last))
+    along = first if first == last else Coordinate(1, 0, 0, 0, span=(first, last))
     outside = tuple(along if part is None else part for part in side)
     try:
         rows = list(evaluator.table("joined", (outside, None)))

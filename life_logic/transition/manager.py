@@ -23,7 +23,7 @@ class Manager:
         self._inputs: list[Input] = []
         self._numbers: dict[Input, int] = {}
         self.true = self._manager.true()
-        for one in sorted(inputs):
+        for one in sorted(inputs, key=Input.rank):
             self.input(one)
 
     def input(self, one: Input) -> Function:

@@ -1,11 +1,12 @@
 """What the unbounded plane asks of a program: a limited reach, and empty space left empty."""
 
-from life_logic.datalog.model import NEXT_ALIVE, Model
+from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program, reads_lists
 from life_logic.wording import give_a_size
 from life_logic.world import Board, Rule, World
+from life_logic.world.grids import origin_of
 
 
 def model_for(board: Board, rule: Rule, program: Program | None = None) -> Model:
@@ -22,8 +23,9 @@ def model_for(board: Board, rule: Rule, program: Program | None = None) -> Model
             f"life are in play. {give_a_size()}\n{found.reason}"
         )
     model = Model(book, found.reach)
-    model.hand_over(World(board, rule, frozenset()), of_interest={(0, 0)})
-    if model.solve((NEXT_ALIVE,), {"Cell": (0, 0)}):
+    empty, origin = World(board, rule, frozenset()), origin_of(rule.grid)
+    model.hand_over(empty, of_interest={origin})
+    if model.next_state_of(origin, empty):
         raise birth_from_nothing(book.program, rule, give_a_size())
     return model
 

@@ -3,62 +3,100 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from life_logic.transition.diagram import NEVER, Diagram, Input
-from life_logic.world import Cell, Rule, World
-from life_logic.world.grids import BITS, steps_of
+from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input
+from life_logic.world import CUBE, Cell, Rule, World
+from life_logic.world.cells import plus
+from life_logic.world.grids import BITS, distance_on, steps_of
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
+from life_logic.world.planes import ALIVE, planes_of, state_in, state_planes
 
 
 @dataclass(frozen=True)
 class Transition:
-    """Each diagram tells, from inputs at offsets from a cell, whether it is alive next."""
+    """A diagram for each of the state planes. With two states, that is one: alive.
+
+    Each tells, from inputs at offsets from a cell, whether the cell is in that plane next.
+    """
 
     grid: str
-    anywhere: Diagram
-    inland: Diagram
+    states: int
+    anywhere: tuple[Diagram, ...]
+    inland: tuple[Diagram, ...]
     """Where every cell that it looks at is on the board."""
     edge_effect: Diagram = NEVER
     """Where a cell beyond the edge does not have the effect of a dead one."""
+    fault: Diagram = NEVER
+    """Where next_state has two answers, or one that is no state."""
+
+    @property
+    def inputs(self) -> set[Input]:
+        return set().union(*(diagram.inputs for diagram in (*self.anywhere, self.fault)))
+
+    @property
+    def inland_inputs(self) -> set[Input]:
+        return set().union(*(diagram.inputs for diagram in self.inland))
+
+    def next_state(self, is_true: Callable[[Input], bool]) -> int:
+        planes = zip(state_planes(self.states), self.anywhere, strict=True)
+        return state_in((plane for plane, diagram in planes if diagram.says(is_true)), self.states)
+
+    @property
+    def births_from_nothing(self) -> bool:
+        return self.next_state(lambda asked: asked.asks == ON_BOARD) != 0
+
+    @property
+    def has_a_truth_table(self) -> bool:
+        """Whether it has two states, and needs only a flat grid's immediate neighbours now."""
+        is_near = all(
+            one.asks == ALIVE and distance_on(self.grid, one.cell) <= 1
+            for one in self.inland_inputs
+        )
+        return is_near and self.states == 2 and self.grid != CUBE
 
     def says(self, case: Neighbourhood) -> bool:
-        """For a transition that needs only the immediate neighbours."""
+        """A line of its truth table."""
         steps = steps_of(self.grid)
         alive = {steps[way] for way in steps if case.shape & BITS[way]}
         if case.alive:
             alive.add((0, 0))
         beyond = {steps[way] for way in steps if case.missing & BITS[way]}
-        return self.anywhere.says(
-            lambda asked: asked.cell not in beyond if asked.asks == "cell" else asked.cell in alive
+        return self.anywhere[0].says(
+            lambda asked: (
+                asked.cell not in beyond if asked.asks == ON_BOARD else asked.cell in alive
+            )
         )
 
-    @property
-    def births_from_nothing(self) -> bool:
-        return self.inland.says(lambda asked: False)
+    def lists(self) -> Rule:
+        """The neighbours with which an empty cell comes to life, and a live one stays so."""
+        if self.grid == CUBE:
+            return Rule.from_counts(self._counts([]), self._counts([(0, 0, 0)]), CUBE, self.states)
+        steps, sides = steps_of(self.grid), (set[int](), set[int]())
+        for case in all_neighbourhoods(self.grid):
+            near = [steps[way] for way in steps if case.shape & BITS[way]]
+            if self._lives_among([(0, 0), *near] if case.alive else near):
+                sides[case.alive].add(case.shape)
+        return Rule(self.grid, frozenset(sides[0]), frozenset(sides[1]), self.states)
 
-    def as_rule(self) -> Rule | None:
-        """Its name in rule notation; None if it needs more than the immediate neighbours now."""
-        near = {(0, 0), *steps_of(self.grid).values()}
-        if any(one.asks != "alive" or one.cell not in near for one in self.inland.inputs):
-            return None
-        lit = list(filter(self.says, all_neighbourhoods(self.grid)))
-        birth = frozenset(case.shape for case in lit if not case.alive)
-        return Rule(self.grid, birth, frozenset(case.shape for case in lit if case.alive))
+    def _counts(self, centre: list[Cell]) -> list[int]:
+        steps = list(steps_of(self.grid).values())
+        return [n for n in range(len(steps) + 1) if self._lives_among([*centre, *steps[:n]])]
+
+    def _lives_among(self, alive: list[Cell]) -> bool:
+        return self.inland[0].says(lambda asked: asked.asks == ALIVE and asked.cell in alive)
 
     @property
     def rule(self) -> Rule:
-        """The same, for the transition of a local program."""
-        rule = self.as_rule()
-        assert rule is not None
-        return rule
+        """Its truth table in rule notation."""
+        assert self.has_a_truth_table
+        return self.lists()
 
 
 def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
     """What a world says to each input, at an offset from one of its cells."""
+    planes = planes_of(world)
 
     def is_true(asked: Input) -> bool:
-        cell = centre[0] + asked.column, centre[1] + asked.row
-        if asked.asks == "cell":
-            return cell in world.board
-        return cell in (world.cells if asked.asks == "alive" else world.previous)
+        cell = plus(centre, asked.cell)
+        return cell in (world.board if asked.asks == ON_BOARD else planes.get(asked.asks, ()))
 
     return is_true

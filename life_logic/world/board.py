@@ -2,11 +2,13 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
+from math import prod
 from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError, did_you_mean
-from life_logic.world.cells import Box, Cell, bounding_box, slanted_span, whole_number
+from life_logic.world.cells import Box, Cell, bounding_box, layers_of, slanted_span, whole_number
+from life_logic.world.grids import CUBE
 
 
 class BoardKind(NamedTuple):
@@ -24,6 +26,7 @@ class BoardKind(NamedTuple):
     """Its rows lean against the hex axes, so that it is a rectangle on screen."""
     is_square: bool = False
     """It joins rows to columns, so it has as many of each."""
+    can_have_layers: bool = False
 
     @property
     def grid(self) -> str | None:
@@ -32,14 +35,14 @@ class BoardKind(NamedTuple):
 
 
 BOARD_KINDS = {
-    "bounded": BoardKind(walled=True),
-    "torus": BoardKind(glued=True),
+    "bounded": BoardKind(walled=True, can_have_layers=True),
+    "torus": BoardKind(glued=True, can_have_layers=True),
     "klein": BoardKind(glued=True, twisted=True),
     "klein-top": BoardKind(glued=True, twisted=True),
     "cross": BoardKind(glued=True, twisted=True, pinched=True),
     "sphere": BoardKind(glued=True, twisted=True, pinched=True, is_square=True),
     "honeycomb": BoardKind(walled=True, leans=True),
-    "plane": BoardKind(),
+    "plane": BoardKind(can_have_layers=True),
 }
 LEANING_KIND = next(name for name, kind in BOARD_KINDS.items() if kind.leans)
 
@@ -54,31 +57,39 @@ def board_kind(name: object) -> BoardKind:
 
 def kinds_for(grid: str) -> list[str]:
     """The names of the boards that a grid can have."""
+    if grid == CUBE:
+        return [name for name, kind in BOARD_KINDS.items() if kind.can_have_layers]
     return [name for name, kind in BOARD_KINDS.items() if kind.grid in (None, grid)]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Board:
     """A finite board, whose top-left cell is [1,1], or the plane, which has no size."""
 
     kind: str = "plane"
     columns: int = 0
     rows: int = 0
+    layers: int = 0
+    """Only a finite board of the cube grid has any."""
 
     def __post_init__(self) -> None:
         board_kind(self.kind)
-        for side in ("columns", "rows"):
+        for side in ("columns", "rows", "layers"):
             object.__setattr__(self, side, whole_number(getattr(self, side), f"A board's {side}"))
         if not self.finite:
-            if self.columns or self.rows:
+            if any(self.size):
                 raise LifeLogicError("The plane has no size. Drop the size, or pick another board.")
-        elif min(self.columns, self.rows) < 1:
+        elif min(self.size) < 1:
             raise LifeLogicError(
-                f"A board of {self.columns}x{self.rows} has no cells. The smallest is 1x1."
+                f"A board of {size_text(self.size)} has no cells. The smallest is 1x1."
             )
-        elif max(self.columns, self.rows) > limits.BOARD_SIDE:
+        elif self.layers and not self.traits.can_have_layers:
+            raise LifeLogicError(
+                f"A {self.kind} board is flat. The cube grid has {', '.join(kinds_for(CUBE))}."
+            )
+        elif max(self.size) > limits.BOARD_SIDE:
             raise LimitError(
-                f"A board of {self.columns}x{self.rows} is too large: the limit is "
+                f"A board of {size_text(self.size)} is too large: the limit is "
                 f"{limits.BOARD_SIDE:,} a side. The plane has no edges at all."
             )
         elif self.traits.is_square and self.columns != self.rows:
@@ -88,7 +99,21 @@ class Board:
             )
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.columns}x{self.rows}" if self.finite else self.kind
+        return f"{self.kind} {size_text(self.size)}" if self.finite else self.kind
+
+    def __repr__(self) -> str:
+        layers = f", layers={self.layers}" if self.layers else ""
+        return f"Board(kind={self.kind!r}, columns={self.columns}, rows={self.rows}{layers})"
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        """Its columns and rows, and its layers if it has any."""
+        return (self.columns, self.rows, self.layers) if self.layers else (self.columns, self.rows)
+
+    @property
+    def area(self) -> int:
+        """How many cells a finite board has."""
+        return prod(self.size)
 
     @property
     def finite(self) -> bool:
@@ -99,7 +124,8 @@ class Board:
         return BOARD_KINDS[self.kind]
 
     def suits(self, grid: str) -> bool:
-        return self.traits.grid in (None, grid)
+        has_its_layers = not self.finite or bool(self.layers) == (grid == CUBE)
+        return self.kind in kinds_for(grid) and has_its_layers
 
     @property
     def box(self) -> Box:
@@ -112,10 +138,14 @@ class Board:
 
     def cells(self) -> list[Cell]:
         """Every cell of a finite board, in reading order."""
+        if self.layers:
+            return [(*c, layer) for layer in range(1, self.layers + 1) for c in self.box.cells()]
         return [cell for cell in self.box.cells() if cell in self]
 
     def __contains__(self, cell: Cell) -> bool:
-        column, row = cell
+        if self.layers:
+            return all(1 <= part <= side for part, side in zip(cell, self.size, strict=True))
+        column, row, *_ = cell
         return not self.finite or (
             1 <= row <= self.rows and 1 <= column - self.indent(row) <= self.columns
         )
@@ -126,7 +156,15 @@ class Board:
         if box is None:
             return None
         left, right = slanted_span(cells) if self.traits.leans else (box.left, box.right)
-        return min(left - 1, self.columns - right, box.top - 1, self.rows - box.bottom)
+        gaps = [left - 1, self.columns - right, box.top - 1, self.rows - box.bottom]
+        if self.layers:
+            layers = layers_of(cells)
+            gaps += [layers[0] - 1, self.layers - layers[-1]]
+        return min(gaps)
+
+
+def size_text(size: tuple[int, ...]) -> str:
+    return "x".join(map(str, size))
 
 
 PLANE = Board()

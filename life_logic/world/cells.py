@@ -4,19 +4,20 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 from numbers import Integral, Real
+from operator import add
 from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
 
-Cell = tuple[int, int]
-"""(column, row). Columns grow rightwards, rows downwards."""
+Cell = tuple[int, ...]
+"""(column, row), or on the cube (column, row, layer). Columns grow rightwards, rows downwards."""
 
 _BATCH = 50_000
 
 
 class Box(NamedTuple):
-    """A rectangle of cells."""
+    """A rectangle of cells. On the cube, it stands for the same rectangle in any layer."""
 
     left: int
     top: int
@@ -59,6 +60,10 @@ class BulkCells(Set[Cell]):
     @abstractmethod
     def slanted_span(self) -> tuple[int, int]: ...
 
+    @abstractmethod
+    def alike(self, cells: Set[Cell]) -> "BulkCells":
+        """Other cells in this form, in which |, & and - take all the cells at once."""
+
     # A caller cannot tell when cells get packed, so frozenset's named methods are here too.
     def union(self, *others: Iterable[Cell]) -> Set[Cell]:
         return frozenset(self).union(*others)
@@ -85,23 +90,56 @@ def bounding_box(cells: Set[Cell]) -> Box | None:
         return cells.bounding_box()
     if not cells:
         return None
-    columns, rows = zip(*cells, strict=True)
+    columns, rows, *_ = zip(*cells, strict=True)
     left, top = min(columns), min(rows)
     return Box(left, top, max(columns) - left + 1, max(rows) - top + 1)
 
 
-def shifted(cells: Set[Cell], across: int, down: int) -> Set[Cell]:
-    """The same shape, moved."""
+def extent_of(cells: Set[Cell]) -> list[range]:
+    """The columns that some cells span, the rows, and on the cube the layers."""
+    if isinstance(cells, BulkCells) and (box := cells.bounding_box()):
+        return [range(box.left, box.right + 1), range(box.top, box.bottom + 1)]
+    return [range(min(parts), max(parts) + 1) for parts in zip(*cells, strict=True)]
+
+
+def corner_of(cells: Set[Cell]) -> Cell:
+    """The first column and row of some cells, and on the cube their first layer."""
+    return tuple(span.start for span in extent_of(cells))
+
+
+def layers_of(cells: Iterable[Cell]) -> range:
+    """From the first to the last layer that has one of these cells of the cube."""
+    layers = {cell[2] for cell in cells}
+    return range(min(layers, default=0), max(layers, default=0) + 1)
+
+
+def plus(cell: Cell, step: Cell) -> Cell:
+    return tuple(map(add, cell, step))
+
+
+def shifted(cells: Set[Cell], *step: int) -> Set[Cell]:
+    """The same shape, moved so far across and down, and on the cube so many layers on."""
     if isinstance(cells, BulkCells):
-        return cells.shifted(across, down)
-    return frozenset((column + across, row + down) for column, row in cells)
+        return cells.shifted(*step)
+    return frozenset(plus(cell, step) for cell in cells)
+
+
+def united(*sets: Set[Cell]) -> Set[Cell]:
+    """The cells of any of the sets. They stay packed if some are."""
+    bulk = next((cells for cells in sets if isinstance(cells, BulkCells)), None)
+    found: Set[Cell] = frozenset()
+    for cells in sets:
+        same_form = cells if bulk is None else bulk.alike(cells)
+        found = found | same_form if found else same_form
+    return found
 
 
 def around(cells: Iterable[Cell], distance: int) -> set[Cell]:
-    """The cells, and those within so many columns and rows of one."""
-    span = range(-distance, distance + 1)
-    widened = {(column + step, row) for column, row in cells for step in span}
-    return {(column, row + step) for column, row in widened for step in span}
+    """The cells, and those within so many columns, rows and layers of one."""
+    found, span = set(cells), range(-distance, distance + 1)
+    for axis in range(len(next(iter(found), ()))):
+        found = {(*c[:axis], c[axis] + step, *c[axis + 1 :]) for c in found for step in span}
+    return found
 
 
 def slanted_span(cells: Set[Cell]) -> tuple[int, int]:
@@ -113,13 +151,13 @@ def slanted_span(cells: Set[Cell]) -> tuple[int, int]:
 
 
 def in_reading_order(cells: Iterable[Cell]) -> list[Cell]:
-    """By row, then by column."""
-    return sorted(cells, key=lambda cell: (cell[1], cell[0]))
+    """By layer, then by row, then by column."""
+    return sorted(cells, key=lambda cell: cell[::-1])
 
 
 def cell_text(cell: Cell) -> str:
     """A cell as the Prolog writes it."""
-    return f"[{cell[0]},{cell[1]}]"
+    return f"[{','.join(map(str, cell))}]"
 
 
 def whole_number(value: object, what: str) -> int:
@@ -156,13 +194,13 @@ def listed(values: object, what: str) -> list[object]:
 
 
 def as_cell(value: object) -> Cell:
-    """A caller's [column, row] pair as a cell."""
+    """A caller's [column, row] or [column, row, layer] as a cell."""
     if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int:
         return value
-    pair = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else []
-    if len(pair) != 2:
+    parts = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else []
+    if len(parts) not in (2, 3):
         raise LifeLogicError(f"{value!r} is not a cell. Write it as [column, row].")
-    return whole_number(pair[0], "A cell's column"), whole_number(pair[1], "A cell's row")
+    return tuple(map(whole_number, parts, ("A cell's column", "A cell's row", "A cell's layer")))
 
 
 def as_cells(values: object) -> Set[Cell]:
@@ -187,3 +225,11 @@ def batches(cells: Set[Cell]) -> Iterator[list[Cell]]:
     ordered = iter(cells if isinstance(cells, BulkCells) else in_reading_order(cells))
     while batch := list(islice(ordered, _BATCH)):
         yield batch
+
+
+def check_cube_population(count: int) -> None:
+    if count > limits.CUBE_CELLS:
+        raise LimitError(
+            f"The pattern has more than the limit of {limits.CUBE_CELLS:,} live cells in three "
+            "dimensions."
+        )

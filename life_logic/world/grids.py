@@ -7,28 +7,38 @@ from life_logic import resources
 from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.world.cells import Cell
 
-GRIDS = ("square", "hex", "von-neumann")
+FLAT_GRIDS = ("square", "hex", "von-neumann")
+CUBE = "cube"
+GRIDS = (*FLAT_GRIDS, CUBE)
 
-_STEP = re.compile(r'^\+step\("(\w+)", (-?\d+), (-?\d+)\)', re.MULTILINE)
+_STEP = re.compile(r'^\+step\("(\w+)", ([-\d, ]+)\)', re.MULTILINE)
 
 
 @cache
 def steps_of(grid: str) -> dict[str, Cell]:
-    """Each direction with its step across and down, clockwise from north."""
+    """Each direction with its step, clockwise from north."""
     text = (resources.RULES / "grids" / f"{grid}.dl").read_text(encoding="utf-8")
-    return {direction: (int(across), int(down)) for direction, across, down in _STEP.findall(text)}
+    return {way: tuple(map(int, step.split(","))) for way, step in _STEP.findall(text)}
 
 
 BITS = {direction: 2**place for place, direction in enumerate(steps_of("square"))}
 """What each direction adds to a shape."""
 
 
+def dimensions_of(grid: str) -> int:
+    return len(steps_of(grid)["n"])
+
+
+def origin_of(grid: str) -> Cell:
+    """The cell [0,0], or [0,0,0]. As an offset, it is the cell itself."""
+    return (0,) * dimensions_of(grid)
+
+
 def distance_on(grid: str, offset: Cell) -> int:
-    """The fewest steps that lead so far across and down."""
-    across, down = offset
-    signs = max(-1, min(1, across)), max(-1, min(1, down))
+    """The fewest steps that lead so far."""
+    signs = tuple(max(-1, min(1, part)) for part in offset)
     has_the_diagonal = signs in steps_of(grid).values()
-    return max(abs(across), abs(down)) if has_the_diagonal else abs(across) + abs(down)
+    return max(map(abs, offset)) if has_the_diagonal else sum(map(abs, offset))
 
 
 def check_grid(grid: str) -> None:

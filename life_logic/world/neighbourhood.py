@@ -1,14 +1,18 @@
 """A cell with its neighbours, and its picture in text."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from life_logic.world import shapes
-from life_logic.world.grids import BITS, steps_of
+from life_logic.world.cells import Cell
+from life_logic.world.grids import BITS, CUBE, origin_of, steps_of
 from life_logic.world.symmetry import symmetries
-from life_logic.world.text import ALIVE, DEAD
+from life_logic.world.text import symbol_of
 
 
 class Neighbourhood(NamedTuple):
+    """With two states, on a flat grid: few enough to list them all."""
+
     alive: bool
     shape: int
     """The directions that lead to a live cell."""
@@ -20,15 +24,39 @@ class Neighbourhood(NamedTuple):
         return self.alive + self.shape.bit_count()
 
     def picture(self, grid: str) -> str:
-        """Three lines, with the centre in brackets and # beyond an edge."""
-        lines = [[" "] * 7 for _ in range(3)]
-        for direction, (across, down) in steps_of(grid).items():
-            bit = BITS[direction]
-            place = 3 + 2 * across - (down if grid == "hex" else 0)
+        return self.as_states(grid).picture()
+
+    def as_states(self, grid: str) -> "Surroundings":
+        on_board = {
+            way: step for way, step in steps_of(grid).items() if not self.missing & BITS[way]
+        }
+        states = {step: 1 if self.shape & BITS[way] else 0 for way, step in on_board.items()}
+        return Surroundings(grid, {(0, 0): int(self.alive), **states})
+
+
+class Surroundings(NamedTuple):
+    """What a cell sees, with any number of states and on any grid."""
+
+    grid: str
+    states: Mapping[Cell, int]
+    """By offset from the centre. One that leads off the board is left out."""
+
+    def picture(self) -> str:
+        """Three lines, with the centre in brackets and # beyond an edge.
+
+        The cube's three layers stand side by side.
+        """
+        centre, is_cube = origin_of(self.grid), self.grid == CUBE
+        lines = [[" "] * (25 if is_cube else 7) for _ in range(3)]
+        for offset in (centre, *steps_of(self.grid).values()):
+            across, down = offset[:2]
+            place = 3 + 2 * across - (down if self.grid == "hex" else 0)
+            place += 9 * (offset[2] + 1) if is_cube else 0
             lines[1 + down][place] = (
-                "#" if self.missing & bit else ALIVE if self.shape & bit else DEAD
+                symbol_of(self.states[offset]) if offset in self.states else "#"
             )
-        lines[1][2:5] = f"[{ALIVE if self.alive else DEAD}]"
+            if offset == centre:
+                lines[1][place - 1], lines[1][place + 1] = "[", "]"
         return "\n".join("".join(line[1:]).rstrip() for line in lines)
 
 

@@ -5,10 +5,10 @@ tile's row is the low 48 bits of a 64-bit word, which leaves the compiled engine
 for the neighbouring tiles' cells.
 """
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cached_property
 from hashlib import blake2b
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ Integers = NDArray[np.int64]
 Words = NDArray[np.uint64]
 
 _TILES_AT_ONCE = 1_024
+_NUMBERS_AT_ONCE = 2**17
 
 
 def key_of(across: Any, down: Any) -> Any:
@@ -84,6 +85,43 @@ class PackedCells(BulkCells):
         if isinstance(other, PackedCells):
             return np.array_equal(self.keys, other.keys) and np.array_equal(self.tiles, other.tiles)
         return super().__eq__(other)
+
+    def __or__(self, other: Set[Any]) -> Set[Any]:
+        if isinstance(other, PackedCells):
+            return self._combined(other, np.bitwise_or)
+        return super().__or__(other)
+
+    def __and__(self, other: Set[Any]) -> Set[Cell]:
+        if isinstance(other, PackedCells):
+            return self._combined(other, np.bitwise_and)
+        return super().__and__(other)
+
+    def __sub__(self, other: Set[Any]) -> Set[Cell]:
+        if isinstance(other, PackedCells):
+            return self._combined(other, lambda ours, theirs: ours & ~theirs)
+        return super().__sub__(other)
+
+    def _combined(self, other: "PackedCells", how: Callable[[Words, Words], Words]) -> Set[Cell]:
+        keys = distinct(np.concatenate([self.keys, other.keys]))
+        return from_tiles(keys, how(self.tiles_at(keys), other.tiles_at(keys)))
+
+    def tiles_at(self, keys: Integers) -> Words:
+        """A tile for each of some sorted keys, among which are all of this set's."""
+        tiles = np.zeros((len(keys), HEIGHT), np.uint64)
+        tiles[np.searchsorted(keys, self.keys)] = self.tiles
+        return tiles
+
+    def holds_each(self, columns: Integers, rows: Integers) -> Integers:
+        """1 for each of these cells that is in the set, and 0 for the others."""
+        if not self:
+            return np.zeros_like(columns)
+        keys = key_of(columns // WIDTH, rows // HEIGHT)
+        at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        words = np.where(self.keys[at] == keys, self.tiles[at, rows % HEIGHT].view(np.int64), 0)
+        return words >> columns % WIDTH & 1
+
+    def alike(self, cells: Set[Cell]) -> "PackedCells":
+        return pack(cells)
 
     def __hash__(self) -> int:
         return hash(frozenset(self))
@@ -170,6 +208,10 @@ class Packer:
         self._slots = np.zeros(0, np.int64)
         self._tiles = np.zeros((0, HEIGHT), np.uint64)
 
+    def add_cells(self, columns: Integers, rows: Integers) -> None:
+        bits = np.uint64(1) << (columns % WIDTH).astype(np.uint64)
+        self.add_aligned(columns // WIDTH, rows, bits)
+
     def add_words(self, lefts: Integers, rows: Integers, words: Words) -> None:
         """Add rows of up to 48 cells, whose lowest bit is at column `lefts`."""
         across = lefts // WIDTH
@@ -202,6 +244,24 @@ class Packer:
 
     def finish(self) -> PackedCells:
         return PackedCells(self._keys, self._tiles[self._slots])
+
+
+def pack(cells: Iterable[Cell]) -> PackedCells:
+    """Any cells of a flat grid as a packed set."""
+    if isinstance(cells, PackedCells):
+        return cells
+    packer, numbers = Packer(), chain.from_iterable(cells)
+    while batch := list(islice(numbers, _NUMBERS_AT_ONCE)):
+        check_coordinates(min(batch), max(batch))
+        columns, rows = np.array(batch, np.int64).reshape(-1, 2).T
+        packer.add_cells(columns, rows)
+    return packer.finish()
+
+
+def from_tiles(keys: Integers, tiles: Words) -> PackedCells:
+    """The cells of some tiles in reading order, which may be empty."""
+    lit = tiles.any(axis=1)
+    return PackedCells(keys[lit], tiles[lit])
 
 
 def check_tiles(count: int) -> None:

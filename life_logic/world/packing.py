@@ -1,14 +1,15 @@
-"""Packed cells to and from tuples, runs and NumPy arrays."""
+"""Packed cells to and from runs and NumPy arrays."""
 
 from collections.abc import Iterable, Iterator, Set
-from itertools import chain, islice, pairwise
+from itertools import pairwise
+from math import prod
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
-from life_logic.world.cells import Box, Cell, check_coordinates
+from life_logic.world.cells import Box, Cell, check_coordinates, check_cube_population, united
 from life_logic.world.packed import (
     HEIGHT,
     WIDTH,
@@ -20,45 +21,12 @@ from life_logic.world.packed import (
     check_population,
     check_tiles,
     distinct,
+    pack,
     position_of,
 )
+from life_logic.world.states import States, bits_for
 
 _AT_ONCE = 2**17
-
-
-def pack(cells: Iterable[Cell]) -> PackedCells:
-    """Any cells as a packed set."""
-    if isinstance(cells, PackedCells):
-        return cells
-    packer, numbers = Packer(), chain.from_iterable(cells)
-    while batch := list(islice(numbers, _AT_ONCE)):
-        check_coordinates(min(batch), max(batch))
-        columns, rows = np.array(batch, np.int64).reshape(-1, 2).T
-        packer.add_aligned(
-            columns // WIDTH, rows, np.uint64(1) << (columns % WIDTH).astype(np.uint64)
-        )
-    return packer.finish()
-
-
-def united(first: Set[Cell], second: Set[Cell]) -> PackedCells:
-    """The cells of either set."""
-    keys, ours, theirs = _aligned(pack(first), pack(second))
-    return PackedCells(keys, ours | theirs)
-
-
-def without(first: Set[Cell], second: Set[Cell]) -> PackedCells:
-    """The cells of the first set that are not in the second."""
-    keys, ours, theirs = _aligned(pack(first), pack(second))
-    lit = (tiles := ours & ~theirs).any(axis=1)
-    return PackedCells(keys[lit], tiles[lit])
-
-
-def _aligned(first: PackedCells, second: PackedCells) -> tuple[Integers, Words, Words]:
-    keys = distinct(np.concatenate([first.keys, second.keys]))
-    tiles = np.zeros((2, len(keys), HEIGHT), np.uint64)
-    for layer, cells in zip(tiles, (first, second), strict=True):
-        layer[np.searchsorted(keys, cells.keys)] = cells.tiles
-    return keys, tiles[0], tiles[1]
 
 
 def add_runs(packer: Packer, lefts: Integers, rows: Integers, lengths: Integers) -> None:
@@ -81,20 +49,37 @@ def add_runs(packer: Packer, lefts: Integers, rows: Integers, lengths: Integers)
         packer.add_aligned(across[heads], row[heads], np.bitwise_or.reduceat(words, heads))
 
 
-def runs(cells: Set[Cell]) -> Iterator[tuple[Integers, Integers, Integers]]:
-    """(lefts, rows, lengths) of the longest horizontal runs, in reading order, in batches."""
-    held: tuple[Integers, ...] = ()
-    for columns, rows in pack(cells).coordinates():
-        heads = np.flatnonzero(np.r_[True, (np.diff(columns) != 1) | (np.diff(rows) != 0)])
-        lefts, rows, lengths = columns[heads], rows[heads], np.diff(heads, append=len(columns))
-        if held and (held[0][-1] + held[2][-1], held[1][-1]) == (lefts[0], rows[0]):
-            lefts[0], lengths[0] = held[0][-1], held[2][-1] + lengths[0]
-            held = tuple(part[:-1] for part in held)
-        if held and len(held[0]):
-            yield held[0], held[1], held[2]
-        held = lefts, rows, lengths
-    if held:
-        yield held[0], held[1], held[2]
+def numbered(states: States) -> Iterator[tuple[Integers, Integers, Integers]]:
+    """(columns, rows, states) of the cells, in reading order, in batches."""
+    bits = list(map(pack, states.bits))
+    for columns, rows in pack(states.cells).coordinates():
+        numbers = np.ones_like(columns)
+        for place, cells in enumerate(bits):
+            numbers += cells.holds_each(columns, rows) << place
+        yield columns, rows, numbers
+
+
+def runs(states: States) -> Iterator[Integers]:
+    """The longest horizontal runs of one state, in reading order, in batches.
+
+    Each batch has four lines: lefts, rows, lengths and states.
+    """
+    held = np.zeros((4, 0), np.int64)
+    for columns, rows, numbers in numbered(states):
+        breaks = (np.diff(columns) != 1) | (np.diff(rows) != 0) | (np.diff(numbers) != 0)
+        heads = np.flatnonzero(np.r_[True, breaks])
+        lengths = np.diff(heads, append=len(columns))
+        found = np.stack([columns[heads], rows[heads], lengths, numbers[heads]])
+        if held.size:
+            left, row, length, state = held[:, -1]
+            if (left + length, row, state) == (columns[0], rows[0], numbers[0]):
+                found[0, 0], found[2, 0] = left, length + lengths[0]
+                held = held[:, :-1]
+        if held.size:
+            yield held
+        held = found
+    if held.size:
+        yield held
 
 
 def words_of(bits: NDArray[np.bool_]) -> Words:
@@ -121,15 +106,34 @@ def from_bands(bands: Iterable[NDArray[np.bool_]], left: int, top: int) -> Packe
     return packer.finish()
 
 
-def as_bits(array: ArrayLike) -> NDArray[np.bool_]:
-    """A caller's two-dimensional array of 0 and 1."""
+def as_numbers(array: ArrayLike, states: int) -> NDArray[np.uint8]:
+    """A caller's array of two or three dimensions, under a rule with so many states."""
     try:
         values = np.asarray(array)
     except ValueError:
         raise LifeLogicError("The rows of the array must all be of one length.") from None
-    if values.ndim != 2 or not (values.dtype == np.bool_ or ((values == 0) | (values == 1)).all()):
-        raise LifeLogicError("The array must have two dimensions and hold only 0 and 1.")
-    return values.astype(np.bool_, copy=False)
+    if values.ndim not in (2, 3):
+        raise LifeLogicError("The array must have two dimensions, or three for the cube.")
+    if values.dtype == np.bool_:
+        return values.view(np.uint8)
+    if not np.isin(values, np.arange(states)).all():
+        if states == 2:
+            raise LifeLogicError("The array must hold only 0 and 1, or have a rule with states.")
+        raise LifeLogicError(f"The array must hold only its rule's states, 0 to {states - 1}.")
+    return values.astype(np.uint8)
+
+
+def states_from_array(numbers: NDArray[np.uint8], first: int) -> States:
+    """The states in an array, whose first item is in this column and row, and layer."""
+    if numbers.ndim == 3:
+        check_cube_population(int(np.count_nonzero(numbers)))
+        places = (np.argwhere(numbers)[:, ::-1] + first).tolist()
+        return States.of(dict(zip(map(tuple, places), numbers[numbers > 0].tolist(), strict=True)))
+    places = range(bits_for(int(numbers.max(initial=1)) + 1))
+    bits = ((numbers > 1) & (numbers - 1 >> place & 1 == 1) for place in places)
+    return States(
+        from_array(numbers > 0, first, first), (from_array(some, first, first) for some in bits)
+    )
 
 
 def from_array(bits: NDArray[np.bool_], left: int, top: int) -> PackedCells:
@@ -139,22 +143,45 @@ def from_array(bits: NDArray[np.bool_], left: int, top: int) -> PackedCells:
 
 def to_array(cells: Set[Cell], box: Box, scale: int = 1) -> NDArray[np.bool_]:
     """The box's cells, indexed [row, column]. At a scale above 1, an item tells of a square."""
-    shape = -(-box.height // scale), -(-box.width // scale)
-    if shape[0] * shape[1] > 2 * limits.BOARD_SIDE**2:
-        raise LimitError(f"An array of {box.width:,}x{box.height:,} cells is too large to make.")
-    array, near = np.zeros(shape, np.bool_), pack(cells).within(box)
+    array = _zeros(-(-box.height // scale), -(-box.width // scale)).view(np.bool_)
+    near = pack(cells).within(box)
     if scale == 1:
         _paste_tiles(near, array, box)
         return array
     for columns, rows in near.coordinates():
-        seen = (
-            (columns >= box.left)
-            & (columns <= box.right)
-            & (rows >= box.top)
-            & (rows <= box.bottom)
-        )
+        seen = _are_within(box, columns, rows)
         array[(rows[seen] - box.top) // scale, (columns[seen] - box.left) // scale] = True
     return array
+
+
+def states_to_array(states: States, box: Box, scale: int = 1) -> NDArray[np.uint8]:
+    """The same, with each cell's state. A square shows a live cell if it has one."""
+    array = _zeros(-(-box.height // scale), -(-box.width // scale))
+    further = States(united(*states.bits), states.bits)
+    for columns, rows, numbers in numbered(further):
+        seen = _are_within(box, columns, rows)
+        array[(rows[seen] - box.top) // scale, (columns[seen] - box.left) // scale] = numbers[seen]
+    array[to_array(states.alive, box, scale)] = 1
+    return array
+
+
+def cube_to_array(states: States, box: Box, layers: range) -> NDArray[np.uint8]:
+    """The states of the cube's cells, indexed [layer, row, column]."""
+    array = _zeros(len(layers), box.height, box.width)
+    for (column, row, layer), state in states.items():
+        array[layer - layers.start, row - box.top, column - box.left] = state
+    return array
+
+
+def _zeros(*shape: int) -> NDArray[np.uint8]:
+    if prod(shape) > 2 * limits.BOARD_SIDE**2:
+        size = "x".join(f"{side:,}" for side in reversed(shape))
+        raise LimitError(f"An array of {size} cells is too large to make.")
+    return np.zeros(shape, np.uint8)
+
+
+def _are_within(box: Box, columns: Integers, rows: Integers) -> NDArray[np.bool_]:
+    return (columns >= box.left) & (columns <= box.right) & (rows >= box.top) & (rows <= box.bottom)
 
 
 def _paste_tiles(cells: PackedCells, array: NDArray[np.bool_], box: Box) -> None:

@@ -1,16 +1,17 @@
-"""A rule as its notation gives it: a grid, and the birth and survival lists.
+"""A rule as its notation gives it: a grid, the birth and survival lists, and a number of states.
 
 A program reads the lists as facts (datalog/rulebook.py). What it then computes is a Transition.
 """
 
 from base64 import b64encode
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from life_logic import limits
 from life_logic.errors import LifeLogicError
 from life_logic.world import shapes
 from life_logic.world.cells import listed, whole_number
-from life_logic.world.grids import check_grid, steps_of
+from life_logic.world.grids import CUBE, check_grid, steps_of
 
 SUFFIXES = {"square": "", "hex": "H", "von-neumann": "V"}
 
@@ -22,9 +23,17 @@ class Rule:
     grid: str
     birth_shapes: frozenset[int]
     survival_shapes: frozenset[int]
+    states: int = 2
+    name: str = ""
+    """Only for a rule that has no lists, and is known by the name of its program alone."""
 
     def __post_init__(self) -> None:
         check_grid(self.grid)
+        object.__setattr__(self, "states", whole_number(self.states, "A rule's states"))
+        if not 2 <= self.states <= limits.STATES:
+            raise LifeLogicError(
+                f"A rule cannot have {self.states} states. Use from 2 to {limits.STATES}."
+            )
         for side in "birth_shapes", "survival_shapes":
             chosen = listed(getattr(self, side), f"A rule's {side}")
             numbers = frozenset(whole_number(shape, "A shape") for shape in chosen)
@@ -33,10 +42,16 @@ class Rule:
             object.__setattr__(self, side, numbers)
 
     @staticmethod
-    def from_counts(birth: Iterable[int], survival: Iterable[int], grid: str = "square") -> "Rule":
+    def from_counts(
+        birth: Iterable[int], survival: Iterable[int], grid: str = "square", states: int = 2
+    ) -> "Rule":
         """The rule with these lists of neighbour counts, taken literally."""
         check_grid(grid)
-        return Rule(grid, _shapes_of(birth, "birth", grid), _shapes_of(survival, "survival", grid))
+        lists = _shapes_of(birth, "birth", grid), _shapes_of(survival, "survival", grid)
+        return Rule(grid, *lists, states)
+
+    def with_states(self, states: int) -> "Rule":
+        return self if states == self.states else replace(self, states=states, name="")
 
     @property
     def birth(self) -> frozenset[int]:
@@ -51,24 +66,32 @@ class Rule:
     @property
     def positional(self) -> bool:
         """Whether it matters where the live neighbours are, and not only how many."""
-        return self != Rule.from_counts(self.birth, self.survival, self.grid)
+        by_counts = Rule.from_counts(self.birth, self.survival, self.grid, self.states)
+        return not self.name and self != by_counts
 
     def __str__(self) -> str:
+        states = f"/C{self.states}" if self.states > 2 else ""
+        if self.name:
+            return self.name
+        if self.grid == CUBE:
+            lists = (",".join(map(str, sorted(side))) for side in (self.survival, self.birth))
+            return f"3D{'/'.join(lists)}{states}"
         birth, survival = self._digits(self.birth_shapes), self._digits(self.survival_shapes)
         if birth is None or survival is None:
             return self.map_string()
-        return f"B{birth}/S{survival}{SUFFIXES[self.grid]}"
+        return f"B{birth}/S{survival}{states}{SUFFIXES[self.grid]}"
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"
 
     def map_string(self) -> str:
-        """The rule in Golly's MAP notation, which can say any rule."""
+        """The rule in Golly's MAP notation, which can say any lists of a flat grid."""
         bits = "".join(
             "01"[shape in (self.survival_shapes if centre else self.birth_shapes)]
-            for centre, shape in shapes.map_entries(self.grid)
+            for centre, shape in shapes.map_entries(self.grid, self.states > 2)
         )
-        return "MAP" + b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
+        table = b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
+        return f"MAP{table}/{self.states}" if self.states > 2 else f"MAP{table}"
 
     def _counts(self, chosen: frozenset[int]) -> frozenset[int]:
         possible = range(len(steps_of(self.grid)) + 1)
@@ -103,3 +126,6 @@ def _shapes_of(counts: Iterable[int], side: str, grid: str) -> frozenset[int]:
             )
         chosen |= shapes.with_count(grid, count)
     return frozenset(chosen)
+
+
+WIREWORLD = Rule("square", frozenset(), frozenset(), 4, "WireWorld")

@@ -5,7 +5,7 @@ This is the vocabulary of rule notation. It names neighbourhoods and decides not
 
 from functools import cache
 
-from life_logic.world.grids import BITS, steps_of
+from life_logic.world.grids import BITS, CUBE, steps_of
 from life_logic.world.symmetry import Symmetry, symmetries
 
 # One member of each lettered class; the others are its rotations and reflections.
@@ -56,7 +56,9 @@ def directions_of(shape: int) -> list[str]:
 
 @cache
 def all_shapes(grid: str) -> tuple[int, ...]:
-    """Every shape that the grid has."""
+    """Every shape that the grid has. The cube's rules only count, so one stands for each count."""
+    if grid == CUBE:
+        return tuple(2**count - 1 for count in range(len(steps_of(grid)) + 1))
     whole = sum(BITS[direction] for direction in steps_of(grid))
     return tuple(shape for shape in range(256) if shape & whole == shape)
 
@@ -106,9 +108,11 @@ MAP_ORDER = {
 }
 
 
-def map_entries(grid: str) -> list[tuple[bool, int]]:
+def map_entries(grid: str, with_states: bool = False) -> list[tuple[bool, int]]:
     """(centre alive, shape) for each entry of a MAP string, in order."""
     order = MAP_ORDER[grid][::-1]
+    if with_states:  # then it is reading order on every grid
+        order = tuple(name for name in MAP_ORDER["square"][::-1] if name in order)
     lit = [
         [name for i, name in enumerate(order) if entry >> i & 1] for entry in range(2 ** len(order))
     ]

@@ -1,21 +1,28 @@
 """Random soups."""
 
+from collections.abc import Set
+
 import numpy as np
 from numpy.typing import NDArray
 
+from life_logic import limits
+from life_logic.errors import LimitError
 from life_logic.world.board import Board
-from life_logic.world.cells import Cell
-from life_logic.world.packed import PackedCells, check_population
+from life_logic.world.cells import Cell, check_cube_population
+from life_logic.world.packed import check_population
 from life_logic.world.packing import from_bands
 
 _ROWS_AT_ONCE = 64
+_CELLS_AT_ONCE = 2**20
 
 
-def soup_cells(field: Board, density: float, seed: int, corner: Cell) -> PackedCells:
+def soup_cells(field: Board, density: float, seed: int, corner: Cell) -> Set[Cell]:
     """Each cell of a finite board with this chance, and the board's [1,1] moved to the corner."""
-    check_population(int(density * field.columns * field.rows))
+    check_population(int(density * field.area))
     # A bit generator's raw stream is fixed for good, so a seed means one soup in every release.
     bits = np.random.PCG64(seed)
+    if field.layers:
+        return _cube_soup(field, density, bits, corner)
 
     def band(first: int) -> NDArray[np.bool_]:
         rows = range(first, min(first + _ROWS_AT_ONCE, field.rows + 1))
@@ -27,3 +34,16 @@ def soup_cells(field: Board, density: float, seed: int, corner: Cell) -> PackedC
         return cells
 
     return from_bands(map(band, range(1, field.rows + 1, _ROWS_AT_ONCE)), *corner)
+
+
+def _cube_soup(field: Board, density: float, bits: np.random.PCG64, corner: Cell) -> Set[Cell]:
+    check_cube_population(int(density * field.area))
+    if field.area > limits.CELLS:
+        raise LimitError(f"A soup of the cube can fill a board of up to {limits.CELLS:,} cells.")
+    cells: set[Cell] = set()
+    for first in range(0, field.area, _CELLS_AT_ONCE):
+        draws = bits.random_raw(min(_CELLS_AT_ONCE, field.area - first))
+        places = first + np.flatnonzero(draws >> 11 < density * 2**53)
+        layers, rows, columns = np.unravel_index(places, field.size[::-1])
+        cells.update(map(tuple, (np.stack([columns, rows, layers], axis=1) + corner).tolist()))
+    return frozenset(cells)

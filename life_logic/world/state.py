@@ -1,25 +1,30 @@
-"""A world: a board, a rule, a generation number and a set of live cells."""
+"""A world: a board, a rule, a generation number, and the cells that are not in state 0."""
 
 from collections.abc import Set
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
 
+from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
+from life_logic.wording import worded
 from life_logic.world.board import Board
 from life_logic.world.cells import (
     Box,
+    BulkCells,
     Cell,
     as_cells,
     at_least,
-    bounding_box,
     cell_text,
     check_coordinates,
+    listed,
 )
+from life_logic.world.grids import CUBE, dimensions_of
 from life_logic.world.rule import Rule
-from life_logic.world.text import text_grid, view_of
+from life_logic.world.states import NO_STATES, States, states_for
+from life_logic.world.text import layers_in_view, state_marks, text_grid, view_of
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 
@@ -41,8 +46,12 @@ class World:
     cells: Set[Cell]
     generation: int = 0
     previous: Set[Cell] = frozenset()
-    """The cells of one generation earlier; kept only by programs that use was_alive."""
+    """The live cells of one generation earlier; kept only by programs that remember."""
     about: About = field(default=About(), compare=False)
+    states: States = NO_STATES
+    """The state of each of `cells`. Any mapping may be given; a cell that it lacks is alive."""
+    earlier: tuple[Set[Cell], ...] = ()
+    """As `previous`, for two generations earlier, three, and so on."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.board, Board) and isinstance(self.rule, Rule)):
@@ -50,15 +59,23 @@ class World:
         at_least(0, self.generation, "The generation")
         if not isinstance(self.about, About):
             raise LifeLogicError("A world's `about` must be that of another world, or left out.")
-        if not self.board.suits(self.rule.grid):
-            raise LifeLogicError(
-                f"A {self.board.kind} board is made of hexagons, but {self.rule} is a rule for the "
-                f"{self.rule.grid} grid. Use a hex rule, such as B2/S34H."
-            )
-        for name in ("cells", "previous"):
-            cells = as_cells(getattr(self, name))
-            _check_on_board(cells, self.board)
-            object.__setattr__(self, name, cells)
+        _check_board(self.board, self.rule)
+        earlier = list(map(self._on_the_board, listed(self.earlier, "The earlier generations")))
+        while earlier and not earlier[-1]:
+            earlier.pop()
+        if len(earlier) >= limits.MEMORY:
+            raise LimitError(f"A world can remember {limits.MEMORY} generations, and no more.")
+        object.__setattr__(self, "earlier", tuple(earlier))
+        object.__setattr__(self, "previous", self._on_the_board(self.previous))
+        object.__setattr__(self, "cells", self._on_the_board(self.cells))
+        object.__setattr__(self, "states", states_for(self.cells, self.states))
+        _check_states(self.states, self.rule)
+
+    def _on_the_board(self, given: object) -> Set[Cell]:
+        cells = as_cells(given)
+        _check_dimensions(cells, self.rule)
+        _check_on_board(cells, self.board)
+        return cells
 
     @property
     def population(self) -> int:
@@ -69,14 +86,27 @@ class World:
         """What the text grid and the array show: a finite board, or the box around the cells."""
         return view_of(self.cells, self.board)
 
-    def to_array(self) -> "NDArray[np.bool_]":
-        """The cells of `box` as a NumPy array, indexed [row, column]."""
-        from life_logic.world.packing import to_array
+    @property
+    def layers(self) -> range:
+        """The same for the cube's layers. A flat world has none."""
+        return layers_in_view(self.cells, self.board) if self.rule.grid == CUBE else range(0)
 
+    def to_array(self) -> "NDArray[Any]":
+        """The cells of `box` as a NumPy array, indexed [row, column] or [layer, row, column].
+
+        It holds truth values under a rule with two states, and otherwise the states.
+        """
+        from life_logic.world.packing import cube_to_array, states_to_array, to_array
+
+        if self.layers:
+            array = cube_to_array(self.states, self.box, self.layers)
+            return array if self.rule.states > 2 else array.view(bool)
+        if self.rule.states > 2:
+            return states_to_array(self.states, self.box)
         return to_array(self.cells, self.box)
 
     def __str__(self) -> str:
-        return text_grid(self.cells, self.board, self.rule.grid)
+        return text_grid(self.cells, self.board, self.rule.grid, marks=state_marks(self.states))
 
     def __repr__(self) -> str:
         return (
@@ -96,15 +126,65 @@ class OutgrownError(LimitError):
         return OutgrownError, (str(self), self.world)
 
 
+def _check_board(board: Board, rule: Rule) -> None:
+    if board.suits(rule.grid):
+        return
+    if rule.grid == CUBE:
+        cause = f"{rule} is a rule for the cube grid, but a {board} board is flat."
+        mend = worded(
+            cli="Give three sides, like --size 10x10x10, or use --board plane.",
+            python='Give three sides, like size=(10, 10, 10), or use board="plane".',
+        )
+        raise LifeLogicError(f"{cause} {mend}")
+    if board.layers:
+        raise LifeLogicError(
+            f"A {board} board has layers, but {rule} is a rule for the {rule.grid} grid. Use a "
+            "rule for the cube, such as 3D4,5/5."
+        )
+    raise LifeLogicError(
+        f"A {board.kind} board is made of hexagons, but {rule} is a rule for the "
+        f"{rule.grid} grid. Use a hex rule, such as B2/S34H."
+    )
+
+
+def check_dimensions(cell: Cell, rule: Rule) -> None:
+    if len(cell) != dimensions_of(rule.grid):
+        form = "[column, row, layer]" if rule.grid == CUBE else "[column, row]"
+        raise LifeLogicError(
+            f"{cell_text(cell)} is not a cell of the {rule.grid} grid, which {rule} is for. "
+            f"There a cell is {form}."
+        )
+
+
+def _check_dimensions(cells: Set[Cell], rule: Rule) -> None:
+    samples = (
+        islice(cells, 1 if rule.grid == CUBE else 0) if isinstance(cells, BulkCells) else cells
+    )
+    for cell in {len(cell): cell for cell in samples}.values():
+        check_dimensions(cell, rule)
+
+
+def _check_states(states: States, rule: Rule) -> None:
+    if 2 ** len(states.bits) >= rule.states and states.highest >= rule.states:
+        raise LifeLogicError(
+            f"Some cells are in state {states.highest}, but {rule} has only the states 0 to "
+            f"{rule.states - 1}. Use a rule with more, such as "
+            f"{rule.with_states(states.highest + 1)}."
+        )
+
+
 def _check_on_board(cells: Set[Cell], board: Board) -> None:
     if not board.finite:
-        if box := bounding_box(cells):
+        if isinstance(cells, BulkCells) and (box := cells.bounding_box()):
             check_coordinates(box.left, box.top, box.right, box.bottom)
+        elif cells:
+            check_coordinates(*chain.from_iterable(cells))
     elif (board.clearance(cells) or 0) < 0:
         stray = next(cell for cell in cells if cell not in board)
         skipped = board.indent(stray[1])
+        layers = f", with layers from 1 to {board.layers}" if board.layers else ""
         raise LifeLogicError(
             f"The cell {cell_text(stray)} is off the {board} board, whose columns run from "
-            f"{1 + skipped} to {board.columns + skipped} and rows from 1 to {board.rows}. "
+            f"{1 + skipped} to {board.columns + skipped} and rows from 1 to {board.rows}{layers}. "
             "Move the cell, or use a larger board."
         )

@@ -1,14 +1,28 @@
 """The text grid."""
 
 from collections.abc import Mapping, Set
+from math import prod
+from string import ascii_lowercase
 
 from life_logic import limits
 from life_logic.errors import LimitError
 from life_logic.wording import worded
 from life_logic.world.board import Board
-from life_logic.world.cells import Box, Cell, bounding_box, cell_text
+from life_logic.world.cells import Box, Cell, bounding_box, cell_text, corner_of, layers_of
+from life_logic.world.grids import CUBE
+from life_logic.world.states import States
 
 ALIVE, DEAD = "O", "."
+_SYMBOLS = f"{DEAD}{ALIVE}23456789{ascii_lowercase}"
+
+
+def symbol_of(state: int) -> str:
+    """A digit up to state 9, a letter up to 35, and + for any beyond."""
+    return _SYMBOLS[state] if state < len(_SYMBOLS) else "+"
+
+
+def state_marks(states: States) -> dict[Cell, str]:
+    return {cell: symbol_of(state) for cell, state in states.further().items()}
 
 
 def view_of(cells: Set[Cell], board: Board) -> Box:
@@ -16,24 +30,29 @@ def view_of(cells: Set[Cell], board: Board) -> Box:
     return board.box if board.finite else bounding_box(cells) or Box(0, 0, 1, 1)
 
 
+def layers_in_view(cells: Set[Cell], board: Board) -> range:
+    """The same for the cube's layers."""
+    return range(1, board.layers + 1) if board.finite else layers_of(cells)
+
+
 def heading(generation: int, cells: Set[Cell], board: Board) -> str:
     """The line above a grid. The plane has no corner, so there it says where the grid is."""
-    box = None if board.finite else bounding_box(cells)
-    where = f", top left {cell_text((box.left, box.top))}" if box else ""
+    where = f", top left {cell_text(corner_of(cells))}" if cells and not board.finite else ""
     return f"Generation {generation}, population {len(cells)}{where}"
 
 
-def check_printable(view: Box) -> None:
+def check_printable(view: Box, layers: int = 0) -> None:
     """Refuse a text grid that is too large."""
-    if view.width * view.height > limits.TEXT_GRID_CELLS:
+    size = (view.width, view.height, layers) if layers else (view.width, view.height)
+    if prod(size) + len("Layer 1") * layers > limits.TEXT_GRID_CELLS:
         mend = worded(
             cli="Use --format json or csv, or save it as RLE with -o.",
             python="Use the world's cells, or save it as RLE.",
             studio="Export it as RLE.",
         )
         raise LimitError(
-            f"A text grid of {view.width:,}x{view.height:,} is too large to print: the limit is "
-            f"{limits.TEXT_GRID_CELLS:,} cells. {mend}"
+            f"A text grid of {'x'.join(f'{side:,}' for side in size)} is too large to print: the "
+            f"limit is {limits.TEXT_GRID_CELLS:,} cells. {mend}"
         )
 
 
@@ -46,13 +65,16 @@ def text_grid(
 ) -> str:
     """One line a row. Each row of hexagons starts half a cell left of the one above."""
     view = view or view_of(cells, board)
+    if grid == CUBE:
+        return _layer_grids(cells, board, view, marks or {})
     check_printable(view)
     rows = [bytearray(DEAD.encode() * view.width) for _ in range(view.height)]
     for cell in cells:
         if view.holds(cell):
             rows[cell[1] - view.top][cell[0] - view.left] = ord(ALIVE)
     for cell, mark in (marks or {}).items():
-        rows[cell[1] - view.top][cell[0] - view.left] = ord(mark)
+        if view.holds(cell):
+            rows[cell[1] - view.top][cell[0] - view.left] = ord(mark)
     lines = [row.decode() for row in rows]
     if grid != "hex":
         return "\n".join(lines)
@@ -64,4 +86,17 @@ def text_grid(
     return "\n".join(
         (" " * (view.height - row) + " ".join(line)).rstrip()
         for row, line in enumerate(lines, start=1)
+    )
+
+
+def _layer_grids(cells: Set[Cell], board: Board, view: Box, marks: Mapping[Cell, str]) -> str:
+    symbols = dict.fromkeys(cells, ALIVE) | dict(marks)
+    layers = layers_in_view(symbols.keys(), board)
+    check_printable(view, len(layers))
+    by_layer: dict[int, dict[Cell, str]] = {}
+    for (column, row, layer), symbol in symbols.items():
+        by_layer.setdefault(layer, {})[column, row] = symbol
+    return "\n".join(
+        f"Layer {layer}\n{text_grid(frozenset(), board, 'square', view, by_layer.get(layer))}"
+        for layer in layers
     )

@@ -20,7 +20,7 @@ import life_logic as ll
 from life_logic import limits, resources
 from life_logic.datalog.rulebook import program_for
 from life_logic.engines.choice import engine_for
-from life_logic.engines.compiled import minimise
+from life_logic.engines.compiled import synthesis
 from life_logic.engines.compiled.circuit import ZERO, gates_of
 from life_logic.engines.compiled.emit import Processor, host
 from life_logic.engines.compiled.engine import CompiledEngine
@@ -30,7 +30,7 @@ from life_logic.language.program import open_program
 from life_logic.transition.derivation import derived, forget_derivations
 from life_logic.transition.joins import joins_of
 from life_logic.transition.usable import why_not_local
-from life_logic.world import GRIDS
+from life_logic.world import FLAT_GRIDS
 
 BORDERS = st.sampled_from([1, 2, 46, 47, 48, 62, 63, 64, 65, 95, 127, 128, 254, 255, 256, 257])
 
@@ -84,7 +84,7 @@ def test_compiled_equals_datalog_at_word_vector_and_tile_borders(small, columns,
 
 @settings(max_examples=25)
 @given(
-    st.sampled_from(GRIDS).flatmap(lambda grid: rules(grid, False)),
+    st.sampled_from(FLAT_GRIDS).flatmap(lambda grid: rules(grid, False)),
     st.tuples(*[st.integers(-9, 3)] * 2),
     st.lists(st.integers(1, 17), max_size=2),
 )
@@ -141,7 +141,7 @@ def test_threads_and_processors_change_no_result(kind, monkeypatch):
 def test_long_sides_are_joined_as_the_clauses_say(kind):
     world = ll.soup(0, (21, 21 if kind == "sphere" else 18), board=kind)
     asked = {(*row["A"], *row["B"]) for row in ll.query(world, "joined(A, B)")}
-    assert set(map(tuple, joins_of(world.board, world.rule).tolist())) == asked
+    assert set(map(tuple, joins_of(world.board, world.rule.grid).tolist())) == asked
 
 
 def test_published_facts():
@@ -166,16 +166,16 @@ def test_far_apart_gliders_and_settled_ash_are_cheap():
 def test_every_formulation_of_life_gets_the_same_circuit():
     def wiring(name):
         transition = derived(open_program(name), ll.parse_rule("Life"))
-        gates = gates_of(minimise.circuit_for.__wrapped__(transition))
+        gates = gates_of(synthesis.circuit_for.__wrapped__(transition))
         return [(one.operation, one.offset, *map(gates.index, one.inputs)) for one in gates]
 
     assert wiring("life") == wiring("nine_cell_sum") == wiring("two_lines") != wiring("almost_life")
 
 
 def test_a_wrong_circuit_is_never_used(monkeypatch):
-    monkeypatch.setattr(minimise, "_circuits", lambda *arguments: [ZERO])
+    monkeypatch.setattr(synthesis, "circuits_for", lambda *arguments: [(ZERO,)])
     with pytest.raises(AssertionError, match="does not match"):
-        minimise.circuit_for.__wrapped__(derived(open_program("life"), ll.parse_rule("B3/S23")))
+        synthesis.circuit_for.__wrapped__(derived(open_program("life"), ll.parse_rule("B3/S23")))
 
 
 def test_editing_a_clause_changes_the_result_with_a_warm_cache(cli, monkeypatch, tmp_path):

@@ -13,7 +13,7 @@ import life_logic as ll
 from life_logic.language.program import open_program
 from life_logic.search import search
 from life_logic.transition.derivation import derived
-from life_logic.world import GRIDS
+from life_logic.world import FLAT_GRIDS
 
 FINITE = ("bounded", "torus", "klein", "klein-top", "cross", "sphere", "honeycomb")
 GLIDER = drawn(".O. ..O OOO")
@@ -105,7 +105,7 @@ def test_parents_on_a_board_are_those_of_brute_force(world, generations, reachab
 
 
 @settings(max_examples=12)
-@given(st.sampled_from(GRIDS).flatmap(lambda grid: rules(grid, birth_on_0=False)), st.data())
+@given(st.sampled_from(FLAT_GRIDS).flatmap(lambda grid: rules(grid, birth_on_0=False)), st.data())
 def test_parents_on_the_plane_are_those_of_brute_force(rule, data):
     far = 10**10 - 5
     cells = data.draw(st.sampled_from([{(0, 0), (1, 1)}, set(box(2, 2, 0, 0)), {(0, 1), (1, 0)}]))
@@ -132,7 +132,7 @@ LIVELY = ["B3/S23", "B2/S34H", "B2o/S2m34H", "B2/S2-mH", "B2/S", "B34/S34", "B2/
 @settings(max_examples=30)
 @given(
     st.sampled_from(LIVELY).map(ll.parse_rule)
-    | st.sampled_from(GRIDS).flatmap(lambda grid: rules(grid, birth_on_0=False)),
+    | st.sampled_from(FLAT_GRIDS).flatmap(lambda grid: rules(grid, birth_on_0=False)),
     st.sampled_from([(4, 4), (4, 3), (3, 4), (1, 4)]),
     st.sampled_from([(1, 0, 0), (2, 0, 0), (4, 0, 0), (1, 1, 0), (4, 1, 1), (2, 0, -2)]),
 )

@@ -11,7 +11,7 @@ from life_logic import limits
 from life_logic.formats.golly import origin
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.writing import written
-from life_logic.world import GRIDS
+from life_logic.world import FLAT_GRIDS
 from life_logic.world.grids import steps_of
 from life_logic.world.symmetry import symmetries
 
@@ -53,7 +53,7 @@ def test_we_read_rules_and_placements_as_bgolly_does(rule, header):
     assert ll.advance(world, 4).cells == moved(bgolly(text, 4), *origin(world.board))
 
 
-@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("grid", FLAT_GRIDS)
 def test_the_grid_files_and_the_notation_agree_on_directions(grid):
     found = ll.query(ll.load("blinker", grid=grid), "step(D, X, Y)")
     assert {row["D"]: (row["X"], row["Y"]) for row in found} == steps_of(grid)
@@ -121,7 +121,7 @@ def test_spellings(text, rule):
     assert str(ll.parse_rule(text)) == rule
 
 
-@given(st.sampled_from(GRIDS).flatmap(rules))
+@given(st.sampled_from(FLAT_GRIDS).flatmap(rules))
 def test_every_rule_reads_back_from_its_name_and_its_map(rule):
     assert ll.parse_rule(str(rule)) == ll.parse_rule(rule.map_string()) == rule
 

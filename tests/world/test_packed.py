@@ -7,7 +7,8 @@ from oracle import moved
 
 from life_logic.world import Box, bounding_box, in_reading_order
 from life_logic.world.cells import slanted_span
-from life_logic.world.packing import from_array, pack, runs, to_array
+from life_logic.world.packed import pack
+from life_logic.world.packing import from_array, runs, to_array
 
 near = st.integers(-130, 130)
 cell_sets = st.frozensets(st.tuples(near | st.integers(-(10**9), 10**9), near))

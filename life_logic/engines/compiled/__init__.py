@@ -1,1 +1,1 @@
-"""The compiled engine: truth table, to circuit, to machine code. It needs the [all] extra."""
+"""The compiled engine: transition, to circuit, to machine code. It needs the [all] extra."""

@@ -1,20 +1,19 @@
-"""A finite board as one block of bits, in which the cell [c,r] is bit c of row r."""
+"""A finite board as a block of bits for each plane, in which the cell [c,r] is bit c of row r."""
 
 import ctypes
 import sys
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 import numpy as np
 
 from life_logic.engines.compiled.board_kernel import PARAMETERS, board_kernel
-from life_logic.engines.compiled.circuit import Gate
+from life_logic.engines.compiled.circuit import Circuit
 from life_logic.engines.compiled.emit import Processor
 from life_logic.engines.compiled.threads import Threads, address, aligned_zeros
 from life_logic.progress import heartbeat
 from life_logic.world import Board, Cell
-from life_logic.world.packed import HEIGHT, WIDTH, Integers, PackedCells, key_of, position_of
-from life_logic.world.packing import pack
+from life_logic.world.packed import HEIGHT, WIDTH, Integers, PackedCells, key_of, pack, position_of
 
 _CELLS_A_THREAD = 2**20
 _CELLS_A_CALL = 2**29  # some hundredths of a second, so that Ctrl-C is heard
@@ -22,7 +21,9 @@ _TILE_BYTES = WIDTH // 8
 
 
 class FiniteBoard:
-    def __init__(self, circuit: Gate, processor: Processor, board: Board, joins: Integers) -> None:
+    def __init__(
+        self, circuit: Circuit, processor: Processor, board: Board, joins: Integers
+    ) -> None:
         """`joins` has a line for each rim cell: its column and row, then those of its twin."""
         self._threads = Threads(board_kernel(circuit, processor))
         box = board.box
@@ -31,7 +32,9 @@ class FiniteBoard:
             (box.height + 1) // HEIGHT + 1,
         )
         words = -(-self._tiles_across * WIDTH // (64 * processor.lanes)) * processor.lanes
-        self._old, self._new = (aligned_zeros(self._bands * HEIGHT, words) for _ in range(2))
+        self._old, self._new = (
+            aligned_zeros(len(circuit), self._bands * HEIGHT, words) for _ in range(2)
+        )
         indents = (
             [board.indent(row) for row in range(board.rows + 1)] if board.traits.leans else [0]
         )
@@ -42,7 +45,7 @@ class FiniteBoard:
             )
         bits = joins[:, 1::2] * 64 * words + joins[:, ::2]
         self._joins = np.ascontiguousarray(bits[np.argsort(bits[:, 0])])
-        self._cells = 64 * words * board.rows
+        self._cells = 64 * words * board.rows * len(circuit)
         threads = min(self._threads.size, 1 + self._cells // _CELLS_A_THREAD, board.rows)
         rows = [1 + board.rows * i // threads for i in range(threads + 1)]
         # Each thread fills the rim beside its own rows, so no two write to one word.
@@ -53,6 +56,7 @@ class FiniteBoard:
         ]
         self._shares = [
             {
+                "plane_size": self._old[0].nbytes,
                 "stride": 8 * words,
                 "mask": address(self._mask),
                 "mask_stride": 8 * words if board.traits.leans else 0,
@@ -68,21 +72,27 @@ class FiniteBoard:
             )
         ]
 
-    def load(self, live: Set[Cell]) -> None:
-        cells = pack(live)
+    def load(self, planes: Sequence[Set[Cell]]) -> None:
         self._old[:] = 0
+        for plane, cells in enumerate(planes):
+            self._load(plane, pack(cells))
+
+    def planes(self) -> list[PackedCells]:
+        return [self._cells_of(plane) for plane in range(len(self._old))]
+
+    def _load(self, plane: int, cells: PackedCells) -> None:
         across, down = position_of(cells.keys)
         starts = np.searchsorted(down, np.arange(self._bands + 1)).tolist()
         for band, (start, stop) in enumerate(pairwise(starts)):
             octets = cells.tiles[start:stop, :, None].view(np.uint8)
-            self._band(band)[across[start:stop]] = octets[..., :_TILE_BYTES]
+            self._band(plane, band)[across[start:stop]] = octets[..., :_TILE_BYTES]
 
-    def cells(self) -> PackedCells:
+    def _cells_of(self, plane: int) -> PackedCells:
         room = np.zeros((self._bands * self._tiles_across, HEIGHT), np.uint64)
         keys, used = [], 0
         for band in range(self._bands):
             tiles = room[used : used + self._tiles_across]
-            tiles[..., None].view(np.uint8)[..., :_TILE_BYTES] = self._band(band)
+            tiles[..., None].view(np.uint8)[..., :_TILE_BYTES] = self._band(plane, band)
             lit = np.flatnonzero(tiles.any(axis=1))
             tiles[: len(lit)] = tiles[lit]
             keys.append(key_of(lit, band))
@@ -97,7 +107,7 @@ class FiniteBoard:
             heartbeat()
             self._call(min(at_once, generations - done))
         # The rim's rows are not stepped, so they still hold copies.
-        self._old[0] = self._old[self._shares[-1]["end_row"]] = 0
+        self._old[:, 0] = self._old[:, self._shares[-1]["end_row"]] = 0
         return generations
 
     def _call(self, generations: int) -> None:
@@ -117,9 +127,9 @@ class FiniteBoard:
         if generations % 2:
             self._old, self._new = self._new, self._old
 
-    def _band(self, band: int) -> "np.typing.NDArray[np.uint8]":
+    def _band(self, plane: int, band: int) -> "np.typing.NDArray[np.uint8]":
         """A view of one band of tiles, as [tile, row, byte]."""
-        rows = self._old[band * HEIGHT : (band + 1) * HEIGHT].view(np.uint8)
+        rows = self._old[plane, band * HEIGHT : (band + 1) * HEIGHT].view(np.uint8)
         return (
             rows[:, : self._tiles_across * _TILE_BYTES]
             .reshape(HEIGHT, -1, _TILE_BYTES)

@@ -8,12 +8,13 @@ from functools import lru_cache
 
 from llvmlite import ir
 
-from life_logic.engines.compiled.circuit import Gate
+from life_logic.engines.compiled.circuit import Circuit, planes_seen_by_neighbours
 from life_logic.engines.compiled.emit import WORD, Kernel, Processor, Value, Writer
 
 PARAMETERS = (
     "old",  # the cells now
     "new",  # room for the next generation; the two then change places
+    "plane_size",  # bytes from one plane to the next
     "stride",  # bytes from one row to the next
     "mask",  # which cells are on the board
     "mask_stride",  # 0 if that is the same in every row
@@ -32,12 +33,13 @@ _SPINS_BEFORE_YIELDING = 5_000
 
 
 @lru_cache(maxsize=32)
-def board_kernel(circuit: Gate, processor: Processor) -> Kernel:
+def board_kernel(circuit: Circuit, processor: Processor) -> Kernel:
     w = Writer(PARAMETERS, processor)
     given = w.given
     arrays = [given["old"], given["new"]]
     with w.loop(0, given["generations"], carried=arrays) as generation:
-        _fill_rim(w, arrays[0])
+        for plane in planes_seen_by_neighbours(circuit):
+            _fill_rim(w, w.sum(arrays[0], (given["plane_size"], plane)))
         _wait_for_all(w, w.sum((generation, 2), 1))
         with w.loop(given["first_row"], given["end_row"], _ROWS_IN_A_BAND) as top:
             rows = top, w.least(w.sum(top, _ROWS_IN_A_BAND), given["end_row"])
@@ -49,21 +51,28 @@ def board_kernel(circuit: Gate, processor: Processor) -> Kernel:
 
 
 def _step_strip(
-    w: Writer, circuit: Gate, rows: tuple[Value, Value], old: Value, new: Value, mask: Value
+    w: Writer, circuit: Circuit, rows: tuple[Value, Value], old: Value, new: Value, mask: Value
 ) -> None:
     code, stride = w.code, w.given["stride"]
 
-    def read(row: Value) -> dict[int, Value]:
-        before, cells, after = (w.load(w.vector, old, (row, stride), shift) for shift in (-8, 0, 8))
+    olds, news = (
+        [w.sum(start, (w.given["plane_size"], plane)) for plane in range(len(circuit))]
+        for start in (old, new)
+    )
+
+    def read(plane: int, row: Value) -> dict[int, Value]:
+        before, cells, after = (
+            w.load(w.vector, olds[plane], (row, stride), shift) for shift in (-8, 0, 8)
+        )
         return {
             -1: code.or_(code.add(cells, cells), code.lshr(before, w.splat(63))),
             0: cells,
             1: code.or_(code.lshr(cells, w.splat(1)), code.shl(after, w.splat(63))),
         }
 
-    def write(row: Value, cells: Value) -> None:
+    def write(plane: int, row: Value, cells: Value) -> None:
         on_board = w.load(w.vector, mask, (row, w.given["mask_stride"]))
-        w.store(code.and_(cells, on_board), new, (row, stride))
+        w.store(code.and_(cells, on_board), news[plane], (row, stride))
 
     w.walk_down(circuit, rows, read, write)
 

@@ -1,6 +1,6 @@
 """Boolean circuits over a cell and its neighbours."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Gate:
-    """and, or, xor, not, 0, 1, or the input `cell` at an offset from the centre.
+    """and, or, xor, not, 0, 1, or the input `cell`: one plane, at an offset from the centre.
 
     A gate that several others take as an input is computed once.
     """
@@ -19,7 +19,11 @@ class Gate:
     operation: str
     inputs: tuple["Gate", ...] = ()
     offset: Cell = (0, 0)
+    plane: int = 0
 
+
+Circuit = tuple[Gate, ...]
+"""An output for each plane, the first being the live cells."""
 
 ZERO, ONE = Gate("0"), Gate("1")
 
@@ -39,8 +43,8 @@ def adder(bits: list[Gate]) -> tuple[Gate, Gate]:
     return gate("xor", either, c), gate("or", both, gate("and", either, c))
 
 
-def gates_of(output: Gate) -> list[Gate]:
-    """Every gate that the output needs, each once and after its inputs."""
+def gates_of(circuit: Circuit) -> list[Gate]:
+    """Every gate that the outputs need, each once and after its inputs."""
     found: dict[Gate, None] = {}
 
     def visit(one: Gate) -> None:
@@ -49,14 +53,17 @@ def gates_of(output: Gate) -> list[Gate]:
                 visit(each)
             found[one] = None
 
-    visit(output)
+    for output in circuit:
+        visit(output)
     return list(found)
 
 
 def evaluate(
-    output: Gate, leaf: Callable[[Gate], T | None], operations: Mapping[str, Callable[..., T]]
-) -> T:
-    """The output's value. `leaf` gives the value of each input, and of any gate that it knows."""
+    outputs: Iterable[Gate],
+    leaf: Callable[[Gate], T | None],
+    operations: Mapping[str, Callable[..., T]],
+) -> list[T]:
+    """The outputs' values. `leaf` gives the value of each input, and of any gate that it knows."""
     values: dict[Gate, T] = {}
 
     def value(one: Gate) -> T:
@@ -67,4 +74,13 @@ def evaluate(
             )
         return values[one]
 
-    return value(output)
+    return list(map(value, outputs))
+
+
+def size_of(circuit: Circuit) -> int:
+    """How many instructions it takes. Processors mostly fold a `not` into the next one."""
+    return sum(3 if len(one.inputs) == 2 else len(one.inputs) for one in gates_of(circuit))
+
+
+def planes_seen_by_neighbours(circuit: Circuit) -> list[int]:
+    return sorted({one.plane for one in gates_of(circuit) if one.offset != (0, 0)})

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
 
-from life_logic.engines.compiled.circuit import Gate, evaluate, gates_of
+from life_logic.engines.compiled.circuit import Circuit, Gate, evaluate, gates_of
 
 Value = Any
 """A value in the code being written."""
@@ -146,12 +146,12 @@ class Writer:
 
     def walk_down(
         self,
-        circuit: Gate,
+        circuit: Circuit,
         rows: tuple[Value, Value],
-        read: Callable[[Value], Mapping[int, Value]],
-        write: Callable[[Value, Value], None],
+        read: Callable[[int, Value], Mapping[int, Value]],
+        write: Callable[[int, Value, Value], None],
     ) -> None:
-        """Apply the circuit to a range of rows. `read` gives a row's cells at -1, 0 and +1 across.
+        """Apply the circuit to a range of rows. `read` gives a plane's row at -1, 0 and +1 across.
 
         Each row is read once. Gates that see only that row are computed then, and kept in
         registers while the row passes from below the centre to above it.
@@ -168,13 +168,12 @@ class Writer:
         }
 
         def partial_results(row: Value) -> list[Value]:
-            cells = read(row)
-            return [
-                evaluate(
-                    k, lambda g: cells[g.offset[0]] if g.operation == "cell" else None, operations
-                )
-                for k in kinds
-            ]
+            cells = [read(plane, row) for plane in range(len(circuit))]
+            return evaluate(
+                kinds,
+                lambda g: cells[g.plane][g.offset[0]] if g.operation == "cell" else None,
+                operations,
+            )
 
         kept = partial_results(self.sum(rows[0], -1)) + partial_results(rows[0])
         with self.loop(*rows, carried=kept) as row:
@@ -183,21 +182,22 @@ class Writer:
                 key: window[(down + 1) * len(kinds) + kinds.index(kind)]
                 for key, (kind, down) in row_gates.items()
             }
-            write(row, evaluate(circuit, known.get, operations))
+            for plane, cells in enumerate(evaluate(circuit, known.get, operations)):
+                write(plane, row, cells)
             kept[:] = window[len(kinds) :]
 
 
-def _row_gates(circuit: Gate) -> dict[Gate, tuple[Gate, int]]:
+def _row_gates(circuit: Circuit) -> dict[Gate, tuple[Gate, int]]:
     """The last gates that see a single row: for each, one gate that stands for its like in every
     row, and which row it sees."""
     single: dict[Gate, tuple[Gate, int]] = {}
     kinds: dict[object, Gate] = {}
-    needed = [circuit]
+    needed = list(circuit)
     for one in gates_of(circuit):
         inputs = [single[each] for each in one.inputs if each in single]
         rows = {one.offset[1]} if one.operation == "cell" else {row for _, row in inputs}
         if len(rows) == 1 and len(inputs) == len(one.inputs):
-            kind = one.operation, one.offset[0], *(each for each, _ in inputs)
+            kind = one.operation, one.plane, one.offset[0], *(each for each, _ in inputs)
             single[one] = kinds.setdefault(kind, one), rows.pop()
         else:
             needed += one.inputs

@@ -1,14 +1,16 @@
 """The compiled engine: the same cells as pyDatalog gives, from the program's transition."""
 
-from collections.abc import Set
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from life_logic import limits, resources
-from life_logic.errors import LimitError
+from life_logic.errors import LimitError, NotLocalError
 from life_logic.language.program import Program
-from life_logic.world import Board, Cell, Rule, World
+from life_logic.transition.memory import memory_of
+from life_logic.transition.states import rule_for
+from life_logic.world import CUBE, Board, Rule, World
+from life_logic.world.planes import footprint, memory_planes, planes_of, state_planes, with_planes
 from life_logic.world.state import OutgrownError
+from life_logic.world.text import view_of
 
 if TYPE_CHECKING:
     from life_logic.engines.compiled.emit import Processor
@@ -31,15 +33,18 @@ class CompiledEngine:
         # Imported late, so that asking what this engine costs needs neither NumPy nor llvmlite.
         from life_logic.transition.usable import transition_on
 
+        if rule.grid == CUBE:
+            raise NotLocalError("It steps flat grids, and this is the cube.")
         resources.require_extra("The much faster compiled engine", "llvmlite")
         transition, board = transition_on(board, rule, program)
 
         from life_logic.engines.compiled.space import space_for
 
         self.keeps_light_speed = not transition.births_from_nothing
-        self.remembers = False
-        self._space = space_for(transition, board, rule, processor)
-        self._held: Set[Cell] | None = None
+        self.memory, self._rule = memory_of(program, rule), rule_for(program, rule)
+        self._planes = state_planes(transition.states) + memory_planes(self.memory)
+        self._space = space_for(transition, self.memory, board, processor)
+        self._held: World | None = None
 
     def advance(self, world: World, generations: int = 1) -> World:
         """The world so many generations later."""
@@ -63,22 +68,19 @@ class CompiledEngine:
             return world
         # Going on from the last answer needs no loading, and lets sleeping tiles sleep on.
         held, self._held = self._held, None
-        if world.cells is not held:
-            self._space.load(world.cells)
+        if world is not held:
+            planes = planes_of(world)
+            self._space.load([planes.get(name, frozenset()) for name in self._planes])
         done = self._space.step(generations)
-        later = replace(
-            world,
-            cells=self._space.cells(),
-            previous=frozenset(),
-            generation=world.generation + done,
-        )
+        planes = dict(zip(self._planes, self._space.planes(), strict=True))
+        later = with_planes(world, planes, rule=self._rule, generation=world.generation + done)
         if done < generations:
             raise OutgrownError(
                 f"In generation {later.generation:,} the pattern has grown to the memory limit of "
-                f"{limits.TILES:,} tiles. Stop earlier, or use a finite board.",
+                f"{limits.TILES // len(planes):,} tiles. Stop earlier, or use a finite board.",
                 later,
             )
-        self._held = later.cells
+        self._held = later
         return later
 
     @classmethod
@@ -89,5 +91,5 @@ class CompiledEngine:
 
 def _room(world: World) -> int:
     """The steps from the live cells to the limit of the coordinates; at least 1."""
-    box = world.box
+    box = view_of(footprint(world), world.board)
     return max(1, limits.COORDINATE - max(-box.left, -box.top, box.right, box.bottom))

@@ -6,56 +6,30 @@ rows where it must be on and those where it must be off; the other rows are free
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from random import Random
 
-from life_logic.engines.compiled.circuit import ONE, ZERO, Gate, adder, evaluate, gate, gates_of
-from life_logic.transition.transition import Transition
-from life_logic.world.grids import BITS, steps_of
-from life_logic.world.neighbourhood import all_neighbourhoods
+from life_logic.engines.compiled.circuit import ONE, ZERO, Circuit, Gate, gate
 
 _ORDERS_TRIED = 40
+_SIGNALS_OF_A_SMALL_TABLE = 9  # each one more doubles the work, so half as many orders are tried
 
 
-@lru_cache(maxsize=64)
-def circuit_for(table: Transition) -> Gate:
-    """The smallest circuit found, checked against every row of the table."""
-    cases = all_neighbourhoods(table.grid)
-    columns = {(0, 0): _column([case.alive for case in cases])} | {
-        offset: _column([bool(case.shape & BITS[direction]) for case in cases])
-        for direction, offset in steps_of(table.grid).items()
-    }
-    wanted, every_row = _column([table.says(case) for case in cases]), 2 ** len(cases) - 1
-    operations = _bitwise(every_row)
-
-    def column_of(output: Gate) -> int:
-        return evaluate(
-            output, lambda g: columns[g.offset] if g.operation == "cell" else None, operations
-        )
-
-    cells = [Gate("cell", offset=offset) for offset in sorted(columns)]
-    candidates: list[Gate] = []
-    for signals in _sums(cells):
-        candidates += _circuits(signals, list(map(column_of, signals)), wanted, len(cases))
-    candidates = candidates or list(
-        _circuits(cells, list(map(column_of, cells)), wanted, len(cases))
-    )
-    best = min(candidates, key=size_of)
-    if column_of(best) != wanted:
-        raise AssertionError(f"The circuit for {table.rule} does not match its table.")
-    return best
+def circuits_for(signals: list[Gate], functions: Sequence[tuple[int, int]]) -> Iterator[Circuit]:
+    """Several circuits, with an output for each (on, off). The first signal alternates fastest."""
+    random, columns = Random(0), plain_columns(len(signals))
+    halvings = max(0, len(signals) - _SIGNALS_OF_A_SMALL_TABLE)
+    for trial in range(_ORDERS_TRIED // 2**halvings):
+        order = random.sample(range(len(signals)), len(signals))
+        diagram = _Diagram(signals, columns, by_difference=trial % 2 == 1)
+        yield tuple(diagram.build(on, off, order)[0] for on, off in functions)
 
 
-def size_of(output: Gate) -> int:
-    """How many instructions the circuit takes. Processors mostly fold a `not` into the next one."""
-    return sum(3 if len(one.inputs) == 2 else len(one.inputs) for one in gates_of(output))
+def plain_columns(count: int) -> list[int]:
+    """The columns of a table's own inputs: row r has the bits of the number r."""
+    return [int(("1" * 2**i + "0" * 2**i) * 2 ** (count - 1 - i), 2) for i in range(count)]
 
 
-def _column(bits: Sequence[bool]) -> int:
-    return sum(bit << row for row, bit in enumerate(bits))
-
-
-def _bitwise(every_row: int) -> dict[str, Callable[..., int]]:
+def bitwise(every_row: int) -> dict[str, Callable[..., int]]:
     return {
         "and": operator.and_,
         "or": operator.or_,
@@ -66,40 +40,13 @@ def _bitwise(every_row: int) -> dict[str, Callable[..., int]]:
     }
 
 
-def _sums(cells: list[Gate]) -> Iterator[list[Gate]]:
-    """The centre with the bits of the block's sum, added up less or more far.
-
-    Rows are summed first, because a row's sum then serves the rows above and below it as well.
-    """
-    centre = next(cell for cell in cells if cell.offset == (0, 0))
-    rows = [adder([cell for cell in cells if cell.offset[1] == down]) for down in (-1, 0, 1)]
-    ones, carry = adder([row[0] for row in rows])
-    twos, fours = adder([row[1] for row in rows])
-    yield [centre, ones, carry, twos, fours]
-    yield [centre, ones, *adder([carry, twos]), fours]
-
-
-def _circuits(signals: list[Gate], columns: list[int], wanted: int, rows: int) -> Iterator[Gate]:
-    """Circuits that give the wanted column from these signals; none if they do not decide it."""
-    on = off = 0
-    for row in range(rows):
-        bit = 1 << sum((column >> row & 1) << i for i, column in enumerate(columns))
-        on, off = (on | bit, off) if wanted >> row & 1 else (on, off | bit)
-    if not on & off:
-        random, size = Random(0), 2 ** len(signals)
-        plain = [_column([bool(row >> i & 1) for row in range(size)]) for i in range(len(signals))]
-        for trial in range(_ORDERS_TRIED):
-            order = random.sample(range(len(signals)), len(signals))
-            yield _Diagram(signals, plain, by_difference=trial % 2 == 1).build(on, off, order)[0]
-
-
 class _Diagram:
     """A decision diagram that splits on one signal after another, and reuses whatever fits."""
 
     def __init__(self, signals: list[Gate], columns: list[int], by_difference: bool) -> None:
         self._signals = list(zip(signals, columns, strict=True))
         self._every_row = 2**2 ** len(signals) - 1
-        self._operations, self._by_difference = _bitwise(self._every_row), by_difference
+        self._operations, self._by_difference = bitwise(self._every_row), by_difference
         self._made = {0: ZERO, self._every_row: ONE} | dict(zip(columns, signals, strict=True))
 
     def build(self, on: int, off: int, order: list[int]) -> tuple[Gate, int]:

@@ -3,12 +3,12 @@
 A pass is eight generations, so still lifes, blinkers and all other ash of period 2, 4 or 8 sleep.
 """
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 import numpy as np
 
 from life_logic import limits
-from life_logic.engines.compiled.circuit import Gate
+from life_logic.engines.compiled.circuit import Circuit
 from life_logic.engines.compiled.emit import Processor
 from life_logic.engines.compiled.plane_kernel import (
     AROUND,
@@ -29,10 +29,11 @@ from life_logic.world.packed import (
     Integers,
     PackedCells,
     distinct,
+    from_tiles,
     key_of,
+    pack,
     position_of,
 )
-from life_logic.world.packing import pack
 
 _FIRST = NOBODY + 1
 _STEPS = [key_of(*step) for step in AROUND]
@@ -41,36 +42,32 @@ _COUNT, _GENERATIONS = PARAMETERS.index("count"), PARAMETERS.index("generations"
 
 
 class Plane:
-    def __init__(self, circuit: Gate, processor: Processor) -> None:
+    def __init__(self, circuit: Circuit, processor: Processor) -> None:
         self._threads = Threads(plane_kernel(circuit, processor))
+        self._depth, self._most_tiles = len(circuit), limits.TILES // len(circuit)
 
-    def load(self, live: Set[Cell]) -> None:
+    def load(self, planes: Sequence[Set[Cell]]) -> None:
         """Start afresh, with tiles for these cells and for the margins that they touch."""
-        cells = pack(live)
-        rows = {-1: cells.tiles[:, :MARGIN], 0: cells.tiles, 1: cells.tiles[:, -MARGIN:]}
-        zones = {down: np.bitwise_or.reduce(some, axis=1) for down, some in rows.items()}
-        touched = [
-            cells.keys[zones[y] & np.uint64(SIDE_MASKS[x]) != 0] + key_of(x, y) for x, y in AROUND
-        ]
-        keys = distinct(np.concatenate(touched))
+        packed = list(map(pack, planes))
+        keys = distinct(np.concatenate([some for cells in packed for some in _touched(cells)]))
         self._used = _FIRST + len(keys)
-        self._make_room(max(self._used, min(2 * self._used + 1024, _FIRST + limits.TILES)))
+        self._make_room(max(self._used, min(2 * self._used + 1024, _FIRST + self._most_tiles)))
         self._keys[_FIRST : self._used] = keys
         self._numbers = dict(zip(keys.tolist(), range(_FIRST, self._used), strict=True))
-        self._tiles[_FIRST + np.searchsorted(keys, cells.keys), 0] = cells.tiles
+        for plane, cells in enumerate(packed):
+            self._tiles[_FIRST + np.searchsorted(keys, cells.keys), 0, plane] = cells.tiles
         for side, step in enumerate(_STEPS):
             at = np.minimum(np.searchsorted(keys, keys + step), len(keys) - 1)
             self._links[_FIRST : self._used, side] = np.where(
                 keys[at] == keys + step, _FIRST + at, EMPTY
             )
         self._missing = (self._links == EMPTY) @ (1 << np.arange(len(AROUND)))
-        self._last_pass, self._is_crowded = 0, len(keys) > limits.TILES * 0.95
+        self._last_pass, self._is_crowded = 0, len(keys) > self._most_tiles * 0.95
 
-    def cells(self) -> PackedCells:
+    def planes(self) -> list[PackedCells]:
         order = _FIRST + np.argsort(self._keys[_FIRST : self._used])
-        tiles = self._tiles[order, self._faces[order]]
-        lit = tiles.any(axis=1)
-        return PackedCells(self._keys[order[lit]], tiles[lit])
+        keys, faces = self._keys[order], self._faces[order]
+        return [from_tiles(keys, self._tiles[order, faces, plane]) for plane in range(self._depth)]
 
     def step(self, generations: int) -> int:
         """Advance, and tell by how much: by less than asked if the tiles ran out."""
@@ -78,7 +75,7 @@ class Plane:
         while done < generations:
             heartbeat()
             if self._is_full:
-                self.load(self.cells())  # drops the tiles that life has left
+                self.load(self.planes())  # drops the tiles that life has left
             if self._is_crowded:
                 break
             length = min(MARGIN, generations - done)
@@ -88,7 +85,7 @@ class Plane:
         return done
 
     def _make_room(self, count: int) -> None:
-        self._tiles = aligned_zeros(count, 2, HEIGHT)
+        self._tiles = aligned_zeros(count, 2, self._depth, HEIGHT)
         self._keys, self._active, self._changes = (np.zeros(count, np.int64) for _ in range(3))
         self._links, self._faces = (
             np.zeros((count, len(AROUND)), np.int64),
@@ -161,3 +158,10 @@ class Plane:
             if other not in (EMPTY, tile):
                 self._links[other, 8 - side] = tile
                 self._missing[other] -= 1 << 8 - side
+
+
+def _touched(cells: PackedCells) -> list[Integers]:
+    """The keys of the tiles that have some of the cells, or have them in their margins."""
+    rows = {-1: cells.tiles[:, :MARGIN], 0: cells.tiles, 1: cells.tiles[:, -MARGIN:]}
+    zones = {down: np.bitwise_or.reduce(some, axis=1) for down, some in rows.items()}
+    return [cells.keys[zones[y] & np.uint64(SIDE_MASKS[x]) != 0] + key_of(x, y) for x, y in AROUND]

@@ -6,10 +6,11 @@ between lanes, and it stays in the first-level cache until the pass is done.
 """
 
 from functools import lru_cache, reduce
+from typing import NamedTuple
 
 from llvmlite import ir
 
-from life_logic.engines.compiled.circuit import Gate
+from life_logic.engines.compiled.circuit import Circuit
 from life_logic.engines.compiled.emit import BYTE, WORD, Kernel, Processor, Value, Writer
 from life_logic.world.packed import HEIGHT, WIDTH
 
@@ -21,7 +22,7 @@ EMPTY, NOBODY = 0, 1
 """Two reserved tiles: the one that stands for all missing ones, and one to wake in vain."""
 
 PARAMETERS = (
-    "tiles",  # two copies of each tile's 64 words
+    "tiles",  # two copies of each tile: 64 words for each plane
     "faces",  # a byte for each tile: which copy is current; the other is written
     "links",  # nine tile numbers for each tile
     "active",  # the tiles to step
@@ -32,16 +33,24 @@ PARAMETERS = (
     "awake",  # out: a byte for each tile, set if it must be stepped next time
 )
 
-_TILE_BYTES = 8 * HEIGHT
+_PLANE_BYTES = 8 * HEIGHT
 _ROWS = HEIGHT + 2 * MARGIN
 _TAKEN_AT_ONCE = 64
 
 
+class _Plane(NamedTuple):
+    number: Value
+    depth: int
+    """How many planes there are."""
+    buffer: Value
+    """Where the first one's rows are worked on. The others follow."""
+
+
 @lru_cache(maxsize=32)
-def plane_kernel(circuit: Gate, processor: Processor) -> Kernel:
+def plane_kernel(circuit: Circuit, processor: Processor) -> Kernel:
     w = Writer(PARAMETERS, processor)
-    code, given = w.code, w.given
-    room = code.alloca(w.vector, _ROWS)
+    code, given, depth = w.code, w.given, len(circuit)
+    room = code.alloca(w.vector, len(circuit) * _ROWS)
     room.align = 64
     buffer = code.ptrtoint(room, WORD)
     with w.repeat() as (_, go_on_if):
@@ -57,16 +66,24 @@ def plane_kernel(circuit: Gate, processor: Processor) -> Kernel:
             links = [
                 w.sum(given["links"], (w.load(WORD, given["active"], (p, 8)), 72)) for p in places
             ]
-            _gather(w, links, buffer)
+            with w.loop(0, depth) as plane:
+                _gather(w, links, _Plane(plane, depth, buffer))
             _step(w, circuit, buffer)
-            _scatter(w, links, places, buffer)
+            changes = [w.splat(0)]
+            with w.loop(0, depth, carried=changes) as plane:
+                changes[0] = code.or_(changes[0], _scatter(w, links, _Plane(plane, depth, buffer)))
+            _wake(w, links, places, changes[0])
     return w.finish()
 
 
-def _copy_of(w: Writer, tile: Value, current: bool = True) -> Value:
+def _rows_of(w: Writer, buffer: Value, plane: Value) -> Value:
+    return w.sum(buffer, (plane, _ROWS * 8 * w.lanes))
+
+
+def _copy_of(w: Writer, tile: Value, plane: _Plane, current: bool = True) -> Value:
     face = w.code.zext(w.load(BYTE, w.given["faces"], tile), WORD)
     copy = w.sum((tile, 2), face if current else w.code.xor(face, WORD(1)))
-    return w.sum(w.given["tiles"], (copy, _TILE_BYTES))
+    return w.sum(w.given["tiles"], (copy, plane.depth * _PLANE_BYTES), (plane.number, _PLANE_BYTES))
 
 
 def _transposed(w: Writer, vectors: list[Value]) -> list[Value]:
@@ -83,14 +100,14 @@ def _transposed(w: Writer, vectors: list[Value]) -> list[Value]:
     return vectors
 
 
-def _gather(w: Writer, links: list[Value], buffer: Value) -> None:
-    code, size = w.code, 8 * w.lanes
+def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
+    code, size, buffer = w.code, 8 * w.lanes, _rows_of(w, plane.buffer, plane.number)
     with w.loop(0, 3) as band:  # the margin above, the tile's own rows, the margin below
         top = w.sum((band, HEIGHT), MARGIN - HEIGHT)
         start = code.select(w.less(top, 0), WORD(0), top)
         sources = [
             [
-                w.sum(_copy_of(w, w.load(WORD, link, (band, 24), 8 * side)), (top, -8))
+                w.sum(_copy_of(w, w.load(WORD, link, (band, 24), 8 * side), plane), (top, -8))
                 for side in range(3)
             ]
             for link in links
@@ -108,23 +125,27 @@ def _gather(w: Writer, links: list[Value], buffer: Value) -> None:
                 w.store(vector, buffer, (row, size), i * size)
 
 
-def _step(w: Writer, circuit: Gate, buffer: Value) -> None:
-    size = 8 * w.lanes
+def _step(w: Writer, circuit: Circuit, buffer: Value) -> None:
+    size, buffers = 8 * w.lanes, [_rows_of(w, buffer, plane) for plane in range(len(circuit))]
 
-    def read(row: Value) -> dict[int, Value]:
-        cells = w.load(w.vector, buffer, (row, size))
+    def write(plane: int, row: Value, cells: Value) -> None:
+        w.store(cells, buffers[plane], (row, size))
+
+    def read(plane: int, row: Value) -> dict[int, Value]:
+        cells = w.load(w.vector, buffers[plane], (row, size))
         return {-1: w.code.add(cells, cells), 0: cells, 1: w.code.lshr(cells, w.splat(1))}
 
     # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
     with w.loop(w.sum(MARGIN + 1, (w.given["generations"], -1)), MARGIN + 1) as skipped:
         rows = skipped, w.sum(_ROWS, (skipped, -1))
-        w.walk_down(circuit, rows, read, lambda row, cells: w.store(cells, buffer, (row, size)))
+        w.walk_down(circuit, rows, read, write)
 
 
-def _scatter(w: Writer, links: list[Value], places: list[Value], buffer: Value) -> None:
-    code, size = w.code, 8 * w.lanes
+def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:
+    """Write the tiles back. For each, it gives a bit for each neighbour whose margin changed."""
+    code, size, buffer = w.code, 8 * w.lanes, _rows_of(w, plane.buffer, plane.number)
     tiles = [w.load(WORD, link, 8 * AROUND.index((0, 0))) for link in links]
-    copies = [(_copy_of(w, tile), _copy_of(w, tile, current=False)) for tile in tiles]
+    copies = [(_copy_of(w, tile, plane), _copy_of(w, tile, plane, current=False)) for tile in tiles]
     changed = []
     for start, stop in (0, MARGIN), (MARGIN, HEIGHT - MARGIN), (HEIGHT - MARGIN, HEIGHT):
         differences = [w.splat(0)] * w.lanes
@@ -148,6 +169,11 @@ def _scatter(w: Writer, links: list[Value], places: list[Value], buffer: Value) 
             "!=", code.and_(zones[down], w.splat(SIDE_MASKS[across])), w.splat(0)
         )
         bits = code.or_(bits, code.select(differs, w.splat(1 << bit), w.splat(0)))
+    return bits
+
+
+def _wake(w: Writer, links: list[Value], places: list[Value], bits: Value) -> None:
+    code = w.code
     for lane, (link, place) in enumerate(zip(links, places, strict=True)):
         own = code.extract_element(bits, ir.IntType(32)(lane))
         w.store(own, w.given["changes"], (place, 8))

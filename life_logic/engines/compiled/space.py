@@ -2,17 +2,17 @@
 
 from life_logic.engines.compiled.board import FiniteBoard
 from life_logic.engines.compiled.emit import Processor, host
-from life_logic.engines.compiled.minimise import circuit_for
 from life_logic.engines.compiled.plane import Plane
+from life_logic.engines.compiled.synthesis import circuit_for
 from life_logic.transition.joins import joins_of
 from life_logic.transition.transition import Transition
-from life_logic.world import Board, Rule
+from life_logic.world import Board
 
 
 def space_for(
-    transition: Transition, board: Board, rule: Rule, processor: Processor | None
+    transition: Transition, memory: int, board: Board, processor: Processor | None
 ) -> FiniteBoard | Plane:
-    circuit, processor = circuit_for(transition), processor or host()
+    circuit, processor = circuit_for(transition, memory), processor or host()
     if board.finite:
-        return FiniteBoard(circuit, processor, board, joins_of(board, rule))
+        return FiniteBoard(circuit, processor, board, joins_of(board, transition.grid))
     return Plane(circuit, processor)

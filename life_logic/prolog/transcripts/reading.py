@@ -12,6 +12,7 @@ from life_logic.prolog.transcripts import lists
 from life_logic.prolog.transcripts.grids import UnreadError, grid_readings
 from life_logic.prolog.transcripts.leftovers import first_picture_line
 from life_logic.prolog.transcripts.transcript import Size, Transcript
+from life_logic.world import Cell
 
 # A terminal's codes, SWI-Prolog's prompt for input, and a chat's fence.
 _NO_PART_OF_A_LINE = re.compile(r"(?m)\x1b(?:\[[0-9;?]*[A-Za-z]|c)|[\f\v\0]|^(?:\|: )+|^```\w*$")
@@ -150,7 +151,7 @@ def _with_matrices_unfolded(text: str) -> tuple[list[str], list[int]]:
     return lines, origins
 
 
-def _is_shown(cells: frozenset[tuple[int, int]], reading: Transcript) -> bool:
+def _is_shown(cells: frozenset[Cell], reading: Transcript) -> bool:
     from_zero = frozenset((column + 1, row + 1) for column, row in cells)
     return cells in reading.generations or from_zero in reading.generations
 

@@ -1,0 +1,48 @@
+"""A cell has one next state. Clauses that give it two, or one that there is not, are shown."""
+
+from collections.abc import Set
+
+from life_logic import limits
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.solver import Solver
+from life_logic.errors import Fault, LifeLogicError, Place
+from life_logic.language.clauses import Atom, Clause
+from life_logic.world import Cell, cell_text
+
+
+class NoOneStateError(LifeLogicError):
+    """The clauses do not give some cell exactly one of the states that there are."""
+
+
+def only_state(
+    cell: Cell, answers: Set[int], generation: int, book: Rulebook, solver: Solver
+) -> int:
+    """The cell's next state, from the answers that next_state has for it."""
+    follows_the_rule = "state_count" in book.asked
+    count = book.rule.states if follows_the_rule else limits.STATES
+    states = sorted(answers)[:2]
+    if len(states) == 1 and 0 <= states[0] < count:
+        return states[0]
+    clauses = "\n".join(
+        str(Fault(_place_giving(cell, state, book, solver), f"this clause gives it state {state}"))
+        for state in states
+    )
+    where = f"{cell_text(cell)} after generation {generation:,}"
+    if len(states) > 1:
+        raise NoOneStateError(
+            f"next_state has two answers for {where}.\n{clauses}\n"
+            "A cell has one next state. Add a goal that keeps the two cases apart."
+        )
+    whose = f"The states of {book.rule}" if follows_the_rule else "States"
+    raise NoOneStateError(
+        f"next_state has no proper answer for {where}.\n{clauses}\n"
+        f"{whose} run from 0 to {count - 1}. Add a goal that keeps within them."
+    )
+
+
+def _place_giving(cell: Cell, state: int, book: Rulebook, solver: Solver) -> Place:
+    return next(
+        clause.place
+        for clause in book.own.flat[book.goal]
+        if solver.rows(Clause(Atom("", clause.head.arguments), clause.body), (cell, state))
+    )

@@ -1,0 +1,71 @@
+"""The relations that every program may use. docs/rule-language.md describes them."""
+
+from collections.abc import Iterable, Mapping
+
+from life_logic import limits
+from life_logic.language.sorts import CELL, CUBE_CELL, Number, Signature, Text
+from life_logic.world.grids import CUBE, steps_of
+
+NEXT_ALIVE, NEXT_STATE = "next_alive", "next_state"
+STATE = Number(0, limits.STATES - 1)
+RULE_LISTS = {"birth_config", "survival_config", "birth_shape", "survival_shape"}
+
+
+def goal_among(defined: Iterable[str]) -> str:
+    """What a program with these relations is asked. With next_alive, it has two states."""
+    names = set(defined)
+    return NEXT_STATE if NEXT_STATE in names and NEXT_ALIVE not in names else NEXT_ALIVE
+
+
+def goal_signature(goal: str, cell: Signature) -> Signature:
+    return (cell, STATE) if goal == NEXT_STATE else (cell,)
+
+
+def cell_sort(dimensions: int) -> Signature:
+    return CUBE_CELL if dimensions == 3 else CELL
+
+
+def dimensions_in(signatures: Mapping[str, Signature]) -> int:
+    """How many numbers make a cell, for relations that were checked against the vocabulary."""
+    return 3 if signatures["alive"] == (CUBE_CELL,) else 2
+
+
+def fixed_vocabulary(dimensions: int) -> dict[str, Signature]:
+    """No program may define these."""
+    cell, direction = cell_sort(dimensions), _direction_sort(dimensions)
+    count = Number(0, len(direction.words))
+    return {
+        "cell": (cell,),
+        "alive": (cell,),
+        "dead": (cell,),
+        "was_alive": (cell,),
+        "neighbour": (cell, direction, cell),
+        "neighbour_count": (cell, count),
+        "birth_config": (count,),
+        "survival_config": (count,),
+        "birth_shape": (Number(0, 255),),
+        "survival_shape": (Number(0, 255),),
+    }
+
+
+def added_vocabulary(dimensions: int) -> dict[str, Signature]:
+    """Built in since the first release. A program with a relation of such a name keeps its own."""
+    cell, direction = cell_sort(dimensions), _direction_sort(dimensions)
+    return {
+        "bit": (direction, Number(1, 128)),
+        "board_size": (Number(1, limits.BOARD_SIDE),) * dimensions,
+        "possible_count": (Number(0, len(direction.words)),),
+        "state": (cell, STATE),
+        "state_count": (Number(2, limits.STATES),),
+        "alive_ago": (cell, Number(1, limits.MEMORY)),
+    }
+
+
+def vocabulary_beside(defined: Iterable[str], dimensions: int) -> dict[str, Signature]:
+    """The built-in relations that stay in force beside some that a program defines."""
+    taken, added = set(defined), added_vocabulary(dimensions)
+    return fixed_vocabulary(dimensions) | {n: sorts for n, sorts in added.items() if n not in taken}
+
+
+def _direction_sort(dimensions: int) -> Text:
+    return Text(frozenset(steps_of(CUBE if dimensions == 3 else "square")), is_direction=True)

@@ -1,0 +1,65 @@
+"""The relations that a world gives as facts, with a truth in place of each fact."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from life_logic.datalog.rulebook import Rulebook
+from life_logic.language.memory import depth_read
+from life_logic.language.vocabulary import NEXT_STATE
+from life_logic.transition.bindings import Row
+from life_logic.transition.diagram import ON_BOARD
+from life_logic.transition.truth import Truth
+from life_logic.world.planes import ALIVE, ago, memory_planes, planes_of_state, state_planes
+
+T = TypeVar("T", bound=Truth)
+Given = dict[str, Callable[[Row], Mapping[Row, T]]]
+
+
+def states_of(book: Rulebook) -> int:
+    """How many states the program's worlds have."""
+    return book.rule.states if book.goal == NEXT_STATE else 2
+
+
+def planes_read(book: Rulebook) -> list[str]:
+    """The planes of a world that the next generation can depend on."""
+    return state_planes(states_of(book)) + memory_planes(depth_read(book.own, [book.goal]))
+
+
+def given_relations(
+    book: Rulebook, cells_like: Callable[[Any], Iterable[Any]], is_in: Callable[[Any, str], T]
+) -> Given[T]:
+    """`cells_like` lists the cells that fit an argument, and `is_in` asks a plane about one."""
+    further_states, depth = range(2, states_of(book)), depth_read(book.own, book.own.flat)
+
+    def in_plane(plane: str, pattern: Row) -> dict[Row, T]:
+        return {(cell,): is_in(cell, plane) for cell in cells_like(pattern[0])}
+
+    def alive_ago(pattern: Row) -> dict[Row, T]:
+        asked = _fitting(pattern[1], range(1, depth + 1))
+        return {(cell, k): is_in(cell, ago(k)) for cell in cells_like(pattern[0]) for k in asked}
+
+    def further_state(pattern: Row) -> dict[Row, T]:
+        asked = _fitting(pattern[1], further_states)
+        return {(cell, s): has_state(cell, s) for s in asked for cell in cells_like(pattern[0])}
+
+    def has_state(cell: Any, state: int) -> T:
+        alive, *bits = state_planes(states_of(book))
+        truth, lit = ~is_in(cell, alive), planes_of_state(state)
+        for plane in bits:
+            truth = truth & (is_in(cell, plane) if plane in lit else ~is_in(cell, plane))
+        return truth
+
+    return {
+        book.own_name("near_life"): partial(in_plane, ON_BOARD),
+        "alive": partial(in_plane, ALIVE),
+        "was_alive": partial(in_plane, ago(1)),
+        book.own_name("alive_ago"): alive_ago,
+        book.own_name("further_state"): further_state,
+    }
+
+
+def _fitting(argument: object, numbers: range) -> Iterable[int]:
+    if type(argument) is int:
+        return [argument] if argument in numbers else []
+    return numbers

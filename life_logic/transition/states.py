@@ -1,0 +1,53 @@
+"""How many states a program's worlds have."""
+
+from functools import lru_cache
+
+from life_logic import limits
+from life_logic.datalog.rulebook import rulebook
+from life_logic.errors import Fault, LifeLogicError
+from life_logic.language.clauses import atoms
+from life_logic.language.program import Program, has_states, reads_state_count, relations_of, uses
+from life_logic.world import PLANE, Rule, World
+
+
+@lru_cache(maxsize=256)
+def rule_for(program: Program | None, rule: Rule) -> Rule:
+    """The rule, with more states if the program names more or can lead to more."""
+    if program is None or not has_states(program) or reads_state_count(program):
+        return rule
+    from life_logic.transition.sight import sight_of_the_goal
+
+    states = max(rule.states, _highest_named(program) + 1)
+    while states < limits.STATES:
+        sight = sight_of_the_goal(rulebook(PLANE, rule.with_states(states), program))
+        if isinstance(sight, Fault):  # then its worlds gain states as they meet them
+            break
+        highest = max(
+            (s if isinstance(s, int) else limits.STATES for _, s in sight.rows), default=0
+        )
+        if highest < states:
+            break
+        states = highest + 1
+    return rule.with_states(min(states, limits.STATES))
+
+
+def _highest_named(program: Program) -> int:
+    own, used = relations_of(program), uses(program)
+    about_states = {own.goal, "state"} - (own.flat.keys() - {own.goal})
+    named = (
+        atom.arguments[-1]
+        for name in used
+        for clause in own.flat.get(name, ())
+        for atom in (clause.head, *atoms(clause.body))
+        if atom.name in about_states
+    )
+    return max((s for s in named if isinstance(s, int) and s < limits.STATES), default=0)
+
+
+def check_states_known(world: World, program: Program | None) -> None:
+    """Refuse a program that would take every further state for 0."""
+    if program and world.states.bits and not has_states(program):
+        raise LifeLogicError(
+            f"{program.source} defines next_alive, so it has two states, but the pattern has "
+            f"cells in state {world.states.highest}. Define next_state, or use another pattern."
+        )
