@@ -1,9 +1,12 @@
 """Second opinions: a plain stepper that shares nothing with the product, and real bgolly."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
+from collections import Counter
+from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -81,6 +84,85 @@ def step(world, generations=1):
     return cells
 
 
+def live_shape(world, live, x, y):
+    steps = STEPS[world.rule.grid]
+    seen = ((dx, dy) for dx, dy in steps if arrive(world.board, x + dx, y + dy) in live)
+    return sum(1 << COMPASS.index(way) for way in seen)
+
+
+def in_play(world, cells):
+    if world.board.kind != "plane":
+        return board_cells(world.board)
+    return {(x + dx, y + dy) for x, y in cells for dx, dy in [*COMPASS, (0, 0)]}
+
+
+def step_states(world, generations=1):
+    """Each cell's state so many generations later, under WireWorld or a Generations rule."""
+    rule, states = world.rule, dict(world.states)
+
+    def fate(state, shape):
+        if str(rule) == "WireWorld":
+            return 1 if state == 3 and shape.bit_count() in (1, 2) else [0, 2, 3, 3][state]
+        if state == 0:
+            return int(shape in rule.birth_shapes)
+        return 1 if state == 1 and shape in rule.survival_shapes else (state + 1) % rule.states
+
+    for _ in range(generations):
+        live = {cell for cell in states if states[cell] == 1}
+        fates = {
+            cell: fate(states.get(cell, 0), live_shape(world, live, *cell))
+            for cell in in_play(world, states)
+        }
+        states = {cell: state for cell, state in fates.items() if state}
+    return states
+
+
+def step_remembering(world, fate, generations):
+    """The live cells of each generation, the latest first. `fate` gets a count and a history."""
+    run = [set(world.cells), set(world.previous), *map(set, world.earlier)]
+    for _ in range(generations):
+        past = [*run, *[set()] * 8][:9]
+        run.insert(
+            0,
+            {
+                cell
+                for cell in in_play(world, set().union(*past))
+                if fate(
+                    live_shape(world, run[0], *cell).bit_count(), [cell in some for some in past]
+                )
+            },
+        )
+    return run
+
+
+def step_cube(world, generations=1):
+    """Each cell's state on the cube, by counting. It takes no birth on 0."""
+    board, rule, states = world.board, world.rule, dict(world.states)
+    size = board.columns, board.rows, board.layers
+
+    def wrapped(cell):
+        if board.kind != "torus":
+            return cell
+        return tuple((part - 1) % side + 1 for part, side in zip(cell, size, strict=True))
+
+    def is_on_board(cell):
+        return board.kind == "plane" or all(1 <= p <= s for p, s in zip(cell, size, strict=True))
+
+    for _ in range(generations):
+        counts = Counter(
+            wrapped((x + dx, y + dy, z + dz))
+            for (x, y, z), state in states.items()
+            for dx, dy, dz in product((-1, 0, 1), repeat=3)
+            if state == 1 and (dx or dy or dz)
+        )
+        later = {c: 1 for c in counts if counts[c] in rule.birth and is_on_board(c)}
+        for cell, state in states.items():
+            survives = state == 1 and counts[cell] in rule.survival
+            later[cell] = 1 if survives else (state + 1) % rule.states
+        states = {cell: state for cell, state in later.items() if state}
+    return states
+
+
 def step_counts(columns, rows, cells, birth, survival):
     """One generation on a bounded board, straight from the two lists."""
     return {
@@ -112,3 +194,28 @@ def bgolly(text, generation):
             quarters = (moved(nodes[n], i % 2 * half, i // 2 * half) for i, n in enumerate(parts))
             nodes.append(set().union(*quarters))
     return moved(nodes[-1], -(2**level // 2), 1 - 2**level // 2)
+
+
+def algorithm_for(rule):
+    rules = os.environ.get("GOLLY_RULES", "/usr/share/golly/Rules")
+    return ["-a", "RuleLoader", "-s", f"{rules}/"] if rule == "WireWorld" else ["-a", "Generations"]
+
+
+def bgolly_states(path, generation, like):
+    """The states that bgolly has at this generation, placed as on the board of a world of ours."""
+    with tempfile.TemporaryDirectory() as folder:
+        result = Path(folder, "out.mc")
+        options = ["-q", "-q", *algorithm_for(str(like.rule)), "-m", str(generation), "-o", result]
+        subprocess.run(["bgolly", *options, path], check=True, capture_output=True, timeout=120)
+        lines = [line for line in result.read_text().splitlines() if line[:1].isdigit()]
+    nodes, level = [{}], 0
+    for line in lines:
+        level, *parts = map(int, line.split())
+        half, node = 2 ** (level - 1), {}
+        for i, part in enumerate(parts):
+            quarter = nodes[part] if level > 1 else {(0, 0): part} if part else {}
+            node |= {(x + i % 2 * half, y + i // 2 * half): s for (x, y), s in quarter.items()}
+        nodes.append(node)
+    board, half = like.board, 2**level // 2
+    across, down = (board.columns // 2 + 1, board.rows // 2 + 1) if board.finite else (0, 0)
+    return {(x - half + across, y + 1 - half + down): s for (x, y), s in nodes[-1].items()}

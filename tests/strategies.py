@@ -1,11 +1,13 @@
 """Hypothesis strategies for rules, boards and worlds."""
 
+from dataclasses import replace
+from itertools import product
 from random import Random
 
 from hypothesis import strategies as st
 from oracle import STEPS, board_cells
 
-from life_logic import Board, Rule, World
+from life_logic import Board, Rule, World, parse_rule
 from life_logic.world import BOARD_KINDS as KINDS
 from life_logic.world import FLAT_GRIDS, shapes
 
@@ -45,3 +47,32 @@ def worlds(draw, kinds=BOARD_KINDS, sides=None, birth_on_0=True, positional=True
         across, down = draw(st.tuples(st.integers(-70, 70), st.integers(-70, 70)))
         return World(Board(), rule, {(x + across, y + down) for x, y in cells})
     return World(board, rule, cells)
+
+
+def with_random_states(world, rule, random):
+    choices = [1, 1, *range(1, rule.states), rule.states - 1]
+    choices += [1] * (rule.states // 2)
+    states = {cell: random.choice(choices) for cell in sorted(world.cells)}
+    return World(world.board, rule, world.cells, states=states)
+
+
+@st.composite
+def worlds_with_states(draw, kinds=BOARD_KINDS, sides=None, birth_on_0=True):
+    """Under WireWorld, or under a Generations rule on any flat grid."""
+    world, states = draw(worlds(kinds, sides, birth_on_0)), draw(st.sampled_from([3, 4, 4, 6, 27]))
+    is_wired = states == 4 and world.board.kind != "honeycomb" and draw(st.booleans())
+    rule = parse_rule("WireWorld") if is_wired else replace(world.rule, states=states)
+    return with_random_states(world, rule, draw(seeds))
+
+
+@st.composite
+def cubes(draw, states=(2, 2, 3)):
+    kind, random = draw(st.sampled_from(["bounded", "torus", "plane"])), draw(seeds)
+    size = draw(st.tuples(*[st.integers(1, 4)] * 3))
+    birth, survival = ([n for n in range(first, 27) if random.random() < 0.3] for first in (1, 0))
+    rule = Rule.from_counts(birth, survival, "cube", draw(st.sampled_from(states)))
+    first = draw(st.integers(-3, 1)) if kind == "plane" else 1
+    field = product(*(range(first, first + side) for side in size))
+    cells = {cell for cell in field if random.random() < 0.3}
+    world = World(Board() if kind == "plane" else Board(kind, *size), rule, cells)
+    return with_random_states(world, rule, random)

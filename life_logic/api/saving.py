@@ -12,7 +12,7 @@ from life_logic.formats import writing
 from life_logic.language.program import Program
 from life_logic.progress import notify
 from life_logic.wording import generations_option, option, worded
-from life_logic.world import World
+from life_logic.world import CUBE, World
 
 
 def save(
@@ -28,9 +28,10 @@ def save(
     notify(*notices)
 
 
-def dumps(world: World | Iterable[World], to: str | None = "rle") -> str | bytes:
-    """What `save` would write: text, or bytes for a PNG or a GIF."""
-    form = format_to_write(None, to)
+def dumps(world: World | Iterable[World], to: str | None = None) -> str | bytes:
+    """What `save` would write: text, or bytes for a PNG or a GIF. Without `to`, RLE or RLE3."""
+    is_cubic = isinstance(world, World) and world.rule.grid == CUBE
+    form = format_to_write(None, "rle3" if to is None and is_cubic else to)
     pieces, notices = contents(_frames(world, form), form)
     data = b"".join(pieces)
     notify(*notices)

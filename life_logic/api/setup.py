@@ -109,7 +109,10 @@ def _rule(pattern: Pattern, setup: Setup) -> tuple[Rule, Board | None]:
         )
     birth = own.birth if setup.birth is None else setup.birth
     survival = own.survival if setup.survival is None else setup.survival
-    return Rule.from_counts(birth, survival, grid or own.grid, own.states), None
+    rule = Rule.from_counts(birth, survival, grid or own.grid, own.states)
+    if pattern.rule and pattern.is_of_the_cube and not has_lists:
+        notify(f"The cells have three numbers each, so the rule {own} was taken as {rule}.")
+    return rule, None
 
 
 def _board(own: Board, from_rule: Board | None, setup: Setup) -> Board:

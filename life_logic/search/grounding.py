@@ -63,7 +63,9 @@ def _facts(question: Question, options: SearchOptions, board: Board) -> Iterator
     if board.traits.glued:
         from life_logic.transition.joins import joins_of
 
-        yield " ".join("joined(({},{}), ({},{})).".format(*join) for join in joins_of(board, rule))
+        yield " ".join(
+            "joined(({},{}), ({},{})).".format(*join) for join in joins_of(board, rule.grid)
+        )
     yield from question.facts(origin)
     yield from options.facts(rule.grid, bounds)
     # It saves listing every shift, but slows the way to a first answer, and fights a symmetry.

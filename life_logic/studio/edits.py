@@ -57,7 +57,7 @@ def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
     """
     table, program = scene.law.table, scene.law.program
     if table is None:
-        raise LifeLogicError("A program that is not local has no neighbourhoods to toggle.")
+        raise LifeLogicError("A program with no truth table has no neighbourhoods to toggle.")
     lists = {"birth": table.birth_shapes, "survival": table.survival_shapes}
     lists[side] = lists[side] - toggled if toggled <= lists[side] else lists[side].union(toggled)
     rule = Rule(table.grid, lists["birth"], lists["survival"])

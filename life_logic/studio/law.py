@@ -40,6 +40,6 @@ def check_can_be_shown(rule: Rule) -> None:
     if not can_be_shown(rule):
         trait = "three dimensions" if rule.grid == CUBE else f"{rule.states} states"
         raise LifeLogicError(
-            f"The studio shows flat worlds with two states, and this has {trait}. To see it, use "
+            f"The studio shows flat worlds with two states, and {rule} has {trait}. To see it, use "
             "life-logic run with -o picture.gif."
         )

@@ -1,6 +1,6 @@
 """A world: a board, a rule, a generation number, and the cells that are not in state 0."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
@@ -60,7 +60,10 @@ class World:
         if not isinstance(self.about, About):
             raise LifeLogicError("A world's `about` must be that of another world, or left out.")
         _check_board(self.board, self.rule)
-        earlier = list(map(self._on_the_board, listed(self.earlier, "The earlier generations")))
+        given = listed(self.earlier, "The earlier generations")
+        if any(isinstance(cells, Mapping) for cells in given):
+            raise LifeLogicError("An earlier generation is a set of live cells, with no states.")
+        earlier = list(map(self._on_the_board, given))
         while earlier and not earlier[-1]:
             earlier.pop()
         if len(earlier) >= limits.MEMORY:

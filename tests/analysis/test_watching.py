@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracle import COMMAND, json_cells, moved, step
+from oracle import COMMAND, json_cells, moved, step, step_states
 from strategies import seeds
 
 import life_logic as ll
@@ -31,7 +31,12 @@ CLAIMS = {
 @pytest.mark.parametrize("name", CLAIMS)
 def test_the_gallerys_periods_and_displacements(name):
     world, (period, *shift) = ll.load(name), CLAIMS[name]
-    assert step(world, period) == moved(world.cells, *shift)
+    if world.rule.states == 2:
+        assert step(world, period) == moved(world.cells, *shift)
+    else:
+        across, down = shift
+        later = {(x + across, y + down): state for (x, y), state in world.states.items()}
+        assert step_states(world, period) == later
     found = ll.identify(world)
     assert (found.period, list(found.displacement), found.settles_at) == (period, shift, 0)
 

@@ -16,15 +16,18 @@ clingo = pytest.importorskip("clingo")
 
 
 def solved(text):
-    """The cells of the one answer set, and what clingo had to say."""
+    """The cells of the one answer set, with any states, and what clingo had to say."""
     messages = []
     control = clingo.Control(["0"], logger=lambda _, message: messages.append(message))
     control.add("base", [], text)
     control.ground([("base", [])])
     with control.solve(yield_=True) as models:
         [shown] = [model.symbols(shown=True) for model in models]
+    cells = [tuple(n.number for n in atom.arguments[0].arguments) for atom in shown]
+    if {atom.name for atom in shown} == {"next_state"}:
+        return {c: a.arguments[1].number for c, a in zip(cells, shown, strict=True)}, messages
     assert {atom.name for atom in shown} <= {"next_alive"}
-    return {tuple(n.number for n in atom.arguments[0].arguments) for atom in shown}, messages
+    return set(cells), messages
 
 
 @pytest.mark.parametrize("name", built_in_programs())
@@ -44,7 +47,27 @@ def test_each_example_gives_the_next_generation_without_a_warning(cli, name, boa
         "a",
     )
     later = ll.advance(ll.load("glider", board=board), program=name, engine="datalog")
-    assert solved(Path("a").read_text()) == (later.cells, [])
+    expected = dict(later.states) if name in ("generations", "wireworld") else later.cells
+    assert solved(Path("a").read_text()) == (expected, [])
+
+
+@pytest.mark.parametrize("board", ["torus", "plane"])
+@pytest.mark.parametrize(
+    ("size", "rule", "program"),
+    [
+        ((6, 5), "345/2/5", None),
+        ((6, 5), "WireWorld", None),
+        ((6, 5), "Life", "three_back"),
+        ((3, 4, 3), "3D4,5/5", None),
+        ((3, 4, 3), "3D4/4/4", None),
+    ],
+)
+def test_states_memory_and_the_cube(size, rule, program, board):
+    world = ll.advance(ll.soup(0.25, size, board=board, rule=rule), 1, program=program)
+    world = ll.advance(world, 2 if len(size) == 2 else 0, program=program)
+    later = ll.advance(world, program=program)
+    expected = dict(later.states) if world.rule.states > 2 else later.cells
+    assert solved(ll.export(world, "clingo", program=program)) == (expected or set(), [])
 
 
 @pytest.mark.filterwarnings("ignore:.*wrap round")

@@ -119,7 +119,7 @@ def test_cells_as_prolog_writes_them(text):
     ("text", "message"),
     [
         ("x = 4, y = 1, rule = B3/S23 / 2pA.A!", "text:2:2: 'pA' is state 25"),
-        ("x = 1, y = 1, rule = LifeHistory / G!", "text:2:1: 'G' is a state"),
+        ("x = 1, y = 1, rule = LifeHistory / G!", "text:2:1: 'G' is state 7"),
         ("x = 1, y = 1, rul = B36/S23 / o!", "cannot read this header"),
         ("x = 1, y = 1, rule = B3_S23 / o!", "in place of _"),
         (".#. / ..# / #?#", "text:3:2: '?' is not a cell"),
@@ -130,7 +130,7 @@ def test_cells_as_prolog_writes_them(text):
         ("P1 / 3 3 / 0 1 0", "9 pixels, not 3"),
         ("alive(1,2). / alive(2,x).", "text:2:9: expected a whole number"),
         ("[[1,2],[3,4]]. / [[5,6],[7,8]].", "second list"),
-        ("#MCell 4.20 / #GAME Generations / #RULE 345/2/4 / #L .A", "multi-state"),
+        ("#MCell 4.20 / #GAME Generations / #RULE 345/2/4 / #L .D", "has the states 0 to 3"),
         ("#MCell 4.20 / #GAME Margolus / #L .A", "game Margolus"),
     ],
 )

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from oracle import bgolly
+from oracle import algorithm_for, bgolly, bgolly_states
 
 import life_logic as ll
 from life_logic.world import bounding_box
@@ -60,9 +60,12 @@ def test_the_whole_corpus_is_right_at_generation_8_when_compiled(corpus):
         assert figures(later) == wanted(row, 8), row["file"]
 
 
-def golly_population(path):
+def golly_population(path, rule=None):
+    options = algorithm_for(str(rule)) if rule and rule.states > 2 else ["-a", "QuickLife"]
+    if ".mc" in path.suffixes and "QuickLife" in options:
+        options = ["-a", "HashLife"]
     done = subprocess.run(
-        ["bgolly", "-a", "HashLife" if ".mc" in path.name else "QuickLife", "-m", "0", path],
+        ["bgolly", *options, "-m", "0", path],
         capture_output=True,
         text=True,
     )
@@ -83,8 +86,28 @@ def test_every_file_of_gollys_loads_or_is_refused_for_a_true_reason(golly_patter
             assert is_true_reason(reason, path, text), reason
         else:
             loaded += 1
-            assert "LifeHistory" in text or world.population == golly_population(path), path
-    assert loaded > 180
+            assert "LifeHistory" in text or world.population == golly_population(
+                path, world.rule
+            ), path
+    assert loaded > 208
+
+
+@pytest.mark.needs("bgolly")
+@pytest.mark.parametrize("folder", ["Generations", "WireWorld"])
+def test_gollys_files_with_states_are_right_at_generation_50(golly_patterns, folder):
+    paths = [path for path in sorted((golly_patterns / folder).iterdir()) if path.suffix != ".zip"]
+    assert len(paths) >= 12
+    for path in paths:
+        later = ll.advance(ll.load(path), 50)
+        ours, theirs = dict(later.states), bgolly_states(path, 50, later)
+        if path.suffix == ".mcl" and not later.board.finite:  # the file gives no position
+            ours, theirs = from_its_corner(ours), from_its_corner(theirs)
+        assert ours == theirs, path
+
+
+def from_its_corner(states):
+    left, top = map(min, zip(*states, strict=True))
+    return {(x - left, y - top): state for (x, y), state in states.items()}
 
 
 def golly_runs_it_with_two_states(path):
@@ -96,8 +119,7 @@ def is_true_reason(reason, path, text):
         return {".zip": "zip archive", ".lua": "not a pattern"}[path.suffix] in reason
     rule = re.search(r"(?:^|[\r\n])(?:x *=.*?rule *= *|#R |#GOLLY |#RULE )(\S+)", text)[1]
     checks = {
-        "no known two-state rule called": not re.match(r"(?i)[bs]?\d|LifeHistory", rule),
-        "multi-state": rule.count("/") == 2,
+        "no known rule called": not re.match(r"(?i)[bs/]?\d|LifeHistory|WireWorld", rule),
         "Larger than Life": rule.startswith("R"),
         "one-dimensional": rule.lower().startswith("w"),
         "Shifted": "+" in rule,

@@ -47,9 +47,8 @@ def test_birth_on_0(cli):
 
 
 def test_an_unknown_rule_name_is_refused_by_name(cli):
-    assert (
-        "Wireworld" in cli("run", "-", stdin="x = 1, y = 1, rule = Wireworld\no!", status=2).stderr
-    )
+    assert "JvN29" in cli("run", "-", stdin="x = 1, y = 1, rule = JvN29\no!", status=2).stderr
+    assert str(ll.loads("x = 1, y = 1, rule = Wireworld\no!").rule) == "WireWorld"
 
 
 def test_there_is_a_way_back():

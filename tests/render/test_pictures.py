@@ -1,7 +1,9 @@
 """PNG, SVG and GIF."""
 
+import io
 import re
 from dataclasses import replace
+from itertools import pairwise
 from math import dist
 from xml.etree import ElementTree
 
@@ -61,3 +63,21 @@ def test_a_vast_world_is_scaled_down(tmp_path):
 
 def test_too_many_frames_are_refused_before_the_run(cli):
     assert "--every" in cli("run", "row", "-n", 5000, "-o", "run.gif", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["wire_diode", "star_wheel"])
+def test_each_state_has_its_own_colour_and_lightness(name):
+    world = ll.load(name)
+    colours = re.findall(r'class="(?:alive|state-.)" fill="#(\w+)"', ll.dumps(world, "svg"))
+    image = Image.open(io.BytesIO(ll.dumps(world, "png"))).convert("RGB")
+    drawn = {bytes(colour).hex() for _, colour in image.getcolors()}
+    assert len(colours) == len(set(world.states.values())) and drawn >= set(colours)
+    greys = [Image.new("RGB", (1, 1), f"#{c}").convert("L").getpixel((0, 0)) for c in colours]
+    assert all(lighter - darker >= 35 for darker, lighter in pairwise([*greys, 255]))
+
+
+def test_the_cube_is_drawn_with_three_faces_to_a_cell():
+    world = ll.loads("[[1,1,1],[3,1,2]]", size=(4, 4, 4))
+    assert ll.dumps(world, "svg").count('<path fill="#') == 6
+    frames = Image.open(io.BytesIO(ll.dumps(ll.run(ll.load("bays_glider"), 3), "gif")))
+    assert frames.n_frames == 4

@@ -13,6 +13,8 @@ from life_logic.formats.writing import FORMATS, written
 
 MINE = "next_alive(Cell) <= neighbour_count(Cell, 2)"
 
+FLAT_FORMATS = [name for name in FORMATS if 2 in FORMATS[name].dimensions]
+
 
 def test_a_drawing_is_exported_as_drawn_even_after_running(studio):
     studio.click(*GLIDER)
@@ -27,7 +29,7 @@ def test_the_present_is_exported_in_every_format(studio, rule):
     studio.load(GLIDER, rule)
     studio.press("Step forward", "Step forward")
     expected = step(ll.World(ll.Board(), ll.parse_rule(rule), GLIDER), 2)
-    for form in FORMATS:
+    for form in FLAT_FORMATS:
         assert cornered(ll.loads(studio.export("now", form).decode()).cells) == cornered(expected)
     assert "editor format does not keep" in studio.text("#message")
     assert studio.export("now", "svg").startswith(b"<svg")
@@ -37,7 +39,7 @@ def test_the_present_is_exported_in_every_format(studio, rule):
 
 def test_import_by_file_drop_and_paste(studio):
     world = ll.load("free_glider")
-    texts = ["".join(written(world, form)) for form in FORMATS]
+    texts = ["".join(written(world, form)) for form in FLAT_FORMATS]
     texts += ["#Life 1.05\n#P 0 0\n.*\n..*\n***", "[M2]\n.*$..*$***$", "1,0\n2,1\n0,2\n1,2\n2,2"]
     texts += ["[[1,0],[2,1],[0,2],[1,2],[2,2]]", str(world)]
     for number, text in enumerate(texts):
@@ -76,7 +78,7 @@ def test_a_bad_import_keeps_the_board(studio, tmp_path):
     studio.paste("bo$2b?$3o!")
     assert "    bo$2b?$3o!\n         ^" in studio.text("#message") and studio.cells() == GLIDER
     studio.paste("x = 1, y = 1, rule = Wireworld\no!")
-    assert "Wireworld" in studio.text("#message") and studio.cells() == GLIDER
+    assert "WireWorld has 4 states" in studio.text("#message") and studio.cells() == GLIDER
     (tmp_path / "big").write_bytes(bytes(25 << 20))
     studio.page.set_input_files("#file", tmp_path / "big")
     assert "over the limit" in studio.text("#message")

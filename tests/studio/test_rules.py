@@ -37,7 +37,11 @@ def test_a_rule_in_any_notation_and_a_bad_one_keeps_the_board(studio, rule):
     studio.panel("Rule")
     studio.enter("#rule-text", "1,2,3/4,5")
     good = "B45/S123" + "H" * ("H" in rule)
-    for bad, cause in ("Wireworld", "Wireworld"), ("B9/S", "count 9"), ("B0/S", "birth on 0"):
+    for bad, cause in (
+        ("Wireworld", "WireWorld has 4 states"),
+        ("B9/S", "count 9"),
+        ("B0/S", "birth on 0"),
+    ):
         studio.enter("#rule-text", bad)
         assert cause in studio.text("#message") and studio.cells() == GLIDER
     check_it_runs(studio, good)
@@ -153,7 +157,7 @@ def test_the_examples_can_be_applied_and_lose_no_edits(studio):
     assert "equals B3/S23" in studio.text("#computes")
     studio.page.select_option("#examples", "brians_brain")
     studio.press("Apply", "Step forward", "Step forward")
-    assert "pyDatalog" in studio.text("#computes") and "was_alive" in studio.text("#computes")
+    assert "compiled" in studio.text("#computes") and "no truth table" in studio.text("#computes")
     world = ll.World(ll.Board(), ll.parse_rule("Life"), ROW)
     assert studio.cells() == ll.advance(world, 2, program=open_program("brians_brain")).cells
     studio.page.press("#clauses", "#")

@@ -74,7 +74,6 @@ FOOLERS = {
         "r(C) <= alive(C)\nr(C) <= r(O) & neighbour(C, D, O)\nnext_alive(C) <= r(C)"
     ),
     "board size": "next_alive(C) <= alive(C) & board_size(W, H) & (W > 30)",
-    "memory": "next_alive(C) <= was_alive(C)",
 }
 
 
@@ -119,6 +118,12 @@ def test_brians_brain_remembers(cli):
     cli("run", "ship.dl", "--program", "brians_brain", "-n", 1, "-o", "later.json")
     assert ll.load("later.json").previous == drawn("OO", 0, 0)
     assert "the memory" in cli("run", "ship.dl", "--program", "brians_brain", "-o", "a.rle").stderr
+
+
+def test_a_program_with_memory_is_local_and_has_no_truth_table(cli):
+    assert "looks 1 generation back" in cli("rules", "check", "brians_brain").stdout
+    refusal = cli("rules", "table", "brians_brain", status=2).stderr
+    assert "no truth table" in refusal and "~was_alive(Cell)" in refusal
 
 
 def test_cycles_take_account_of_memory():

@@ -167,7 +167,7 @@ def test_a_picture_is_centred_on_a_finite_board():
         ("--rule B2a/SV", "no letters"),
         ("--rule 23", "Cannot read the rule"),
         ("--rule B3_S23", "in place of _"),
-        ("--rule /2/3", "multi-state"),
+        ("--rule /2/300", "cannot have 300 states"),
         ("--rule HighLif", "Did you mean HighLife?"),
         ("--rule MAPabc", "damaged"),
         ("--rule B3/S23:T30+7,20", "Shifted"),

@@ -9,6 +9,7 @@ from life_logic.world import Box, bounding_box, in_reading_order
 from life_logic.world.cells import slanted_span
 from life_logic.world.packed import pack
 from life_logic.world.packing import from_array, runs, to_array
+from life_logic.world.states import States
 
 near = st.integers(-130, 130)
 cell_sets = st.frozensets(st.tuples(near | st.integers(-(10**9), 10**9), near))
@@ -32,5 +33,5 @@ def test_arrays(cells, left, top):
 
 
 def test_runs_are_whole_across_batches():
-    found = list(runs(from_array(np.ones((3, 900_000), bool), -5, 0)))
-    assert np.concatenate([lengths for _, _, lengths in found]).tolist() == [900_000] * 3
+    found = list(runs(States(from_array(np.ones((3, 900_000), bool), -5, 0))))
+    assert np.concatenate([lengths for _, _, lengths, _ in found]).tolist() == [900_000] * 3

@@ -71,7 +71,7 @@ function show() {
   choosePreset();
   const pictures = law.computes
     ? "A click toggles a neighbourhood, with its rotations and reflections."
-    : "These clauses are not local, so no pictures can show them.";
+    : "These clauses have no truth table, so no pictures can show them.";
   $("rule-hint").textContent = law.readsLists ? pictures : `${IGNORES_LISTS} ${pictures}`;
   $("pictures").hidden = !law.computes;
   for (const { button, side, shapes } of law.computes ? switches : []) {
