@@ -38,8 +38,6 @@ Mode = tuple[bool, ...]
 NEW = " (new)"
 """Ends the name of the facts that a recursion's last round added. Being few, they go first."""
 
-_LONG_TABLE = 16
-
 
 class Visits(IntEnum):
     LIVE_CELLS = 0
@@ -201,7 +199,9 @@ class Ordering:
         if sum(coordinates):
             is_the_board = name.rstrip("_") in ("cell", "near_life")
             return Cost(1, Visits.ALL_CELLS if is_the_board else Visits.LIVE_CELLS)
-        is_long = len(self._clauses(name) or self._facts.get(name, ())) > _LONG_TABLE
+        # A table of directions is short, though the cube has 26 of them.
+        directions = 3**self._relations.dimensions - 1
+        is_long = len(self._clauses(name) or self._facts.get(name, ())) > 2 * directions
         if is_long and not (mode[0] or mode[-1]):
             return Cost(self._long_table_degree, Visits.ALL_CELLS)
         return Cost()
