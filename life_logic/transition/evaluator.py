@@ -6,7 +6,7 @@ clauses their meaning: what is derived here is confirmed against it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from life_logic import limits
@@ -72,8 +72,14 @@ class Evaluator(Generic[T]):
             elif name in self._relations.flat:
                 self.tables[call] = self._apart(self._derived, name, pattern)
             else:
-                self.tables[call] = dict.fromkeys(self._facts.get(name, ()), self._true)
+                self.tables[call] = dict.fromkeys(self._stated(name, pattern), self._true)
         return self.tables[call]
+
+    def _stated(self, name: str, pattern: Row) -> Iterable[Row]:
+        facts = self._facts.get(name, ())
+        if all(type(value) is int for value in pattern):  # spares a walk through a long table
+            return [pattern] if pattern in facts else []
+        return facts
 
     def _apart(self, work: Callable[[str, Row], Any], name: str, pattern: Row) -> Any:
         """Work whose result must be final, whatever recursion it is part of."""
