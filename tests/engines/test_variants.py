@@ -12,6 +12,7 @@ from oracle import bgolly_states, step_cube, step_remembering, step_states
 from strategies import BOARD_KINDS, cubes, with_random_states, worlds, worlds_with_states
 
 import life_logic as ll
+from life_logic import limits
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -107,6 +108,13 @@ def test_the_diode_lets_electrons_pass_one_way_only():
 def test_the_cube_is_a_plain_steppers(world):
     count = 2 if world.board.finite else 1
     assert ll.advance(world, count).states == step_cube(world, count)
+
+
+@pytest.mark.parametrize("board", ["plane", "torus", "bounded"])
+def test_the_cube_takes_few_steps_a_live_cell(board, monkeypatch):
+    world = ll.soup(0.2, (10, 10, 10), board=board, rule="3D4,5/5")
+    monkeypatch.setattr(limits, "STEPS_MOST", 1_000 * world.population)
+    assert ll.advance(world).states == step_cube(world, 1)
 
 
 @pytest.mark.parametrize("options", [{}, {"size": (7, 6, 8), "board": "torus"}])
