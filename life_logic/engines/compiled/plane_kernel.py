@@ -143,44 +143,51 @@ def _step(w: Writer, circuit: Circuit, buffer: Value) -> None:
 
 def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:
     """Write the tiles back. For each, it gives a bit for each neighbour whose margin changed."""
-    code, size, buffer = w.code, 8 * w.lanes, _rows_of(w, plane.buffer, plane.number)
+    code = w.code
     tiles = [w.load(WORD, link, 8 * AROUND.index((0, 0))) for link in links]
     copies = [(_copy_of(w, tile, plane), _copy_of(w, tile, plane, current=False)) for tile in tiles]
-    changed = []
-    for start, stop in (0, MARGIN), (MARGIN, HEIGHT - MARGIN), (HEIGHT - MARGIN, HEIGHT):
-        differences = [w.splat(0)] * w.lanes
-        with w.loop(start, stop, w.lanes, differences) as row:
-            rows = [
-                w.load(w.vector, buffer, (row, size), (MARGIN + i) * size) for i in range(w.lanes)
-            ]
-            for lane, (vector, (old, new)) in enumerate(
-                zip(_transposed(w, rows), copies, strict=True)
-            ):
-                cells = code.and_(code.lshr(vector, w.splat(MARGIN)), w.splat(SIDE_MASKS[0]))
-                w.store(cells, new, (row, 8))
-                differences[lane] = code.or_(
-                    differences[lane], code.xor(cells, w.load(w.vector, old, (row, 8)))
-                )
-        changed.append(reduce(code.or_, _transposed(w, differences)))
-    zones = {-1: changed[0], 0: reduce(code.or_, changed), 1: changed[2]}
-    bits = w.splat(0)
-    for bit, (across, down) in enumerate(AROUND):
-        differs = code.icmp_unsigned(
-            "!=", code.and_(zones[down], w.splat(SIDE_MASKS[across])), w.splat(0)
-        )
-        bits = code.or_(bits, code.select(differs, w.splat(1 << bit), w.splat(0)))
-    return bits
+    kept = [w.splat(0), w.splat(1)]
+    with w.loop(0, 3, carried=kept) as band:  # the rows seen from above, the rest, those from below
+        bits, first_bit_of_band = kept
+        stop = w.sum((band, HEIGHT - 2 * MARGIN), MARGIN)
+        start = code.select(w.less(band, 1), WORD(0), w.sum(stop, 2 * MARGIN - HEIGHT))
+        changed = _write_rows(w, copies, plane, (start, w.least(stop, HEIGHT)))
+        # The tiles level with this one see every band.
+        westernmost = code.or_(first_bit_of_band, w.splat(1 << AROUND.index((-1, 0))))
+        for side, mask in enumerate(SIDE_MASKS.values()):
+            differs = code.icmp_unsigned("!=", code.and_(changed, w.splat(mask)), w.splat(0))
+            watchers = code.shl(westernmost, w.splat(side))
+            bits = code.or_(bits, code.select(differs, watchers, w.splat(0)))
+        kept[:] = bits, code.shl(first_bit_of_band, w.splat(3))
+    return kept[0]
+
+
+def _write_rows(
+    w: Writer, copies: list[tuple[Value, Value]], plane: _Plane, rows: tuple[Value, Value]
+) -> Value:
+    """For each tile, it gives the columns in which the new copy differs from the old."""
+    code, size, buffer = w.code, 8 * w.lanes, _rows_of(w, plane.buffer, plane.number)
+    differences = [w.splat(0)] * w.lanes
+    with w.loop(*rows, w.lanes, differences) as row:
+        worked = [
+            w.load(w.vector, buffer, (row, size), (MARGIN + i) * size) for i in range(w.lanes)
+        ]
+        for lane, vector in enumerate(_transposed(w, worked)):
+            old, new = copies[lane]
+            cells = code.and_(code.lshr(vector, w.splat(MARGIN)), w.splat(SIDE_MASKS[0]))
+            w.store(cells, new, (row, 8))
+            difference = code.xor(cells, w.load(w.vector, old, (row, 8)))
+            differences[lane] = code.or_(differences[lane], difference)
+    return reduce(code.or_, _transposed(w, differences))
 
 
 def _wake(w: Writer, links: list[Value], places: list[Value], bits: Value) -> None:
     code = w.code
-    for lane, (link, place) in enumerate(zip(links, places, strict=True)):
-        own = code.extract_element(bits, ir.IntType(32)(lane))
+    changes = [code.extract_element(bits, ir.IntType(32)(lane)) for lane in range(w.lanes)]
+    for own, place in zip(changes, places, strict=True):
         w.store(own, w.given["changes"], (place, 8))
-        for bit in range(len(AROUND)):
-            wakes = code.trunc(code.lshr(own, WORD(bit)), ir.IntType(1))
-            w.store(
-                BYTE(1),
-                w.given["awake"],
-                code.select(wakes, w.load(WORD, link, 8 * bit), WORD(NOBODY)),
-            )
+    with w.loop(0, len(AROUND)) as bit:
+        for own, link in zip(changes, links, strict=True):
+            wakes = code.trunc(code.lshr(own, bit), ir.IntType(1))
+            neighbour = w.load(WORD, link, (bit, 8))
+            w.store(BYTE(1), w.given["awake"], code.select(wakes, neighbour, WORD(NOBODY)))
