@@ -11,7 +11,6 @@ from life_logic.progress import listening
 from life_logic.wording import from_option, option
 
 _MOST_NOTICES = 5
-_COMMENT = re.compile(r"[#!%].*")
 _RULE = re.compile(
     r"(?:#[rRU]|[#!%]+(?:[CcD]\b)?\s*(?i:rule(?:string)?)\b\s*[:=]?"
     r"|[#!%]+(?:[CcD]\b)?\s*x\s*=.*rule\s*=)\s*(\S.{0,200}?)\s*"
@@ -34,8 +33,7 @@ def doubts(source: Source, pattern: Pattern, form: str) -> list[str]:
 
 def _doubts(source: Source, pattern: Pattern, form: str) -> Iterator[tuple[int, str]]:
     text, has_a_script = source.text, "[[" in source.text
-    for comment in _COMMENT.finditer(text):
-        offset, line = comment.start(), comment[0]
+    for offset, line in _comments(text):
         before = text[text.rfind("\n", 0, offset) + 1 : offset]
         if before.strip() and form != "rle":
             continue
@@ -54,6 +52,16 @@ def _doubts(source: Source, pattern: Pattern, form: str) -> Iterator[tuple[int, 
             yield offset, f"if it holds cells, use {from_option('mcell')}"
         elif form in ("cells", "life105") and _looks_like_a_row(line, text):
             yield offset, "it is a comment here, though it looks like a row of cells"
+
+
+def _comments(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its offset. A search for one mark at a time is far faster through a long text."""
+    marked = [found for mark in "#!%" for found in re.finditer(f"{mark}.*", text)]
+    end = 0
+    for comment in sorted(marked, key=re.Match.start):
+        if comment.start() >= end:  # else the mark is inside another comment
+            end = comment.end()
+            yield comment.start(), comment[0]
 
 
 def _names_another_rule(line: str, pattern: Pattern) -> bool:
