@@ -10,7 +10,6 @@ from life_logic.datalog.rulebook import program_for
 from life_logic.errors import Fault, LifeLogicError, NotLocalError
 from life_logic.formats import notation
 from life_logic.language.program import Program, has_states, needs_the_cube, reads_lists
-from life_logic.transition.locality import brings_own_geometry, locality
 from life_logic.wording import counted, in_a_list
 from life_logic.world import CUBE, Board, Rule, World
 from life_logic.world.board import kinds_for
@@ -22,6 +21,7 @@ def truth_table(program: ProgramLike, rule: Rule | str | None = None) -> Rule:
     """The rule that a local program computes, given this rule's grid and lists (or Life's)."""
     from life_logic.transition.cache import transition_of
     from life_logic.transition.faults import check_one_state_each
+    from life_logic.transition.locality import locality
     from life_logic.transition.usable import why_no_truth_table
 
     lists = parse_rule(notation.DEFAULT_RULE if rule is None else as_rule_text(rule))
@@ -36,6 +36,7 @@ def truth_table(program: ProgramLike, rule: Rule | str | None = None) -> Rule:
 def computed_rule(program: Program | None, rule: Rule) -> Rule | None:
     """The rule string that says what a program does; None if it is not local, or there is none."""
     from life_logic.transition.cache import transition_of
+    from life_logic.transition.locality import locality
     from life_logic.transition.naming import rule_computed
 
     clauses = program_for(rule, program)
@@ -51,6 +52,7 @@ def check(program: Program, rule: Rule) -> str:
     """What a sound program computes, and on which boards it is not local."""
     from life_logic.transition.cache import transition_of
     from life_logic.transition.faults import check_one_state_each
+    from life_logic.transition.locality import brings_own_geometry, locality
     from life_logic.transition.usable import why_not_local
 
     found = locality(program_for(rule, program), rule)
