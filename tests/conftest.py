@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -25,6 +26,12 @@ def pytest_configure(config):
     # A job in the background ignores Ctrl-C, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "needs(program): skip where this program is not on PATH")
+
+
+def pytest_collection_finish():
+    # Or the collector goes through all the tests and libraries again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_runtest_setup(item):
