@@ -9,7 +9,8 @@ from functools import lru_cache
 from llvmlite import ir
 
 from life_logic.engines.compiled.circuit import Circuit, planes_seen_by_neighbours
-from life_logic.engines.compiled.emit import WORD, Kernel, Processor, Value, Writer
+from life_logic.engines.compiled.emit import WORD, Kernel, Module, Processor, Value, Writer
+from life_logic.engines.compiled.wiring import walk_down
 
 PARAMETERS = (
     "old",  # the cells now
@@ -34,7 +35,9 @@ _SPINS_BEFORE_YIELDING = 5_000
 
 @lru_cache(maxsize=32)
 def board_kernel(circuit: Circuit, processor: Processor) -> Kernel:
-    w = Writer(PARAMETERS, processor)
+    module = Module(processor)
+    w = Writer(module, "step", WORD)
+    w.take(PARAMETERS)
     given = w.given
     arrays = [given["old"], given["new"]]
     with w.loop(0, given["generations"], carried=arrays) as generation:
@@ -47,7 +50,8 @@ def board_kernel(circuit: Circuit, processor: Processor) -> Kernel:
                 _step_strip(w, circuit, rows, *(w.sum(a, strip) for a in (*arrays, given["mask"])))
         _wait_for_all(w, w.sum((generation, 2), 2))
         arrays.reverse()
-    return w.finish()
+    w.give()
+    return module.compiled()
 
 
 def _step_strip(
@@ -74,7 +78,7 @@ def _step_strip(
         on_board = w.load(w.vector, mask, (row, w.given["mask_stride"]))
         w.store(code.and_(cells, on_board), news[plane], (row, stride))
 
-    w.walk_down(circuit, rows, read, write)
+    walk_down(w, circuit, rows, read, write)
 
 
 def _fill_rim(w: Writer, cells: Value) -> None:
@@ -101,7 +105,7 @@ def _wait_for_all(w: Writer, meeting: Value) -> None:
             )
         )
         with code.if_then(w.less(0, code.load_atomic(called_off, "seq_cst", 8, typ=WORD))):
-            code.ret_void()
+            w.give()
         with code.if_then(w.less(_SPINS_BEFORE_YIELDING, spins[0])):
             code.call(w.pointer(ir.FunctionType(ir.IntType(32), []), given["yield"]), [])
         spins[0] = w.sum(spins[0], 1)

@@ -2,19 +2,17 @@
 
 import ctypes
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
 
-from life_logic.engines.compiled.circuit import Circuit, Gate, evaluate, gates_of
-
 Value = Any
 """A value in the code being written."""
 
-WORD, BYTE = ir.IntType(64), ir.IntType(8)
+WORD, HALF_WORD, BYTE = ir.IntType(64), ir.IntType(32), ir.IntType(8)
 
 _LLVM_LOCK = threading.Lock()
 
@@ -37,7 +35,7 @@ def host() -> Processor:
 
 
 class Kernel:
-    """Machine code. Its one argument is the address of an array of words; it releases the GIL."""
+    """Machine code. Its functions take words and give one, and they release the GIL."""
 
     def __init__(self, module: Any, processor: Processor) -> None:
         with _LLVM_LOCK:
@@ -51,25 +49,55 @@ class Kernel:
             parsed.verify()
             self._engine = binding.create_mcjit_compiler(parsed, machine)  # owns the code
             self._engine.finalize_object()
-            address = self._engine.get_function_address("kernel")
-        self.run: Callable[[int], None] = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(address)
+            self.functions: dict[str, Callable[..., int]] = {
+                function.name: _callable(self._engine.get_function_address(function.name), function)
+                for function in module.functions
+                if function.blocks and all(argument.type == WORD for argument in function.args)
+            }
+
+
+def _callable(address: int, function: Any) -> Callable[..., int]:
+    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(function.args))(address)
+
+
+def vector_of(kind: Any, count: int) -> Any:
+    return ir.VectorType(kind, count)
+
+
+class Module:
+    """Functions in the making, which may call each other."""
+
+    def __init__(self, processor: Processor) -> None:
+        self.code, self.processor = ir.Module(), processor
+
+    def compiled(self) -> Kernel:
+        return Kernel(self.code, self.processor)
 
 
 class Writer:
     """One function in the making. Addresses are plain numbers of bytes."""
 
-    def __init__(self, parameters: Sequence[str], processor: Processor) -> None:
-        self._module, self._processor, self.lanes = ir.Module(), processor, processor.lanes
-        function = ir.Function(self._module, ir.FunctionType(ir.VoidType(), [WORD]), "kernel")
-        self.code = ir.IRBuilder(function.append_basic_block())
+    def __init__(self, module: Module, name: str, *takes: Any) -> None:
+        self.function = ir.Function(module.code, ir.FunctionType(WORD, takes), name)
+        self.code = ir.IRBuilder(self.function.append_basic_block())
+        self.arguments, self.lanes = self.function.args, module.processor.lanes
         self.vector = ir.VectorType(WORD, self.lanes)
-        self.given = {
-            name: self.load(WORD, function.args[0], 8 * i) for i, name in enumerate(parameters)
-        }
+        self.given: dict[str, Value] = {}
 
-    def finish(self) -> Kernel:
-        self.code.ret_void()
-        return Kernel(self._module, self._processor)
+    def take(self, parameters: Sequence[str]) -> None:
+        """Fill `given` from the array of words whose address is the first argument."""
+        for place, name in enumerate(parameters):
+            self.given[name] = self.load(WORD, self.arguments[0], 8 * place)
+
+    def call(self, other: "Writer", *arguments: Value) -> Value:
+        return self.code.call(other.function, list(map(self.number, arguments)))
+
+    def give(self, value: Value = 0) -> None:
+        self.code.ret(self.number(value))
+
+    def give_if(self, condition: Value, value: Value) -> None:
+        with self.code.if_then(condition):
+            self.give(value)
 
     def number(self, value: Value) -> Value:
         return WORD(value) if isinstance(value, int) else value
@@ -93,14 +121,27 @@ class Writer:
         return self.code.inttoptr(self.sum(*address), kind.as_pointer())
 
     def load(self, kind: Any, *address: Value) -> Value:
-        return self.code.load(
-            self.pointer(kind, *address), align=1 if kind == BYTE else 8, typ=kind
-        )
+        return self.code.load(self.pointer(kind, *address), align=1, typ=kind)
 
     def store(self, value: Value, *address: Value) -> None:
-        self.code.store(
-            value, self.pointer(value.type, *address), align=1 if value.type == BYTE else 8
-        )
+        self.code.store(value, self.pointer(value.type, *address), align=1)
+
+    def add_to(self, amount: Value, *address: Value) -> Value:
+        """Add to a word in memory, and give its new value."""
+        total = self.sum(self.load(WORD, *address), amount)
+        self.store(total, *address)
+        return total
+
+    def intrinsic(self, name: str, gives: Any, *arguments: Value) -> Value:
+        kind = ir.FunctionType(gives, [argument.type for argument in arguments])
+        return self.code.call(self.function.module.declare_intrinsic(name, (), kind), arguments)
+
+    def shuffled(self, first: Value, second: Value, lanes: Sequence[int]) -> Value:
+        """A vector of these lanes, which are counted on from the first vector into the second."""
+        return self.code.shuffle_vector(first, second, vector_of(HALF_WORD, len(lanes))([*lanes]))
+
+    def equal(self, one: Value, other: Value) -> Value:
+        return self.code.icmp_signed("==", self.number(one), self.number(other))
 
     def less(self, one: Value, other: Value) -> Value:
         return self.code.icmp_signed("<", self.number(one), self.number(other))
@@ -143,62 +184,3 @@ class Writer:
             yield values[0]
             values[:] = [self.sum(values[0], step), *carried]
         carried[:] = values[1:]
-
-    def walk_down(
-        self,
-        circuit: Circuit,
-        rows: tuple[Value, Value],
-        read: Callable[[int, Value], Mapping[int, Value]],
-        write: Callable[[int, Value, Value], None],
-    ) -> None:
-        """Apply the circuit to a range of rows. `read` gives a plane's row at -1, 0 and +1 across.
-
-        Each row is read once. Gates that see only that row are computed then, and kept in
-        registers while the row passes from below the centre to above it.
-        """
-        code, row_gates = self.code, _row_gates(circuit)
-        kinds = list(dict.fromkeys(kind for kind, _ in row_gates.values()))
-        operations = {
-            "and": code.and_,
-            "or": code.or_,
-            "xor": code.xor,
-            "not": lambda value: code.xor(value, self.splat(-1)),
-            "0": lambda: self.splat(0),
-            "1": lambda: self.splat(-1),
-        }
-
-        def partial_results(row: Value) -> list[Value]:
-            cells = [read(plane, row) for plane in range(len(circuit))]
-            return evaluate(
-                kinds,
-                lambda g: cells[g.plane][g.offset[0]] if g.operation == "cell" else None,
-                operations,
-            )
-
-        kept = partial_results(self.sum(rows[0], -1)) + partial_results(rows[0])
-        with self.loop(*rows, carried=kept) as row:
-            window = kept + partial_results(self.sum(row, 1))
-            known = {
-                key: window[(down + 1) * len(kinds) + kinds.index(kind)]
-                for key, (kind, down) in row_gates.items()
-            }
-            for plane, cells in enumerate(evaluate(circuit, known.get, operations)):
-                write(plane, row, cells)
-            kept[:] = window[len(kinds) :]
-
-
-def _row_gates(circuit: Circuit) -> dict[Gate, tuple[Gate, int]]:
-    """The last gates that see a single row: for each, one gate that stands for its like in every
-    row, and which row it sees."""
-    single: dict[Gate, tuple[Gate, int]] = {}
-    kinds: dict[object, Gate] = {}
-    needed = list(circuit)
-    for one in gates_of(circuit):
-        inputs = [single[each] for each in one.inputs if each in single]
-        rows = {one.offset[1]} if one.operation == "cell" else {row for _, row in inputs}
-        if len(rows) == 1 and len(inputs) == len(one.inputs):
-            kind = one.operation, one.plane, one.offset[0], *(each for each, _ in inputs)
-            single[one] = kinds.setdefault(kind, one), rows.pop()
-        else:
-            needed += one.inputs
-    return {one: single[one] for one in needed if one in single}

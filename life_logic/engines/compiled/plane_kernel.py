@@ -11,7 +11,8 @@ from typing import NamedTuple
 from llvmlite import ir
 
 from life_logic.engines.compiled.circuit import Circuit
-from life_logic.engines.compiled.emit import BYTE, WORD, Kernel, Processor, Value, Writer
+from life_logic.engines.compiled.emit import BYTE, WORD, Kernel, Module, Processor, Value, Writer
+from life_logic.engines.compiled.wiring import walk_down
 from life_logic.world.packed import HEIGHT, WIDTH
 
 MARGIN = 8
@@ -48,7 +49,9 @@ class _Plane(NamedTuple):
 
 @lru_cache(maxsize=32)
 def plane_kernel(circuit: Circuit, processor: Processor) -> Kernel:
-    w = Writer(PARAMETERS, processor)
+    module = Module(processor)
+    w = Writer(module, "step", WORD)
+    w.take(PARAMETERS)
     code, given, depth = w.code, w.given, len(circuit)
     room = code.alloca(w.vector, len(circuit) * _ROWS)
     room.align = 64
@@ -73,7 +76,8 @@ def plane_kernel(circuit: Circuit, processor: Processor) -> Kernel:
             with w.loop(0, depth, carried=changes) as plane:
                 changes[0] = code.or_(changes[0], _scatter(w, links, _Plane(plane, depth, buffer)))
             _wake(w, links, places, changes[0])
-    return w.finish()
+    w.give()
+    return module.compiled()
 
 
 def _rows_of(w: Writer, buffer: Value, plane: Value) -> Value:
@@ -94,8 +98,7 @@ def _transposed(w: Writer, vectors: list[Value]) -> list[Value]:
         for first in (i for i in range(lanes) if not i & block):
             pair = vectors[first], vectors[first + block]
             for place, shift in ((first, 0), (first + block, block)):
-                mask = ir.VectorType(ir.IntType(32), lanes)([index + shift for index in low])
-                vectors[place] = w.code.shuffle_vector(*pair, mask)
+                vectors[place] = w.shuffled(*pair, [index + shift for index in low])
         block *= 2
     return vectors
 
@@ -138,7 +141,7 @@ def _step(w: Writer, circuit: Circuit, buffer: Value) -> None:
     # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
     with w.loop(w.sum(MARGIN + 1, (w.given["generations"], -1)), MARGIN + 1) as skipped:
         rows = skipped, w.sum(_ROWS, (skipped, -1))
-        w.walk_down(circuit, rows, read, write)
+        walk_down(w, circuit, rows, read, write)
 
 
 def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:

@@ -49,7 +49,7 @@ class Threads:
         """
         try:
             helping = [self._helpers.submit(self._help, order, keep_alive) for order in orders[1:]]
-            self._kernel.run(orders[0])
+            self._kernel.functions["step"](orders[0])
             for helper in helping:
                 helper.result()
         except BaseException:
@@ -57,4 +57,4 @@ class Threads:
             raise
 
     def _help(self, order: int, keep_alive: object) -> None:
-        self._kernel.run(order)
+        self._kernel.functions["step"](order)

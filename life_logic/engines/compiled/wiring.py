@@ -1,0 +1,83 @@
+"""A circuit as instructions. A word is a row of cells, so each gate serves many cells at once."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from life_logic.engines.compiled.circuit import Circuit, Gate, evaluate, gates_of
+from life_logic.engines.compiled.emit import Value, Writer
+
+Row = Mapping[int, Value]
+"""A plane's cells as seen at -1, 0 and +1 across."""
+
+
+class Wiring:
+    """Gates that see only one row are computed once, for the rows above and below it as well."""
+
+    def __init__(self, w: Writer, circuit: Circuit, vector: Value) -> None:
+        """`vector` is the type of the values that the gates work on."""
+        self._circuit, self._row_gates = circuit, _row_gates(circuit)
+        self._kinds = list(dict.fromkeys(kind for kind, _ in self._row_gates.values()))
+        self._operations: dict[str, Callable[..., Value]] = {
+            "and": w.code.and_,
+            "or": w.code.or_,
+            "xor": w.code.xor,
+            "not": w.code.not_,
+            "0": lambda: vector(0),
+            "1": lambda: vector(-1),
+        }
+
+    def within_a_row(self, planes: Sequence[Row]) -> list[Value]:
+        """What can be worked out from one row alone."""
+
+        def cells(one: Gate) -> Value:
+            return planes[one.plane][one.offset[0]] if one.operation == "cell" else None
+
+        return evaluate(self._kinds, cells, self._operations)
+
+    def next_row(self, above: list[Value], level: list[Value], below: list[Value]) -> list[Value]:
+        """Each plane's cells a generation later, from `within_a_row` of three rows."""
+        rows = {-1: above, 0: level, 1: below}
+        known = {
+            one: rows[down][self._kinds.index(kind)]
+            for one, (kind, down) in self._row_gates.items()
+        }
+        return evaluate(self._circuit, known.get, self._operations)
+
+
+def walk_down(
+    w: Writer,
+    circuit: Circuit,
+    rows: tuple[Value, Value],
+    read: Callable[[int, Value], Row],
+    write: Callable[[int, Value, Value], None],
+) -> None:
+    """Apply the circuit to a range of rows. Each is read once, and what is known of it stays in
+    registers while it passes from below the centre to above it."""
+    wiring = Wiring(w, circuit, w.vector)
+
+    def worked_out(row: Value) -> list[Value]:
+        return wiring.within_a_row([read(plane, row) for plane in range(len(circuit))])
+
+    kept = worked_out(w.sum(rows[0], -1)) + worked_out(rows[0])
+    with w.loop(*rows, carried=kept) as row:
+        below = worked_out(w.sum(row, 1))
+        above, level = kept[: len(below)], kept[len(below) :]
+        for plane, cells in enumerate(wiring.next_row(above, level, below)):
+            write(plane, row, cells)
+        kept[:] = level + below
+
+
+def _row_gates(circuit: Circuit) -> dict[Gate, tuple[Gate, int]]:
+    """The last gates that see a single row: for each, one gate that stands for its like in every
+    row, and which row it sees."""
+    single: dict[Gate, tuple[Gate, int]] = {}
+    kinds: dict[object, Gate] = {}
+    needed = list(circuit)
+    for one in gates_of(circuit):
+        inputs = [single[each] for each in one.inputs if each in single]
+        rows = {one.offset[1]} if one.operation == "cell" else {row for _, row in inputs}
+        if len(rows) == 1 and len(inputs) == len(one.inputs):
+            kind = one.operation, one.plane, one.offset[0], *(each for each, _ in inputs)
+            single[one] = kinds.setdefault(kind, one), rows.pop()
+        else:
+            needed += one.inputs
+    return {one: single[one] for one in needed if one in single}
