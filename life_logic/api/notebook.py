@@ -1,6 +1,6 @@
 """How a notebook draws a world."""
 
-from life_logic import limits
+from life_logic.errors import LimitError
 from life_logic.world import World
 
 
@@ -12,4 +12,7 @@ def draw_worlds_in_notebooks() -> None:
 def _picture(world: World) -> str | None:
     from life_logic.render.svg import world_svg
 
-    return world_svg(world) if world.population <= limits.SVG_CELLS else None
+    try:
+        return world_svg(world)
+    except LimitError:
+        return None

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from life_logic.render.layout import side_by_side
 from life_logic.world import CUBE, Box, World, bounding_box
-from life_logic.world.packed import pack
+from life_logic.world.cells import within
 from life_logic.world.text import state_marks, text_grid
 
 _SECONDS_A_FRAME = 0.08
@@ -49,7 +49,7 @@ def _grid(world: World, view: Box) -> str:
     if world.layers:
         text = text_grid(world.cells, world.board, CUBE, view, state_marks(world.states))
         return side_by_side(re.split(r"\n(?=Layer)", text), gap=2)
-    seen = world.states.changed(lambda cells: pack(cells).within(view))
+    seen = world.states.changed(lambda cells: within(cells, view))
     return text_grid(seen.cells, world.board, world.rule.grid, view, state_marks(seen))
 
 

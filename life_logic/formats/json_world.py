@@ -15,7 +15,14 @@ from life_logic.formats.pattern import (
     file_version,
 )
 from life_logic.world import About, Board, Cell, World
-from life_logic.world.cells import as_cell, batches, in_reading_order, listed, whole_number
+from life_logic.world.cells import (
+    as_cell,
+    batches,
+    check_listable,
+    in_reading_order,
+    listed,
+    whole_number,
+)
 from life_logic.world.states import States, states_in_batches
 
 _SIDES = ("columns", "rows", "layers")
@@ -158,6 +165,7 @@ def _board(fields: dict[str, Any]) -> Board:
 
 def line(world: World, **more: object) -> Iterator[str]:
     """The world's generation, population and cells, and any further keys, on one line."""
+    check_listable(world.cells)
     yield f'{{"generation": {world.generation}, "population": {world.population}, "cells": '
     yield from _array(batches(world.cells))
     if world.rule.states > 2:

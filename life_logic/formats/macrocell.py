@@ -7,71 +7,71 @@ from typing import NamedTuple
 import numpy as np
 
 from life_logic import limits
-from life_logic.formats.golly import BOUNDARY_STATE, RuleLine, rule_line, states_mend
+from life_logic.formats.board_suffix import golly_has
+from life_logic.formats.golly import BOUNDARY_STATE, RuleLine, origin, rule_line, states_mend
+from life_logic.formats.notation import rule_with_board
 from life_logic.formats.pattern import Pattern, Source
-from life_logic.world import About
-from life_logic.world.cells import check_coordinates
-from life_logic.world.packed import PackedCells, Packer, check_population, check_tiles
+from life_logic.formats.rle import about_in, remarks_of
+from life_logic.progress import heartbeat
+from life_logic.world import Cell, World
+from life_logic.world.quadtree import LEAF_LEVEL, built, distinct_rows
 from life_logic.world.states import States, bits_for
+from life_logic.world.tree_cells import TreeCells, as_tree
 
-_BLOCK_LEVEL = 6  # a node of 64x64 cells, whose rows are 64-bit words
-_BLOCKS_AT_ONCE = 2_048
-_DEEPEST = 200
-_LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
-_INNER = re.compile(r"([0-9]{1,3})" + r"\s+([0-9]{1,12})" * 4)
+_PICTURE_LEVEL = 3  # the format's own leaves are 8x8
+_PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
+_INNER = re.compile(r"([0-9]{1,4})" + r"\s+([0-9]{1,12})" * 4)
+_GENERATION = re.compile(rf"#G\s*[0-9]{{1,{2 * limits.GENERATION_DIGITS}}}")
+_AS_BITS = str.maketrans(".*", "01")
+_ROW_PICTURES = [
+    f"{row:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") + "$" for row in range(256)
+]
+_LINES_AT_ONCE = 4_096
 
 
 class _Node(NamedTuple):
     level: int
-    population: int
-    blocks: int
-    """How many 64x64 blocks with life in them lie under it."""
-    children: tuple[int, ...] = ()
+    parts: tuple[int, ...] = ()
+    """Earlier nodes; or at level 1, states."""
     rows: tuple[int, ...] = ()
-    """Its cells, if it is no larger than a block."""
+    """For a picture."""
 
 
 def read(source: Source) -> Pattern:
-    rule, generation, comments = RuleLine(), 0, []
+    rule, generation, remarks = RuleLine(), 0, []
     for offset, line in source.lines():
         if line.startswith("#R"):
             rule = rule_line(source, offset + 3, line[2:])
         elif line.startswith("#G"):
-            if not re.fullmatch(r"#G\s*[0-9]{1,60}", line):
+            if not _GENERATION.fullmatch(line):
                 raise source.error(offset, "cannot read this generation", "Write it like #G 12.")
             generation = int(line[2:])
         elif line.startswith("#"):
-            comments.append(line[2:].removeprefix(" "))
+            remarks.append(line)
+    nodes = [_Node(0)]
+    for offset, line in source.lines():
+        if not line.startswith(("#", "[M2]")):
+            nodes.append(_node(source, offset, line, nodes, rule.last_state))
     every_state = range(1, rule.last_state + 1)
     planes = [set(every_state[::2] if rule.marking else every_state)]
     for place in range(0 if rule.marking else bits_for(rule.last_state + 1)):
         planes.append({state for state in every_state if state - 1 >> place & 1})
-    cells, *bits = (rule.moved(_cells_in(lit, source, rule.last_state)) for lit in planes)
-    boundary = rule.marking and re.search(rf"(?m)^ *1(?: [0-9]+)* {BOUNDARY_STATE}\b", source.text)
-    about = About(comments=tuple(comments))
-    return rule.pattern(States(cells, bits), generation, about, [], bool(boundary))
+    sets: list[Set[Cell]] = [rule.moved(_cells_in(lit, nodes)) for lit in planes]
+    if len(sets) > 1:  # only the tile engine runs further states
+        sets = [as_tree(cells).packed() for cells in sets]
+    boundary = rule.marking and any(n.level == 1 and BOUNDARY_STATE in n.parts for n in nodes)
+    return rule.pattern(
+        States(sets[0], sets[1:]), generation, about_in(remarks), [], bool(boundary)
+    )
 
 
-def _cells_in(states: Set[int], source: Source, last_state: int) -> PackedCells:
-    nodes = [_Node(0, 0, 0)]
-    for offset, line in source.lines():
-        if not line.startswith(("#", "[M2]")):
-            nodes.append(_node(source, offset, line, nodes, states, last_state))
-    check_population(nodes[-1].population)
-    check_tiles(nodes[-1].blocks)
-    return _cells(nodes)
-
-
-def _node(
-    source: Source, offset: int, line: str, nodes: list[_Node], states: Set[int], last_state: int
-) -> _Node:
-    """Its cells are those in these states."""
-    if _LEAF.fullmatch(line):
-        line = line if 1 in states else ""
-        pictures = [*line.split("$"), *[""] * 8][:8]
-        rows = [int(row[::-1].replace(".", "0").replace("*", "1") or "0", 2) for row in pictures]
-        return _Node(3, line.count("*"), 1, rows=tuple(rows))
+def _node(source: Source, offset: int, line: str, nodes: list[_Node], last_state: int) -> _Node:
+    if len(nodes) % _LINES_AT_ONCE == 0:
+        heartbeat()
     inner = _INNER.fullmatch(line)
+    if not inner and _PICTURE.fullmatch(line):
+        pictures = [*line.translate(_AS_BITS).split("$"), *[""] * 8][:8]
+        return _Node(_PICTURE_LEVEL, rows=tuple(int(row[::-1] or "0", 2) for row in pictures))
     if not inner:
         stray = re.search(r"[^.*$]" if line[0] in ".*$" else r"[^0-9\s]", line)
         mend = "A line is an 8x8 picture in . * and $, or a level and four node numbers."
@@ -80,55 +80,75 @@ def _node(
     if level == 1:
         if max(numbers) > last_state:
             raise source.error(offset, f"this has state {max(numbers)}", states_mend(last_state))
-        nw, ne, sw, se = (int(state in states) for state in numbers)
-        return _Node(1, nw + ne + sw + se, 1, rows=(nw | ne << 1, sw | se << 1))
-    if not 1 < level <= _DEEPEST or any(
+    elif not 1 < level <= limits.TREE_LEVELS or any(
         n >= len(nodes) or (n and nodes[n].level != level - 1) for n in numbers
     ):
         mend = (
-            f"A node's level is at most {_DEEPEST}, and its parts are earlier nodes one level down."
+            f"A node's level is at most {limits.TREE_LEVELS:,}, and its parts are earlier nodes "
+            "one level down."
         )
         raise source.error(offset, "this node does not fit its parts", mend, len(line))
-    parts = [nodes[number] for number in numbers]
-    population = sum(part.population for part in parts)
-    if level > _BLOCK_LEVEL:
-        return _Node(
-            level, population, sum(p.blocks for p in parts if p.population), tuple(numbers)
-        )
-    half = 2 ** (level - 1)
-    a, b, c, d = (part.rows or (0,) * half for part in parts)
-    rows = [west | east << half for west, east in zip(a + c, b + d, strict=True)]
-    return _Node(level, population, 1, rows=tuple(rows))
+    return _Node(level, tuple(numbers))
 
 
-def _blocks(nodes: list[_Node]) -> Iterator[tuple[int, int, int]]:
-    """(node number, left, top) of each block with life in it."""
-    half = 2 ** nodes[-1].level // 2
-    waiting = [(len(nodes) - 1, -half, 1 - half)]
-    while waiting:
-        number, left, top = block = waiting.pop()
-        node = nodes[number]
-        if node.population and node.rows:
-            if max(abs(left), abs(top)) > limits.COORDINATE:
-                check_coordinates(left, top)
-            yield block
-        elif node.population:
-            side = 2 ** (node.level - 1)
-            waiting += [
-                (child, left + i % 2 * side, top + i // 2 * side)
-                for i, child in enumerate(node.children)
-                if child
-            ]
+def _cells_in(states: Set[int], nodes: list[_Node]) -> Set[Cell]:
+    """The cells of the last node that are in these states."""
+    root, levels = nodes[-1], []
+    numbers = [len(nodes) - 1]
+    for _ in range(root.level - LEAF_LEVEL):
+        parts = np.array([nodes[number].parts or (0, 0, 0, 0) for number in numbers])
+        used, places = distinct_rows(parts.reshape(-1, 1))
+        numbers = used[:, 0].tolist()
+        levels.append(places.reshape(-1, 4))
+    known: dict[int, list[int]] = {}
+    if levels:
+        leaves = [_rows(number, LEAF_LEVEL, states, nodes, known) for number in numbers]
+        return TreeCells(built(np.array(leaves, np.uint32), levels[::-1]))
+    half = 2**root.level // 2
+    rows = enumerate(_rows(numbers[0], root.level, states, nodes, known), start=1 - half)
+    return frozenset((x - half, y) for y, row in rows for x in range(2 * half) if row >> x & 1)
 
 
-def _cells(nodes: list[_Node]) -> PackedCells:
-    blocks, packer = np.array(list(_blocks(nodes)), np.int64).reshape(-1, 3), Packer()
-    for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
-        numbers, lefts, tops = blocks[start : start + _BLOCKS_AT_ONCE].T
-        distinct, which = np.unique(numbers, return_inverse=True)
-        words = np.array([nodes[number].rows for number in distinct], np.uint64)[which]
-        block, row = np.nonzero(words)
-        for half in (0, 32):
-            bits = words[block, row] >> np.uint64(half) & np.uint64(2**32 - 1)
-            packer.add_words(lefts[block] + half, tops[block] + row, bits)
-    return packer.finish()
+def _rows(
+    number: int, level: int, states: Set[int], nodes: list[_Node], known: dict[int, list[int]]
+) -> list[int]:
+    """A small node's cells, as a word for each row."""
+    if level == 0:
+        return [int(number in states)]
+    node = nodes[number]
+    if not number or (node.rows and 1 not in states):
+        return [0] * 2**level
+    if node.rows:
+        return list(node.rows)
+    if number not in known:
+        nw, ne, sw, se = (_rows(part, level - 1, states, nodes, known) for part in node.parts)
+        half = 2 ** (level - 1)
+        known[number] = [west | east << half for west, east in zip(nw + sw, ne + se, strict=True)]
+    return known[number]
+
+
+def write(world: World) -> Iterator[str]:
+    yield f"[M2] (life-logic)\n#R {rule_with_board(world.rule, world.board)}\n"
+    if world.generation:
+        yield f"#G {world.generation}\n"
+    yield from remarks_of(world.about)
+    across, down = origin(world.board if golly_has(world.board) else None)
+    tree = as_tree(world.cells).shifted(-across, -down).tree
+
+    # A leaf is 4x4 of the format's pictures, which makes two more levels.
+    octets = tree.leaves.astype("<u4").view(np.uint8).reshape(-1, 2, 2, 8, 2, 2)
+    pictures, numbers = distinct_rows(octets.transpose(0, 1, 4, 2, 5, 3).reshape(-1, 8))
+    quarters, numbers = distinct_rows(numbers.reshape(-1, 4))
+    for start in range(1, len(pictures), _LINES_AT_ONCE):
+        yield "".join(map(_picture, pictures[start : start + _LINES_AT_ONCE].tolist()))
+    before, written = 0, len(pictures) - 1
+    for level, rows in enumerate([quarters, numbers.reshape(-1, 4), *tree.branches], start=4):
+        parts = np.where(rows > 0, rows + before, 0)
+        for start in range(1, len(parts), _LINES_AT_ONCE):
+            some = parts[start : start + _LINES_AT_ONCE].tolist()
+            yield "".join(f"{level} {nw} {ne} {sw} {se}\n" for nw, ne, sw, se in some)
+        before, written = written, written + len(parts) - 1
+
+
+def _picture(rows: list[int]) -> str:
+    return "".join(_ROW_PICTURES[row] for row in rows).rstrip("$") + "$\n"

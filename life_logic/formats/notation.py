@@ -9,7 +9,7 @@ from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.formats.board_suffix import board_of, suffix_of
 from life_logic.progress import notify
 from life_logic.world import CUBE, Board, Rule, shapes
-from life_logic.world.grids import check_grid, steps_of
+from life_logic.world.grids import BITS, check_grid, steps_of
 from life_logic.world.rule import SUFFIXES, WIREWORLD
 
 DEFAULT_RULE = "B3/S23"
@@ -42,6 +42,7 @@ NAMED_RULES = {
 _NAMED_WITH_STATES = {"Brian's Brain": "B2/S/C3", "Star Wars": "B2/S345/C4"}
 _ALIASES = {"Conway": "Life", "Conway's Life": "Life", "Move": "Morley"}
 
+_ROW_ABOVE = {"nw": 4, "n": 2, "ne": 1}
 _COUNTS = r"(?:[0-9]-?[ac-gi-rtuw-z]*,?)*"
 _MARKED = re.compile(r"(?<=.)(history|super)\s*$", re.IGNORECASE)
 _CUBE_COUNTS = r"(?:[0-9]{1,3}(?:\.\.[0-9]{1,3})?(?:,|(?![0-9])))*"
@@ -64,7 +65,8 @@ def parse_rule(text: str, grid: str | None = None) -> tuple[Rule, Board | None]:
         check_grid(grid)
     written, colon, suffix = text.strip().partition(":")
     written = _MARKED.sub("", written)
-    rule = _named(written, grid) or _map(written) or _cubic(written) or _listed(written, grid)
+    rule = _named(written, grid) or _map(written) or _wolfram(written) or _cubic(written)
+    rule = rule or _listed(written, grid)
     if grid and rule.grid != grid:
         raise LifeLogicError(
             f"The rule {written} is for the {rule.grid} grid, which contradicts the {grid} grid. "
@@ -139,6 +141,26 @@ def _map(text: str) -> Rule | None:
         frozenset(s for centre, s in lit if centre == side) for side in (False, True)
     )
     return Rule(grid, birth, survival, states)
+
+
+def _wolfram(text: str) -> Rule | None:
+    """A one-dimensional rule as Golly draws it: each row is the one above, a generation later."""
+    found = re.fullmatch(r"[Ww]([0-9]{1,9})", text.strip())
+    if not found:
+        return None
+    number = int(found[1])
+    if number % 2 or number > 254:
+        raise LifeLogicError(
+            f"{text} cannot be drawn row by row. As in Golly, a one-dimensional rule needs an even "
+            "number from 0 to 254."
+        )
+
+    def is_listed(shape: int) -> bool:
+        place = sum(worth for way, worth in _ROW_ABOVE.items() if shape & BITS[way])
+        return bool(number >> place & 1)
+
+    every_shape = frozenset(shapes.all_shapes("square"))
+    return Rule("square", frozenset(filter(is_listed, every_shape)), every_shape)
 
 
 def _cubic(text: str) -> Rule | None:
@@ -233,8 +255,6 @@ def _side(counts: str, grid: str, text: str) -> frozenset[int]:
 def _why_not_a_rule(text: str, compact: str) -> str:
     if re.match(r"r[0-9]+,c[0-9]", compact):
         return f"{text} is a Larger than Life rule. Only the immediate neighbours can be counted."
-    if re.fullmatch(r"w[0-9]+", compact):
-        return f"{text} is a one-dimensional rule. Only rules in two or three are supported."
     if re.fullmatch(r"[bs][0-9][^_/]*_[bs].*", compact):
         return f"{text} is not a rule string. Put / in place of _."
     if re.fullmatch(r"[0-9,]*|[bs]?[0-9/].*", compact):

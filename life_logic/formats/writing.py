@@ -15,7 +15,9 @@ from life_logic.formats.golly import golly_inverts
 from life_logic.formats.notation import DEFAULT_RULE
 from life_logic.wording import in_a_list, option, worded
 from life_logic.world import PLANE, About, Board, World, bounding_box
+from life_logic.world.cells import expanded
 from life_logic.world.grids import dimensions_of
+from life_logic.world.planes import changed
 
 _EVERYTHING = frozenset({"rule", "board", "position", "generation", "memory", "name and comments"})
 
@@ -37,12 +39,14 @@ class Format:
 FORMATS = {
     "rle": Format("rle", (".rle",), _EVERYTHING - {"memory"}, has_states=True),
     "rle3": Format("rle3", (".rle3",), _EVERYTHING - {"memory"}, dimensions=(3,)),
+    "macrocell": Format("macrocell", (".mc",), _EVERYTHING - {"memory"}),
     "cells": Format("plaintext", (".cells",), frozenset({"name and comments"})),
     "life106": Format("life106", (".lif", ".life"), frozenset({"position"})),
     "facts": Format("facts", (".dl", ".facts"), _EVERYTHING, has_states=True, dimensions=(2, 3)),
     "json": Format("json_world", (".json",), _EVERYTHING, has_states=True, dimensions=(2, 3)),
     "editor": Format("editor", (), frozenset(), Board("bounded", 110, 110)),
 }
+_GOLLYS = ("rle", "macrocell")
 PICTURES = ("png", "svg", "gif")
 _BY_SUFFIX = {suffix: name for name, known in FORMATS.items() for suffix in known.suffixes} | {
     f".{name}": name for name in PICTURES
@@ -85,6 +89,8 @@ def check_can_hold(world: World, name: str) -> None:
 
 def written(world: World, name: str) -> Iterator[str]:
     """The world's text in a format, piece by piece."""
+    if name != "macrocell":  # every other format lists the cells
+        world = changed(world, expanded)
     return cast(
         Iterator[str], import_module(f"life_logic.formats.{FORMATS[name].module}").write(world)
     )
@@ -106,7 +112,7 @@ def losses(world: World, name: str) -> list[str]:
         "name and comments": world.about != About(),
     }
     keeps = known.keeps
-    if name == "rle" and not golly_has(world.board):
+    if name in _GOLLYS and not golly_has(world.board):
         keeps -= {"board"}
     if name == "rle3":
         from life_logic.formats.rle3 import keeps_board, keeps_position
@@ -125,7 +131,7 @@ def losses(world: World, name: str) -> list[str]:
 
 def cautions(world: World, name: str) -> list[str]:
     """A notice, if another program would take the file for another world."""
-    if name != "rle" or not golly_inverts(world.rule):
+    if name not in _GOLLYS or not golly_inverts(world.rule):
         return []
     return [
         f"{world.rule} has birth on 0, and the file holds the cells as they are. Golly reads such "

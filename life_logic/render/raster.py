@@ -20,6 +20,7 @@ _MOST_FURTHER_COLOURS = 252  # a palette has 256
 _COMFORTABLE_SIDE = 900
 _PIXELS_IN_ALL_FRAMES = 300_000_000
 _FRAME_MILLISECONDS = 100
+_BITS_OF_A_SIDE = 20  # more than any finite board has
 
 
 def raster(worlds: Sequence[World], kind: str) -> bytes:
@@ -57,15 +58,20 @@ def _flat_frames(worlds: Sequence[World], side: float) -> Iterator[Image.Image]:
     boxes = [box for world in worlds if (box := bounding_box(world.cells))]
     corners = {corner for box in boxes for corner in ((box.left, box.top), (box.right, box.bottom))}
     view = picture_view(corners, board)
-    scale = ceil(max(frame_of(view, board, grid)[2:]) / side)
-    columns, rows, ground = _pixels(view, board, grid, scale, side)
+    # The plane's view may be too wide for a float, so the pixels are laid out for a smaller one.
+    shrink = 2 ** max(0, max(view.width, view.height).bit_length() - _BITS_OF_A_SIDE)
+    layout = Box(0, 0, -(-view.width // shrink), -(-view.height // shrink))
+    least_scale = ceil(max(frame_of(layout, board, grid)[2:]) / side)
+    scale = 2 ** (least_scale - 1).bit_length()  # so that a pixel is a node of a quadtree
+    columns, rows, ground = _pixels(layout, board, grid, scale, side)
     is_cell = ground == _DEAD
     columns, rows = np.where(is_cell, columns, 0), np.where(is_cell, rows, 0)
     last = min(max(world.rule.states for world in worlds) - 1, 1 + _MOST_FURTHER_COLOURS)
     colours = [COLOURS[name] for name in ("outside", "dead", "line")]
     colours += [colour_of(state, last + 1) for state in range(1, last + 1)]
     for world in worlds:
-        states = np.minimum(states_to_array(world.states, view, scale)[rows, columns], last)
+        array = states_to_array(world.states, view, scale * shrink)
+        states = np.minimum(array[rows, columns], last)
         image = Image.fromarray(np.where(is_cell & (states > 0), states + (_ALIVE - 1), ground))
         image.putpalette(bytes.fromhex("".join(colour[1:] for colour in colours)))
         yield image

@@ -55,6 +55,8 @@ def world_svg(world: World) -> str:
             f"{world.population:,} cells are too many for an SVG: the limit is "
             f"{limits.SVG_CELLS:,}. Save a .png."
         )
+    if world.rule.grid != CUBE and max(world.box[2:]) > 2 * limits.COORDINATE + 1:
+        raise LimitError("The pattern is too wide for an SVG. Save a .png.")
     title = world.about.name or repr(world)
     if world.rule.grid == CUBE:
         return _cube_svg(world, title)

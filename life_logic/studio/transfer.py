@@ -16,6 +16,7 @@ from life_logic.formats.reading import read_pattern
 from life_logic.progress import notify
 from life_logic.studio.scene import Moment, Scene
 from life_logic.world import World
+from life_logic.world.cells import expanded
 
 KEPT_VERSION = 1
 _GIF_FRAMES = 100
@@ -30,7 +31,7 @@ def pattern_in(data: str, name: str, read_as: str | None = None) -> Pattern:
         content = b64decode(data, validate=True)
     except ValueError:
         raise LifeLogicError(f"{name} arrived damaged. Try again.") from None
-    return read_pattern(stream_text(io.BytesIO(content), name), name, read_as)
+    return read_pattern(stream_text(io.BytesIO(content), name), name, read_as).changed(expanded)
 
 
 def exported(scene: Scene, world: World, form: str) -> dict[str, Any]:

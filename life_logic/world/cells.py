@@ -1,14 +1,18 @@
-"""Cells, boxes, and what can be asked of any set of cells, whether tuples or packed bits."""
+"""Cells, boxes, and what can be asked of any set of cells, whatever its form."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 from numbers import Integral, Real
 from operator import add
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
+from life_logic.wording import worded
+
+if TYPE_CHECKING:
+    from life_logic.world.packed import PackedCells
 
 Cell = tuple[int, ...]
 """(column, row), or on the cube (column, row, layer). Columns grow rightwards, rows downwards."""
@@ -32,6 +36,11 @@ class Box(NamedTuple):
     def bottom(self) -> int:
         return self.top + self.height - 1
 
+    @property
+    def farthest(self) -> int:
+        """The largest coordinate of any of its cells, either way."""
+        return max(-self.left, -self.top, self.right, self.bottom)
+
     def holds(self, cell: Cell) -> bool:
         return self.left <= cell[0] <= self.right and self.top <= cell[1] <= self.bottom
 
@@ -48,8 +57,30 @@ class Box(NamedTuple):
 class BulkCells(Set[Cell]):
     """An immutable set that answers for all its cells at once. It iterates in reading order.
 
-    The packed set implements it; naming it here keeps NumPy out of small runs.
+    Packed tiles and the quadtree implement it; naming it here keeps NumPy out of small runs.
     """
+
+    is_unlimited = False
+    """Whether it can hold cells beyond the limit of the coordinates."""
+
+    @classmethod
+    def _from_iterable(cls, cells: Iterable[Any]) -> frozenset[Any]:
+        return frozenset(cells)
+
+    @property
+    @abstractmethod
+    def population(self) -> int:
+        """Unlike len(), this can be of any size."""
+
+    @abstractmethod
+    def packed(self) -> "PackedCells": ...
+
+    def check_listable(self) -> None:
+        """Refuse, if the cells are too many to go through one by one."""
+
+    @abstractmethod
+    def within(self, box: Box) -> "BulkCells":
+        """The cells in the box, and perhaps some around it."""
 
     @abstractmethod
     def bounding_box(self) -> Box | None: ...
@@ -82,6 +113,54 @@ class BulkCells(Set[Cell]):
 
     def issuperset(self, other: Iterable[Cell]) -> bool:
         return all(cell in self for cell in other)
+
+
+def population_of(cells: Set[Cell]) -> int:
+    return cells.population if isinstance(cells, BulkCells) else len(cells)
+
+
+def check_listable(cells: Set[Cell]) -> None:
+    if isinstance(cells, BulkCells):
+        cells.check_listable()
+
+
+def expanded(cells: Set[Cell]) -> Set[Cell]:
+    """The cells out of their quadtree, if they are in one; or past the limits, a refusal."""
+    if isinstance(cells, BulkCells) and cells.is_unlimited:
+        cells.check_listable()
+        return cells.packed()
+    return cells
+
+
+def is_far_out(cells: Set[Cell]) -> bool:
+    """Whether some cells lie beyond the limit of the coordinates, as only a quadtree's can."""
+    if not (isinstance(cells, BulkCells) and cells.is_unlimited):
+        return False
+    box = cells.bounding_box()
+    return box is not None and box.farthest > limits.COORDINATE
+
+
+def keep_it_whole() -> str:
+    """The mend for whatever needs every cell of a world that only a quadtree can hold."""
+    return worded(
+        cli="Save it as macrocell with -o FILE.mc, draw it with -o FILE.png, or get its "
+        "population with --format csv.",
+        python="Save it as macrocell, in a .mc file, or draw it in a .png.",
+        studio="It can be run as macrocell with life-logic run and -o FILE.mc.",
+    )
+
+
+def within(cells: Set[Cell], box: Box) -> Set[Cell]:
+    """The cells in the box, and perhaps some around it."""
+    if isinstance(cells, BulkCells):
+        return cells.within(box)
+    return frozenset(filter(box.holds, cells))
+
+
+def kept_if(cells: Set[Cell], wanted: Iterable[Cell]) -> Set[Cell]:
+    """Those of the wanted cells that are in the set, however large that is or far out they are."""
+    found = frozenset(cell for cell in wanted if cell in cells)
+    return cells.alike(found) if isinstance(cells, BulkCells) and cells.is_unlimited else found
 
 
 def bounding_box(cells: Set[Cell]) -> Box | None:
@@ -126,9 +205,10 @@ def shifted(cells: Set[Cell], *step: int) -> Set[Cell]:
 
 def united(*sets: Set[Cell]) -> Set[Cell]:
     """The cells of any of the sets. They stay packed if some are."""
-    bulk = next((cells for cells in sets if isinstance(cells, BulkCells)), None)
+    forms = (cells for cells in sets if isinstance(cells, BulkCells))
+    bulk = max(forms, key=lambda cells: cells.is_unlimited, default=None)
     found: Set[Cell] = frozenset()
-    for cells in sets:
+    for cells in filter(None, sets):
         same_form = cells if bulk is None else bulk.alike(cells)
         found = found | same_form if found else same_form
     return found

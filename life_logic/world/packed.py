@@ -56,12 +56,8 @@ class PackedCells(BulkCells):
         self.keys, self.tiles = keys, tiles
         keys.flags.writeable = tiles.flags.writeable = False
 
-    @classmethod
-    def _from_iterable(cls, cells: Iterable[Any]) -> frozenset[Any]:
-        return frozenset(cells)
-
     def __len__(self) -> int:
-        return self._population
+        return self.population
 
     def __bool__(self) -> bool:
         return len(self.keys) > 0
@@ -84,7 +80,7 @@ class PackedCells(BulkCells):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, PackedCells):
             return np.array_equal(self.keys, other.keys) and np.array_equal(self.tiles, other.tiles)
-        return super().__eq__(other)
+        return NotImplemented if isinstance(other, BulkCells) else super().__eq__(other)
 
     def __or__(self, other: Set[Any]) -> Set[Any]:
         if isinstance(other, PackedCells):
@@ -123,6 +119,9 @@ class PackedCells(BulkCells):
     def alike(self, cells: Set[Cell]) -> "PackedCells":
         return pack(cells)
 
+    def packed(self) -> "PackedCells":
+        return self
+
     def __hash__(self) -> int:
         return hash(frozenset(self))
 
@@ -154,7 +153,6 @@ class PackedCells(BulkCells):
             yield lefts[word] + bit, rows[word]
 
     def within(self, box: Box) -> "PackedCells":
-        """The tiles that touch the box: its cells, and some around it."""
         across, down = position_of(self.keys)
         near = (across >= box.left // WIDTH) & (across <= box.right // WIDTH)
         near &= (down >= box.top // HEIGHT) & (down <= box.bottom // HEIGHT)
@@ -178,7 +176,7 @@ class PackedCells(BulkCells):
         return min(int(some.min()) for some in places), max(int(some.max()) for some in places)
 
     @cached_property
-    def _population(self) -> int:
+    def population(self) -> int:
         return int(np.bitwise_count(self.tiles).sum(dtype=np.int64))
 
     @cached_property
@@ -248,8 +246,8 @@ class Packer:
 
 def pack(cells: Iterable[Cell]) -> PackedCells:
     """Any cells of a flat grid as a packed set."""
-    if isinstance(cells, PackedCells):
-        return cells
+    if isinstance(cells, BulkCells):
+        return cells.packed()
     packer, numbers = Packer(), chain.from_iterable(cells)
     while batch := list(islice(numbers, _NUMBERS_AT_ONCE)):
         check_coordinates(min(batch), max(batch))

@@ -25,6 +25,8 @@ from life_logic.world.packed import (
     position_of,
 )
 from life_logic.world.states import States, bits_for
+from life_logic.world.tree_cells import TreeCells
+from life_logic.world.tree_pictures import paint
 
 _AT_ONCE = 2**17
 
@@ -144,6 +146,11 @@ def from_array(bits: NDArray[np.bool_], left: int, top: int) -> PackedCells:
 def to_array(cells: Set[Cell], box: Box, scale: int = 1) -> NDArray[np.bool_]:
     """The box's cells, indexed [row, column]. At a scale above 1, an item tells of a square."""
     array = _zeros(-(-box.height // scale), -(-box.width // scale)).view(np.bool_)
+    if isinstance(cells, TreeCells) and scale.bit_count() == 1:
+        paint(cells.tree, box, scale, array)
+        return array
+    if not cells:
+        return array
     near = pack(cells).within(box)
     if scale == 1:
         _paste_tiles(near, array, box)

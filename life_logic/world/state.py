@@ -18,6 +18,7 @@ from life_logic.world.cells import (
     cell_text,
     check_coordinates,
     listed,
+    population_of,
 )
 from life_logic.world.grids import CUBE, dimensions_of
 from life_logic.world.rule import Rule
@@ -82,7 +83,7 @@ class World:
 
     @property
     def population(self) -> int:
-        return len(self.cells)
+        return population_of(self.cells)
 
     @property
     def box(self) -> Box:
@@ -178,8 +179,9 @@ def _check_states(states: States, rule: Rule) -> None:
 
 def _check_on_board(cells: Set[Cell], board: Board) -> None:
     if not board.finite:
-        if isinstance(cells, BulkCells) and (box := cells.bounding_box()):
-            check_coordinates(box.left, box.top, box.right, box.bottom)
+        if isinstance(cells, BulkCells):
+            if not cells.is_unlimited and (box := cells.bounding_box()):
+                check_coordinates(box.left, box.top, box.right, box.bottom)
         elif cells:
             check_coordinates(*chain.from_iterable(cells))
     elif (board.clearance(cells) or 0) < 0:

@@ -11,6 +11,7 @@ from life_logic.world.cells import (
     as_cell,
     batches,
     cell_text,
+    population_of,
     united,
     whole_number,
 )
@@ -54,6 +55,9 @@ class States(Mapping[Cell, int]):
     def __len__(self) -> int:
         return len(self.cells)
 
+    def __bool__(self) -> bool:
+        return bool(self.cells)
+
     def __eq__(self, other: object) -> bool:
         if isinstance(other, States):
             return self.bits == other.bits and self.cells == other.cells
@@ -63,8 +67,10 @@ class States(Mapping[Cell, int]):
         return hash(self.bits)
 
     def __repr__(self) -> str:
-        is_small = not isinstance(self.cells, BulkCells) or len(self) <= 1_000
-        return repr(dict(self.items())) if is_small else f"<states of {len(self)} packed cells>"
+        is_small = not isinstance(self.cells, BulkCells) or self.cells.population <= 1_000
+        if is_small:
+            return repr(dict(self.items()))
+        return f"<states of {population_of(self.cells)} packed cells>"
 
     @cached_property
     def alive(self) -> Set[Cell]:

@@ -8,7 +8,15 @@ from life_logic import limits
 from life_logic.errors import LimitError
 from life_logic.wording import worded
 from life_logic.world.board import Board
-from life_logic.world.cells import Box, Cell, bounding_box, cell_text, corner_of, layers_of
+from life_logic.world.cells import (
+    Box,
+    Cell,
+    bounding_box,
+    cell_text,
+    corner_of,
+    layers_of,
+    population_of,
+)
 from life_logic.world.grids import CUBE
 from life_logic.world.states import States
 
@@ -38,7 +46,7 @@ def layers_in_view(cells: Set[Cell], board: Board) -> range:
 def heading(generation: int, cells: Set[Cell], board: Board) -> str:
     """The line above a grid. The plane has no corner, so there it says where the grid is."""
     where = f", top left {cell_text(corner_of(cells))}" if cells and not board.finite else ""
-    return f"Generation {generation}, population {len(cells)}{where}"
+    return f"Generation {generation}, population {population_of(cells)}{where}"
 
 
 def check_printable(view: Box, layers: int = 0) -> None:
@@ -46,8 +54,9 @@ def check_printable(view: Box, layers: int = 0) -> None:
     size = (view.width, view.height, layers) if layers else (view.width, view.height)
     if prod(size) + len("Layer 1") * layers > limits.TEXT_GRID_CELLS:
         mend = worded(
-            cli="Use --format json or csv, or save it as RLE with -o.",
-            python="Use the world's cells, or save it as RLE.",
+            cli="Use --format json or csv, or save it with -o: as RLE, or at any size "
+            "as macrocell (.mc) or a picture (.png).",
+            python="Use the world's cells, or save it: as RLE, or at any size as macrocell (.mc).",
             studio="Export it as RLE.",
         )
         raise LimitError(

@@ -252,13 +252,24 @@ def test_bgolly_reads_what_we_write(form):
         "200000000o!",
         "9999999999$9999999999$o!",
         "#Life 1.06\n99999999999 0",
-        "[M2]\n*$\n" + "".join(f"{k} {k - 3} {k - 3} {k - 3} {k - 3}\n" for k in range(4, 60)),
-        "[M2]\n*$\n" + "".join(f"{k} {k - 3} 0 0 0\n" for k in range(4, 90)),
     ],
 )
 def test_beyond_a_limit(text):
     with pytest.raises(ll.LimitError, match="limit"):
         ll.loads(text)
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        [f"{k} {k - 3} {k - 3} {k - 3} {k - 3}" for k in range(4, 60)],
+        [f"{k} {k - 3} 0 0 0" for k in range(4, 90)],
+    ],
+)
+def test_a_macrocell_beyond_a_limit_is_read_but_not_expanded(nodes):
+    world = ll.loads("\n".join(["[M2]", "*$", *nodes]))
+    with pytest.raises(ll.LimitError, match=r"limit.*macrocell"):
+        ll.dumps(world)
 
 
 def test_a_gzip_that_unpacks_past_the_limit(tmp_path, monkeypatch):
