@@ -41,8 +41,7 @@ class _Anchor(NamedTuple):
 class LocalRelations:
     def __init__(self, book: Rulebook, world: World, listed: Set[Cell]) -> None:
         """Finds the first such relations below the question. A walk gives the `listed` cells."""
-        self._book, self._listed = book, listed
-        self._life = set(footprint(world))
+        self._book, self._world, self._listed = book, world, listed
         self._anchors: dict[str, list[_Anchor]] = {}
         self._quiet: dict[tuple[str, Pattern], bool] = {}
         self._in_play: set[Cell] = set()
@@ -59,7 +58,6 @@ class LocalRelations:
                 clauses = book.own.flat.get(name, ())
                 waiting += [atom.name for clause in clauses for atom in atoms(clause.body)]
         self.solver = Solver(book.relations, book.facts)
-        hand_over(world, book, self.solver)
 
     def as_tables(self) -> Relations:
         """The relations in force, without the clauses of those that `rows_like` answers for."""
@@ -76,6 +74,13 @@ class LocalRelations:
         self.has_walked = True
         return self._listed
 
+    def near_life(self, reach: int) -> set[Cell]:
+        return around(footprint(self._world), reach)
+
+    def hand_over(self, in_play: Set[Cell]) -> None:
+        """Give the solver the facts about these cells, at least."""
+        hand_over(self._world, self._book, self.solver)
+
     def is_anchored(self, name: str, mode: Mode) -> bool:
         return any(all(mode[i] for i in anchor.positions) for anchor in self._anchors[name])
 
@@ -85,7 +90,7 @@ class LocalRelations:
         if cell := anchor.cell_in(pattern):
             trusted = {cell}
         elif self._is_quiet(name, pattern, anchor):
-            trusted = set(around(self._life, anchor.reach))
+            trusted = self.near_life(anchor.reach)
         else:
             trusted = set(self.walk())
             self.walked.add(name)
@@ -103,6 +108,7 @@ class LocalRelations:
             self._in_play |= around({*cells, *self._listed}, reach)
             rows = ((cell,) for cell in self._in_play)
             self.solver.set_facts(self._book.own_name("near_life"), rows)
+            self.hand_over(self._in_play)
             self.solver.cells_in_play = len(self._in_play)
 
     def _is_local(self, name: str) -> bool:

@@ -11,7 +11,7 @@ from typing import cast
 
 from life_logic.analysis.local_relations import LocalRelations
 from life_logic.datalog.database import Pattern, Row
-from life_logic.datalog.model import check_population, hand_over
+from life_logic.datalog.model import hand_over
 from life_logic.datalog.order import Mode, Ordering
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.datalog.solver import Solver
@@ -35,7 +35,6 @@ def solved_on_the_plane(
     question: Clause, book: Rulebook, world: World
 ) -> tuple[list[Row], list[Solver]]:
     """The question's rows, and the solvers that found them."""
-    check_population(world)
     margin = 2 * (locality(book.program, book.rule).reach or 1)
     listed = around({*footprint(world), *_cells_named(book)}, margin)
     try:

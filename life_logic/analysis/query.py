@@ -5,11 +5,13 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
+from life_logic import limits
 from life_logic.analysis.open_plane import solved_on_the_plane
 from life_logic.datalog.database import Row
 from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.datalog.solver import Solver
+from life_logic.errors import LimitError
 from life_logic.language.clauses import (
     MADE_UP,
     Atom,
@@ -24,6 +26,8 @@ from life_logic.language.program import Program
 from life_logic.language.reading import read_clauses, read_question
 from life_logic.transition.plane import model_for
 from life_logic.world import World
+
+_CELLS_GIVEN_WHOLE = 1_000  # of a larger world, pyDatalog gets only what the question needs
 
 
 class Helpers(NamedTuple):
@@ -66,13 +70,7 @@ def rulebook_for(
 
 def answers(world: World, book: Rulebook) -> Answers:
     head = book.own.flat[QUESTION][0].head
-    question = Clause(head, (head,))
-    if world.board.finite:
-        model = Model(book)
-        model.hand_over(world)
-        rows, solvers = model.solver.rows(book.own.flat[QUESTION][0], ()), [model.solver]
-    else:
-        rows, solvers = solved_on_the_plane(question, book, world)
+    rows, solvers = _solved(Clause(head, (head,)), book, world)
     names = [variable.name for variable in variables(head)]
     shown = cache(_shown)  # a cell comes up in many answers
     found = Answers(
@@ -80,6 +78,25 @@ def answers(world: World, book: Rulebook) -> Answers:
     )
     found.variables, found.added = names, _added(solvers, book)
     return found
+
+
+def _solved(question: Clause, book: Rulebook, world: World) -> tuple[list[Row], list[Solver]]:
+    if world.population > _CELLS_GIVEN_WHOLE:
+        from life_logic.analysis.cut_out import solved_by_cutting_out
+
+        if solved := solved_by_cutting_out(question, book, world):
+            return solved
+    if world.population > limits.DATALOG_CELLS:
+        raise LimitError(
+            f"This question goes through every cell, and {world.population:,} live cells are too "
+            f"many for pyDatalog: the limit is {limits.DATALOG_CELLS:,}. Name the cells that it is "
+            "about, as in next_alive([10, 20])."
+        )
+    if not world.board.finite:
+        return solved_on_the_plane(question, book, world)
+    model = Model(book)
+    model.hand_over(world)
+    return model.solver.rows(book.own.flat[QUESTION][0], ()), [model.solver]
 
 
 def _added(solvers: Sequence[Solver], book: Rulebook) -> list[list[tuple[Clause, list[Row]]]]:

@@ -16,7 +16,7 @@ from life_logic.transition.locality import locality
 from life_logic.transition.plane import model_for
 from life_logic.wording import option
 from life_logic.world import Cell, World
-from life_logic.world.cells import around
+from life_logic.world.cells import around, kept_if
 from life_logic.world.grids import distance_on, origin_of, steps_of
 from life_logic.world.neighbourhood import Surroundings
 from life_logic.world.planes import changed
@@ -108,7 +108,7 @@ class _Steps:
         world, sight = self._run[index], self._in_sight[index]
         if self._reach is not None:
             sight |= self._within_reach(index, cell, self._reach)
-            world = changed(world, lambda cells: {cell for cell in sight if cell in cells})
+            world = changed(world, lambda cells: kept_if(cells, sight))
         self._models[index].hand_over(world, sight)
         return self._provers[index]
 

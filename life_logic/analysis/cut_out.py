@@ -1,0 +1,97 @@
+"""Questions about named cells of a large world: pyDatalog is given only the cells that matter."""
+
+from collections.abc import Callable, Iterable, Set
+from contextlib import suppress
+from functools import partial
+from typing import NoReturn, cast
+
+from life_logic.analysis.local_relations import LocalRelations
+from life_logic.datalog.database import Pattern, Row
+from life_logic.datalog.rulebook import Facts, Rulebook
+from life_logic.datalog.solver import Solver
+from life_logic.language.clauses import Clause
+from life_logic.language.relations import Relations
+from life_logic.world import Cell, World
+from life_logic.world.planes import past_of
+
+_CELLS_IN_PLAY = 10_000  # sets how much work a question may take
+
+
+class _NeedsEveryCell(Exception):
+    pass
+
+
+def solved_by_cutting_out(
+    question: Clause, book: Rulebook, world: World
+) -> tuple[list[Row], list[Solver]] | None:
+    """The question's rows and the solvers that found them; None if it goes through every cell."""
+    with suppress(_NeedsEveryCell):
+        solver = _looking_up(book.relations, book, world)
+        return solver.rows(question, ()), [solver]
+    if world.board.finite:
+        return None
+    # A recursion is derived for all the cells that it is given, so it gets those within its reach.
+    with suppress(_NeedsEveryCell):
+        local = _CutOut(book, world, set())
+        solver = _looking_up(local.as_tables(), book, world)
+        for name in local.names:
+            solver.supply(name, partial(local.rows_like, name))
+        return solver.rows(question, ()), [local.solver, solver]
+    return None
+
+
+def _looking_up(relations: Relations, book: Rulebook, world: World) -> Solver:
+    """A solver that looks up each cell in the world when a goal asks about it."""
+    solver = Solver(relations, book.facts)
+    solver.cells_in_play = _CELLS_IN_PLAY
+    look_ups: dict[str, Callable[[Cell], Iterable[Row]]] = {
+        name: partial(_rows_about, world, book, name) for name in _facts_among((), world, book)
+    }
+    if not world.board.finite:
+        look_ups[book.own_name("near_life")] = lambda cell: [(cell,)]
+    for name, look_up in look_ups.items():
+        if name in relations.signatures:
+            solver.supply(name, partial(_rows_like, look_up))
+    return solver
+
+
+def _rows_like(look_up: Callable[[Cell], Iterable[Row]], pattern: Pattern) -> list[Row]:
+    if pattern[0] is None:
+        raise _NeedsEveryCell
+    rows = look_up(cast(Cell, pattern[0]))
+    return [row for row in rows if all(p in (None, v) for p, v in zip(pattern, row, strict=True))]
+
+
+def _rows_about(world: World, book: Rulebook, name: str, cell: Cell) -> Iterable[Row]:
+    return _facts_among([cell], world, book)[name]
+
+
+def _facts_among(cells: Iterable[Cell], world: World, book: Rulebook) -> Facts:
+    """As `facts_of` gives them for the whole world."""
+    states = {cell: world.states.get(cell, 0) for cell in cells}
+    past = [
+        (cell, ago)
+        for ago, then in enumerate(past_of(world), start=1)
+        for cell in states
+        if cell in then
+    ]
+    return {
+        "alive": [(cell,) for cell in states if states[cell] == 1],
+        "was_alive": [(cell,) for cell, ago in past if ago == 1],
+        book.own_name("further_state"): [
+            (cell, state) for cell, state in states.items() if state > 1
+        ],
+        book.own_name("alive_ago"): past,
+    }
+
+
+class _CutOut(LocalRelations):
+    def walk(self) -> NoReturn:
+        raise _NeedsEveryCell
+
+    def near_life(self, reach: int) -> NoReturn:
+        raise _NeedsEveryCell
+
+    def hand_over(self, in_play: Set[Cell]) -> None:
+        for name, rows in _facts_among(in_play, self._world, self._book).items():
+            self.solver.set_facts(name, rows)
