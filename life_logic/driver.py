@@ -1,9 +1,13 @@
 """The one loop over generations."""
 
 from collections.abc import Callable, Iterator
+from math import inf
 from typing import Protocol
 
 from life_logic.world import World
+
+Tally = list[int] | None
+"""A list that gets the population of each generation on the way."""
 
 
 class Engine(Protocol):
@@ -28,7 +32,10 @@ class Engine(Protocol):
     def memory(self) -> int:
         """How many earlier generations have any effect."""
 
-    def advance(self, world: World, generations: int = 1) -> World: ...
+    def advance(
+        self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
+    ) -> World:
+        """The world so many generations later; or, after so many seconds, as far as it has got."""
 
 
 def generations_of(
@@ -36,14 +43,19 @@ def generations_of(
     engine: Engine,
     count: int | None,
     stride_from: Callable[[World], int] = lambda world: 1,
+    seconds: float = inf,
+    tally: Tally = None,
 ) -> Iterator[World]:
-    """The world and later ones, a stride apart, for `count` generations. Endless if it is None."""
+    """The world and later ones, a stride apart, for `count` generations. Endless if it is None.
+
+    A stride that takes more than so many seconds is cut short.
+    """
     yield world
-    done = 0
-    while count is None or done < count:
+    last = None if count is None else world.generation + count
+    while world.generation != last:
         stride = stride_from(world)
-        if count is not None:
-            stride = min(stride, count - done)
-        world = engine.advance(world, stride)
-        done += stride
-        yield world
+        if last is not None:
+            stride = min(stride, last - world.generation)
+        before, world = world, engine.advance(world, stride, seconds, tally)
+        if world.generation > before.generation:
+            yield world

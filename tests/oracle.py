@@ -196,6 +196,13 @@ def bgolly(text, generation):
     return moved(nodes[-1], -(2**level // 2), 1 - 2**level // 2)
 
 
+def bgolly_population(path, generation):
+    """By its HashLife, which takes a power of two in one step."""
+    command = ["bgolly", "-a", "HashLife", "-m", str(generation), path]
+    done = subprocess.run(command, check=True, capture_output=True, text=True, timeout=120)
+    return int(done.stdout.split()[-1].replace(",", ""))
+
+
 def algorithm_for(rule):
     rules = os.environ.get("GOLLY_RULES", "/usr/share/golly/Rules")
     return ["-a", "RuleLoader", "-s", f"{rules}/"] if rule == "WireWorld" else ["-a", "Generations"]

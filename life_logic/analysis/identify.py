@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 
-from life_logic.analysis.repeats import History
-from life_logic.driver import Engine, generations_of
+from life_logic.analysis.cycles import run_to_a_repeat
+from life_logic.driver import Engine
 from life_logic.language.program import Program
-from life_logic.progress import report_generations
 from life_logic.transition.locality import locality
 from life_logic.world import Cell, World
 
@@ -47,21 +47,18 @@ def identify(
         uniform = (
             uniform and found.reach is not None and not (world.board.finite and found.own_geometry)
         )
-    history, populations, work = History(engine, moved_too=uniform), [], 0
-    for later in generations_of(world, engine, GENERATIONS if generations is None else generations):
-        done = later.generation - world.generation
-        report_generations(done)
-        populations.append(later.population)
-        if repeat := history.add(later):
-            cycle = populations[-repeat.period :]
-            period, shift = (None, None) if repeat.extinct else (repeat.period, repeat.displacement)
-            speed = speed_of(repeat.displacement, repeat.period, world.rule.grid)
-            return Identity(
-                repeat.kind, period, shift, speed, repeat.first, (min(cycle), max(cycle)), done
-            )
-        work += later.population
-        if generations is None and work * engine.seconds_a_cell > _SECONDS_OF_PATIENCE:
-            break
+    count, seconds = (
+        (GENERATIONS, _SECONDS_OF_PATIENCE) if generations is None else (generations, inf)
+    )
+    repeat, populations = run_to_a_repeat(world, engine, uniform, count, seconds)
+    done = len(populations) - 1
+    if repeat:
+        cycle = populations[-repeat.period :]
+        period, shift = (None, None) if repeat.extinct else (repeat.period, repeat.displacement)
+        speed = speed_of(repeat.displacement, repeat.period, world.rule.grid)
+        return Identity(
+            repeat.kind, period, shift, speed, repeat.first, (min(cycle), max(cycle)), done
+        )
     calm = _periodic_from(populations)
     span = min(populations), max(populations)
     return Identity(

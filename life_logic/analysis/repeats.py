@@ -7,11 +7,13 @@ from operator import neg, sub
 
 from life_logic.analysis.torus import cut_open, shortest_alike
 from life_logic.driver import Engine
+from life_logic.errors import LimitError
 from life_logic.world import Cell, World
 from life_logic.world.cells import extent_of, shifted
 from life_logic.world.grids import origin_of
 from life_logic.world.packed import pack
 from life_logic.world.planes import footprint, past_of, planes_of, with_past
+from life_logic.world.tree_cells import TreeCells
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class Repeat:
     period: int
     displacement: Cell
     extinct: bool
+
+    @property
+    def shows_at(self) -> int:
+        """The generation in which it becomes known."""
+        return self.first if self.extinct else self.first + self.period
 
     @property
     def kind(self) -> str:
@@ -81,5 +88,15 @@ def _fingerprint(world: World, origin: Cell) -> bytes:
     for name, cells in planes_of(world).items():
         seen = shifted(cells, *map(neg, origin)) if any(origin) else cells
         digest.update(name.encode())
-        digest.update(ascii(sorted(seen)).encode() if len(origin) == 3 else pack(seen).digest())
+        digest.update(ascii(sorted(seen)).encode() if len(origin) == 3 else _digest_of(seen))
     return digest.digest()
+
+
+def _digest_of(cells: Set[Cell]) -> bytes:
+    """The same for the same cells, whatever their form."""
+    try:
+        return pack(cells).digest()
+    except LimitError:
+        if isinstance(cells, TreeCells):  # no other form can hold these cells
+            return cells.digest()
+        raise

@@ -1,8 +1,8 @@
 """A layer over the driver: it picks the strides, and looks out for the edge and for cycles."""
 
-import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from math import inf
 
 from life_logic.driver import Engine, generations_of
 from life_logic.errors import LifeLogicError
@@ -55,11 +55,11 @@ class Watch:
             from life_logic.analysis.repeats import History
 
             self._history = History(engine)
-        self._pace = _Pace()
 
     def __iter__(self) -> Iterator[Checkpoint]:
-        for world in generations_of(self._start, self._engine, self._count, self._stride_from):
-            self._pace.stop()
+        seconds = _SECONDS_BETWEEN_REPORTS if wants_generations() else inf
+        run = generations_of(self._start, self._engine, self._count, self._stride_from, seconds)
+        for world in run:
             notices, stops = self._look_at(world)
             done = world.generation - self._start.generation
             is_due = stops or done == self._count or done % self._every == 0
@@ -75,7 +75,7 @@ class Watch:
         elif self._edge_ahead:
             clearance = world.board.clearance(footprint(world))
             stride = stride if clearance is None else min(stride, max(1, clearance))
-        return self._pace.start(stride) if wants_generations() else stride
+        return stride
 
     def _look_at(self, world: World) -> tuple[list[str], bool]:
         """What there is to say of this generation, and whether the run stops here."""
@@ -97,21 +97,3 @@ class Watch:
                 f"Look further with {generations_option()}."
             )
         return notices, stops
-
-
-class _Pace:
-    """Finds a stride that is short enough for progress to show, and no shorter."""
-
-    def __init__(self) -> None:
-        self._longest, self._stride, self._started = 1, 0, 0.0
-
-    def start(self, wanted: int) -> int:
-        self._stride, self._started = min(wanted, self._longest), time.perf_counter()
-        return self._stride
-
-    def stop(self) -> None:
-        seconds = time.perf_counter() - self._started
-        if self._stride and seconds > 4 * _SECONDS_BETWEEN_REPORTS:
-            self._longest = max(1, self._longest // 4)
-        elif self._stride == self._longest and seconds < _SECONDS_BETWEEN_REPORTS:
-            self._longest *= 4

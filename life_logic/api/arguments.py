@@ -2,18 +2,24 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from numbers import Real
 from os import PathLike
+from typing import cast
 
 from life_logic.api.setup import Setup
+from life_logic.engines.choice import Choice
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path
 from life_logic.language.program import Program, open_program
+from life_logic.wording import option
 from life_logic.world import Board, Rule, World
 from life_logic.world.board import board_kind
 from life_logic.world.cells import as_cell, as_text, at_least, whole_number
 from life_logic.world.grids import check_grid
 
 ProgramLike = Program | str | PathLike[str] | None
+
+_LEAST_MEGABYTES, _MOST_MEGABYTES = 0.1, 1_000_000
 
 
 def as_world(world: object) -> World:
@@ -87,6 +93,16 @@ def as_setup(
 
 def as_rule_text(rule: object) -> str:
     return str(rule) if isinstance(rule, Rule) else as_text(rule, "A rule")
+
+
+def as_choice(engine: str, max_memory: object) -> Choice:
+    is_number = isinstance(max_memory, Real) and not isinstance(max_memory, bool)
+    if not (is_number and _LEAST_MEGABYTES <= cast(float, max_memory) <= _MOST_MEGABYTES):
+        raise LifeLogicError(
+            f"{option('max_memory')} takes megabytes, from {_LEAST_MEGABYTES} to "
+            f"{_MOST_MEGABYTES:,}, not {max_memory!r:.60}."
+        )
+    return Choice(engine, float(cast(float, max_memory)))
 
 
 def as_generations(count: object) -> int:

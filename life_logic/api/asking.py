@@ -5,7 +5,13 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from life_logic import limits
-from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world_for
+from life_logic.api.arguments import (
+    ProgramLike,
+    as_choice,
+    as_generations,
+    as_program,
+    as_world_for,
+)
 from life_logic.api.running import advanced
 from life_logic.driver import generations_of
 from life_logic.engines.choice import engine_for
@@ -32,6 +38,7 @@ def query(
     helpers: HelpersLike | Sequence[HelpersLike] = (),
     program: ProgramLike = None,
     engine: str = "auto",
+    max_memory: float = limits.HASHLIFE_MEGABYTES,
 ) -> "Answers":
     """The bindings under which a question such as "is_born(Cell)" holds, so many generations on."""
     from life_logic.analysis.query import Helpers, answers, rulebook_for
@@ -42,7 +49,7 @@ def query(
     # A slip in the question shows before a long run.
     world = as_world_for(world, clauses)
     book = rulebook_for(world, as_text(question, "A question"), clauses, texts)
-    chosen = engine_for(world, clauses, engine, count)
+    chosen = engine_for(world, clauses, as_choice(engine, max_memory), count)
     # Any question may look back, though the engine keeps only what the program does.
     steps = min(count, depth_read(book.own, book.own.flat))
     first, *rest = generations_of(advanced(world, chosen, count - steps), chosen, steps)
@@ -68,6 +75,7 @@ def explain(
     depth: int = 0,
     program: ProgramLike = None,
     engine: str = "auto",
+    max_memory: float = limits.HASHLIFE_MEGABYTES,
 ) -> "Explanation":
     """Why a cell is alive or dead so many generations on, traced `depth` further ones back."""
     from life_logic.proofs.explain import explain_given, explain_next, steps_to_explain
@@ -82,7 +90,7 @@ def explain(
         )
     steps = steps_to_explain(count, depth)
     # The last step is never run: its proof says what it gives.
-    chosen = engine_for(world, clauses, engine, max(0, count - 1))
+    chosen = engine_for(world, clauses, as_choice(engine, max_memory), max(0, count - 1))
     if not count:
         return explain_given(world, place, clauses)
     first = advanced(world, chosen, count - steps)

@@ -4,10 +4,18 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from life_logic import limits
 from life_logic.analysis.watch import STOPS, Watch
-from life_logic.api.arguments import ProgramLike, as_generations, as_program, as_world, as_world_for
+from life_logic.api.arguments import (
+    ProgramLike,
+    as_choice,
+    as_generations,
+    as_program,
+    as_world,
+    as_world_for,
+)
 from life_logic.driver import Engine
-from life_logic.engines.choice import engine_for
+from life_logic.engines.choice import Choice, engine_for
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
 from life_logic.progress import notify, report_generations
@@ -53,6 +61,7 @@ def run(
     stop_on: str | Iterable[str] = (),
     program: ProgramLike = None,
     engine: str = "auto",
+    max_memory: float = limits.HASHLIFE_MEGABYTES,
 ) -> Iterator[World]:
     """The world, each `every`-th generation after it, and the last. Endless with no count."""
     count = None if generations is None else as_generations(generations)
@@ -61,8 +70,9 @@ def run(
     for stop in stops:
         if not isinstance(stop, str) or stop not in STOPS:
             raise LifeLogicError(f"A run cannot stop on {stop!r}. Use {' or '.join(STOPS)}.")
+    choice = as_choice(engine, max_memory)
     return watched_run(
-        as_world(world), count, every, list(map(str, stops)), as_program(program), engine
+        as_world(world), count, every, list(map(str, stops)), as_program(program), choice
     )
 
 
@@ -72,23 +82,28 @@ def watched_run(
     every: int,
     stop_on: Collection[str],
     program: Program | None,
-    engine: str,
+    choice: Choice,
     mention_edge: bool = False,
 ) -> Iterator[World]:
     """`run`, for arguments that are known to be sound. What cannot run is refused at the call."""
     world = as_world_for(world, program)
     sure_count = 0 if stop_on or count is None else count
-    chosen = engine_for(world, program, engine, sure_count)
+    chosen = engine_for(world, program, choice, sure_count)
     return _due(world, Watch(world, chosen, count, every, stop_on, mention_edge))
 
 
 def advance(
-    world: World, generations: int = 1, *, program: ProgramLike = None, engine: str = "auto"
+    world: World,
+    generations: int = 1,
+    *,
+    program: ProgramLike = None,
+    engine: str = "auto",
+    max_memory: float = limits.HASHLIFE_MEGABYTES,
 ) -> World:
     """The world so many generations later."""
     count, clauses = as_generations(generations), as_program(program)
     world = as_world_for(world, clauses)
-    return advanced(world, engine_for(world, clauses, engine, count), count)
+    return advanced(world, engine_for(world, clauses, as_choice(engine, max_memory), count), count)
 
 
 def advanced(world: World, engine: Engine, count: int) -> World:
@@ -101,6 +116,7 @@ def identify(
     *,
     program: ProgramLike = None,
     engine: str = "auto",
+    max_memory: float = limits.HASHLIFE_MEGABYTES,
 ) -> "Identity":
     """What kind of thing the world settles into, looking at most so many generations ahead."""
     from life_logic.analysis.identify import identify as watch_for_cycle
@@ -108,7 +124,8 @@ def identify(
     count = None if generations is None else as_generations(generations)
     clauses = as_program(program)
     world = as_world_for(world, clauses)
-    return watch_for_cycle(world, engine_for(world, clauses, engine), clauses, count)
+    chosen = engine_for(world, clauses, as_choice(engine, max_memory))
+    return watch_for_cycle(world, chosen, clauses, count)
 
 
 def _due(start: World, watch: Watch) -> Iterator[World]:

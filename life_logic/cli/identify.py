@@ -11,7 +11,7 @@ from life_logic.cli.options import (
     CommonOptions,
     common_options,
     count_option,
-    engine_option,
+    engine_options,
     format_option,
 )
 from life_logic.cli.terminal import generations_bar, show
@@ -22,13 +22,20 @@ from life_logic.world import World
 @click.argument("pattern")
 @count_option(f"Look at most so far.  [default: {GENERATIONS:,}, or fewer if it keeps growing]")
 @format_option("text", "json")
-@engine_option
+@engine_options
 @common_options()
-def command(pattern: str, count: int | None, form: str, engine: str, common: CommonOptions) -> None:
+def command(
+    pattern: str,
+    count: int | None,
+    form: str,
+    engine: str,
+    max_memory: float,
+    common: CommonOptions,
+) -> None:
     """Tell what PATTERN settles into: kind, period and speed."""
     world = common.world(pattern)
     with generations_bar(count or GENERATIONS):
-        found = identify(world, count, program=common.program, engine=engine)
+        found = identify(world, count, program=common.program, engine=engine, max_memory=max_memory)
     show(json.dumps(asdict(found)) if form == "json" else _described(found, world, common))
 
 

@@ -10,6 +10,7 @@ from life_logic.cli.options import (
     format_option,
 )
 from life_logic.cli.terminal import WorldPrinter
+from life_logic.engines.choice import AUTO
 from life_logic.errors import LifeLogicError
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_cells, read_counts
@@ -64,5 +65,5 @@ def command(
     size = (columns, rows, layers) if layers else (columns, rows)
     world = life_world(size, read_cells(Source(cells, "CELLS"), bool(layers)), birth, survival)
     print_world = WorldPrinter(form)
-    for each in watched_run(world, generations, 1, (), common.program, "auto", mention_edge=True):
+    for each in watched_run(world, generations, 1, (), common.program, AUTO, mention_edge=True):
         print_world(each)

@@ -1,7 +1,6 @@
 """The options that commands share, and the worlds and programs made from them."""
 
 import functools
-import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,8 +8,10 @@ from typing import Any
 
 import click
 
+from life_logic import limits
 from life_logic.api.setup import Setup
 from life_logic.api.worlds import placed
+from life_logic.cli.numbers import CELL, SIZE, Count, Megabytes
 from life_logic.cli.terminal import notify
 from life_logic.engines.choice import ENGINES
 from life_logic.errors import LifeLogicError
@@ -21,7 +22,6 @@ from life_logic.formats.reading import READERS, open_pattern, read_pattern
 from life_logic.language.program import Program, open_program, reads_lists
 from life_logic.world import BOARD_KINDS, GRIDS, World
 
-_NUMBER = r"[-+]?[0-9]{1,18}"
 Command = Callable[..., Any]
 
 
@@ -29,26 +29,6 @@ Command = Callable[..., Any]
 NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
 
 
-class Numbers(click.ParamType[tuple[int, ...]]):
-    """Two whole numbers with a separator between them, or up to `most`."""
-
-    def __init__(self, name: str, separators: str, example: str, most: int = 2) -> None:
-        self.name, self._example = name, example
-        more = rf"(?:\s*[{separators}]\s*{_NUMBER}){{1,{most - 1}}}"
-        self._form = rf"\[?\s*{_NUMBER}{more}\s*\]?"
-
-    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        return self.name
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[int, ...]:
-        if not re.fullmatch(self._form, str(value).strip()):
-            self.fail(f"{value!r} is not {self.name}. Write it like {self._example}.", param, ctx)
-        return tuple(map(int, re.findall(_NUMBER, str(value))))
-
-
-SIZE, CELL = Numbers("CxR", "xX", "30x20", most=3), Numbers("C,R", ",", "4,7", most=3)
 SECONDS = click.FloatRange(0, min_open=True)
 
 
@@ -141,7 +121,7 @@ def count_option(help_text: str, default: int | None = None) -> Callable[[Comman
         "-n",
         "--generations",
         "count",
-        type=click.IntRange(0),
+        type=Count(0),
         metavar="N",
         default=default,
         help=help_text,
@@ -165,9 +145,16 @@ def timeout_option(default: float, help_text: str) -> Callable[[Command], Comman
     )
 
 
-engine_option = click.option(
-    "--engine", type=click.Choice(ENGINES), default="auto", show_default=True
-)
+def engine_options(command: Command) -> Command:
+    command = click.option(
+        "--max-memory",
+        type=Megabytes(),
+        default=limits.HASHLIFE_MEGABYTES,
+        show_default=True,
+        help="The most that HashLife may keep: megabytes, or such as 8G.",
+    )(command)
+    engine = click.option("--engine", type=click.Choice(ENGINES), default="auto", show_default=True)
+    return engine(command)
 
 
 def refuse_together(**options: object) -> None:

@@ -10,7 +10,7 @@ from life_logic.cli.options import (
     CommonOptions,
     common_options,
     count_option,
-    engine_option,
+    engine_options,
     format_option,
 )
 from life_logic.cli.terminal import generations_bar, notify, show
@@ -32,7 +32,7 @@ from life_logic.wording import counted
 )
 @click.option("--rounds", is_flag=True, help="Show the facts that each round of a recursion adds.")
 @format_option("text", "json")
-@engine_option
+@engine_options
 @common_options()
 def command(
     pattern: str,
@@ -42,6 +42,7 @@ def command(
     rounds: bool,
     form: str,
     engine: str,
+    max_memory: float,
     common: CommonOptions,
 ) -> None:
     """Ask any relation about a generation, in pyDatalog's syntax or in Prolog's.
@@ -54,7 +55,13 @@ def command(
     world = common.world(pattern)
     with generations_bar(count):
         found = query(
-            world, question, count, helpers=helpers, program=common.program, engine=engine
+            world,
+            question,
+            count,
+            helpers=helpers,
+            program=common.program,
+            engine=engine,
+            max_memory=max_memory,
         )
     if rounds and not found.rounds:
         notify("No recursion derived anything for this question, so there are no rounds to show.")

@@ -8,15 +8,16 @@ from contextlib import ExitStack, suppress
 import click
 
 from life_logic.analysis.watch import STOPS
-from life_logic.api.arguments import as_world_for
+from life_logic.api.arguments import as_choice, as_world_for
 from life_logic.api.running import watched_run
 from life_logic.api.saving import check_frames
 from life_logic.api.worlds import soup_for
+from life_logic.cli.numbers import Count
 from life_logic.cli.options import (
     CommonOptions,
     common_options,
     count_option,
-    engine_option,
+    engine_options,
     format_option,
     refuse_together,
 )
@@ -38,12 +39,12 @@ _GENERATIONS, _GENERATIONS_WHEN_WATCHING = 4, 10_000
     "--stop-on or --animate]"
 )
 @click.option(
-    "--every", type=click.IntRange(1), metavar="K", help="Show every K-th generation, and the last."
+    "--every", type=Count(1), metavar="K", help="Show every K-th generation, and the last."
 )
 @click.option("--last", is_flag=True, help="Show only the last generation.")
 @format_option("text", "json", "csv")
 @saving_options
-@engine_option
+@engine_options
 @click.option(
     "--stop-on", type=click.Choice(STOPS), multiple=True, help="End early; may be repeated."
 )
@@ -62,6 +63,7 @@ def command(
     output: str | None,
     to: str | None,
     engine: str,
+    max_memory: float,
     stop_on: tuple[str, ...],
     animate: bool,
     density: float | None,
@@ -93,7 +95,8 @@ def command(
     if animate and prints:
         notify("--animate needs a terminal, so the generations are printed in turn.")
 
-    worlds = watched_run(world, count, stride, stop_on, common.program, engine, mention_edge=True)
+    choice = as_choice(engine, max_memory)
+    worlds = watched_run(world, count, stride, stop_on, common.program, choice, mention_edge=True)
     with ExitStack() as stack:
         outlets: list[Callable[[World], None]] = [saver] if saver else []
         if animates:

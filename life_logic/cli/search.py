@@ -9,11 +9,11 @@ import click
 
 from life_logic.api.searching import rule_on_the_plane, search_for
 from life_logic.cli.answers import Outlet, run_with_progress
+from life_logic.cli.numbers import Numbers
 from life_logic.cli.options import (
     SECONDS,
     Command,
     CommonOptions,
-    Numbers,
     common_options,
     format_option,
     refuse_together,

@@ -59,12 +59,12 @@ class Report(Protocol):
 @contextmanager
 def progress(total: int | None, wanted: bool = True) -> Iterator[Report]:
     """A function to call with the work done. Slow work gets a bar, if stderr is a terminal."""
-    due = time.monotonic() + _SECONDS_BEFORE_A_BAR
+    due, wanted = time.monotonic() + _SECONDS_BEFORE_A_BAR, wanted and sys.stderr.isatty()
     update: Callable[[int, str], None] | None = None
 
     def report(done: int, label: str = "Generation") -> None:
         nonlocal update
-        if update is None and wanted and time.monotonic() >= due and sys.stderr.isatty():
+        if update is None and wanted and time.monotonic() >= due:
             update = _start_bar(stack, total)
         if update:
             update(done, label)
@@ -76,7 +76,18 @@ def progress(total: int | None, wanted: bool = True) -> Iterator[Report]:
 @contextmanager
 def generations_bar(total: int, wanted: bool = True) -> Iterator[None]:
     """Shows how far the runs inside have got."""
-    with progress(total, wanted) as report, listening(on_generation=report):
+    reached = 0
+
+    def on_generation(done: int) -> None:
+        nonlocal reached
+        reached = done
+        report(done)
+
+    # One of HashLife's strides can be long, so the bar may also come up in the middle of it.
+    with (
+        progress(total, wanted) as report,
+        listening(on_generation=on_generation, on_heartbeat=lambda: report(reached)),
+    ):
         yield
 
 
@@ -84,14 +95,18 @@ def _start_bar(stack: ExitStack, total: int | None) -> Callable[[int, str], None
     from rich import progress as bars
     from rich.console import Console
 
-    counter = "{task.completed:,}" + (f" of {total:,}" if total else "")
-    columns = (
-        bars.TextColumn("{task.description} " + counter),
-        bars.BarColumn(),
-        bars.TimeElapsedColumn(),
-    )
+    columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeElapsedColumn())
     bar = bars.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     )
-    task = stack.enter_context(bar).add_task("", total=total)
-    return lambda done, label: bar.update(task, completed=done, description=label)
+    task = stack.enter_context(bar).add_task("", total=1 if total else None)
+
+    def update(done: int, label: str) -> None:
+        words = f"{label} {_short(done)}" + (f" of {_short(total)}" if total else "")
+        bar.update(task, completed=done / total if total else 0, description=words)
+
+    return update
+
+
+def _short(number: int) -> str:
+    return f"{number:,}" if number < 10**18 else f"about 2^{number.bit_length() - 1}"

@@ -1,99 +1,124 @@
 """Picks the engine for a job. Every choice gives the same cells."""
 
-from life_logic.driver import Engine
+import time
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+
+from life_logic import limits
+from life_logic.driver import Engine, Tally
 from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.engines.datalog import DatalogEngine
+from life_logic.engines.hashlife.engine import HashLifeEngine
+from life_logic.engines.relay import Relay
 from life_logic.errors import LifeLogicError, MissingToolError, NotLocalError
 from life_logic.language.program import Program
 from life_logic.progress import notify
 from life_logic.wording import worded
 from life_logic.world import CUBE, World
+from life_logic.world.cells import is_far_out
 
-# Making an engine refuses what it cannot run. pyDatalog gives the clauses their meaning, so it
-# runs all that can be run, and a job that takes it only a few seconds stays with it.
-_KINDS: tuple[type[DatalogEngine | CompiledEngine], ...] = (DatalogEngine, CompiledEngine)
-_SECONDS_OF_A_SMALL_JOB = 2.5
+ENGINES = ("auto", DatalogEngine.name, CompiledEngine.name, HashLifeEngine.name)
 
-ENGINES = ("auto", *(kind.name for kind in _KINDS))
+# pyDatalog gives the clauses their meaning, so it runs all that can be run. A job stays with it
+# while that costs little more than making machine code would.
+_SECONDS_OF_A_SMALL_JOB, _SECONDS_OF_AN_OPEN_ENDED_JOB = 1.2, 0.2
+_SECONDS_OF_A_LONG_JOB = 2.5
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the user says of the engine."""
+
+    name: str = "auto"
+    megabytes: float = limits.HASHLIFE_MEGABYTES
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or self.name not in ENGINES:
+            raise LifeLogicError(
+                f"There is no engine called {self.name!r}. Use {', '.join(ENGINES)}."
+            )
+
+
+AUTO = Choice()
 
 
 def engine_for(
-    world: World, program: Program | None = None, choice: str = "auto", generations: int = 0
+    world: World, program: Program | None = None, choice: Choice = AUTO, generations: int = 0
 ) -> Engine:
     """An engine for this world's board and rule, sure to be asked for so many generations."""
-    if not isinstance(choice, str) or choice not in ENGINES:
-        raise LifeLogicError(f"There is no engine called {choice!r}. Use {', '.join(ENGINES)}.")
-    if choice == "auto":
-        return _AutoEngine(world, program, generations)
-    kind = next(kind for kind in _KINDS if kind.name == choice)
+    if choice.name == "auto":
+        return _AutoEngine(world, program, generations, choice.megabytes)
     try:
+        if choice.name == HashLifeEngine.name:
+            return HashLifeEngine(world.board, world.rule, program, megabytes=choice.megabytes)
+        kind = CompiledEngine if choice.name == CompiledEngine.name else DatalogEngine
         return kind(world.board, world.rule, program)
     except NotLocalError as obstacle:
         other = worded(cli="--engine auto", python='engine="auto"')
         raise LifeLogicError(
-            f"The {choice} engine cannot run this; use {other}. {obstacle}"
+            f"The {choice.name} engine cannot run this; use {other}. {obstacle}"
         ) from None
 
 
 def fastest_engine(world: World, program: Program | None) -> tuple[Engine, str | None]:
-    """The cheapest engine for a long run, and what stands in the way of a cheaper one."""
-    *faster, slowest = sorted(_KINDS, key=lambda kind: kind.cost(world, program))
-    obstacle = None
-    for kind in faster:
-        try:
-            return kind(world.board, world.rule, program), obstacle
-        except (NotLocalError, MissingToolError) as refusal:
-            obstacle = str(refusal)
-    return slowest(world.board, world.rule, program), obstacle
+    """The cheapest engine for a run that is looked at, and what stands in the way of a cheaper."""
+    try:
+        return CompiledEngine(world.board, world.rule, program), None
+    except (NotLocalError, MissingToolError) as obstacle:
+        return DatalogEngine(world.board, world.rule, program), str(obstacle)
 
 
-class _AutoEngine:
-    """Starts on pyDatalog, and moves to the fastest engine once the job is seen to be large."""
+class _AutoEngine(Relay):
+    """Starts on pyDatalog, and moves to machine code once the job is seen to be large."""
 
-    def __init__(self, world: World, program: Program | None, generations: int) -> None:
-        self._program, self._seconds_spent = program, 0.0
-        self._settled = self._is_large(world, generations)
-        self._engine: Engine
-        if self._settled:
-            self._engine = self._fastest(world)
-        else:
-            self._engine = DatalogEngine(world.board, world.rule, program)
+    def __init__(
+        self, world: World, program: Program | None, generations: int, megabytes: float
+    ) -> None:
+        self._program, self._megabytes = program, megabytes
+        self._last, self._seconds_spent = world.generation + generations, 0.0
+        self._is_compiled = self._has_explained = False
+        self._obstacle: str | None = None
+        self._reconsider(world, generations, _SECONDS_OF_A_SMALL_JOB)
+        if not self._is_compiled:
+            self.at_work = DatalogEngine(world.board, world.rule, program)
 
-    @property
-    def name(self) -> str:
-        return self._engine.name
-
-    @property
-    def description(self) -> str:
-        return self._engine.description
-
-    @property
-    def seconds_a_cell(self) -> float:
-        return self._engine.seconds_a_cell
-
-    @property
-    def keeps_light_speed(self) -> bool:
-        return self._engine.keeps_light_speed
-
-    @property
-    def memory(self) -> int:
-        return self._engine.memory
-
-    def advance(self, world: World, generations: int = 1) -> World:
-        while generations and not self._settled:
-            if self._is_large(world, generations):
-                self._engine, self._settled = self._fastest(world), True
-            else:
+    def advance(
+        self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
+    ) -> World:
+        goal, deadline = world.generation + generations, time.monotonic() + seconds
+        is_open_ended = generations == 1 and goal > self._last
+        patience = _SECONDS_OF_AN_OPEN_ENDED_JOB if is_open_ended else _SECONDS_OF_A_SMALL_JOB
+        while world.generation < goal and not self._is_compiled:
+            self._reconsider(world, max(goal, self._last) - world.generation, patience)
+            if not self._is_compiled:
                 self._seconds_spent += DatalogEngine.cost(world, self._program)
-                world, generations = self._engine.advance(world), generations - 1
-        return self._engine.advance(world, generations)
+                world = self.at_work.advance(world, tally=tally)
+                if time.monotonic() > deadline:
+                    return world
+        left = goal - world.generation
+        return self.at_work.advance(world, left, deadline - time.monotonic(), tally)
 
-    def _is_large(self, world: World, generations: int) -> bool:
-        seconds_left = _SECONDS_OF_A_SMALL_JOB - self._seconds_spent
-        return generations > seconds_left / DatalogEngine.cost(world, self._program)
+    def _reconsider(self, world: World, generations: int, patience: float) -> None:
+        def takes_longer_than(seconds: float) -> bool:
+            cost = DatalogEngine.cost(world, self._program)
+            return generations > (seconds - self._seconds_spent) / cost
 
-    def _fastest(self, world: World) -> Engine:
-        engine, obstacle = fastest_engine(world, self._program)
-        if obstacle and world.rule.grid != CUBE:  # there nothing else was to be expected
-            notify(f"This long job stays {engine.description}. {obstacle}")
-        return engine
+        if not self._obstacle and (takes_longer_than(patience) or is_far_out(world.cells)):
+            try:
+                self.at_work, self._is_compiled = self._compiled(world, generations), True
+            except (NotLocalError, MissingToolError) as obstacle:
+                self._obstacle = str(obstacle)
+        if self._obstacle and not self._has_explained and takes_longer_than(_SECONDS_OF_A_LONG_JOB):
+            self._has_explained = True
+            if world.rule.grid != CUBE:  # there nothing else was to be expected
+                notify(f"This long job stays {DatalogEngine.description}. {self._obstacle}")
+
+    def _compiled(self, world: World, generations: int) -> Engine:
+        place = world.board, world.rule, self._program
+        if not HashLifeEngine.suits(*place):
+            return CompiledEngine(*place)
+        from life_logic.engines.race import Race
+
+        hashlife = partial(HashLifeEngine, *place, megabytes=self._megabytes)
+        return Race(world, generations, partial(CompiledEngine, *place), hashlife)

@@ -19,7 +19,7 @@ from strategies import BOARD_KINDS, rules, seeds, worlds
 import life_logic as ll
 from life_logic import limits, resources
 from life_logic.datalog.rulebook import program_for
-from life_logic.engines.choice import engine_for
+from life_logic.engines.choice import Choice, engine_for
 from life_logic.engines.compiled import synthesis
 from life_logic.engines.compiled.circuit import ZERO, gates_of
 from life_logic.engines.compiled.emit import Processor, host
@@ -90,7 +90,7 @@ def test_compiled_equals_datalog_at_word_vector_and_tile_borders(small, columns,
 )
 def test_patterns_cross_tile_corners_in_passes_of_any_length(rule, corner, strides):
     world = ll.World(ll.Board(), rule, moved(ll.soup(0.5, (5, 5)).cells, *corner))
-    engine = engine_for(world, choice="compiled")
+    engine = engine_for(world, choice=Choice("compiled"))
     for stride in strides:
         expected, world = step(world, stride), engine.advance(world, stride)
         assert world.cells == expected
@@ -116,7 +116,7 @@ def test_soups_match_bgolly_while_tiles_sleep_and_wake(kind, columns, rows, rule
 def test_a_glider_wakes_sleeping_ash():
     glider, blinker = ll.load("free_glider"), ll.load("blinker")
     world = replace(glider, cells=moved(glider.cells, -30, -14) | moved(blinker.cells, 47, 63))
-    engine, expected = engine_for(world, choice="compiled"), step(world, 400)
+    engine, expected = engine_for(world, choice=Choice("compiled")), step(world, 400)
     assert compiled(world, 400).cells == expected
     for stride in (1, 8, 80, 3, 3, 3, 102, 200):
         world = engine.advance(world, stride)
@@ -243,7 +243,8 @@ def test_the_edge_is_found_in_the_same_generation_by_both_engines(cli):
 
 def test_outgrowing_the_limit_saves_the_last_whole_generation(cli, monkeypatch):
     monkeypatch.setattr(limits, "TILES", 60)
-    result = cli("run", "acorn", "--rule", "Seeds", "-n", 5000, "-o", "last.rle", status=2)
+    run = ("run", "acorn", "--rule", "Seeds", "-n", 5000, "--engine", "compiled")
+    result = cli(*run, "-o", "last.rle", status=2)
     saved = ll.load("last.rle")
     assert "memory limit" in result.stderr and 0 < saved.generation < 5000
     monkeypatch.undo()

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from oracle import algorithm_for, bgolly, bgolly_states
+from oracle import algorithm_for, bgolly, bgolly_population, bgolly_states
 
 import life_logic as ll
 from life_logic.world import bounding_box
@@ -105,13 +105,22 @@ def test_gollys_files_with_states_are_right_at_generation_50(golly_patterns, fol
         assert ours == theirs, path
 
 
+@pytest.mark.needs("bgolly")
+def test_gollys_hashlife_folder_has_bgollys_populations(golly_patterns):
+    paths = sorted((golly_patterns / "HashLife").iterdir())
+    assert len(paths) >= 26
+    for path in paths:
+        later = ll.advance(ll.load(path), 2**12 + 2**8, engine="hashlife")
+        assert later.population == bgolly_population(path, 2**12 + 2**8), path
+
+
 def from_its_corner(states):
     left, top = map(min, zip(*states, strict=True))
     return {(x - left, y - top): state for (x, y), state in states.items()}
 
 
 def golly_runs_it_with_two_states(path):
-    return golly_population(path) is not None and ".mc" not in path.name
+    return golly_population(path) is not None and ".mcl" not in path.name
 
 
 def is_true_reason(reason, path, text):
@@ -121,14 +130,9 @@ def is_true_reason(reason, path, text):
     checks = {
         "no known rule called": not re.match(r"(?i)[bs/]?\d|LifeHistory|WireWorld", rule),
         "Larger than Life": rule.startswith("R"),
-        "one-dimensional": rule.lower().startswith("w"),
         "Shifted": "+" in rule,
         "Half-infinite": ":T0," in rule,
     }
-    if golly_runs_it_with_two_states(path) and not re.search(
-        r"Shifted|Half-infinite|limit", reason
-    ):
-        return "one-dimensional" in reason and checks["one-dimensional"]
-    if "limit" in reason:
-        return path.name.endswith(".mc.gz") and golly_population(path) > 10**6
+    if golly_runs_it_with_two_states(path) and not re.search(r"Shifted|Half-infinite", reason):
+        return False
     return any(words in reason and holds for words, holds in checks.items())

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import time
 from collections.abc import Sequence, Set
 from itertools import pairwise
 
@@ -21,6 +22,8 @@ _TILE_BYTES = WIDTH // 8
 
 
 class FiniteBoard:
+    shortage: str | None = None
+
     def __init__(
         self, circuit: Circuit, processor: Processor, board: Board, joins: Integers
     ) -> None:
@@ -101,14 +104,21 @@ class FiniteBoard:
             np.concatenate(keys), room[:used] if 2 * used > len(room) else room[:used].copy()
         )
 
-    def step(self, generations: int) -> int:
+    def population(self, planes: int) -> int:
+        return int(np.bitwise_count(np.bitwise_or.reduce(self._old[:planes])).sum())
+
+    def step(self, generations: int, deadline: float) -> int:
         at_once = max(1, _CELLS_A_CALL // max(self._cells, 2**14))
-        for done in range(0, generations, at_once):
+        done = 0
+        while done < generations:
             heartbeat()
-            self._call(min(at_once, generations - done))
+            self._call(some := min(at_once, generations - done))
+            done += some
+            if time.monotonic() > deadline:
+                break
         # The rim's rows are not stepped, so they still hold copies.
         self._old[:, 0] = self._old[:, self._shares[-1]["end_row"]] = 0
-        return generations
+        return done
 
     def _call(self, generations: int) -> None:
         barrier = aligned_zeros(2)

@@ -1,19 +1,41 @@
 """The compiled engine: the same cells as pyDatalog gives, from the program's transition."""
 
-from typing import TYPE_CHECKING
+import time
+from collections.abc import Sequence, Set
+from math import inf
+from typing import TYPE_CHECKING, Protocol
 
 from life_logic import limits, resources
+from life_logic.driver import Tally
 from life_logic.errors import LimitError, NotLocalError
 from life_logic.language.program import Program
 from life_logic.transition.memory import memory_of
 from life_logic.transition.states import rule_for
-from life_logic.world import CUBE, Board, Rule, World
+from life_logic.transition.transition import Transition
+from life_logic.world import CUBE, Board, Cell, Rule, World
 from life_logic.world.planes import footprint, memory_planes, planes_of, state_planes, with_planes
 from life_logic.world.state import OutgrownError
 from life_logic.world.text import view_of
 
 if TYPE_CHECKING:
     from life_logic.engines.compiled.emit import Processor
+
+
+class Space(Protocol):
+    """Where machine code keeps a world's planes, and steps them."""
+
+    shortage: str | None
+    """What it has run out of, as the end of a sentence and a mend."""
+
+    def load(self, planes: Sequence[Set[Cell]]) -> None: ...
+
+    def step(self, generations: int, deadline: float) -> int:
+        """Advance, and tell by how much: by less than asked at the deadline, or at a shortage."""
+
+    def planes(self) -> Sequence[Set[Cell]]: ...
+
+    def population(self, planes: int) -> int:
+        """How many cells are in any of the first so many planes."""
 
 
 class CompiledEngine:
@@ -37,20 +59,25 @@ class CompiledEngine:
             raise NotLocalError("It steps flat grids, and this is the cube.")
         resources.require_extra("The much faster compiled engine", "llvmlite")
         transition, board = transition_on(board, rule, program)
-
-        from life_logic.engines.compiled.space import space_for
-
         self.keeps_light_speed = not transition.births_from_nothing
         self.memory, self._rule = memory_of(program, rule), rule_for(program, rule)
         self._planes = state_planes(transition.states) + memory_planes(self.memory)
-        self._space = space_for(transition, self.memory, board, processor)
+        self._space = self._space_for(transition, board, processor)
         self._held: World | None = None
 
-    def advance(self, world: World, generations: int = 1) -> World:
-        """The world so many generations later."""
+    def _space_for(
+        self, transition: Transition, board: Board, processor: "Processor | None"
+    ) -> Space:
+        from life_logic.engines.compiled.space import space_for
+
+        return space_for(transition, self.memory, board, processor)
+
+    def advance(
+        self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
+    ) -> World:
         goal = world.generation + generations
         try:
-            return self._stride(world, generations)
+            return self._stride(world, generations, time.monotonic() + seconds, tally)
         except OutgrownError:
             raise
         except LimitError:
@@ -63,7 +90,9 @@ class CompiledEngine:
                     raise OutgrownError(str(error), world) from None
             return world
 
-    def _stride(self, world: World, generations: int) -> World:
+    def _stride(
+        self, world: World, generations: int, deadline: float = inf, tally: Tally = None
+    ) -> World:
         if not generations:
             return world
         # Going on from the last answer needs no loading, and lets sleeping tiles sleep on.
@@ -71,25 +100,27 @@ class CompiledEngine:
         if world is not held:
             planes = planes_of(world)
             self._space.load([planes.get(name, frozenset()) for name in self._planes])
-        done = self._space.step(generations)
-        planes = dict(zip(self._planes, self._space.planes(), strict=True))
-        later = with_planes(world, planes, rule=self._rule, generation=world.generation + done)
-        if done < generations:
-            raise OutgrownError(
-                f"In generation {later.generation:,} the pattern has grown to the memory limit of "
-                f"{limits.TILES // len(planes):,} tiles. Stop earlier, or use a finite board.",
-                later,
-            )
-        self._held = later
-        return later
+        if done := self._step(generations, deadline, tally):
+            planes = dict(zip(self._planes, self._space.planes(), strict=True))
+            world = with_planes(world, planes, rule=self._rule, generation=world.generation + done)
+        if self._space.shortage and done < generations:
+            raise OutgrownError(f"In generation {world.generation:,} {self._space.shortage}", world)
+        self._held = world
+        return world
 
-    @classmethod
-    def cost(cls, world: World, program: Program | None) -> float:
-        """Roughly the seconds for one generation of this world."""
-        return world.population * cls.seconds_a_cell
+    def _step(self, generations: int, deadline: float, tally: Tally) -> int:
+        if tally is None:
+            return self._space.step(generations, deadline)
+        done = 0
+        while done < generations and self._space.step(1, inf):
+            tally.append(self._space.population(len(self._planes) - self.memory))
+            done += 1
+            if time.monotonic() > deadline:
+                break
+        return done
 
 
 def _room(world: World) -> int:
     """The steps from the live cells to the limit of the coordinates; at least 1."""
     box = view_of(footprint(world), world.board)
-    return max(1, limits.COORDINATE - max(-box.left, -box.top, box.right, box.bottom))
+    return max(1, limits.COORDINATE - box.farthest)

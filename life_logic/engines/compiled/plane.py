@@ -3,6 +3,7 @@
 A pass is eight generations, so still lifes, blinkers and all other ash of period 2, 4 or 8 sleep.
 """
 
+import time
 from collections.abc import Sequence, Set
 
 import numpy as np
@@ -62,26 +63,38 @@ class Plane:
                 keys[at] == keys + step, _FIRST + at, EMPTY
             )
         self._missing = (self._links == EMPTY) @ (1 << np.arange(len(AROUND)))
-        self._last_pass, self._is_crowded = 0, len(keys) > self._most_tiles * 0.95
+        self._last_pass, self.shortage = 0, None
+        if len(keys) > self._most_tiles * 0.95:
+            self.shortage = (
+                f"the pattern has grown to the memory limit of {self._most_tiles:,} tiles. Stop "
+                "earlier, or use a finite board."
+            )
 
     def planes(self) -> list[PackedCells]:
         order = _FIRST + np.argsort(self._keys[_FIRST : self._used])
         keys, faces = self._keys[order], self._faces[order]
         return [from_tiles(keys, self._tiles[order, faces, plane]) for plane in range(self._depth)]
 
-    def step(self, generations: int) -> int:
-        """Advance, and tell by how much: by less than asked if the tiles ran out."""
+    def population(self, planes: int) -> int:
+        (stale,) = self._is_uncounted[: self._used].nonzero()
+        cells = np.bitwise_or.reduce(self._tiles[stale, self._faces[stale], :planes], axis=1)
+        self._counts[stale], self._is_uncounted[stale] = np.bitwise_count(cells).sum(axis=1), False
+        return int(self._counts[: self._used].sum())
+
+    def step(self, generations: int, deadline: float) -> int:
         done = 0
         while done < generations:
             heartbeat()
             if self._is_full:
                 self.load(self.planes())  # drops the tiles that life has left
-            if self._is_crowded:
+            if self.shortage:
                 break
             length = min(MARGIN, generations - done)
             if not self._pass(length):
                 length = (generations - done) // length * length  # all asleep: skip whole passes
             done += length
+            if time.monotonic() > deadline:
+                break
         return done
 
     def _make_room(self, count: int) -> None:
@@ -92,6 +105,7 @@ class Plane:
             np.zeros(count, np.uint8),
         )
         self._awake = np.zeros((self._threads.size, count), np.bool_)
+        self._counts, self._is_uncounted = np.zeros(count, np.int64), np.ones(count, np.bool_)
         self._cursor, self._is_full = np.zeros(1, np.int64), False
         shared = {
             name: getattr(self, f"_{name}")
@@ -126,6 +140,7 @@ class Plane:
             awake |= others
             others[:] = False
         self._faces[active] ^= 1
+        self._is_uncounted[active] = True
         if awake[EMPTY]:
             self._grow(active)
         return True

@@ -1,0 +1,52 @@
+"""The HashLife engine: the compiled engine's circuit, on a plane that is kept as a quadtree."""
+
+from typing import TYPE_CHECKING
+
+from life_logic import limits
+from life_logic.engines.compiled.engine import CompiledEngine, Space
+from life_logic.errors import NotLocalError
+from life_logic.language.program import Program
+from life_logic.transition.states import rule_for
+from life_logic.transition.transition import Transition
+from life_logic.world import CUBE, Board, Rule
+
+if TYPE_CHECKING:
+    from life_logic.engines.compiled.emit import Processor
+
+
+class HashLifeEngine(CompiledEngine):
+    """Advances worlds of one rule on the plane, by leaps where they are regular."""
+
+    name = "hashlife"
+    description = "as compiled machine code, by HashLife"
+
+    def __init__(
+        self,
+        board: Board,
+        rule: Rule,
+        program: Program | None = None,
+        processor: "Processor | None" = None,
+        megabytes: float = limits.HASHLIFE_MEGABYTES,
+    ) -> None:
+        self._megabytes = megabytes
+        super().__init__(board, rule, program, processor)
+
+    @staticmethod
+    def suits(board: Board, rule: Rule, program: Program | None) -> bool:
+        """Whether it runs this, provided that the program compiles."""
+        return not board.finite and rule.grid != CUBE and rule_for(program, rule).states == 2
+
+    def _space_for(
+        self, transition: Transition, board: Board, processor: "Processor | None"
+    ) -> Space:
+        if board.finite:
+            raise NotLocalError(f"It steps the unbounded plane, and this is a {board} board.")
+        if transition.states > 2:
+            raise NotLocalError(f"It steps two states, and here there are {transition.states}.")
+
+        from life_logic.engines.compiled.emit import host
+        from life_logic.engines.compiled.synthesis import circuit_for
+        from life_logic.engines.hashlife.universe import Universe
+
+        circuit = circuit_for(transition, self.memory)
+        return Universe(circuit, processor or host(), self._megabytes)

@@ -1,0 +1,163 @@
+"""Gosper's recursion, as machine code.
+
+The *result* of a node of level k is its central square of level k - 1, some generations later. That
+can be up to 2^(k-2), since nothing travels faster than a cell a generation:
+
+    a b c    A node holds nine overlapping squares of level k - 1. Their results, half way there,
+    d e f    are joined into four squares, and the results of those into the node's own.
+    g h i
+
+For a shorter step the nine give only their centres, and all the time passes in the four.
+"""
+
+from functools import lru_cache
+
+from life_logic.engines.compiled.circuit import Circuit
+from life_logic.engines.compiled.emit import (
+    HALF_WORD,
+    WORD,
+    Kernel,
+    Module,
+    Processor,
+    Value,
+    Writer,
+)
+from life_logic.engines.hashlife.base_case import centre_after
+from life_logic.engines.hashlife.pool_kernel import PoolCode
+from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE
+
+PARAMETERS = (
+    "nodes",  # the parameters of their pool
+    "leaves",  # the same; a leaf is named by minus its number
+    "held",  # for each level, the nodes that its call is working on
+    "exponent",  # the step is two to this power
+    "fuel",  # how many more results may be worked out in this call
+)
+RESULT, PACE, NODE_WORDS = 4, 5, 6
+"""A node's row has its four parts, its result, and 1 + the exponent that the result is for."""
+HELD = 2 * (9 + 4)  # the nine squares and the four, each with its result
+STOPPED = 2**32
+"""In place of a result, when the fuel has run out. What was found so far is remembered."""
+
+_BASE_LEVEL = LEAF_LEVEL + 1
+_NINE = [(across, down) for down in range(3) for across in range(3)]
+_FOUR = [(across, down) for down in range(2) for across in range(2)]
+
+
+@lru_cache(maxsize=32)
+def hashlife_kernel(circuit: Circuit, processor: Processor) -> Kernel:
+    module = Module(processor)
+    _Recursion(module, circuit)
+    return module.compiled()
+
+
+class _Recursion:
+    """Each function takes the address of the parameters first."""
+
+    def __init__(self, module: Module, circuit: Circuit) -> None:
+        leaf_words = len(circuit) * LEAF_SIDE
+        self._nodes = PoolCode(module, "nodes", 4, NODE_WORDS)
+        self._leaves = PoolCode(module, "leaves", leaf_words, leaf_words)
+        self._base_case, self._centre, self._result, self._work_out = writers = [
+            Writer(module, name, WORD, WORD, WORD)
+            for name in ("base_case", "centre", "result", "work_out")
+        ]
+        for w in writers:
+            w.take(PARAMETERS)
+        self._write_base_case(self._base_case, circuit)
+        self._write_centre(self._centre)
+        self._write_result(self._result)
+        self._write_work_out(self._work_out)
+
+    def _write_base_case(self, w: Writer, circuit: Circuit) -> None:
+        """The centre of a node of four leaves, so many generations later."""
+        _, node, generations = w.arguments
+        rows = w.load(WORD, w.given["leaves"])
+        leaves = [w.sum(rows, (part, -self._leaves.row_bytes)) for part in self._parts(w, node)]
+        centre = centre_after(w, circuit, leaves, generations)
+        w.give(w.code.neg(w.call(self._leaves.number_of, w.given["leaves"], centre)))
+
+    def _write_centre(self, w: Writer) -> None:
+        """The centre of a node of some level, as it is now."""
+        parameters, node, level = w.arguments
+        w.give_if(w.equal(node, 0), 0)
+        with w.code.if_then(w.equal(level, _BASE_LEVEL)):
+            w.give(w.call(self._base_case, parameters, node, 0))
+        w.give(self._join(w, _square(self._grid(w, node), 4, 1, 1)))
+
+    def _write_result(self, w: Writer) -> None:
+        """The result of a node of some level: remembered if it can be, else worked out."""
+        parameters, node, level = w.arguments
+        w.give_if(w.equal(node, 0), 0)
+        pace = w.sum(w.least(w.given["exponent"], w.sum(level, -2)), 1)
+        with w.code.if_then(w.equal(_word(w, self._row(w, node), PACE), pace)):
+            w.give(_word(w, self._row(w, node), RESULT))
+        result = w.call(self._work_out, parameters, node, level)
+        w.give_if(w.equal(result, STOPPED), STOPPED)
+        for place, value in (RESULT, result), (PACE, pace):
+            w.store(w.code.trunc(value, HALF_WORD), self._row(w, node), 4 * place)
+        w.give(result)
+
+    def _write_work_out(self, w: Writer) -> None:
+        code, (parameters, node, level) = w.code, w.arguments
+        exponent, held = w.given["exponent"], w.sum(w.given["held"], (level, 8 * HELD))
+        fuel = w.add_to(-1, parameters, 8 * PARAMETERS.index("fuel"))
+        w.give_if(w.less(fuel, 0), STOPPED)
+        with code.if_then(w.equal(level, _BASE_LEVEL)):
+            generations = code.shl(WORD(1), w.least(exponent, _BASE_LEVEL - 2))
+            w.give(w.call(self._base_case, parameters, node, generations))
+        below, is_short = w.sum(level, -1), w.less(exponent, w.sum(level, -2))
+        first_half = code.select(is_short, self._centre.function, self._result.function)
+
+        grid, corners = self._grid(w, node), self._parts(w, node)
+        nine = [
+            self._join(w, _square(grid, 4, across, down))
+            if 1 in (across, down)
+            else corners[across // 2 + down]
+            for across, down in _NINE
+        ]
+        halfway = self._each(w, first_half, nine, below, held)
+        four = [self._join(w, _square(halfway, 3, *place)) for place in _FOUR]
+        room = w.sum(held, 8 * (len(nine) + len(halfway)))
+        w.give(self._join(w, self._each(w, self._result.function, four, below, room)))
+
+    def _each(
+        self, w: Writer, function: Value, nodes: list[Value], level: Value, room: Value
+    ) -> list[Value]:
+        """What a function gives for each node. Both stand in `room`, safe from a collection."""
+        answers = w.sum(room, 8 * len(nodes))
+        for place, node in enumerate(nodes):
+            w.store(node, room, 8 * place)
+        with w.loop(0, 8 * len(nodes), 8) as offset:
+            answer = w.code.call(function, [w.arguments[0], w.load(WORD, room, offset), level])
+            w.give_if(w.equal(answer, STOPPED), STOPPED)
+            w.store(answer, answers, offset)
+        return [w.load(WORD, answers, 8 * place) for place in range(len(nodes))]
+
+    def _join(self, w: Writer, parts: list[Value]) -> Value:
+        """The node that has these four parts."""
+        key = self._nodes.key(0)
+        for place, part in enumerate(parts):
+            key = w.code.insert_element(key, w.code.trunc(part, HALF_WORD), WORD(place))
+        return w.call(self._nodes.number_of, w.given["nodes"], key)
+
+    def _grid(self, w: Writer, node: Value) -> list[Value]:
+        """The parts of the node's parts, in reading order."""
+        nw, ne, sw, se = (self._parts(w, part) for part in self._parts(w, node))
+        return [*nw[:2], *ne[:2], *nw[2:], *ne[2:], *sw[:2], *se[:2], *sw[2:], *se[2:]]
+
+    def _parts(self, w: Writer, node: Value) -> list[Value]:
+        row = self._row(w, node)
+        return [_word(w, row, place) for place in range(4)]
+
+    def _row(self, w: Writer, node: Value) -> Value:
+        return w.sum(w.load(WORD, w.given["nodes"]), (node, self._nodes.row_bytes))
+
+
+def _word(w: Writer, row: Value, place: int) -> Value:
+    return w.code.sext(w.load(HALF_WORD, row, 4 * place), WORD)
+
+
+def _square(grid: list[Value], side: int, across: int, down: int) -> list[Value]:
+    """The 2x2 items at a place in a grid."""
+    return [grid[(down + j) * side + across + i] for i, j in _FOUR]

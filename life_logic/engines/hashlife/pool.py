@@ -1,0 +1,86 @@
+"""The arrays of a pool, whose machine code is in pool_kernel."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from life_logic.engines.compiled.emit import Kernel
+from life_logic.engines.compiled.threads import address
+from life_logic.engines.hashlife.pool_kernel import PARAMETERS
+from life_logic.progress import heartbeat
+from life_logic.world.packed import Integers
+
+MOST_ROWS = 2**30  # a slot has 32 bits
+
+_CURSOR, _ROOM = PARAMETERS.index("cursor"), PARAMETERS.index("room")
+_ROWS_AT_ONCE = 2**18
+
+
+class Pool:
+    """Rows of 32-bit words, each with a key of its own. A row keeps its number while it lives."""
+
+    def __init__(self, kernel: Kernel, name: str, row_words: int, capacity: int) -> None:
+        """The capacity is a power of two."""
+        self._kernel, self._name = kernel, name
+        self.parameters = np.zeros(len(PARAMETERS), np.int64)
+        self.rows = np.zeros((capacity, row_words), np.int32)
+        self.taken = np.zeros(capacity, np.bool_)
+        self.index()
+
+    @property
+    def capacity(self) -> int:
+        return len(self.rows)
+
+    @property
+    def room(self) -> int:
+        return int(self.parameters[_ROOM])
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.rows.nbytes + self.taken.nbytes + self._slots.nbytes
+
+    def numbers_of(self, keys: NDArray[Any]) -> Integers:
+        """The row of each key. There must be room for those that are new."""
+        keys, numbers = np.ascontiguousarray(keys, np.int32), np.zeros(len(keys), np.int64)
+        for some in slices(len(keys)):
+            self._call("numbers", address(keys[some]), len(keys[some]), address(numbers[some]))
+        return numbers
+
+    def double(self) -> None:
+        self.taken[: self.parameters[_CURSOR] + 1] = True
+        self.taken = np.concatenate([self.taken, np.zeros_like(self.taken)])
+        del self._slots
+        rows = np.zeros((2 * self.capacity, self.rows.shape[1]), np.int32)
+        for some in slices(self.capacity):
+            rows[some] = self.rows[some]
+        self.rows = rows
+        self.index()
+
+    def index(self) -> None:
+        """Make the taken rows those that can be found. All the others are free again."""
+        self._slots = np.zeros(2 * self.capacity, np.uint32)
+        self.taken[0] = False  # the empty key is never looked up
+        given = {
+            "rows": address(self.rows),
+            "taken": address(self.taken),
+            "slots": address(self._slots),
+            "last_slot": len(self._slots) - 1,
+            "cursor": 0,
+            "room": self.capacity - 1 - int(np.count_nonzero(self.taken)),
+        }
+        self.parameters[:] = [given[name] for name in PARAMETERS]
+        for some in slices(self.capacity):
+            self._call("enter", some.start, some.stop)
+
+    def _call(self, function: str, *arguments: int) -> None:
+        self._kernel.functions[f"{self._name}_{function}"](address(self.parameters), *arguments)
+
+
+def slices(count: int) -> Iterator[slice]:
+    """Long work in pieces, between which Ctrl-C is heard."""
+    for start in range(0, count, _ROWS_AT_ONCE):
+        heartbeat()
+        yield slice(start, min(count, start + _ROWS_AT_ONCE))

@@ -1,0 +1,100 @@
+"""Every node that HashLife knows, within a cap on their memory."""
+
+import numpy as np
+
+from life_logic.engines.compiled.emit import Kernel
+from life_logic.engines.hashlife.kernel import NODE_WORDS, PACE, RESULT
+from life_logic.engines.hashlife.pool import MOST_ROWS, Pool, slices
+from life_logic.world.packed import Integers, distinct
+from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE, Leaves, Quadtree
+
+_FIRST_ROWS = 2**16
+_MOST_FOR_ONE_POOL = 0.75  # of the cap, so that neither starves the other
+
+
+class FullError(Exception):
+    """What must be kept leaves no room to go on."""
+
+
+class Store:
+    """A node is named by its row, a leaf by minus its row, and empty space of any size by 0."""
+
+    def __init__(self, kernel: Kernel, planes: int, most_bytes: int) -> None:
+        self._most_bytes = most_bytes
+        rows = min(_FIRST_ROWS, 2 ** (most_bytes // (1024 * planes) + 2).bit_length())
+        self.nodes = Pool(kernel, "nodes", NODE_WORDS, 2 * rows)
+        self.leaves = Pool(kernel, "leaves", planes * LEAF_SIDE, rows)
+
+    def add(self, tree: Quadtree) -> int:
+        """The name of the tree's root."""
+        self.make_room(sum(map(len, tree.branches)), len(tree.leaves), np.zeros(0, np.int64))
+        names = -self.leaves.numbers_of(tree.leaves.view(np.int32))
+        for parts in tree.branches:
+            names = self.nodes.numbers_of(names[parts])
+        return int(names[-1])
+
+    def parts_of(self, nodes: int | Integers) -> Integers:
+        return self.nodes.rows[nodes, :RESULT].astype(np.int64)
+
+    def levels_under(self, root: int, level: int) -> tuple[Leaves, list[Integers]]:
+        """The leaves and the branches under a node."""
+        rows, branches = np.array([root]), []
+        for _ in range(level - LEAF_LEVEL):
+            parts = np.abs(self.parts_of(rows))
+            rows = distinct(parts.reshape(-1))
+            branches.append(np.searchsorted(rows, parts))
+        return self.leaves.rows[rows].view(np.uint32), branches[::-1]
+
+    def make_room(self, nodes: int, leaves: int, needed: Integers) -> None:
+        """For so many more of each: by growing if the cap allows, else by collecting garbage."""
+        self.grow(nodes, leaves)
+        wanted = {self.nodes: nodes, self.leaves: leaves}
+        short = [pool for pool in wanted if pool.room < wanted[pool]]
+        if not short:
+            return
+        # Results are what makes HashLife fast, so they go only if they take half of the room.
+        for with_results, share_to_free in (True, 2), (False, 8):
+            self._collect(needed, with_results)
+            if all(
+                pool.room >= max(wanted[pool], pool.capacity // share_to_free) for pool in short
+            ):
+                return
+        raise FullError
+
+    def grow(self, nodes: int, leaves: int) -> None:
+        """Until there is room for so many more of each, as far as the cap allows."""
+        for pool, rows in (self.nodes, nodes), (self.leaves, leaves):
+            while pool.room < rows and self._can_double(pool):
+                pool.double()
+
+    def _can_double(self, pool: Pool) -> bool:
+        return (
+            pool.capacity < MOST_ROWS
+            and 2 * pool.size <= _MOST_FOR_ONE_POOL * self._most_bytes
+            and self.nodes.size + self.leaves.size + pool.size <= self._most_bytes
+        )
+
+    def _collect(self, needed: Integers, with_results: bool) -> None:
+        """Mark and sweep: keep the needed nodes and all their parts, and free every other row."""
+        nodes, leaves = self.nodes, self.leaves
+        nodes.taken[:] = leaves.taken[:] = False
+        waiting = [needed]
+        while waiting:
+            names = waiting.pop()
+            leaves.taken[-names[names < 0]] = True
+            names = names[names > 0]
+            new = distinct(names[~nodes.taken[names]])
+            nodes.taken[new] = True
+            links = nodes.rows[new, : RESULT + 1 if with_results else RESULT].astype(np.int64)
+            waiting += [links[some].reshape(-1) for some in slices(len(links))]
+        for some in slices(nodes.capacity):
+            self._forget_lost_results(some.start + np.flatnonzero(nodes.taken[some]))
+        nodes.index()
+        leaves.index()
+
+    def _forget_lost_results(self, rows: Integers) -> None:
+        results = self.nodes.rows[rows, RESULT]
+        is_kept = (
+            self.nodes.taken[np.maximum(results, 0)] | self.leaves.taken[np.maximum(-results, 0)]
+        )
+        self.nodes.rows[rows[~is_kept & (results != 0)], RESULT : PACE + 1] = 0

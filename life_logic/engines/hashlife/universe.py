@@ -1,0 +1,133 @@
+"""The plane as one node, which is taken forward a power of two generations at a time."""
+
+import time
+from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
+
+import numpy as np
+
+from life_logic import limits
+from life_logic.engines.compiled.circuit import Circuit
+from life_logic.engines.compiled.emit import Processor
+from life_logic.engines.compiled.threads import address
+from life_logic.engines.hashlife.kernel import HELD, PARAMETERS, STOPPED, hashlife_kernel
+from life_logic.engines.hashlife.store import FullError, Store
+from life_logic.progress import heartbeat
+from life_logic.wording import option
+from life_logic.world import Cell
+from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE, built, overlaid, widened
+from life_logic.world.tree_cells import TreeCells, as_tree
+
+_LEAST_LEVEL = LEAF_LEVEL + 2
+_FIRST_STEP = LEAF_SIDE // 2  # what the base case does in one go
+_MOST_FUEL = 2**15  # some hundredths of a second, so that Ctrl-C is heard
+_AMPLE_FUEL = 2**12  # with less, the calls begin to cost as much as the work
+_NODES_FOR_FUEL, _LEAVES_FOR_FUEL = 19, 9  # the most that working out one result can add
+
+
+class Universe:
+    def __init__(self, circuit: Circuit, processor: Processor, megabytes: float) -> None:
+        self._kernel, self._depth = hashlife_kernel(circuit, processor), len(circuit)
+        self._megabytes, self._longest_step = megabytes, _FIRST_STEP
+        self._store = self._new_store()
+        self._root, self._level = 0, _LEAST_LEVEL
+        self.shortage: str | None = None
+
+    def load(self, planes: Sequence[Set[Cell]]) -> None:
+        """Go on from these cells. What is known of the rule still holds, and is kept."""
+        tree, *others = (as_tree(cells).tree for cells in planes)
+        if others:
+            tree = overlaid([tree, *others], lambda *leaves: np.hstack(leaves))
+        tree, self.shortage = widened(tree, _LEAST_LEVEL), None
+        with self._within_the_cap():
+            self._root, self._level = self._store.add(tree), tree.level
+
+    def planes(self) -> list[TreeCells]:
+        leaves, branches = self._store.levels_under(self._root, self._level)
+        return [TreeCells(built(rows, branches)) for rows in np.hsplit(leaves, self._depth)]
+
+    def population(self, planes: int) -> int:
+        return self.planes()[0].population
+
+    def step(self, generations: int, deadline: float) -> int:
+        """A step is at most twice as long as the longest so far. So there is always a recent whole
+        generation to show or to save, at little cost: a long step would pass through these anyway.
+        """
+        done = 0
+        with self._within_the_cap():
+            while done < generations and not self.shortage:
+                left = generations - done
+                step = min(left & -left, self._longest_step)  # the lowest binary digit that is 1
+                if not self._take(step.bit_length() - 1, deadline):
+                    break
+                done += step
+                self._longest_step = max(self._longest_step, 2 * step)
+                if time.monotonic() > deadline:
+                    break
+        return done
+
+    def _take(self, exponent: int, deadline: float) -> bool:
+        """One step, if there is time. One that is given up goes on from there the next time."""
+        root, level = self._root, self._level
+        while level < exponent + 2 or not self._is_in_its_centre(root):
+            root, level = self._widened(root), level + 1
+        root, level = self._widened(root), level + 1  # a result is only half as wide
+        if level > limits.TREE_LEVELS:
+            self.shortage = (
+                f"the pattern may pass the limit of 2^{limits.TREE_LEVELS} cells a side."
+            )
+            return False
+        held = np.zeros((level + 1, HELD), np.int64)
+        while (result := self._result(root, level, exponent, held)) == STOPPED:
+            heartbeat()
+            if time.monotonic() > deadline:
+                return False
+        self._root, self._level = result, level - 1
+        return True
+
+    def _result(
+        self, root: int, level: int, exponent: int, held: "np.typing.NDArray[np.int64]"
+    ) -> int:
+        store, least_fuel = self._store, level + 16  # enough to get back down, and then on
+        store.grow(_NODES_FOR_FUEL * _AMPLE_FUEL, _LEAVES_FOR_FUEL * _AMPLE_FUEL)
+        needed = np.append(held, [self._root, root])
+        store.make_room(_NODES_FOR_FUEL * least_fuel, _LEAVES_FOR_FUEL * least_fuel, needed)
+        fuel = min(store.nodes.room // _NODES_FOR_FUEL, store.leaves.room // _LEAVES_FOR_FUEL)
+        held[:] = 0
+        given = {
+            "nodes": address(store.nodes.parameters),
+            "leaves": address(store.leaves.parameters),
+            "held": address(held),
+            "exponent": exponent,
+            "fuel": min(fuel, _MOST_FUEL),
+        }
+        parameters = np.array([given[name] for name in PARAMETERS], np.int64)
+        return self._kernel.functions["result"](address(parameters), root, level)
+
+    def _is_in_its_centre(self, node: int) -> bool:
+        quarters = self._store.parts_of(self._store.parts_of(node))
+        inner = quarters[:, ::-1].diagonal()  # of the nw quarter its se part, and so on
+        return bool(np.count_nonzero(quarters) == np.count_nonzero(inner))
+
+    def _widened(self, node: int) -> int:
+        """The node one level up that has this one as its centre."""
+        store = self._store
+        store.make_room(5, 0, np.array([self._root, node]))
+        quarters = store.nodes.numbers_of(np.diag(store.parts_of(node))[:, ::-1])
+        return int(store.nodes.numbers_of(quarters[None])[0])
+
+    def _new_store(self) -> Store:
+        return Store(self._kernel, self._depth, int(self._megabytes * 2**20))
+
+    @contextmanager
+    def _within_the_cap(self) -> Iterator[None]:
+        try:
+            yield
+        except FullError:
+            self.shortage = (
+                f"HashLife has reached its memory limit of {self._megabytes:,g} MB. Raise "
+                f"{option('max_memory')}, or stop earlier."
+            )
+        except BaseException:  # cancelled, perhaps in the middle of a collection
+            self._store = self._new_store()
+            raise
