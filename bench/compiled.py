@@ -10,10 +10,18 @@ from pathlib import Path
 import numpy as np
 
 import life_logic as ll
-from bench.measure import LIFE_LOGIC, Report, both, peak_megabytes, process, seconds, side_by_side
+from bench.measure import (
+    GOLLY_PATTERNS,
+    LIFE_LOGIC,
+    Report,
+    both,
+    peak_megabytes,
+    process,
+    seconds,
+    side_by_side,
+)
 from life_logic.world.cells import bounding_box, shifted
 
-GOLLY_PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"), "Life")
 SLOW_REPEATS = 3  # bgolly takes a quarter of a minute on a torus
 
 
@@ -91,11 +99,11 @@ def against_golly(report: Report, folder: Path) -> None:
     race(
         report,
         "breeder.lif, 10,000 generations",
-        GOLLY_PATTERNS / "Breeders/breeder.lif",
+        GOLLY_PATTERNS / "Life/Breeders/breeder.lif",
         10_000,
         whole=1,
     )
-    lidka = GOLLY_PATTERNS / "Methuselahs/lidka-predecessor.rle"
+    lidka = GOLLY_PATTERNS / "Life/Methuselahs/lidka-predecessor.rle"
     race(report, "lidka-predecessor.rle, 30,000 generations", lidka, 30_000, alone=0.2)
     race(report, "2048x2048 torus, 1,000 generations", soup(2048, "torus"), 1000, whole=15)
     for rule in "B2/S34H", "B3678/S34678", "B3/S2-i34q":

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 LIFE_LOGIC = str(Path(sys.executable).with_name("life-logic"))
+GOLLY_PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
 REPEATS = int(os.environ.get("BENCH_REPEATS", "5"))
 
 _PEAK = (

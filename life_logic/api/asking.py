@@ -38,7 +38,7 @@ def query(
     helpers: HelpersLike | Sequence[HelpersLike] = (),
     program: ProgramLike = None,
     engine: str = "auto",
-    max_memory: float = limits.HASHLIFE_MEGABYTES,
+    max_memory: float = limits.HASHLIFE_MB,
 ) -> "Answers":
     """The bindings under which a question such as "is_born(Cell)" holds, so many generations on."""
     from life_logic.analysis.query import Helpers, answers, rulebook_for
@@ -75,7 +75,7 @@ def explain(
     depth: int = 0,
     program: ProgramLike = None,
     engine: str = "auto",
-    max_memory: float = limits.HASHLIFE_MEGABYTES,
+    max_memory: float = limits.HASHLIFE_MB,
 ) -> "Explanation":
     """Why a cell is alive or dead so many generations on, traced `depth` further ones back."""
     from life_logic.proofs.explain import explain_given, explain_next, steps_to_explain

@@ -61,7 +61,7 @@ def run(
     stop_on: str | Iterable[str] = (),
     program: ProgramLike = None,
     engine: str = "auto",
-    max_memory: float = limits.HASHLIFE_MEGABYTES,
+    max_memory: float = limits.HASHLIFE_MB,
 ) -> Iterator[World]:
     """The world, each `every`-th generation after it, and the last. Endless with no count."""
     count = None if generations is None else as_generations(generations)
@@ -98,7 +98,7 @@ def advance(
     *,
     program: ProgramLike = None,
     engine: str = "auto",
-    max_memory: float = limits.HASHLIFE_MEGABYTES,
+    max_memory: float = limits.HASHLIFE_MB,
 ) -> World:
     """The world so many generations later."""
     count, clauses = as_generations(generations), as_program(program)
@@ -116,7 +116,7 @@ def identify(
     *,
     program: ProgramLike = None,
     engine: str = "auto",
-    max_memory: float = limits.HASHLIFE_MEGABYTES,
+    max_memory: float = limits.HASHLIFE_MB,
 ) -> "Identity":
     """What kind of thing the world settles into, looking at most so many generations ahead."""
     from life_logic.analysis.identify import identify as watch_for_cycle

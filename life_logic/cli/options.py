@@ -149,7 +149,7 @@ def engine_options(command: Command) -> Command:
     command = click.option(
         "--max-memory",
         type=Megabytes(),
-        default=limits.HASHLIFE_MEGABYTES,
+        default=limits.HASHLIFE_MB,
         show_default=True,
         help="The most that HashLife may keep: megabytes, or such as 8G.",
     )(command)

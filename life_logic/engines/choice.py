@@ -31,7 +31,7 @@ class Choice:
     """What the user says of the engine."""
 
     name: str = "auto"
-    megabytes: float = limits.HASHLIFE_MEGABYTES
+    megabytes: float = limits.HASHLIFE_MB
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or self.name not in ENGINES:

@@ -26,7 +26,7 @@ class HashLifeEngine(CompiledEngine):
         rule: Rule,
         program: Program | None = None,
         processor: "Processor | None" = None,
-        megabytes: float = limits.HASHLIFE_MEGABYTES,
+        megabytes: float = limits.HASHLIFE_MB,
     ) -> None:
         self._megabytes = megabytes
         super().__init__(board, rule, program, processor)
