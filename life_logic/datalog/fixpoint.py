@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from math import inf
-from typing import cast
+from typing import NoReturn, cast
 
 from life_logic import limits
 from life_logic.datalog.database import Pattern, Row
@@ -18,6 +18,7 @@ from life_logic.datalog.table import Table
 from life_logic.errors import LimitError
 from life_logic.language.clauses import MADE_UP, Atom, Clause, Value, Variable
 from life_logic.language.relations import Relations
+from life_logic.language.sorts import Number, Signature, Sort
 from life_logic.language.strata import Stratum
 from life_logic.progress import heartbeat
 
@@ -116,7 +117,9 @@ class Fixpoint:
             rows = list(inputs.get(name, ()))
             self._table(name + WANTED).add(rows)
             self._tables[name + NEWLY_WANTED] = Table(rows)
-            self._check_growth(name, rows, self._call_rounds, len(self._table(name + WANTED)))
+            sorts = tuple(self._relations.signatures[name][i] for i in self._inputs[name])
+            self._check_numbers(name, rows, sorts)
+            self._check_growth(name, self._call_rounds, len(self._table(name + WANTED)))
         for questions in self._questions:
             is_wanted = not self._inputs[questions.name] or inputs.get(questions.name)
             if questions.calls and is_wanted:
@@ -166,20 +169,24 @@ class Fixpoint:
         for name, rows in added.items():
             self._table(name + KNOWN).add(rows)
             self.round_of |= {(name, row): len(self.rounds) for row in rows}
-            self._check_growth(name, rows, len(self.rounds) + 1, len(self.round_of))
+            self._check_numbers(name, rows, self._relations.signatures[name])
+            self._check_growth(name, len(self.rounds) + 1, len(self.round_of))
         if added:
             self.rounds.append(added)
         return added
 
-    def _check_growth(self, name: str, rows: Iterable[Row], rounds: int, facts: int) -> None:
+    def _check_numbers(self, name: str, rows: Sequence[Row], sorts: Signature) -> None:
+        for position, sort in enumerate(sorts):
+            if any(_is_huge(value, sort) for value in {row[position] for row in rows}):
+                self._stop(name, f"{limits.RECURSIVE_NUMBER:,} for a number")
+
+    def _check_growth(self, name: str, rounds: int, facts: int) -> None:
         if rounds > self._most_rounds:
-            limit = f"{self._most_rounds:,} rounds"
-        elif facts > self._most_facts:
-            limit = f"{self._most_facts:,} facts"
-        elif any(map(_is_huge, {value for row in rows for value in row})):
-            limit = f"{limits.RECURSIVE_NUMBER:,} for a number"
-        else:
-            return
+            self._stop(name, f"{self._most_rounds:,} rounds")
+        if facts > self._most_facts:
+            self._stop(name, f"{self._most_facts:,} facts")
+
+    def _stop(self, name: str, limit: str) -> NoReturn:
         name = next(one for one in (name, *self._inputs) if MADE_UP not in one)
         raise LimitError(
             f"{self._relations.flat[name][0].place}: the recursion of {name} keeps growing, and "
@@ -188,7 +195,10 @@ class Fixpoint:
         )
 
 
-def _is_huge(value: Value) -> bool:
-    if isinstance(value, tuple):
-        return any(map(_is_huge, value))
+def _is_huge(value: Value, sort: Sort) -> bool:
+    """A coordinate may be as large as the plane's, where HashLife has gone far."""
+    if isinstance(value, tuple) and isinstance(sort, tuple):
+        return any(map(_is_huge, value, sort))
+    if isinstance(value, int) and isinstance(sort, Number) and sort.is_coordinate:
+        return value.bit_length() > limits.TREE_LEVELS
     return isinstance(value, int) and abs(value) >= limits.RECURSIVE_NUMBER
