@@ -70,7 +70,9 @@ def _decoded(data: bytearray, code_page: str) -> str:
 
 def tidied(text: str) -> str:
     """Text with plain newlines, and with plain spaces where a web page indents with fixed ones."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\xa0" in text:
         return re.sub(r"(?m)^[ \t\xa0]+", lambda indent: indent[0].replace("\xa0", " "), text)
     return text

@@ -15,6 +15,7 @@ _RULE = re.compile(
     r"(?:#[rRU]|[#!%]+(?:[CcD]\b)?\s*(?i:rule(?:string)?)\b\s*[:=]?"
     r"|[#!%]+(?:[CcD]\b)?\s*x\s*=.*rule\s*=)\s*(\S.{0,200}?)\s*"
 )
+_REST_OF_LINE = re.compile(r".*")
 _LIFEVIEWER = re.compile(r"\b(?:PASTE|RANDOMIZE)\b")
 _XLIFE = re.compile(r"#[IB]\s+\S+(?:\s+-?[0-9]+)*\s*")
 _CORNER = re.compile(r"#[PR]\s*(-?[0-9]+)\s+(-?[0-9]+)\s*")
@@ -32,7 +33,7 @@ def doubts(source: Source, pattern: Pattern, form: str) -> list[str]:
 
 
 def _doubts(source: Source, pattern: Pattern, form: str) -> Iterator[tuple[int, str]]:
-    text, has_a_script = source.text, "[[" in source.text
+    text, has_a_script = source.text, "[" in source.text and "[[" in source.text
     for offset, line in _comments(text):
         before = text[text.rfind("\n", 0, offset) + 1 : offset]
         if before.strip() and form != "rle":
@@ -56,12 +57,20 @@ def _doubts(source: Source, pattern: Pattern, form: str) -> Iterator[tuple[int, 
 
 def _comments(text: str) -> Iterator[tuple[int, str]]:
     """Each with its offset. A search for one mark at a time is far faster through a long text."""
-    marked = [found for mark in "#!%" for found in re.finditer(f"{mark}.*", text)]
+    marked = [found for mark in "#!%" for found in _from(mark, text)]
     end = 0
     for comment in sorted(marked, key=re.Match.start):
         if comment.start() >= end:  # else the mark is inside another comment
             end = comment.end()
             yield comment.start(), comment[0]
+
+
+def _from(mark: str, text: str) -> Iterator[re.Match[str]]:
+    """The rest of each line that has the mark. `find` skips a long body faster than a regex."""
+    end = 0
+    while (start := text.find(mark, end)) >= 0 and (rest := _REST_OF_LINE.match(text, start)):
+        yield rest
+        end = rest.end()
 
 
 def _names_another_rule(line: str, pattern: Pattern) -> bool:

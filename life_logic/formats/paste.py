@@ -31,12 +31,12 @@ class Trimmed(NamedTuple):
 def unfenced(source: Source) -> Source:
     """Without the marks that a chat, a forum or a mail puts round it."""
     text = source.text
-    if "```" in text:
+    if "`" in text:
         text = _FENCE.sub("", text)
     if ">" in text and 2 * len(_QUOTING.findall(text)) > text.strip().count("\n"):
         text = _QUOTING.sub(lambda mark: " " * len(mark[0]), text)
     source = Source(text, source.name)
-    if "[/" in text and (code := _FORUM_CODE.search(text)):
+    if "[" in text and (code := _FORUM_CODE.search(text)):
         return source.without(*code.span(1)).without(*code.span(2))
     return source
 

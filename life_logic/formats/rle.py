@@ -1,10 +1,10 @@
-"""Run-length encoding: the # lines and the header. The body is in rle_body."""
+"""Run-length encoding: the # lines and the header. The body is in rle_body and rle_writing."""
 
 import re
 from collections.abc import Iterator
 
 from life_logic import limits
-from life_logic.formats import rle_body
+from life_logic.formats import rle_body, rle_writing
 from life_logic.formats.board_suffix import golly_has
 from life_logic.formats.golly import RuleLine, origin, rule_line
 from life_logic.formats.notation import rule_with_board
@@ -153,7 +153,7 @@ def write(world: World) -> Iterator[str]:
         yield f"#CXRLE Pos={box.left - across},{box.top - down}{generation}\n"
     yield from remarks_of(world.about)
     yield f"x = {box.width}, y = {box.height}, rule = {rule_with_board(world.rule, world.board)}\n"
-    yield from rle_body.write(world.states, box, world.rule.states > 2)
+    yield from rle_writing.write(world.states, box, world.rule.states > 2)
 
 
 def remarks_of(about: About) -> Iterator[str]:

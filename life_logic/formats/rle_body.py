@@ -1,7 +1,6 @@
-"""The body of an RLE file, such as bo$2bo$3o!, read and written a slice at a time with NumPy."""
+"""The body of an RLE file, such as bo$2bo$3o!, read a slice at a time with NumPy."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +10,15 @@ from life_logic import limits
 from life_logic.errors import LimitError
 from life_logic.formats.golly import BOUNDARY_STATE, states_mend
 from life_logic.formats.pattern import Source
-from life_logic.world import Box, Cell
+from life_logic.formats.rle_pen import ROW, Pen
+from life_logic.world import Cell
 from life_logic.world.cells import check_coordinates
-from life_logic.world.packed import Integers, Packer, check_population
-from life_logic.world.packing import add_runs, runs
-from life_logic.world.states import States, bits_for
+from life_logic.world.packed import Integers
+from life_logic.world.states import States
 
 _Letters = NDArray[np.uint8]
-_SLICE = 2**17
-_ROW, _TWO_LETTER_STATE = -1, 25
+_SLICE = 2**18
+_TWO_LETTER_STATE = 25
 _ZERO = 64  # while it is read, a symbol is this much above its state, and so above the digits
 _MOST_DIGITS = len(str(limits.COORDINATE))
 _STATES = ".ABCDEFGHIJKLMNOPQRSTUVWX"
@@ -28,7 +27,6 @@ _PREFIXED = re.compile(rf"([{_PREFIXES}])(?:\s*([A-X]))?")
 _REMARK = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
 _SLICE_END = re.compile(rf"[^0-9\s{_PREFIXES}]|\Z")
 _SPLIT_COUNT = re.compile(r"[0-9][^\S\n]++[^\n]")
-_LINE = re.compile(r".{0,69}[bo$!.A-X]")
 
 
 class Body(NamedTuple):
@@ -48,54 +46,62 @@ def read(
         text = _REMARK.sub(lambda remark: " " * len(remark[0]), text)
     bang = text.find("!", start)
     end = bang if bang >= 0 else len(text)
-    packer, population, (x, y) = Packer(), 0, (0, corner[1])
-    bits = [Packer() for _ in range(0 if is_marked else bits_for(last_state + 1))]
     check_coordinates(*corner)
     has_boundary = is_marked and text.find(_STATES[BOUNDARY_STATE], start, end) >= 0
+    pen = Pen(corner, last_state, is_marked)
     while start < end:
         boundary = _SLICE_END.search(text, min(start + _SLICE, end), end)
         stop = boundary.end() if boundary else end
-        symbols, counts = _tokens(source, text[start:stop], start, last_state)
+        piece = text[start:stop]
+        data, prefixed = _characters(source, piece, start, last_state)
+        counts = None if prefixed else _short_counts(data)
+        if counts is None or not pen.draw_cells(np.repeat(data, counts).view(np.int8) - _ZERO):
+            pen.draw_runs(*_tokens(source, piece, start, data, prefixed))
         start = stop
-        if not len(symbols):
-            continue
-        is_row = symbols == _ROW
-        live = np.flatnonzero((symbols > 0) & (symbols % 2 == 1) if is_marked else symbols > 0)
-        rights = np.cumsum(np.where(is_row, 0, counts)) + x
-        breaks = np.flatnonzero(is_row)
-        line = np.cumsum(is_row, dtype=np.int32)[live]
-        line_starts, line_rows = np.r_[0, rights[breaks]], np.r_[0, np.cumsum(counts[breaks])] + y
-        lengths, rows = counts[live], line_rows[line]
-        lefts = rights[live] - line_starts[line] - lengths + corner[0]
-        x, y = int(rights[-1] - line_starts[-1]), int(line_rows[-1])
-        check_population(population := population + int(lengths.sum()))
-        check_coordinates(x + corner[0] - 1, y, int((lefts + lengths).max(initial=1)) - 1)
-        add_runs(packer, lefts, rows, lengths)
-        for place, of_the_bit in enumerate(bits):
-            chosen = np.flatnonzero(symbols[live] - 1 >> place & 1)
-            add_runs(of_the_bit, lefts[chosen], rows[chosen], lengths[chosen])
-    rows_begun = y - corner[1] + (1 if x else 0)
-    states = States(packer.finish(), (of_the_bit.finish() for of_the_bit in bits))
-    return Body(states, bang + 1 if bang >= 0 else None, rows_begun, has_boundary)
+    return Body(pen.states(), bang + 1 if bang >= 0 else None, pen.rows_begun, has_boundary)
 
 
-def _tokens(source: Source, text: str, offset: int, last_state: int) -> tuple[Integers, Integers]:
-    """The states in a slice, with _ROW for each $, and their counts."""
+def _characters(
+    source: Source, text: str, offset: int, last_state: int
+) -> tuple[_Letters, list[int]]:
+    """A slice's digits and symbols, with one for each cell; and the states that had two letters."""
     prefixed: list[int] = []
     if any(prefix in text for prefix in _PREFIXES):
         text, prefixed = _with_one_letter_a_cell(source, text, offset, last_state)
     meanings = {letter: state for state, letter in enumerate(_STATES[: last_state + 1])}
-    meanings |= {"b": 0, "o": 1, "$": _ROW, _PREFIXES[0]: _TWO_LETTER_STATE}
-    known = "".join(meanings)
-    table = bytes.maketrans(known.encode(), bytes(_ZERO + state for state in meanings.values()))
-    compact = "".join(text.split()).encode(errors="replace")
-    if compact.translate(None, f"{known}0123456789".encode()):
-        _refuse(source, text, offset, rf"[^{known}0-9\s]", last_state)
-    if len(compact) + text.count("\n") < len(text) and _SPLIT_COUNT.search(text):
-        _refuse(source, text, offset, _SPLIT_COUNT.pattern)
+    meanings |= {"b": 0, "o": 1, "$": ROW, _PREFIXES[0]: _TWO_LETTER_STATE}
+    table = bytearray(256)  # 0 for all that has no meaning
+    table[ord("0") : ord("9") + 1] = b"0123456789"
+    for letter, state in meanings.items():
+        table[ord(letter)] = _ZERO + state
+    compact = text.encode(errors="replace").translate(table, b"\n")
+    if b"\0" in compact:
+        compact = "".join(text.split()).encode(errors="replace").translate(table)
+        if b"\0" in compact:
+            _refuse(source, text, offset, rf"[^{''.join(meanings)}0-9\s]", last_state)
+        if _SPLIT_COUNT.search(text):
+            _refuse(source, text, offset, _SPLIT_COUNT.pattern)
     if compact[-1:].isdigit():
         _refuse(source, text, offset, r"[0-9]\s*\Z")
-    data = np.frombuffer(compact.translate(table), np.uint8)
+    return np.frombuffer(compact, np.uint8), prefixed
+
+
+def _short_counts(data: _Letters) -> _Letters | None:
+    """How many cells each character stands for, if every count is from 1 to 99, as in a soup."""
+    padded = np.concatenate([np.full(2, _ZERO, np.uint8), data])
+    is_digit = padded <= ord("9")
+    here, before, two_before = is_digit[2:], is_digit[1:-1], is_digit[:-2]
+    if (here & before & two_before).any() or ((data == ord("0")) & ~before).any():
+        return None
+    digits = (padded - np.uint8(ord("0"))) * is_digit
+    counts: _Letters = (digits[1:-1] + digits[:-2] * before * np.uint8(10) + ~before) * ~here
+    return counts
+
+
+def _tokens(
+    source: Source, text: str, offset: int, data: _Letters, prefixed: list[int]
+) -> tuple[Integers, Integers]:
+    """The states in a slice, with ROW for each $, and their counts."""
     at = np.flatnonzero(data > ord("9"))
     digits = np.diff(at, prepend=-1) - 1
     counts = np.ones(len(at), np.int64)
@@ -155,40 +161,3 @@ def _refuse(source: Source, text: str, offset: int, culprit: str, last_state: in
         cause = f"{symbol!r} means nothing in RLE"
         mend = "Use b (dead), o (alive), $ (next row), counts, and ! at the end."
     raise source.error(offset + at, cause, mend)
-
-
-def write(states: States, box: Box, has_states: bool) -> Iterator[str]:
-    """Lines of at most 70 characters, which never part a count from its symbol."""
-    x, y, unfinished = box.left, box.top, ""
-    for lefts, rows, lengths, numbers in runs(states):
-        drops = np.diff(rows, prepend=y)
-        gaps = lefts - np.where(drops > 0, box.left, np.r_[x, (lefts + lengths)[:-1]])
-        counts = np.stack([drops, gaps, lengths], axis=1).reshape(-1)
-        symbols = np.tile(np.frombuffer(b"$.A" if has_states else b"$bo", np.uint8), len(lefts))
-        prefixes = np.zeros_like(symbols)
-        if has_states:
-            symbols[2::3] = ord("A") + (numbers - 1) % 24
-            prefixes[2::3] = np.where(numbers > 24, ord("o") + (numbers - 1) // 24, 0)
-        kept = np.flatnonzero(counts)
-        text = _spelled(counts[kept], prefixes[kept], symbols[kept])
-        *lines, unfinished = _LINE.findall(unfinished + text)
-        yield "".join(f"{line}\n" for line in lines)
-        x, y = int(lefts[-1] + lengths[-1]), int(rows[-1])
-    yield "".join(f"{line}\n" for line in _LINE.findall(unfinished + "!"))
-
-
-def _spelled(counts: Integers, prefixes: _Letters, symbols: _Letters) -> str:
-    """A prefix of 0 is none."""
-    thresholds = np.array([2, *(10**power for power in range(1, _MOST_DIGITS + 1))])
-    digits = np.searchsorted(thresholds, counts, side="right")
-    has_prefix = prefixes > 0
-    at = np.cumsum(digits + has_prefix + 1) - 1
-    text = np.empty(at[-1] + 1, np.uint8)
-    text[at] = symbols
-    at -= has_prefix
-    text[at[has_prefix]] = prefixes[has_prefix]
-    counted, back = np.flatnonzero(digits), 1
-    while len(counted):
-        text[at[counted] - back] = counts[counted] // 10 ** (back - 1) % 10 + ord("0")
-        counted, back = counted[digits[counted] > back], back + 1
-    return text.tobytes().decode()

@@ -19,12 +19,12 @@ from starlette.websockets import WebSocket
 
 from life_logic import limits
 from life_logic.api.setup import Setup, empty_world
+from life_logic.cache import without_disk
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
 from life_logic.studio.catalogue import catalogue
 from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.tab import Tab
-from life_logic.transition.cache import without_disk
 from life_logic.world import World
 
 HOST = "127.0.0.1"

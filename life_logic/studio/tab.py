@@ -15,6 +15,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from life_logic.api.setup import Setup, empty_world
+from life_logic.cache import without_disk
 from life_logic.errors import LifeLogicError
 from life_logic.progress import listening
 from life_logic.studio import reports, transfer
@@ -23,7 +24,6 @@ from life_logic.studio.law import Law
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.session import Session
-from life_logic.transition.cache import without_disk
 from life_logic.wording import speaking_for
 
 Answer = dict[str, Any]
