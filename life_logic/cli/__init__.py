@@ -78,6 +78,8 @@ def main() -> None:
 
     Exit status: 0 done, 1 a definite no, 2 bad input or a missing tool, 3 undecided.
     """
+    # NumPy's linear algebra is never used, and its idle threads would spin on the engine's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # the last collection is a tenth of a short command's time
     for number in signal.SIGINT, signal.SIGTERM:
         if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):

@@ -26,7 +26,7 @@ _BEYOND_COUNTING = 10**30  # keeps the forecasts within a float
 
 # Rough costs in seconds. They only decide when to try, and what is measured replaces the last two.
 _START_UP, _COMPILING = 0.5, 0.08
-_TRYING_A_TILE, _PACKING_A_LEAF = 5e-5, 3e-6
+_TRYING_A_TILE, _PACKING_A_LEAF = 1e-4, 3e-6
 _A_GENERATION, _A_CELL = 2e-6, 1e-10
 
 

@@ -1,17 +1,9 @@
-"""Transitions kept between runs. A damaged, stale or unwritable cache only costs time."""
+"""Transitions kept between runs."""
 
 import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from hashlib import sha256
-from pathlib import Path
 
-from life_logic import resources
+from life_logic import cache
 from life_logic.datalog.rulebook import rulebook
-from life_logic.errors import LifeLogicError
-from life_logic.files import whole_file
 from life_logic.language.program import Program, rule_file
 from life_logic.transition.diagram import Diagram, Input, Node
 from life_logic.transition.states import rule_for
@@ -22,37 +14,19 @@ from life_logic.world import PLANE, Rule
 _VERSION = "3"
 _MOST_NODES = 20_000
 
-_uses_disk = ContextVar("uses_disk", default=True)
-
-
-@contextmanager
-def without_disk() -> Iterator[None]:
-    """For the studio, where no request may cause a file to be written."""
-    token = _uses_disk.set(False)
-    try:
-        yield
-    finally:
-        _uses_disk.reset(token)
-
 
 def transition_of(program: Program, rule: Rule) -> Transition:
     """The program's confirmed transition, keyed by every clause and fact that it depends on."""
-    if not (_uses_disk.get() and resources.installed("platformdirs")):
+    if not cache.is_on():
         return _derived(program, rule)
     book = rulebook(PLANE, rule_for(program, rule), program)
-    key = _digest(_VERSION, program.text, *map(rule_file, book.files), ascii(book.facts))
-    path = _folder() / f"{key}.table"
-    with suppress(OSError, ValueError):
-        check, text = path.read_text().split("\n")
-        if check == _digest(key, text):
-            return _read(rule.grid, text)
+    sources = program.text, *map(rule_file, book.files), ascii(book.facts)
+    name = cache.name_for("table", _VERSION, *sources)
+    if kept := cache.read(name):
+        return _read(rule.grid, kept.decode())
     transition = _derived(program, rule)
     if sum(len(diagram.nodes) for diagram in transition.anywhere) <= _MOST_NODES:
-        text = _written(transition)
-        with suppress(OSError, LifeLogicError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with whole_file(path) as file:
-                file.write(f"{_digest(key, text)}\n{text}".encode())
+        cache.write(name, _written(transition).encode())
     return transition
 
 
@@ -75,13 +49,3 @@ def _read(grid: str, text: str) -> Transition:
     )
     half = len(planes) // 2
     return Transition(grid, states, tuple(planes[:half]), tuple(planes[half:]), edge_effect, fault)
-
-
-def _folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("LIFE_LOGIC_CACHE") or user_cache_path("life-logic"))
-
-
-def _digest(*texts: str) -> str:
-    return sha256(ascii(texts).encode()).hexdigest()

@@ -1,6 +1,7 @@
 """What the unbounded plane asks of a program: a limited reach, and empty space left empty."""
 
-from life_logic.datalog.model import Model
+from typing import TYPE_CHECKING
+
 from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program, reads_lists
@@ -8,9 +9,14 @@ from life_logic.wording import give_a_size
 from life_logic.world import Board, Rule, World
 from life_logic.world.grids import origin_of
 
+if TYPE_CHECKING:
+    from life_logic.datalog.model import Model
 
-def model_for(board: Board, rule: Rule, program: Program | None = None) -> Model:
+
+def model_for(board: Board, rule: Rule, program: Program | None = None) -> "Model":
     """A model for worlds with this board and rule, or a refusal if they cannot be run."""
+    from life_logic.datalog.model import Model  # a compiled run needs no pyDatalog
+
     book = rulebook(board, rule, program)
     if board.finite:
         return Model(book)

@@ -199,9 +199,9 @@ def test_editing_a_clause_changes_the_result_with_a_warm_cache(cli, monkeypatch,
 
     text, life = open_program("two_lines").text, len(step(ll.load("row"), 4))
     assert population(text) == population(text) == life
-    (entry,) = (tmp_path / "cache").iterdir()
+    (entry,) = (tmp_path / "cache").glob("*.table")
     assert population(text.replace("Cell, 2", "Cell, 1")) != life
-    other = next(path for path in entry.parent.iterdir() if path != entry)
+    other = next(path for path in entry.parent.glob("*.table") if path != entry)
     for damage in b"", b"\xff\x00", other.read_bytes(), entry.read_bytes().replace(b"A", b"B", 3):
         entry.write_bytes(damage)
         assert population(text) == life
@@ -212,9 +212,27 @@ def test_editing_a_clause_changes_the_result_with_a_warm_cache(cli, monkeypatch,
 def test_two_processes_share_an_empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
     command = [*COMMAND, "run", "acorn", "-n", "5206", "--last", "--format", "csv"]
+    command += ["--engine", "compiled"]
     children = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
     assert [child.communicate()[0].split()[-1] for child in children] == ["5206,633"] * 2
-    assert [path.suffix for path in tmp_path.iterdir()] == [".table"]
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".code", ".table"]
+
+
+@pytest.mark.parametrize("engine", ["compiled", "hashlife"])
+def test_only_code_that_knows_no_rule_is_cached_and_a_damaged_copy_is_not_run(
+    monkeypatch, tmp_path, engine
+):
+    def population(rule):
+        run = ["run", "acorn", "-n", "40", "--rule", rule, "--engine", engine, "--format", "csv"]
+        printed = subprocess.run([*COMMAND, *run], capture_output=True, check=True).stdout
+        return int(printed.split(b",")[-1])
+
+    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
+    for rule in "Life", "Seeds":
+        assert population(rule) == len(step(ll.load("acorn", rule=rule), 40))
+    (code,) = tmp_path.glob("*.code")
+    code.write_bytes(code.read_bytes()[:-2000] + bytes(2000))
+    assert population("Life") == len(step(ll.load("acorn"), 40))
 
 
 def test_auto_keeps_small_jobs_on_pydatalog():

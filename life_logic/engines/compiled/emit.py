@@ -4,10 +4,13 @@ import ctypes
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+import llvmlite
 from llvmlite import binding, ir
+
+from life_logic import cache
 
 Value = Any
 """A value in the code being written."""
@@ -24,7 +27,7 @@ class Processor(NamedTuple):
     """How many 64-bit words its vector registers hold."""
 
 
-@cache
+@lru_cache
 def host() -> Processor:
     try:
         features = binding.get_host_cpu_features()
@@ -37,23 +40,34 @@ def host() -> Processor:
 class Kernel:
     """Machine code. Its functions take words and give one, and they release the GIL."""
 
-    def __init__(self, module: Any, processor: Processor) -> None:
+    def __init__(self, module: Any, processor: Processor, may_be_cached: bool) -> None:
+        text = str(module)
         with _LLVM_LOCK:
             binding.initialize_native_target()
             binding.initialize_native_asmprinter()
-            target = binding.Target.from_triple(binding.get_process_triple())
-            machine = target.create_target_machine(
+            triple = binding.get_process_triple()
+            machine = binding.Target.from_triple(triple).create_target_machine(
                 processor.name, processor.features, opt=2, jit=True
             )
-            parsed = binding.parse_assembly(str(module))
-            parsed.verify()
-            self._engine = binding.create_mcjit_compiler(parsed, machine)  # owns the code
+            name = cache.name_for("code", text, ascii((triple, processor, llvmlite.__version__)))
+            code = cache.read(name) if may_be_cached else None
+            if code is None:
+                parsed = binding.parse_assembly(text)
+                parsed.triple, parsed.data_layout = triple, str(machine.target_data)
+                parsed.verify()
+                code = machine.emit_object(parsed)
+                if may_be_cached:
+                    cache.write(name, code)
+            self._engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
+            self._engine.add_object_file(binding.ObjectFileRef.from_data(code))  # and owns it
             self._engine.finalize_object()
-            self.functions: dict[str, Callable[..., int]] = {
-                function.name: _callable(self._engine.get_function_address(function.name), function)
-                for function in module.functions
-                if function.blocks and all(argument.type == WORD for argument in function.args)
-            }
+            written = [function for function in module.functions if function.blocks]
+            self.addresses = {f.name: self._engine.get_function_address(f.name) for f in written}
+        self.functions = {
+            function.name: _callable(self.addresses[function.name], function)
+            for function in written
+            if all(argument.type == WORD for argument in function.args)
+        }
 
 
 def _callable(address: int, function: Any) -> Callable[..., int]:
@@ -70,8 +84,9 @@ class Module:
     def __init__(self, processor: Processor) -> None:
         self.code, self.processor = ir.Module(), processor
 
-    def compiled(self) -> Kernel:
-        return Kernel(self.code, self.processor)
+    def compiled(self, knows_no_rule: bool = False) -> Kernel:
+        """Code that holds a rule is never cached, so that it is always that of the clauses."""
+        return Kernel(self.code, self.processor, may_be_cached=knows_no_rule)
 
 
 class Writer:
@@ -82,6 +97,7 @@ class Writer:
         self.code = ir.IRBuilder(self.function.append_basic_block())
         self.arguments, self.lanes = self.function.args, module.processor.lanes
         self.vector = ir.VectorType(WORD, self.lanes)
+        self.has_ternary = "+avx512f" in module.processor.features and self.lanes == 8
         self.given: dict[str, Value] = {}
 
     def take(self, parameters: Sequence[str]) -> None:
@@ -91,6 +107,17 @@ class Writer:
 
     def call(self, other: "Writer", *arguments: Value) -> Value:
         return self.code.call(other.function, list(map(self.number, arguments)))
+
+    def call_at(self, address: Value, *arguments: Value) -> Value:
+        """Call a function of another module."""
+        kind = ir.FunctionType(WORD, [WORD] * len(arguments))
+        return self.code.call(self.pointer(kind, address), list(map(self.number, arguments)))
+
+    def stack_room(self, kind: Any, count: int = 1) -> Value:
+        """The address of room for so many values, on a cache line."""
+        room = self.code.alloca(kind, count)
+        room.align = 64
+        return self.code.ptrtoint(room, WORD)
 
     def give(self, value: Value = 0) -> None:
         self.code.ret(self.number(value))
@@ -135,6 +162,13 @@ class Writer:
     def intrinsic(self, name: str, gives: Any, *arguments: Value) -> Value:
         kind = ir.FunctionType(gives, [argument.type for argument in arguments])
         return self.code.call(self.function.module.declare_intrinsic(name, (), kind), arguments)
+
+    def ternary(self, table: int, *inputs: Value) -> Value:
+        """Any function of up to three vectors, bit by bit. Only if the processor `has_ternary`."""
+        three = [*inputs, inputs[0], inputs[0]][:3]
+        return self.intrinsic(
+            "llvm.x86.avx512.pternlog.q.512", self.vector, *three, HALF_WORD(table)
+        )
 
     def shuffled(self, first: Value, second: Value, lanes: Sequence[int]) -> Value:
         """A vector of these lanes, which are counted on from the first vector into the second."""

@@ -19,6 +19,7 @@ from life_logic.engines.compiled.plane_kernel import (
     PARAMETERS,
     SIDE_MASKS,
     plane_kernel,
+    rule_kernel,
 )
 from life_logic.engines.compiled.threads import Threads, address, aligned_zeros
 from life_logic.progress import heartbeat
@@ -44,7 +45,8 @@ _COUNT, _GENERATIONS = PARAMETERS.index("count"), PARAMETERS.index("generations"
 
 class Plane:
     def __init__(self, circuit: Circuit, processor: Processor) -> None:
-        self._threads = Threads(plane_kernel(circuit, processor))
+        self._threads = Threads(plane_kernel(len(circuit), processor))
+        self._rule = rule_kernel(circuit, processor)
         self._depth, self._most_tiles = len(circuit), limits.TILES // len(circuit)
 
     def load(self, planes: Sequence[Set[Cell]]) -> None:
@@ -110,7 +112,7 @@ class Plane:
         shared = {
             name: getattr(self, f"_{name}")
             for name in PARAMETERS
-            if name not in ("count", "generations")
+            if name not in ("count", "generations", "rule")
         }
         self._orders = np.array(
             [
@@ -118,6 +120,7 @@ class Plane:
                 for own in (shared | {"awake": awake} for awake in self._awake)
             ]
         )
+        self._orders[:, PARAMETERS.index("rule")] = self._rule.addresses["rule"]
         self._order_addresses = list(map(address, self._orders))
 
     def _pass(self, generations: int) -> bool:

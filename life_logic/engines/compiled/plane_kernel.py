@@ -30,6 +30,7 @@ PARAMETERS = (
     "count",  # how many
     "cursor",  # the next place in `active` that no thread has taken
     "generations",
+    "rule",  # the address of the function that steps the gathered rows
     "changes",  # out: for each active tile, a bit for each neighbour whose margin changed
     "awake",  # out: a byte for each tile, set if it must be stepped next time
 )
@@ -48,14 +49,12 @@ class _Plane(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def plane_kernel(circuit: Circuit, processor: Processor) -> Kernel:
+def plane_kernel(depth: int, processor: Processor) -> Kernel:
+    """For so many planes. It knows no rule, but calls a `rule_kernel`."""
     module = Module(processor)
     w = Writer(module, "step", WORD)
     w.take(PARAMETERS)
-    code, given, depth = w.code, w.given, len(circuit)
-    room = code.alloca(w.vector, len(circuit) * _ROWS)
-    room.align = 64
-    buffer = code.ptrtoint(room, WORD)
+    code, given, buffer = w.code, w.given, w.stack_room(w.vector, depth * _ROWS)
     with w.repeat() as (_, go_on_if):
         first = code.atomic_rmw(
             "add", w.pointer(WORD, given["cursor"]), WORD(_TAKEN_AT_ONCE), "monotonic"
@@ -71,13 +70,13 @@ def plane_kernel(circuit: Circuit, processor: Processor) -> Kernel:
             ]
             with w.loop(0, depth) as plane:
                 _gather(w, links, _Plane(plane, depth, buffer))
-            _step(w, circuit, buffer)
+            w.call_at(given["rule"], buffer, given["generations"])
             changes = [w.splat(0)]
             with w.loop(0, depth, carried=changes) as plane:
                 changes[0] = code.or_(changes[0], _scatter(w, links, _Plane(plane, depth, buffer)))
             _wake(w, links, places, changes[0])
     w.give()
-    return module.compiled()
+    return module.compiled(knows_no_rule=True)
 
 
 def _rows_of(w: Writer, buffer: Value, plane: Value) -> Value:
@@ -128,7 +127,12 @@ def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
                 w.store(vector, buffer, (row, size), i * size)
 
 
-def _step(w: Writer, circuit: Circuit, buffer: Value) -> None:
+@lru_cache(maxsize=32)
+def rule_kernel(circuit: Circuit, processor: Processor) -> Kernel:
+    """Steps the rows of some tiles, with their margins, so many generations."""
+    module = Module(processor)
+    w = Writer(module, "rule", WORD, WORD)
+    buffer, generations = w.arguments
     size, buffers = 8 * w.lanes, [_rows_of(w, buffer, plane) for plane in range(len(circuit))]
 
     def write(plane: int, row: Value, cells: Value) -> None:
@@ -139,9 +143,11 @@ def _step(w: Writer, circuit: Circuit, buffer: Value) -> None:
         return {-1: w.code.add(cells, cells), 0: cells, 1: w.code.lshr(cells, w.splat(1))}
 
     # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
-    with w.loop(w.sum(MARGIN + 1, (w.given["generations"], -1)), MARGIN + 1) as skipped:
+    with w.loop(w.sum(MARGIN + 1, (generations, -1)), MARGIN + 1) as skipped:
         rows = skipped, w.sum(_ROWS, (skipped, -1))
         walk_down(w, circuit, rows, read, write)
+    w.give()
+    return module.compiled()
 
 
 def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:

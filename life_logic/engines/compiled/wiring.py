@@ -1,9 +1,11 @@
 """A circuit as instructions. A word is a row of cells, so each gate serves many cells at once."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from life_logic.engines.compiled.circuit import Circuit, Gate, evaluate, gates_of
 from life_logic.engines.compiled.emit import Value, Writer
+from life_logic.engines.compiled.ternary import best_cuts, table_of
 
 Row = Mapping[int, Value]
 """A plane's cells as seen at -1, 0 and +1 across."""
@@ -14,6 +16,7 @@ class Wiring:
 
     def __init__(self, w: Writer, circuit: Circuit, vector: Value) -> None:
         """`vector` is the type of the values that the gates work on."""
+        self._w, self._is_ternary = w, w.has_ternary and vector == w.vector
         self._circuit, self._row_gates = circuit, _row_gates(circuit)
         self._kinds = list(dict.fromkeys(kind for kind, _ in self._row_gates.values()))
         self._operations: dict[str, Callable[..., Value]] = {
@@ -31,7 +34,7 @@ class Wiring:
         def cells(one: Gate) -> Value:
             return planes[one.plane][one.offset[0]] if one.operation == "cell" else None
 
-        return evaluate(self._kinds, cells, self._operations)
+        return self._values(self._kinds, cells)
 
     def next_row(self, above: list[Value], level: list[Value], below: list[Value]) -> list[Value]:
         """Each plane's cells a generation later, from `within_a_row` of three rows."""
@@ -40,7 +43,20 @@ class Wiring:
             one: rows[down][self._kinds.index(kind)]
             for one, (kind, down) in self._row_gates.items()
         }
-        return evaluate(self._circuit, known.get, self._operations)
+        return self._values(self._circuit, known.get)
+
+    def _values(self, outputs: Sequence[Gate], given: Callable[[Gate], Value]) -> list[Value]:
+        if not self._is_ternary:
+            return evaluate(outputs, given, self._operations)
+        cuts = best_cuts(outputs, lambda one: given(one) is not None)
+
+        @cache
+        def value(one: Gate) -> Value:
+            if one not in cuts:
+                return evaluate([one], given, self._operations)[0]
+            return self._w.ternary(table_of(one, cuts[one]), *map(value, cuts[one]))
+
+        return list(map(value, outputs))
 
 
 def walk_down(

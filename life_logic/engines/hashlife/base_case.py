@@ -1,21 +1,37 @@
 """The one place where HashLife meets the rule: the circuit, run on a block of 2x2 leaves."""
 
+from functools import lru_cache
+
 from life_logic.engines.compiled.circuit import Circuit
-from life_logic.engines.compiled.emit import HALF_WORD, WORD, Value, Writer, vector_of
+from life_logic.engines.compiled.emit import (
+    HALF_WORD,
+    WORD,
+    Kernel,
+    Module,
+    Processor,
+    Value,
+    Writer,
+    vector_of,
+)
 from life_logic.engines.compiled.wiring import Wiring
 from life_logic.world.quadtree import LEAF_SIDE
 
 _LEAF = vector_of(HALF_WORD, LEAF_SIDE)
+_PLANE_BYTES = 4 * LEAF_SIDE
 _ROWS = 2 * LEAF_SIDE
 _BLOCK = vector_of(WORD, _ROWS)
 
 
-def centre_after(w: Writer, circuit: Circuit, leaves: list[Value], generations: Value) -> Value:
-    """The leaf in the middle of the four at these addresses, up to half a leaf's side later.
+@lru_cache(maxsize=32)
+def base_case_kernel(circuit: Circuit, processor: Processor) -> Kernel:
+    """From the addresses of four leaves, the leaf in their middle up to half a leaf's side later.
 
     The block stays in vector registers. What lies outside it is unknown, which spoils one more ring
     of cells each generation, and never reaches the middle.
     """
+    module = Module(processor)
+    w = Writer(module, "rule", *[WORD] * 6)
+    *leaves, generations, middle = w.arguments
     code, wiring = w.code, Wiring(w, circuit, _BLOCK)
     planes = [_block(w, leaves, plane) for plane in range(len(circuit))]
     with w.loop(0, generations, carried=planes):
@@ -24,15 +40,15 @@ def centre_after(w: Writer, circuit: Circuit, leaves: list[Value], generations: 
         )
         above, below = ([_rolled(w, rows, by) for rows in level] for by in (-1, 1))
         planes[:] = wiring.next_row(above, level, below)
-    leaf = vector_of(HALF_WORD, len(circuit) * LEAF_SIDE)(0)
     for plane, rows in enumerate(planes):
-        leaf = _with_plane(w, leaf, plane, _middle(w, rows))
-    return leaf
+        w.store(_middle(w, rows), middle, _PLANE_BYTES * plane)
+    w.give()
+    return module.compiled()
 
 
 def _block(w: Writer, leaves: list[Value], plane: int) -> Value:
     """One plane of the four leaves, as a word for each row."""
-    nw, ne, sw, se = (w.load(_LEAF, leaf, 4 * LEAF_SIDE * plane) for leaf in leaves)
+    nw, ne, sw, se = (w.load(_LEAF, leaf, _PLANE_BYTES * plane) for leaf in leaves)
     west, east = (
         w.code.zext(w.shuffled(*half, range(_ROWS)), _BLOCK) for half in ((nw, sw), (ne, se))
     )
@@ -47,9 +63,3 @@ def _middle(w: Writer, rows: Value) -> Value:
     margin = LEAF_SIDE // 2
     middle = w.shuffled(rows, rows, range(margin, margin + LEAF_SIDE))
     return w.code.trunc(w.code.lshr(middle, middle.type(margin)), _LEAF)
-
-
-def _with_plane(w: Writer, leaf: Value, plane: int, rows: Value) -> Value:
-    lanes = range(len(leaf.type))
-    repeated = w.shuffled(rows, rows, [lane % LEAF_SIDE for lane in lanes])
-    return w.shuffled(leaf, repeated, [i + len(lanes) * (i // LEAF_SIDE == plane) for i in lanes])

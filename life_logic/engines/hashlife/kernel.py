@@ -12,7 +12,6 @@ For a shorter step the nine give only their centres, and all the time passes in 
 
 from functools import lru_cache
 
-from life_logic.engines.compiled.circuit import Circuit
 from life_logic.engines.compiled.emit import (
     HALF_WORD,
     WORD,
@@ -22,13 +21,13 @@ from life_logic.engines.compiled.emit import (
     Value,
     Writer,
 )
-from life_logic.engines.hashlife.base_case import centre_after
 from life_logic.engines.hashlife.pool_kernel import PoolCode
 from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE
 
 PARAMETERS = (
     "nodes",  # the parameters of their pool
     "leaves",  # the same; a leaf is named by minus its number
+    "rule",  # the address of the base case
     "held",  # for each level, the nodes that its call is working on
     "exponent",  # the step is two to this power
     "fuel",  # how many more results may be worked out in this call
@@ -45,17 +44,18 @@ _FOUR = [(across, down) for down in range(2) for across in range(2)]
 
 
 @lru_cache(maxsize=32)
-def hashlife_kernel(circuit: Circuit, processor: Processor) -> Kernel:
+def hashlife_kernel(planes: int, processor: Processor) -> Kernel:
+    """It knows no rule, but calls a `base_case_kernel`."""
     module = Module(processor)
-    _Recursion(module, circuit)
-    return module.compiled()
+    _Recursion(module, planes)
+    return module.compiled(knows_no_rule=True)
 
 
 class _Recursion:
     """Each function takes the address of the parameters first."""
 
-    def __init__(self, module: Module, circuit: Circuit) -> None:
-        leaf_words = len(circuit) * LEAF_SIDE
+    def __init__(self, module: Module, planes: int) -> None:
+        leaf_words = planes * LEAF_SIDE
         self._nodes = PoolCode(module, "nodes", 4, NODE_WORDS)
         self._leaves = PoolCode(module, "leaves", leaf_words, leaf_words)
         self._base_case, self._centre, self._result, self._work_out = writers = [
@@ -64,17 +64,19 @@ class _Recursion:
         ]
         for w in writers:
             w.take(PARAMETERS)
-        self._write_base_case(self._base_case, circuit)
+        self._write_base_case(self._base_case)
         self._write_centre(self._centre)
         self._write_result(self._result)
         self._write_work_out(self._work_out)
 
-    def _write_base_case(self, w: Writer, circuit: Circuit) -> None:
+    def _write_base_case(self, w: Writer) -> None:
         """The centre of a node of four leaves, so many generations later."""
         _, node, generations = w.arguments
         rows = w.load(WORD, w.given["leaves"])
         leaves = [w.sum(rows, (part, -self._leaves.row_bytes)) for part in self._parts(w, node)]
-        centre = centre_after(w, circuit, leaves, generations)
+        room = w.stack_room(self._leaves.key)
+        w.call_at(w.given["rule"], *leaves, generations, room)
+        centre = w.load(self._leaves.key, room)
         w.give(w.code.neg(w.call(self._leaves.number_of, w.given["leaves"], centre)))
 
     def _write_centre(self, w: Writer) -> None:

@@ -49,7 +49,7 @@ class PoolCode:
         """The number of the key's row, which is made if there is none. There must be room."""
         w.take(PARAMETERS)
         code, given, (pool, key) = w.code, w.given, w.arguments
-        w.give_if(self._is_same(w, key, self.key(0)), 0)
+        w.give_if(self._is_same(w, key, self.key(None)), 0)
         hashed = self._hash(w, key)
         tag = code.and_(hashed, code.not_(given["last_slot"]))
         with w.repeat(hashed) as (probe, go_on_if):
@@ -67,7 +67,7 @@ class PoolCode:
         w.add_to(-1, pool, ROOM)
         w.store(key, given["rows"], (free[0], self.row_bytes))
         if len(self._rest):
-            w.store(self._rest(0), given["rows"], (free[0], self.row_bytes), 4 * len(self.key))
+            w.store(self._rest(None), given["rows"], (free[0], self.row_bytes), 4 * len(self.key))
         w.store(code.trunc(code.or_(tag, free[0]), HALF_WORD), _slot(w, probe[0]))
         w.give(free[0])
 

@@ -10,6 +10,7 @@ from life_logic import limits
 from life_logic.engines.compiled.circuit import Circuit
 from life_logic.engines.compiled.emit import Processor
 from life_logic.engines.compiled.threads import address
+from life_logic.engines.hashlife.base_case import base_case_kernel
 from life_logic.engines.hashlife.kernel import HELD, PARAMETERS, STOPPED, hashlife_kernel
 from life_logic.engines.hashlife.store import FullError, Store
 from life_logic.progress import heartbeat
@@ -27,7 +28,8 @@ _NODES_FOR_FUEL, _LEAVES_FOR_FUEL = 19, 9  # the most that working out one resul
 
 class Universe:
     def __init__(self, circuit: Circuit, processor: Processor, megabytes: float) -> None:
-        self._kernel, self._depth = hashlife_kernel(circuit, processor), len(circuit)
+        self._kernel, self._depth = hashlife_kernel(len(circuit), processor), len(circuit)
+        self._rule = base_case_kernel(circuit, processor)
         self._megabytes, self._longest_step = megabytes, _FIRST_STEP
         self._store = self._new_store()
         self._root, self._level = 0, _LEAST_LEVEL
@@ -97,6 +99,7 @@ class Universe:
         given = {
             "nodes": address(store.nodes.parameters),
             "leaves": address(store.leaves.parameters),
+            "rule": self._rule.addresses["rule"],
             "held": address(held),
             "exponent": exponent,
             "fuel": min(fuel, _MOST_FUEL),
