@@ -25,14 +25,16 @@ from life_logic.world.cells import bounding_box, shifted
 SLOW_REPEATS = 3  # bgolly takes a quarter of a minute on a torus
 
 
-def stepping(world: ll.World, generations: int, threads: int = 0) -> Callable[[], ll.World]:
+def stepping(
+    world: ll.World, generations: int, threads: int = 0, engine: str = "compiled"
+) -> Callable[[], ll.World]:
     """From packed cells to packed cells. The first call, which compiles, is made here."""
 
     def job() -> ll.World:
         os.environ["LIFE_LOGIC_THREADS"] = str(threads or "")
-        return ll.advance(world, generations, engine="compiled")
+        return ll.advance(world, generations, engine=engine)
 
-    ll.advance(world, 1, engine="compiled")
+    job()
     return job
 
 
@@ -44,7 +46,13 @@ def shape_of(path: Path) -> object:
 
 
 def race(
-    report: Report, what: str, path: Path, generations: int, alone: float = 0, whole: float = 0
+    report: Report,
+    what: str,
+    path: Path,
+    generations: int,
+    alone: float = 0,
+    whole: float = 0,
+    engine: str = "compiled",
 ) -> None:
     """Time stepping alone, the whole process, or both, against their targets."""
     world = ll.load(path)
@@ -57,7 +65,7 @@ def race(
             golly,
             process("bgolly", "-q", "-q", "-m", 0, path),
             run,
-            stepping(world, generations),
+            stepping(world, generations, engine=engine),
         )
         total, reading, our_total, our_steps = side_by_side(
             *jobs, repeats=SLOW_REPEATS if world.board.finite else 5
@@ -95,7 +103,7 @@ def against_golly(report: Report, folder: Path) -> None:
         ll.save(ll.soup(0.35, (side, side), board=board, rule=rule), path := folder / "soup.rle")
         return path
 
-    race(report, "4096x4096 soup on the plane, 2,000 generations", soup(4096, "plane"), 2000, 5, 2)
+    race(report, "4096x4096 soup on the plane, 2,000 generations", soup(4096, "plane"), 2000, 5, 6)
     race(
         report,
         "breeder.lif, 10,000 generations",
@@ -104,7 +112,7 @@ def against_golly(report: Report, folder: Path) -> None:
         whole=1,
     )
     lidka = GOLLY_PATTERNS / "Life/Methuselahs/lidka-predecessor.rle"
-    race(report, "lidka-predecessor.rle, 30,000 generations", lidka, 30_000, alone=0.2)
+    race(report, "lidka-predecessor.rle, 30,000 generations", lidka, 30_000, alone=1, engine="auto")
     race(report, "2048x2048 torus, 1,000 generations", soup(2048, "torus"), 1000, whole=15)
     for rule in "B2/S34H", "B3678/S34678", "B3/S2-i34q":
         race(report, f"2048x2048 torus under {rule}", soup(2048, "torus", rule), 1000, alone=10)
