@@ -4,6 +4,7 @@ LIFE_LOGIC_FIRST_RELEASE names the `life-logic` command of an install of the fir
 """
 
 import os
+import re
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import life_logic as ll
 from bench.measure import LIFE_LOGIC, Report, both, process, side_by_side
 from life_logic.datalog.database import Database, Row
-from life_logic.language.program import built_in_programs, open_program
+from life_logic.language.program import built_in_programs, open_program, relations_of
 from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.world.cells import around
 
@@ -54,15 +55,29 @@ def proving(report: Report) -> None:
         report.at_most(what, time / before, 1.5, both(time, before))
 
 
+def one_of_ten(number: int) -> str:
+    """One of five Lives. Every third is wrong: it has 4 for 3."""
+    text = open_program(LIVES[number % len(LIVES)]).text
+    return text.replace("3", "4") if number % 3 == 0 else text
+
+
+def its_own(number: int) -> str:
+    """The same, with its own names for relations and variables, and with various wrong counts."""
+    program = open_program(LIVES[number % len(LIVES)])
+    helpers = relations_of(program).written.keys() - {"next_alive"}
+    names = "|".join([r"[A-Z]\w*", *map(re.escape, helpers)])
+    text = re.sub(rf"\b({names})\b", rf"\1_{number}", program.text)
+    wrong = number % 3 == 0
+    return re.sub(r"\b3\b", "415678"[number // 15 % 6], text) if wrong else text
+
+
 def marking(report: Report) -> None:
     """Submissions with one text share their derivation, so each mix is measured."""
-    for mix, each_its_own in ("of 10 texts", False), ("all different", True):
+    for mix, text_of in ("of 10 texts", one_of_ten), ("all different", its_own):
         with tempfile.TemporaryDirectory() as folder:
             files = [Path(folder, f"submission{number}") for number in range(100)]
             for number, file in enumerate(files):
-                text = open_program(LIVES[number % len(LIVES)]).text
-                text = text.replace("3", "4") if number % 3 == 0 else text
-                file.write_text(text + "\n" * number if each_its_own else text)
+                file.write_text(text_of(number))
             mark = partial(process, LIFE_LOGIC, "compare", statuses=(0, 1))
             singles = (mark(file, "B3/S23") for file in files[: len(LIVES)])
             hundred, *ones = side_by_side(mark(*files, "B3/S23"), *singles, repeats=3)
