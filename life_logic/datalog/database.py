@@ -7,10 +7,18 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from pyDatalog import Logic, pyEngine, pyParser
+from pyDatalog import Aggregate, Logic, pyEngine, pyParser
 
-from life_logic.datalog.script import script_of
-from life_logic.language.clauses import Clause, Value
+from life_logic.language.clauses import (
+    Arithmetic,
+    Atom,
+    Clause,
+    Goal,
+    Term,
+    Value,
+    Variable,
+    variables,
+)
 
 Row = tuple[Value, ...]
 Pattern = tuple["Value | None", ...]
@@ -18,6 +26,7 @@ Pattern = tuple["Value | None", ...]
 
 _STEPS_BETWEEN_CHECKS = 2_000
 _TERMS_KEPT = 20_000
+_MEMBERSHIP = {"in": "_pyD_in", "not in": "_pyD_not_in"}
 
 
 class Database:
@@ -30,11 +39,11 @@ class Database:
         weakref.finalize(self, _release, self._logic).atexit = False
 
     def load(self, clauses: Iterable[Clause]) -> None:
-        """Add clauses. They are values, so the only text pyDatalog executes is text we wrote."""
+        """Add clauses. They go in as pyDatalog's own objects: its reader executes text, slowly."""
         with self._in_force():
             for clause in clauses:
-                pyParser.clear()
-                pyParser.load(script_of(clause))
+                head = _aggregate_head(clause) if clause.aggregate else _literal(clause.head)
+                pyEngine.assert_(pyEngine.Clause(head, list(map(_literal, clause.body))))
 
     def change(self, name: str, add: Iterable[Row], remove: Iterable[Row] = ()) -> None:
         """Add and remove facts of one relation."""
@@ -113,6 +122,47 @@ class Database:
                 state.update(before)
             if collecting:
                 gc.enable()
+
+
+def _term(term: Term) -> Any:
+    match term:
+        case Variable():
+            return pyEngine.Var(term.name)
+        case tuple():
+            return pyEngine.Term_of(list(map(_term, term)))
+        case Arithmetic():
+            # pyDatalog works arithmetic out as it substitutes, so 1 + 2 needs a substitution too.
+            return pyEngine.Operation(_term(term.left), term.operator, _term(term.right)).subst({})
+    return pyEngine.Term_of(term)
+
+
+def _literal(goal: Goal) -> Any:
+    """A flat goal, as pyDatalog's reader would have made it."""
+    if not isinstance(goal, Atom):
+        name = _MEMBERSHIP.get(goal.operator, goal.operator)
+        return pyEngine.Literal(name, [_term(goal.left), _term(goal.right)])
+    terms = list(map(_term, goal.arguments))
+    if goal.lookup:  # its first argument says that the aggregate belongs to no Python class
+        name = f"{goal.name}[{len(terms) - 1}]=="
+        return pyEngine.Literal(name, [_term("_pyD_class"), *terms], prearity=len(terms))
+    return pyEngine.Literal(f"~{goal.name}" if goal.negated else goal.name, terms)
+
+
+def _aggregate_head(clause: Clause) -> Any:
+    """The head of an aggregate's clause. Its keys are distinct variables."""
+    assert clause.aggregate
+    keys = tuple(pyParser.Term(key.name) for key in variables(clause.head))
+    value, kind = pyParser.Term(clause.aggregate.value.name), clause.aggregate.kind
+    if kind == "len_":
+        total = Aggregate.Len(value)
+    elif kind == "sum_":
+        total = Aggregate.Sum(
+            value, for_each=[pyParser.Term(v.name) for v in clause.aggregate.each]
+        )
+    else:
+        total = (Aggregate.Min if kind == "min_" else Aggregate.Max)(value, order_by=value)
+    pyParser.clear()
+    return total.make_literal_for(pyParser.Function(clause.head.name, keys), "==").lua
 
 
 def _forget_question(logic: Any) -> None:

@@ -1,7 +1,7 @@
 """Terms, goals and clauses: what both syntaxes are read into.
 
-Each prints for people, in the syntax that it was written in. What pyDatalog executes is another
-text, made by datalog/script.py.
+Each prints for people, in the syntax that it was written in. pyDatalog is given other clauses,
+made by datalog/translate.py.
 """
 
 import json
