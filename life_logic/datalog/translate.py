@@ -6,10 +6,11 @@ own, every comparison starts with a variable, and an aggregate is asked for its 
 one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from math import inf
 
+from life_logic.datalog.inline import inlined
 from life_logic.datalog.order import Mode, Ordering, bound_by
 from life_logic.language.arithmetic import FUNCTIONS
 from life_logic.language.clauses import (
@@ -62,7 +63,8 @@ class Translator:
         fresh = FreshVariables(variables(clause.head, *(step.goal for step in steps)), "Step")
         arguments, equations = without_repeats(clause.head.arguments, fresh)
         head = Atom(name, arguments)
-        bound, body = bound_by(replace(clause, head=head), mode), list[Goal]()
+        known = bound_by(replace(clause, head=head), mode)
+        bound, body = set(known), list[Goal]()
         # A repeat in the head is now an equation. It goes first if either side is known.
         early = [goal for goal in equations if bound.intersection(variables(goal))]
         late = [goal for goal in equations if goal not in early]
@@ -75,9 +77,9 @@ class Translator:
                 body += _comparison(goal, bound, fresh)
             bound.update(variables(goal))
         if clause.aggregate:
-            written += _aggregate(head, clause.aggregate, tuple(body))
+            written += _aggregate(head, clause.aggregate, body, known)
         else:
-            written.append(Clause(head, tuple(body) or (Comparison("==", fresh(), 0),)))
+            written.append(_clause(head, body, known))
 
     def _call(
         self, atom: Atom, bound: set[Variable], fresh: FreshVariables, written: list[Clause]
@@ -147,7 +149,15 @@ def _taken_apart(operator: str, left: Term, right: Term, fresh: FreshVariables) 
     yield from equations
 
 
-def _aggregate(head: Atom, aggregate: Aggregate, body: tuple[Goal, ...]) -> list[Clause]:
+def _clause(head: Atom, body: list[Goal], known: Set[Variable]) -> Clause:
+    """Without a body, pyDatalog would take it for a fact, which cannot hold variables."""
+    head, body = inlined(head, body, known)
+    return Clause(head, tuple(body) or (Comparison("==", 0, 0),))
+
+
+def _aggregate(
+    head: Atom, aggregate: Aggregate, body: list[Goal], known: Set[Variable]
+) -> list[Clause]:
     """The aggregate over a relation of its own, whose arguments are all distinct variables."""
     keys = tuple(Variable(f"Key{i}") for i in range(len(head.arguments)))
     items = {variable: Variable(f"Item{i}") for i, variable in enumerate(aggregate.counted)}
@@ -157,7 +167,7 @@ def _aggregate(head: Atom, aggregate: Aggregate, body: tuple[Goal, ...]) -> list
     )
     total, value = Atom(f"{head.name}_total", keys), Variable("Value")
     clauses = [
-        Clause(Atom(rows.name, (*head.arguments, *items)), body),
+        _clause(Atom(rows.name, (*head.arguments, *items)), body, known),
         Clause(total, (rows,), plain),
         Clause(Atom(head.name, (*keys, value)), (Atom(total.name, (*keys, value), lookup=True),)),
     ]
