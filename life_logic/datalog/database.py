@@ -23,6 +23,8 @@ from life_logic.language.clauses import (
 Row = tuple[Value, ...]
 Pattern = tuple["Value | None", ...]
 """A row with None for each value that is asked for."""
+Answers = dict[tuple[Any, ...], list[list[Any]]]
+"""For each call that pyDatalog has finished, its answers. They are in pyDatalog's own terms."""
 
 _STEPS_BETWEEN_CHECKS = 2_000
 _TERMS_KEPT = 20_000
@@ -33,6 +35,8 @@ class Database:
     """Usable from any thread, by one at a time. The caller's own pyDatalog state is left alone."""
 
     def __init__(self) -> None:
+        self.tabled: dict[str, Answers] = {}
+        """The relations whose answers outlast a question. pyDatalog itself keeps none."""
         self._logic = object.__new__(Logic)
         with self._in_force():
             pyEngine.clear()
@@ -75,11 +79,7 @@ class Database:
             pyEngine.insert(pyEngine.Pred(name, arity)).prim = primitive
 
     def ask(self, name: str, known: Row, unknown: int, check: Callable[[int], None]) -> list[Row]:
-        """The values of a relation's last arguments, given its first ones.
-
-        This is pyDatalog's own loop, run from here so that Ctrl-C is heard and so that `check`,
-        which is told the steps taken, can end a question that explodes.
-        """
+        """The values of a relation's last arguments, given its first ones."""
         with self._in_force() as logic:
             terms = [
                 *map(pyEngine.Term_of, known),
@@ -87,14 +87,10 @@ class Database:
             ]
             goal = logic.Goal = pyEngine.Subgoal(pyEngine.Literal(name, terms))
             logic.Tasks, logic.Recursive_Tasks = pyEngine.TaskList(), pyEngine.TaskDeque()
-            task, steps = pyEngine.SEARCH, 0
-            arguments: Any = (goal,)
             try:
-                while task is not None:
-                    task, arguments = task(*arguments) or (None, None)
-                    steps += 1
-                    if steps % _STEPS_BETWEEN_CHECKS == 0:
-                        check(steps)
+                self._run(goal, check)
+                if not logic.Tasks:  # or it stopped at its one answer, and left calls unfinished
+                    self._keep_answers(logic.Subgoals.values())
             except KeyboardInterrupt:
                 # Freeing a large proof takes seconds, so it stays with the traceback for now.
                 _unfinished, logic.Subgoals = logic.Subgoals, {}
@@ -102,6 +98,37 @@ class Database:
             finally:
                 _forget_question(logic)
             return [tuple(t.id for t in fact.terms[len(known) :]) for fact in goal.facts.values()]
+
+    def _run(self, goal: Any, check: Callable[[int], None]) -> None:
+        """This is pyDatalog's own loop, run from here so that Ctrl-C is heard and so that `check`,
+        which is told the steps taken, can end a question that explodes."""
+        search = pyEngine.SEARCH
+        task, steps = search, 0
+        arguments: Any = (goal,)
+        while task is not None:
+            if task is search and self._recall_answers(arguments[0]):
+                task, arguments = arguments[0].next_step()
+            else:
+                task, arguments = task(*arguments) or (None, None)
+            steps += 1
+            if steps % _STEPS_BETWEEN_CHECKS == 0:
+                check(steps)
+
+    def _recall_answers(self, subgoal: Any) -> bool:
+        """Give a call the answers that it had before, if they were kept."""
+        call = subgoal.literal
+        answers = self.tabled.get(call.pred.name)
+        if answers is None or (rows := answers.get(_arguments_of(call))) is None:
+            return False
+        for terms in rows:
+            subgoal.fact(pyEngine.Literal(call.pred, terms))
+        return True
+
+    def _keep_answers(self, subgoals: Iterable[Any]) -> None:
+        for subgoal in subgoals:
+            answers = self.tabled.get(subgoal.literal.pred.name)
+            if answers is not None and (call := _arguments_of(subgoal.literal)) not in answers:
+                answers[call] = [fact.terms for fact in subgoal.facts.values()]
 
     @contextmanager
     def _in_force(self) -> Iterator[Any]:
@@ -163,6 +190,11 @@ def _aggregate_head(clause: Clause) -> Any:
         total = (Aggregate.Min if kind == "min_" else Aggregate.Max)(value, order_by=value)
     pyParser.clear()
     return total.make_literal_for(pyParser.Function(clause.head.name, keys), "==").lua
+
+
+def _arguments_of(call: Any) -> tuple[Any, ...]:
+    """They are the same for two calls that differ only in the names of their variables."""
+    return tuple(call.get_tag()[1:])
 
 
 def _forget_question(logic: Any) -> None:

@@ -17,6 +17,8 @@ from life_logic.world.states import States
 
 CELL, STATE = Variable("Cell"), Variable("State")
 
+_LARGEST_SHARED_BOARD = 1_024  # cells: the shared answers stay in memory
+
 
 class Model:
     def __init__(self, rulebook: Rulebook, reach: int = 0) -> None:
@@ -24,6 +26,9 @@ class Model:
         self.rulebook, self.reach = rulebook, reach
         self.solver = Solver(rulebook.relations, rulebook.facts)
         self.goal = Atom(rulebook.goal, (CELL, STATE) if rulebook.goal == NEXT_STATE else (CELL,))
+        if rulebook.board.finite and rulebook.board.area <= _LARGEST_SHARED_BOARD:
+            # They are the same in every generation, and under every program.
+            self.solver.share([rulebook.own_name("cell"), rulebook.own_name("neighbour")])
 
     def next_states(self, world: World) -> States:
         """The cells of the generation after this world's, with their states."""
@@ -51,6 +56,12 @@ class Model:
             near = around({*footprint(world), *of_interest}, 2 * self.reach)
             self.solver.set_facts(self.rulebook.own_name("near_life"), ((cell,) for cell in near))
             self.solver.cells_in_play = len(near)
+
+    def share_counts(self, world: World) -> None:
+        """For a world that many programs meet: have pyDatalog count its neighbours only once."""
+        self.hand_over(world)
+        counting = "dead", "live_directions", "neighbour_count"
+        self.solver.share(list(map(self.rulebook.own_name, counting)))
 
     def solve(self, goals: tuple[Goal, ...], given: Bindings | None = None) -> list[Bindings]:
         """Every way to bind the goals' other variables so that they all hold."""

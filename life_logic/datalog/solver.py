@@ -1,12 +1,14 @@
 """Answers questions about some relations, by asking pyDatalog."""
 
 import weakref
-from collections.abc import Callable, Iterable, Mapping
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache
+from itertools import product, takewhile
 from typing import TYPE_CHECKING, cast
 
 from life_logic import limits
-from life_logic.datalog.database import Database, Pattern, Row
+from life_logic.datalog.database import Answers, Database, Pattern, Row
 from life_logic.datalog.order import Ordering
 from life_logic.datalog.primitives import PRIMITIVES
 from life_logic.datalog.rulebook import Facts
@@ -37,10 +39,13 @@ class Solver:
             relations, self.fixpoints = without_recursion(
                 relations, facts, lambda question, known: solver.rows(question, known)
             )
-        self._signatures = relations.signatures
+        self._relations = relations
         self._translator = Translator(relations, Ordering(relations, facts))
         self._database = Database()
         self._facts: dict[str, frozenset[Row]] = {}
+        self._supplied: set[str] = set()
+        self._shared: dict[str, set[str]] = {}
+        """The relations whose answers are shared, each with all that they may depend on."""
         self._names: dict[tuple[Clause, int], str] = {}
         for name, rows_like in PRIMITIVES.items():
             self._database.supply(primitive_name(name), 3, rows_like)
@@ -59,13 +64,30 @@ class Solver:
         if new != old:
             self._database.change(self._translator.stored_name(name), new - old, old - new)
             self._facts[name] = new
+            self._stop_sharing(name)
             for fixpoint in self.fixpoints:
                 fixpoint.forget()
 
     def supply(self, name: str, rows_like: Callable[[Pattern], Iterable[Row]]) -> None:
         """Have a function give a relation's facts, in place of a list of them."""
         stored_name = self._translator.stored_name(name)
-        self._database.supply(stored_name, len(self._signatures[name]), rows_like)
+        self._database.supply(stored_name, len(self._relations.signatures[name]), rows_like)
+        self._supplied.add(name)
+        self._stop_sharing(name)
+
+    def share(self, names: Collection[str]) -> None:
+        """Share these relations' answers with any solver that has the same clauses and facts under
+        them, so that pyDatalog derives each answer once. That ends if those facts change."""
+        below = sorted(self._relations.used_by(names))
+        assert self._supplied.isdisjoint(below), "a function's facts can change unseen"
+        shared = _answers_under(
+            tuple(clause for name in below for clause in self._relations.flat.get(name, ())),
+            tuple((name, self._facts.get(name, frozenset())) for name in below),
+        )
+        for name in names:
+            for copy in self._copies_of(name):
+                self._database.tabled[copy] = shared[name]
+            self._shared[name] = set(below)
 
     def solve(self, goals: tuple[Goal, ...], given: Bindings | None = None) -> list[Bindings]:
         """Every way to bind the goals' other variables so that they all hold."""
@@ -98,6 +120,16 @@ class Solver:
             self._names[question, known] = head.name
         return self._names[question, known]
 
+    def _stop_sharing(self, changed: str) -> None:
+        for name in [name for name, below in self._shared.items() if changed in below]:
+            del self._shared[name]
+            for copy in self._copies_of(name):
+                del self._database.tabled[copy]
+
+    def _copies_of(self, name: str) -> list[str]:
+        modes = product((False, True), repeat=len(self._relations.signatures[name]))
+        return [self._translator.copy_name(name, mode) for mode in modes]
+
     def _check(self, steps: int) -> None:
         heartbeat()
         allowed = limits.STEPS_BASE + limits.STEPS_PER_CELL * self.cells_in_play
@@ -106,3 +138,11 @@ class Solver:
                 f"pyDatalog was stopped after {steps:,} steps on one question. Look for goals that "
                 "share no variable, such as cell(A) & cell(B), or use a smaller board."
             )
+
+
+@lru_cache(maxsize=32)
+def _answers_under(
+    clauses: tuple[Clause, ...], facts: tuple[tuple[str, frozenset[Row]], ...]
+) -> Mapping[str, Answers]:
+    """The answers so far, by relation. Equal clauses and facts get the very same ones."""
+    return defaultdict(dict)

@@ -52,6 +52,10 @@ class Translator:
         caller's own `alive` must not be mistaken for ours: some of pyDatalog's state is global."""
         return f"life_{self._numbers[name]}_facts"
 
+    def copy_name(self, name: str, mode: Mode) -> str:
+        """pyDatalog's name for a relation with clauses, when it is asked in this way."""
+        return f"life_{self._numbers[name]}_x{''.join('b' if known else 'f' for known in mode)}"
+
     def clauses_for(self, question: Clause, mode: Mode) -> list[Clause]:
         """The question's clause, and the copies it needs that were not written before."""
         written: list[Clause] = []
@@ -100,7 +104,7 @@ class Translator:
     def _copy(self, name: str, mode: Mode, written: list[Clause]) -> str:
         if self.is_stored(name):
             return self.stored_name(name)
-        copy = f"life_{self._numbers[name]}_x{''.join('b' if known else 'f' for known in mode)}"
+        copy = self.copy_name(name, mode)
         if (name, mode) not in self._done:
             self._done.add((name, mode))
             for clause in self._relations.flat[name]:

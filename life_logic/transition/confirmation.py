@@ -50,7 +50,10 @@ def confirm(transition: Transition, program: Program, rule: Rule, reach: int) ->
             soup = [one for one in inputs if random.random() < 0.5]
             trials.append((world_where(soup, board, rule), None))
     for world, centres in trials:
-        _confirm_on(world, centres, transition, Model(rulebook(world.board, rule, program)))
+        model = Model(rulebook(world.board, rule, program))
+        if is_confirmed_whole(transition):  # then these worlds are the same for other programs
+            model.share_counts(world)
+        _confirm_on(world, centres, transition, model)
 
 
 def _confirm_on(
