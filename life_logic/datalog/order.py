@@ -8,6 +8,7 @@ The order changes the time taken, never the answers.
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from enum import IntEnum
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -79,13 +80,15 @@ class Ordering:
         self._costs: dict[tuple[str, Mode, tuple[int, ...]], Cost] = {}
         self._plans: dict[tuple[int, frozenset[Variable]], tuple[Clause, list[Step]]] = {}
         self._delicate: dict[str, bool] = {}
+        self._library = relations.library and _ordering_of(relations.library, long_table_degree)
 
     def plan(self, clause: Clause, mode: Mode) -> list[Step]:
         """The order for a flat clause of the program, with any goals that it implies."""
+        if self._library and self._library._has(clause):
+            return self._library.plan(clause, mode)
         known = frozenset(bound_by(clause, mode))
         if (id(clause), known) not in self._plans:
-            is_checked = any(clause is c for c in self._relations.flat.get(clause.head.name, ()))
-            implied = implied_goals(clause, self._relations) if is_checked else ()
+            implied = implied_goals(clause, self._relations) if self._has(clause) else ()
             self._plans[id(clause), known] = clause, self.ordered(clause.body + implied, known)
         return self._plans[id(clause), known][1]
 
@@ -118,6 +121,9 @@ class Ordering:
 
     def _clauses(self, name: str) -> Sequence[Clause]:
         return self._relations.flat.get(name, ())
+
+    def _has(self, clause: Clause) -> bool:
+        return any(clause is one for one in self._clauses(clause.head.name))
 
     def _choices(
         self, waiting: list[Goal], bound: Set[Variable], possible: Mapping[Term, Set[Term]]
@@ -163,6 +169,8 @@ class Ordering:
         return {}
 
     def _relation_cost(self, name: str, mode: Mode, fitting: tuple[int, ...]) -> Cost:
+        if self._library and self._library._clauses(name):
+            return self._library._relation_cost(name, mode, fitting)
         if (name, mode, fitting) not in self._costs:
             self._costs[name, mode, fitting] = self._new_cost(name, mode, fitting)
         return self._costs[name, mode, fitting]
@@ -226,6 +234,12 @@ class Ordering:
                 or any(self._is_delicate(atom.name) for atom in atoms(goals))
             )
         return self._delicate[name]
+
+
+@lru_cache(maxsize=64)
+def _ordering_of(library: Relations, long_table_degree: float) -> Ordering:
+    """The rule files' goals go in the same order under every program, rule and size of board."""
+    return Ordering(library, {}, long_table_degree)
 
 
 def _may_fail(goal: Goal) -> bool:

@@ -199,19 +199,25 @@ def _name_beside(helper: str, own: Relations) -> str:
 
 @lru_cache(maxsize=64)
 def _with_rule_files(own: Relations, files: tuple[str, ...]) -> Relations:
-    below = _library(files, own.dimensions)
-    names = {name: _name_beside(name, own) for name in below.signatures}
-    theirs = {
-        names[name]: tuple(_renamed(clause, names) for clause in group)
-        for name, group in below.flat.items()
-    }
-    signatures = {names[name]: sorts for name, sorts in below.signatures.items()}
+    library = _library(files, own.dimensions)
+    below = _with_names(library, tuple(_name_beside(name, own) for name in library.signatures))
     return replace(
         own,
-        written={**own.written, **theirs},
-        flat={**own.flat, **theirs},
-        signatures={**signatures, **own.signatures},
+        written={**own.written, **below.flat},
+        flat={**own.flat, **below.flat},
+        signatures={**below.signatures, **own.signatures},
+        library=below,
     )
+
+
+@lru_cache(maxsize=64)
+def _with_names(library: Relations, new_names: tuple[str, ...]) -> Relations:
+    names = dict(zip(library.signatures, new_names, strict=True))
+    flat = {
+        names[name]: tuple(_renamed(clause, names) for clause in group)
+        for name, group in library.flat.items()
+    }
+    return Relations(flat, flat, {names[name]: sorts for name, sorts in library.signatures.items()})
 
 
 @lru_cache(maxsize=64)

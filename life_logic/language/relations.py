@@ -22,6 +22,8 @@ class Relations:
     inputs: Inputs = field(default_factory=dict)
     strata: tuple[Stratum, ...] = ()
     """The recursive ones, each after those it uses."""
+    library: "Relations | None" = None
+    """Those of them that come from the rule files. They use none of the others."""
 
     @property
     def goal(self) -> str:
