@@ -2,14 +2,17 @@
 
 import gc
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from pyDatalog import Aggregate, Logic, pyEngine, pyParser
+from pyDatalog import Logic, pyEngine, pyParser
+from pyDatalog.Aggregate import Len, Max, Min, Sum
 
 from life_logic.language.clauses import (
+    Aggregate,
     Arithmetic,
     Atom,
     Clause,
@@ -17,7 +20,6 @@ from life_logic.language.clauses import (
     Term,
     Value,
     Variable,
-    variables,
 )
 
 Row = tuple[Value, ...]
@@ -29,6 +31,7 @@ Answers = dict[tuple[Any, ...], list[list[Any]]]
 _STEPS_BETWEEN_CHECKS = 2_000
 _TERMS_KEPT = 20_000
 _MEMBERSHIP = {"in": "_pyD_in", "not in": "_pyD_not_in"}
+_NO_CLASS = pyEngine.Const("_pyD_class")  # an aggregate's first argument, unless it is a method
 
 
 class Database:
@@ -43,10 +46,16 @@ class Database:
         weakref.finalize(self, _release, self._logic).atexit = False
 
     def load(self, clauses: Iterable[Clause]) -> None:
-        """Add clauses. They go in as pyDatalog's own objects: its reader executes text, slowly."""
+        """Add clauses. They go in as pyDatalog's own objects: its reader executes text, slowly.
+
+        Here an aggregate's head holds what it counts, after its keys.
+        """
         with self._in_force():
             for clause in clauses:
-                head = _aggregate_head(clause) if clause.aggregate else _literal(clause.head)
+                if clause.aggregate:
+                    head = _aggregate_head(clause.head, clause.aggregate)
+                else:
+                    head = _literal(clause.head)
                 pyEngine.assert_(pyEngine.Clause(head, list(map(_literal, clause.body))))
 
     def change(self, name: str, add: Iterable[Row], remove: Iterable[Row] = ()) -> None:
@@ -169,27 +178,38 @@ def _literal(goal: Goal) -> Any:
         name = _MEMBERSHIP.get(goal.operator, goal.operator)
         return pyEngine.Literal(name, [_term(goal.left), _term(goal.right)])
     terms = list(map(_term, goal.arguments))
-    if goal.lookup:  # its first argument says that the aggregate belongs to no Python class
+    if goal.lookup:
         name = f"{goal.name}[{len(terms) - 1}]=="
-        return pyEngine.Literal(name, [_term("_pyD_class"), *terms], prearity=len(terms))
+        return pyEngine.Literal(name, [_NO_CLASS, *terms], prearity=len(terms))
     return pyEngine.Literal(f"~{goal.name}" if goal.negated else goal.name, terms)
 
 
-def _aggregate_head(clause: Clause) -> Any:
-    """The head of an aggregate's clause. Its keys are distinct variables."""
-    assert clause.aggregate
-    keys = tuple(pyParser.Term(key.name) for key in variables(clause.head))
-    value, kind = pyParser.Term(clause.aggregate.value.name), clause.aggregate.kind
-    if kind == "len_":
-        total = Aggregate.Len(value)
-    elif kind == "sum_":
-        total = Aggregate.Sum(
-            value, for_each=[pyParser.Term(v.name) for v in clause.aggregate.each]
-        )
+def _aggregate_head(head: Atom, aggregate: Aggregate) -> Any:
+    """The head for the rows that an aggregate takes in: their keys, then what it counts."""
+    items = {one: pyParser.Term(f"Item{i}") for i, one in enumerate(aggregate.counted)}
+    keys = tuple(pyParser.Term(f"Key{i}") for i in range(len(head.arguments) - len(items)))
+    value, each = items[aggregate.value], [items[one] for one in aggregate.each]
+    if aggregate.kind == "len_":
+        total = Len(value)
+    elif aggregate.kind == "sum_":
+        total = Sum(value, for_each=each)
     else:
-        total = (Aggregate.Min if kind == "min_" else Aggregate.Max)(value, order_by=value)
+        total = (Min if aggregate.kind == "min_" else Max)(value, order_by=value)
+    total.complete = partial(_total_each_group, total)
     pyParser.clear()
-    return total.make_literal_for(pyParser.Function(clause.head.name, keys), "==").lua
+    # pyDatalog's reader wants a variable of its own in each place. Its engine takes any terms.
+    rows = total.make_literal_for(pyParser.Function(head.name, keys), "==").lua
+    return pyEngine.Literal(rows.pred, [_NO_CLASS, *map(_term, head.arguments)])
+
+
+def _total_each_group(total: Any, rows: Any, subgoal: Any) -> None:
+    """pyDatalog's Aggregate.complete, without the pool of threads that it starts each time."""
+    groups = defaultdict(list)
+    for row in rows.facts.values():
+        groups[total.key(row.terms)].append(row.terms)
+    for group in groups.values():
+        for answer in total._evaluate_group(group):
+            total.fact_candidate(subgoal, answer)
 
 
 def _arguments_of(call: Any) -> tuple[Any, ...]:

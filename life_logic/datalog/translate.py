@@ -162,21 +162,17 @@ def _clause(head: Atom, body: list[Goal], known: Set[Variable]) -> Clause:
 def _aggregate(
     head: Atom, aggregate: Aggregate, body: list[Goal], known: Set[Variable]
 ) -> list[Clause]:
-    """The aggregate over a relation of its own, whose arguments are all distinct variables."""
+    """The aggregate is asked only through a plain relation, which is safe to negate."""
     keys = tuple(Variable(f"Key{i}") for i in range(len(head.arguments)))
-    items = {variable: Variable(f"Item{i}") for i, variable in enumerate(aggregate.counted)}
-    rows = Atom(f"{head.name}_rows", (*keys, *items.values()))
-    plain = Aggregate(
-        aggregate.kind, items[aggregate.value], tuple(map(items.__getitem__, aggregate.each))
-    )
-    total, value = Atom(f"{head.name}_total", keys), Variable("Value")
+    value = Variable("Value")
+    rows = Atom(f"{head.name}_total", (*head.arguments, *aggregate.counted))
+    total = Atom(rows.name, (*keys, value), lookup=True)
     clauses = [
-        _clause(Atom(rows.name, (*head.arguments, *items)), body, known),
-        Clause(total, (rows,), plain),
-        Clause(Atom(head.name, (*keys, value)), (Atom(total.name, (*keys, value), lookup=True),)),
+        replace(_clause(rows, body, known), aggregate=aggregate),
+        Clause(Atom(head.name, (*keys, value)), (total,)),
     ]
     if aggregate.may_be_zero:
         some = Atom(f"{head.name}_some", keys)
-        clauses.append(Clause(some, (rows,)))
+        clauses.append(Clause(some, (total,)))
         clauses.append(Clause(Atom(head.name, (*keys, 0)), (replace(some, negated=True),)))
     return clauses
