@@ -80,9 +80,12 @@ class Database:
         term_of = lru_cache(maxsize=_TERMS_KEPT)(pyEngine.Term_of)  # a cell is in many rows
 
         def primitive(literal: Any, subgoal: Any) -> None:
-            pattern = tuple(term.id if term.is_const() else None for term in literal.terms)
+            pattern = tuple([term.id if term.is_const() else None for term in literal.terms])
             for row in rows_like(pattern):
-                subgoal.fact(pyEngine.Literal(literal.pred, list(map(term_of, row))))
+                if row == pattern:
+                    subgoal.fact(literal)
+                else:
+                    subgoal.fact(pyEngine.Literal(literal.pred, list(map(term_of, row))))
 
         with self._in_force():
             pyEngine.insert(pyEngine.Pred(name, arity)).prim = primitive

@@ -1,6 +1,7 @@
 """A growing set of rows that can be looked up by any of their values."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import cast
 
 from life_logic.datalog.database import Pattern, Row
 
@@ -26,6 +27,8 @@ class Table:
             _enter(new, positions, index)
 
     def like(self, pattern: Pattern) -> Sequence[Row]:
+        if None not in pattern:
+            return [cast(Row, pattern)] if pattern in self._rows else []
         positions = tuple(i for i, value in enumerate(pattern) if value is not None)
         if positions not in self._indexes:
             _enter(self._rows, positions, self._indexes.setdefault(positions, {}))
