@@ -55,7 +55,7 @@ class Database:
                 if clause.aggregate:
                     head = _aggregate_head(clause.head, clause.aggregate)
                 else:
-                    head = _literal(clause.head)
+                    head = pyEngine.Literal(clause.head.name, _head_terms(clause.head))
                 pyEngine.assert_(pyEngine.Clause(head, list(map(_literal, clause.body))))
 
     def change(self, name: str, add: Iterable[Row], remove: Iterable[Row] = ()) -> None:
@@ -163,6 +163,17 @@ class Database:
                 gc.enable()
 
 
+class _Result(pyEngine.VarTuple):  # type: ignore[misc]
+    """Arithmetic in a head. pyDatalog binds a caller's variable to a list but never to arithmetic,
+    so this is a list of one item until the call has been matched."""
+
+    def shuffle(self, renaming: Any) -> Any:
+        return _Result([self._id[0].shuffle(renaming)])
+
+    def subst(self, bindings: Any) -> Any:
+        return self._id[0].subst(bindings)
+
+
 def _term(term: Term) -> Any:
     match term:
         case Variable():
@@ -173,6 +184,11 @@ def _term(term: Term) -> Any:
             # pyDatalog works arithmetic out as it substitutes, so 1 + 2 needs a substitution too.
             return pyEngine.Operation(_term(term.left), term.operator, _term(term.right)).subst({})
     return pyEngine.Term_of(term)
+
+
+def _head_terms(head: Atom) -> list[Any]:
+    terms = map(_term, head.arguments)
+    return [_Result([term]) if isinstance(term, pyEngine.Operation) else term for term in terms]
 
 
 def _literal(goal: Goal) -> Any:
@@ -202,7 +218,7 @@ def _aggregate_head(head: Atom, aggregate: Aggregate) -> Any:
     pyParser.clear()
     # pyDatalog's reader wants a variable of its own in each place. Its engine takes any terms.
     rows = total.make_literal_for(pyParser.Function(head.name, keys), "==").lua
-    return pyEngine.Literal(rows.pred, [_NO_CLASS, *map(_term, head.arguments)])
+    return pyEngine.Literal(rows.pred, [_NO_CLASS, *_head_terms(head)])
 
 
 def _total_each_group(total: Any, rows: Any, subgoal: Any) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Set
 from dataclasses import replace
 
 from life_logic.language.clauses import (
-    Arithmetic,
     Atom,
     Comparison,
     Goal,
@@ -24,25 +23,21 @@ _LARGEST_TERM = 8  # or a chain such as (B == A + A) & (C == B + B) would double
 
 
 def inlined(head: Atom, body: list[Goal], known: Set[Variable]) -> tuple[Atom, list[Goal]]:
-    """The same clause, with such values in place of their names. Its goals are in running order."""
-    bound, in_head = set(known), variables(head)
+    """The same clause, with such values in place of their names.
+
+    Its goals are in running order. The head gains arithmetic only in arguments that are asked for.
+    """
+    bound = set(known)
     values: dict[str, Term] = {}
     kept: list[Goal] = []
     for written in body:
         goal = with_values(written, values) if values else written
         match goal:
             case Comparison("==", Variable() as name, value) if name not in bound:
-                if _can_stand_in(value, name in in_head):
+                if len(list(subterms(value))) <= _LARGEST_TERM:
                     values[name.name] = value
                     continue
         kept.append(goal)
         bound.update(variables(goal))
     arguments = tuple(substituted(argument, values) for argument in head.arguments)
     return replace(head, arguments=arguments), kept
-
-
-def _can_stand_in(value: Term, is_in_head: bool) -> bool:
-    """In pyDatalog, arithmetic in a head matches nothing."""
-    terms = list(subterms(value))
-    has_arithmetic = any(isinstance(term, Arithmetic) for term in terms)
-    return len(terms) <= _LARGEST_TERM and not (has_arithmetic and is_in_head)
