@@ -39,6 +39,8 @@ Mode = tuple[bool, ...]
 NEW = " (new)"
 """Ends the name of the facts that a recursion's last round added. Being few, they go first."""
 
+_SHORT_TABLE = 26
+
 
 class Visits(IntEnum):
     LIVE_CELLS = 0
@@ -139,10 +141,19 @@ class Ordering:
             if is_equation or bound >= set(variables(goal)):
                 rank = (0, step.cost.visits, 0 if isinstance(goal, Comparison) else 1)
             elif isinstance(goal, Atom) and goal.name.endswith(NEW):
+                rank = (1, Visits.LIVE_CELLS, 1)
+            elif self._picks_out_new_facts(goal, waiting):
                 rank = (1, Visits.LIVE_CELLS, 0)
             else:
                 rank = (2, step.cost.visits, -sum(step.mode))
             yield (step.cost.degree, *rank), position, step
+
+    def _picks_out_new_facts(self, goal: Goal, waiting: list[Goal]) -> bool:
+        """A table such as then(Last, Next) is better read once than again for each new fact."""
+        clauses = self._clauses(goal.name) if isinstance(goal, Atom) else ()
+        new = variables(*(atom for atom in atoms(waiting) if atom.name.endswith(NEW)))
+        is_short = 0 < len(clauses) <= _SHORT_TABLE and all(one.is_fact for one in clauses)
+        return is_short and not set(new).isdisjoint(variables(goal))
 
     def _step(self, goal: Goal, bound: Set[Variable], possible: Mapping[Term, Set[Term]]) -> Step:
         if isinstance(goal, Comparison):
