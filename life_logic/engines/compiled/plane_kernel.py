@@ -12,7 +12,7 @@ from llvmlite import ir
 
 from life_logic.engines.compiled.circuit import Circuit
 from life_logic.engines.compiled.emit import BYTE, WORD, Kernel, Module, Processor, Value, Writer
-from life_logic.engines.compiled.wiring import walk_down
+from life_logic.engines.compiled.wiring import Sheet
 from life_logic.world.packed import HEIGHT, WIDTH
 
 MARGIN = 8
@@ -44,8 +44,8 @@ class _Plane(NamedTuple):
     number: Value
     depth: int
     """How many planes there are."""
-    buffer: Value
-    """Where the first one's rows are worked on. The others follow."""
+    sheet: Sheet
+    """Where they are all worked on."""
 
 
 @lru_cache(maxsize=32)
@@ -54,7 +54,7 @@ def plane_kernel(depth: int, processor: Processor) -> Kernel:
     module = Module(processor)
     w = Writer(module, "step", WORD)
     w.take(PARAMETERS)
-    code, given, buffer = w.code, w.given, w.stack_room(w.vector, depth * _ROWS)
+    code, given, sheet = w.code, w.given, Sheet(w, w.stack_room(w.vector, depth * _ROWS), _ROWS)
     with w.repeat() as (_, go_on_if):
         first = code.atomic_rmw(
             "add", w.pointer(WORD, given["cursor"]), WORD(_TAKEN_AT_ONCE), "monotonic"
@@ -69,18 +69,14 @@ def plane_kernel(depth: int, processor: Processor) -> Kernel:
                 w.sum(given["links"], (w.load(WORD, given["active"], (p, 8)), 72)) for p in places
             ]
             with w.loop(0, depth) as plane:
-                _gather(w, links, _Plane(plane, depth, buffer))
-            w.call_at(given["rule"], buffer, given["generations"])
+                _gather(w, links, _Plane(plane, depth, sheet))
+            w.call_at(given["rule"], sheet.start, given["generations"])
             changes = [w.splat(0)]
             with w.loop(0, depth, carried=changes) as plane:
-                changes[0] = code.or_(changes[0], _scatter(w, links, _Plane(plane, depth, buffer)))
+                changes[0] = code.or_(changes[0], _scatter(w, links, _Plane(plane, depth, sheet)))
             _wake(w, links, places, changes[0])
     w.give()
     return module.compiled(knows_no_rule=True)
-
-
-def _rows_of(w: Writer, buffer: Value, plane: Value) -> Value:
-    return w.sum(buffer, (plane, _ROWS * 8 * w.lanes))
 
 
 def _copy_of(w: Writer, tile: Value, plane: _Plane, current: bool = True) -> Value:
@@ -103,7 +99,7 @@ def _transposed(w: Writer, vectors: list[Value]) -> list[Value]:
 
 
 def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
-    code, size, buffer = w.code, 8 * w.lanes, _rows_of(w, plane.buffer, plane.number)
+    code = w.code
     with w.loop(0, 3) as band:  # the margin above, the tile's own rows, the margin below
         top = w.sum((band, HEIGHT), MARGIN - HEIGHT)
         start = code.select(w.less(top, 0), WORD(0), top)
@@ -124,7 +120,7 @@ def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
                 )
                 joined.append(code.or_(code.shl(own, w.splat(MARGIN)), sides))
             for i, vector in enumerate(_transposed(w, joined)):
-                w.store(vector, buffer, (row, size), i * size)
+                plane.sheet.write(plane.number, w.sum(row, i), vector)
 
 
 @lru_cache(maxsize=32)
@@ -133,19 +129,10 @@ def rule_kernel(circuit: Circuit, processor: Processor) -> Kernel:
     module = Module(processor)
     w = Writer(module, "rule", WORD, WORD)
     buffer, generations = w.arguments
-    size, buffers = 8 * w.lanes, [_rows_of(w, buffer, plane) for plane in range(len(circuit))]
-
-    def write(plane: int, row: Value, cells: Value) -> None:
-        w.store(cells, buffers[plane], (row, size))
-
-    def read(plane: int, row: Value) -> dict[int, Value]:
-        cells = w.load(w.vector, buffers[plane], (row, size))
-        return {-1: w.code.add(cells, cells), 0: cells, 1: w.code.lshr(cells, w.splat(1))}
-
+    sheet = Sheet(w, buffer, _ROWS)
     # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
     with w.loop(w.sum(MARGIN + 1, (generations, -1)), MARGIN + 1) as skipped:
-        rows = skipped, w.sum(_ROWS, (skipped, -1))
-        walk_down(w, circuit, rows, read, write)
+        sheet.step(circuit, (skipped, w.sum(_ROWS, (skipped, -1))))
     w.give()
     return module.compiled()
 
@@ -175,12 +162,9 @@ def _write_rows(
     w: Writer, copies: list[tuple[Value, Value]], plane: _Plane, rows: tuple[Value, Value]
 ) -> Value:
     """For each tile, it gives the columns in which the new copy differs from the old."""
-    code, size, buffer = w.code, 8 * w.lanes, _rows_of(w, plane.buffer, plane.number)
-    differences = [w.splat(0)] * w.lanes
+    code, differences = w.code, [w.splat(0)] * w.lanes
     with w.loop(*rows, w.lanes, differences) as row:
-        worked = [
-            w.load(w.vector, buffer, (row, size), (MARGIN + i) * size) for i in range(w.lanes)
-        ]
+        worked = [plane.sheet.cells(plane.number, w.sum(row, MARGIN + i)) for i in range(w.lanes)]
         for lane, vector in enumerate(_transposed(w, worked)):
             old, new = copies[lane]
             cells = code.and_(code.lshr(vector, w.splat(MARGIN)), w.splat(SIDE_MASKS[0]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from life_logic.engines.compiled.circuit import Circuit, Gate, evaluate, gates_of
 from life_logic.engines.compiled.emit import Value, Writer
@@ -80,6 +81,32 @@ def walk_down(
         for plane, cells in enumerate(wiring.next_row(above, level, below)):
             write(plane, row, cells)
         kept[:] = level + below
+
+
+class Sheet(NamedTuple):
+    """Rows to be stepped in place, plane after plane. Each lane of a vector is a row of its own."""
+
+    w: Writer
+    start: Value
+    height: int
+
+    def address(self, plane: Value, row: Value) -> Value:
+        size = 8 * self.w.lanes
+        return self.w.sum(self.start, (plane, self.height * size), (row, size))
+
+    def cells(self, plane: Value, row: Value) -> Value:
+        return self.w.load(self.w.vector, self.address(plane, row))
+
+    def write(self, plane: Value, row: Value, cells: Value) -> None:
+        self.w.store(cells, self.address(plane, row))
+
+    def step(self, circuit: Circuit, rows: tuple[Value, Value]) -> None:
+        """One generation of a range of rows, which must have a row above it and one below."""
+        walk_down(self.w, circuit, rows, self._read, self.write)
+
+    def _read(self, plane: int, row: Value) -> Row:
+        cells, code = self.cells(plane, row), self.w.code
+        return {-1: code.add(cells, cells), 0: cells, 1: code.lshr(cells, self.w.splat(1))}
 
 
 def _row_gates(circuit: Circuit) -> dict[Gate, tuple[Gate, int]]:

@@ -1,4 +1,8 @@
-"""The one place where HashLife meets the rule: the circuit, run on a block of 2x2 leaves."""
+"""The one place where HashLife meets the rule: the circuit, run on a block of 2x2 leaves.
+
+A row of the block is a word. The rows are cut into as many bands as a vector has lanes, and each
+lane walks down its own band, so that only a band's first and last rows need a move between lanes.
+"""
 
 from functools import lru_cache
 
@@ -13,7 +17,7 @@ from life_logic.engines.compiled.emit import (
     Writer,
     vector_of,
 )
-from life_logic.engines.compiled.wiring import Wiring
+from life_logic.engines.compiled.wiring import Sheet
 from life_logic.world.quadtree import LEAF_SIDE
 
 _LEAF = vector_of(HALF_WORD, LEAF_SIDE)
@@ -26,22 +30,31 @@ _BLOCK = vector_of(WORD, _ROWS)
 def base_case_kernel(circuit: Circuit, processor: Processor) -> Kernel:
     """From the addresses of four leaves, the leaf in their middle up to half a leaf's side later.
 
-    The block stays in vector registers. What lies outside it is unknown, which spoils one more ring
-    of cells each generation, and never reaches the middle.
+    What lies outside the block is unknown, which spoils one more ring of cells each generation, and
+    never reaches the middle.
     """
     module = Module(processor)
     w = Writer(module, "rule", *[WORD] * 6)
     *leaves, generations, middle = w.arguments
-    code, wiring = w.code, Wiring(w, circuit, _BLOCK)
-    planes = [_block(w, leaves, plane) for plane in range(len(circuit))]
-    with w.loop(0, generations, carried=planes):
-        level = wiring.within_a_row(
-            [{-1: code.add(rows, rows), 0: rows, 1: code.lshr(rows, _BLOCK(1))} for rows in planes]
-        )
-        above, below = ([_rolled(w, rows, by) for rows in level] for by in (-1, 1))
-        planes[:] = wiring.next_row(above, level, below)
-    for plane, rows in enumerate(planes):
-        w.store(_middle(w, rows), middle, _PLANE_BYTES * plane)
+    planes, band = range(len(circuit)), _ROWS // w.lanes
+    height = band + 2  # with a copy of the row above each band, and of the row below it
+    sheet = Sheet(w, w.stack_room(w.vector, len(planes) * height), height)
+    in_bands = [lane * band + row for row in range(band) for lane in range(w.lanes)]
+    for plane in planes:
+        rows = _block(w, leaves, plane)
+        w.store(w.shuffled(rows, rows, in_bands), sheet.address(plane, 1))
+    with w.loop(0, generations):
+        for plane in planes:
+            sheet.write(plane, 0, _rolled(w, sheet.cells(plane, band), -1))
+            sheet.write(plane, band + 1, _rolled(w, sheet.cells(plane, 1), 1))
+        sheet.step(circuit, (1, band + 1))
+    margin = LEAF_SIDE // 2
+    central = [in_bands.index(row) for row in range(margin, margin + LEAF_SIDE)]
+    for plane in planes:
+        rows = w.load(_BLOCK, sheet.address(plane, 1))
+        rows = w.shuffled(rows, rows, central)
+        leaf = w.code.trunc(w.code.lshr(rows, rows.type(margin)), _LEAF)
+        w.store(leaf, middle, _PLANE_BYTES * plane)
     w.give()
     return module.compiled()
 
@@ -55,11 +68,5 @@ def _block(w: Writer, leaves: list[Value], plane: int) -> Value:
     return w.code.or_(west, w.code.shl(east, _BLOCK(LEAF_SIDE)))
 
 
-def _rolled(w: Writer, rows: Value, by: int) -> Value:
-    return w.shuffled(rows, rows, [(row + by) % _ROWS for row in range(_ROWS)])
-
-
-def _middle(w: Writer, rows: Value) -> Value:
-    margin = LEAF_SIDE // 2
-    middle = w.shuffled(rows, rows, range(margin, margin + LEAF_SIDE))
-    return w.code.trunc(w.code.lshr(middle, middle.type(margin)), _LEAF)
+def _rolled(w: Writer, bands: Value, by: int) -> Value:
+    return w.shuffled(bands, bands, [(lane + by) % w.lanes for lane in range(w.lanes)])
