@@ -38,7 +38,9 @@ from life_logic.world.packed import (
 )
 
 _FIRST = NOBODY + 1
-_STEPS = [key_of(*step) for step in AROUND]
+_STEPS = np.array([key_of(*step) for step in AROUND])
+_SIDES = np.arange(len(AROUND))
+_LAST_KEY = 2**63 - 1  # no tile has it, and so a search among the keys always ends on one
 _TILES_A_THREAD = 256
 _COUNT, _GENERATIONS = PARAMETERS.index("count"), PARAMETERS.index("generations")
 
@@ -53,18 +55,11 @@ class Plane:
         """Start afresh, with tiles for these cells and for the margins that they touch."""
         packed = list(map(pack, planes))
         keys = distinct(np.concatenate([some for cells in packed for some in _touched(cells)]))
-        self._used = _FIRST + len(keys)
-        self._make_room(max(self._used, min(2 * self._used + 1024, _FIRST + self._most_tiles)))
-        self._keys[_FIRST : self._used] = keys
-        self._numbers = dict(zip(keys.tolist(), range(_FIRST, self._used), strict=True))
+        needed = _FIRST + len(keys)
+        self._make_room(max(needed, min(4 * needed + 1024, _FIRST + self._most_tiles)))
+        self._add(keys)
         for plane, cells in enumerate(packed):
-            self._tiles[_FIRST + np.searchsorted(keys, cells.keys), 0, plane] = cells.tiles
-        for side, step in enumerate(_STEPS):
-            at = np.minimum(np.searchsorted(keys, keys + step), len(keys) - 1)
-            self._links[_FIRST : self._used, side] = np.where(
-                keys[at] == keys + step, _FIRST + at, EMPTY
-            )
-        self._missing = (self._links == EMPTY) @ (1 << np.arange(len(AROUND)))
+            self._tiles[self._numbers_of(cells.keys), 0, plane] = cells.tiles
         self._last_pass, self.shortage = 0, None
         if len(keys) > self._most_tiles * 0.95:
             self.shortage = (
@@ -73,7 +68,7 @@ class Plane:
             )
 
     def planes(self) -> list[PackedCells]:
-        order = _FIRST + np.argsort(self._keys[_FIRST : self._used])
+        order = self._sorted_tiles[:-1]
         keys, faces = self._keys[order], self._faces[order]
         return [from_tiles(keys, self._tiles[order, faces, plane]) for plane in range(self._depth)]
 
@@ -101,7 +96,11 @@ class Plane:
 
     def _make_room(self, count: int) -> None:
         self._tiles = aligned_zeros(count, 2, self._depth, HEIGHT)
+        self._used = _FIRST
+        self._sorted_keys, self._sorted_tiles = np.array([_LAST_KEY]), np.array([EMPTY])
         self._keys, self._active, self._changes = (np.zeros(count, np.int64) for _ in range(3))
+        self._missing = np.zeros(count, np.int64)
+        """For each tile, a bit for each side on which it has no neighbour."""
         self._links, self._faces = (
             np.zeros((count, len(AROUND)), np.int64),
             np.zeros(count, np.uint8),
@@ -150,32 +149,42 @@ class Plane:
 
     def _grow(self, active: Integers) -> None:
         """Make the missing tiles that a change has come near."""
-        at_rim = np.flatnonzero(self._missing[active] & self._changes[: len(active)])
-        for tile, changes in zip(
-            active[at_rim].tolist(), self._changes[at_rim].tolist(), strict=True
-        ):
-            key = int(self._keys[tile])
-            for side, step in enumerate(_STEPS):
-                if changes >> side & 1 and key + step not in self._numbers:
-                    if self._used == len(self._keys):
-                        self._is_full = True  # the next pass loads afresh, which makes them all
-                        return
-                    self._add(key + step)
+        wanted = self._missing[active] & self._changes[: len(active)]
+        (at_rim,) = wanted.nonzero()
+        near = self._keys[active[at_rim], None] + _STEPS
+        keys = distinct(near[wanted[at_rim, None] >> _SIDES & 1 == 1])
+        if self._used + len(keys) > len(self._keys):
+            self._is_full = True  # the next pass loads afresh, which makes them all
+            return
+        _check_distance(keys)
+        self._add(keys)
 
-    def _add(self, key: int) -> None:
-        across, down = position_of(key)
-        if max((abs(across) - 2) * WIDTH, (abs(down) - 2) * HEIGHT) > limits.COORDINATE:
-            check_coordinates(across * WIDTH, down * HEIGHT)  # life is beside it, so past the limit
-        tile = self._numbers[key] = self._used
-        self._used += 1
-        self._keys[tile], self._awake[0, tile] = key, True
-        links = [self._numbers.get(key + step, EMPTY) for step in _STEPS]
-        self._links[tile] = links
-        self._missing[tile] = sum(1 << side for side, other in enumerate(links) if other == EMPTY)
-        for side, other in enumerate(links):
-            if other not in (EMPTY, tile):
-                self._links[other, 8 - side] = tile
-                self._missing[other] -= 1 << 8 - side
+    def _add(self, keys: Integers) -> None:
+        """Empty tiles at these sorted keys, awake and linked with their neighbours."""
+        tiles = np.arange(self._used, self._used + len(keys))
+        self._used += len(keys)
+        self._keys[tiles], self._awake[0, tiles] = keys, True
+        places = np.searchsorted(self._sorted_keys, keys)
+        self._sorted_keys = np.insert(self._sorted_keys, places, keys)
+        self._sorted_tiles = np.insert(self._sorted_tiles, places, tiles)
+        around = self._links[tiles] = self._numbers_of(keys[:, None] + _STEPS)
+        self._links[around, _SIDES[::-1]] = tiles[:, None]
+        self._links[EMPTY] = EMPTY
+        relinked = distinct(around.reshape(-1))
+        self._missing[relinked] = (self._links[relinked] == EMPTY) @ (1 << _SIDES)
+
+    def _numbers_of(self, keys: Integers) -> Integers:
+        """The tile at each key, or EMPTY."""
+        places = np.searchsorted(self._sorted_keys, keys)
+        return np.where(self._sorted_keys[places] == keys, self._sorted_tiles[places], EMPTY)
+
+
+def _check_distance(keys: Integers) -> None:
+    """Life is beside these tiles, so it is past the limit if they lie well beyond it."""
+    across, down = position_of(keys)
+    for places, size in (across, WIDTH), (down, HEIGHT):
+        if len(far := places[(np.abs(places) - 2) * size > limits.COORDINATE]):
+            check_coordinates(int(far[0]) * size)
 
 
 def _touched(cells: PackedCells) -> list[Integers]:
