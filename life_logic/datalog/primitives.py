@@ -4,19 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from life_logic import limits
 from life_logic.datalog.database import Row
-from life_logic.errors import LimitError
-from life_logic.language.arithmetic import FUNCTIONS
-
-
-def numbers_between(low: int, high: int) -> range:
-    if high - low >= limits.RANGE:
-        raise LimitError(
-            f"between({low}, {high}, _) would list {high - low + 1:,} numbers; the limit is "
-            f"{limits.RANGE:,}. Give it nearer ends."
-        )
-    return range(low, high + 1)
+from life_logic.language.arithmetic import FUNCTIONS, numbers_between
 
 
 def _between(pattern: Any) -> Iterable[Row]:

@@ -4,6 +4,18 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from life_logic import limits
+from life_logic.errors import LimitError
+
+
+def numbers_between(low: int, high: int) -> range:
+    if high - low >= limits.RANGE:
+        raise LimitError(
+            f"between({low}, {high}, _) would list {high - low + 1:,} numbers; the limit is "
+            f"{limits.RANGE:,}. Give it nearer ends."
+        )
+    return range(low, high + 1)
+
 
 def _quotient(number: int, divisor: int) -> int:
     """Prolog's //, which rounds towards 0."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from life_logic.datalog.primitives import numbers_between
+from life_logic.language.arithmetic import numbers_between
 from life_logic.language.clauses import (
     Arithmetic,
     Between,

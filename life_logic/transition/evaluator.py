@@ -11,9 +11,9 @@ from typing import Any, Generic, TypeVar
 
 from life_logic import limits
 from life_logic.datalog.order import Ordering
-from life_logic.datalog.primitives import numbers_between
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.errors import LimitError, Place
+from life_logic.language.arithmetic import numbers_between
 from life_logic.language.clauses import NOWHERE, UNBOUND, Aggregate, Atom, Clause, Comparison, Goal
 from life_logic.language.sorts import Number
 from life_logic.progress import heartbeat
