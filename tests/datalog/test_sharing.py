@@ -46,7 +46,10 @@ def test_the_second_program_is_spared_the_counting():
         return len(beats)
 
     world = ll.soup(0.4, (30, 30))
-    assert work("two_lines") > 5 * work("life")
+    alone = work("life")
+    solver._answers_under.cache_clear()
+    work("two_lines")
+    assert alone > 5 * work("life")
 
 
 def test_the_same_cells_on_other_boards_and_grids():
