@@ -1,8 +1,17 @@
 """What a body's equations say of its numbers, whatever their values: that U is T + 1, say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from life_logic.language.clauses import Arithmetic, Comparison, Goal, Term, Variable, variables
+from life_logic.language.clauses import (
+    Arithmetic,
+    Comparison,
+    Goal,
+    Term,
+    Value,
+    Variable,
+    substituted,
+    variables,
+)
 
 Sum = dict[Variable | None, int]
 """A whole multiple of each variable, and under None a constant. No entry is 0."""
@@ -53,6 +62,20 @@ class Equations:
             if times := total.get(variable):
                 total = _plus(_plus(total, {variable: 1}, -times), value, times)
         return total
+
+
+def implied_values(goals: Sequence[Goal], given: Mapping[str, Value]) -> dict[str, Value]:
+    """The given values, and those that the equations fix: Time is 0 if Time + 1 is 1."""
+    values, equations = dict(given), Equations(())
+    for goal in goals:
+        if isinstance(goal, Comparison) and goal.operator == "==":
+            left, right = substituted(goal.left, values), substituted(goal.right, values)
+            zero = equations.difference(left, right) or {}
+            unknowns = [variable for variable in zero if variable]
+            if len(unknowns) == 1 and zero[unknown := unknowns[0]] in (1, -1):
+                found = {unknown.name: -zero[unknown] * zero.get(None, 0)}
+                return implied_values(goals, values | found)
+    return values
 
 
 def _plus(total: Sum, other: Sum, times: int) -> Sum:

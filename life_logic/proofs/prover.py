@@ -23,6 +23,7 @@ from life_logic.language.clauses import (
     variables,
     with_values,
 )
+from life_logic.language.equations import implied_values
 from life_logic.proofs.proof import Proof
 from life_logic.world import Cell
 from life_logic.world.grids import CUBE, steps_of
@@ -138,6 +139,7 @@ class Prover:
         given = _matched(flat.head.arguments, atom.arguments)
         if given is None or not flat.body:
             return []
+        given = implied_values(flat.body, given)
         goals = self._ordering.readable(flat.body, set(map(Variable, given)))
         reached, ways = 0, list[Bindings]([given])
         while reached < len(goals) and (further := self._solutions(goals[: reached + 1], given)):
@@ -154,6 +156,8 @@ class Prover:
             )
             for way in ways[:_MOST_ATTEMPTS]
         ]
+        if reached == len(goals) and flat.aggregate:
+            return [replace(one, note="it holds, but leads to another value") for one in attempts]
         if len(ways) > _MOST_ATTEMPTS:
             attempts[-1] = replace(
                 attempts[-1], note=f"{len(ways) - _MOST_ATTEMPTS} more ways fail at the same goal"

@@ -142,3 +142,8 @@ def test_a_proof_quotes_prolog_as_it_was_written(cli):
     assert "aggregate_all(count, (adjacent(1, 2, C, R), alive(C, R)), 3)" in printed
     assert "next_alive(Column, Row) :- cell(Column, Row)," in printed
     assert "#" not in printed.partition("yes:")[2]  # which marks the names that we make up
+
+
+def test_a_failure_is_followed_at_the_time_that_the_head_implies(cli):
+    proof = cli("explain", "gosper_gun", "0,0", "--program", "through_time").stdout
+    assert "no: (crowd[[0, 0], 0] == 3)" in proof and "no: (crowd[[0, 0], 0] == 2)" in proof
