@@ -26,7 +26,8 @@ def race(report: Report, what: str, world: ll.World, target: float, folder: Path
 
 
 def cube(report: Report) -> None:
-    large, small = (ll.soup(0.2, (side,) * 3, board="torus", rule="3D4,5/5") for side in (22, 10))
+    """Both boards are too large for their geometry to be kept from one run to the next."""
+    large, small = (ll.soup(0.2, (side,) * 3, board="torus", rule="3D4,5/5") for side in (24, 11))
     more, less = side_by_side(*(partial(ll.advance, world) for world in (large, small)), repeats=3)
     growth = 10 * (more / large.population) / (less / small.population)
     report.at_most("Time for ten times the live cells of a cube", growth, 13, both(more, less))
