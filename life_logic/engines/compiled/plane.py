@@ -148,16 +148,18 @@ class Plane:
         return True
 
     def _grow(self, active: Integers) -> None:
-        """Make the missing tiles that a change has come near."""
-        wanted = self._missing[active] & self._changes[: len(active)]
-        (at_rim,) = wanted.nonzero()
-        near = self._keys[active[at_rim], None] + _STEPS
-        keys = distinct(near[wanted[at_rim, None] >> _SIDES & 1 == 1])
-        if self._used + len(keys) > len(self._keys):
-            self._is_full = True  # the next pass loads afresh, which makes them all
-            return
-        _check_distance(keys)
-        self._add(keys)
+        """Make the missing tiles that a change has come near. If there is room, make all those
+        beside a tile that changed, so that the next several passes need none."""
+        changes, missing = self._changes[: len(active)], self._missing[active]
+        for sides in np.where(changes, missing, 0), changes & missing:
+            (at_rim,) = sides.nonzero()
+            near = self._keys[active[at_rim], None] + _STEPS
+            keys = distinct(near[sides[at_rim, None] >> _SIDES & 1 == 1])
+            if self._used + len(keys) <= len(self._keys):
+                _check_distance(keys)
+                self._add(keys)
+                return
+        self._is_full = True  # the next pass loads afresh, which makes them all
 
     def _add(self, keys: Integers) -> None:
         """Empty tiles at these sorted keys, awake and linked with their neighbours."""
