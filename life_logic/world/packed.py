@@ -50,6 +50,13 @@ def bits_of(words: Words) -> NDArray[np.uint8]:
     return np.unpackbits(octets, axis=-1, count=WIDTH, bitorder="little")
 
 
+def lit_bits(words: Words) -> tuple[Integers, Integers]:
+    """For each bit that is set: which word it is in, and which bit it is."""
+    places = np.flatnonzero(bits_of(words).view(np.bool_))
+    word = places // WIDTH  # np.divmod is several times slower
+    return word, places - word * WIDTH
+
+
 class PackedCells(BulkCells):
     def __init__(self, keys: Integers, tiles: Words) -> None:
         """The keys must be sorted and no tile empty, so that equal sets have equal arrays."""
@@ -107,14 +114,13 @@ class PackedCells(BulkCells):
         tiles[np.searchsorted(keys, self.keys)] = self.tiles
         return tiles
 
-    def holds_each(self, columns: Integers, rows: Integers) -> Integers:
-        """1 for each of these cells that is in the set, and 0 for the others."""
+    def words_at(self, lefts: Integers, rows: Integers) -> Words:
+        """This set's words, at places that `words` gives for any set."""
         if not self:
-            return np.zeros_like(columns)
-        keys = key_of(columns // WIDTH, rows // HEIGHT)
+            return np.zeros(len(rows), np.uint64)
+        keys = key_of(lefts // WIDTH, rows // HEIGHT)
         at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        words = np.where(self.keys[at] == keys, self.tiles[at, rows % HEIGHT].view(np.int64), 0)
-        return words >> columns % WIDTH & 1
+        return np.where(self.keys[at] == keys, self.tiles[at, rows % HEIGHT], 0)
 
     def alike(self, cells: Set[Cell]) -> "PackedCells":
         return pack(cells)
@@ -149,7 +155,7 @@ class PackedCells(BulkCells):
     def coordinates(self) -> Iterator[tuple[Integers, Integers]]:
         """(columns, rows) of the cells, in reading order, in batches."""
         for lefts, rows, words in self.words():
-            word, bit = np.divmod(np.flatnonzero(bits_of(words).view(np.bool_)), WIDTH)
+            word, bit = lit_bits(words)
             yield lefts[word] + bit, rows[word]
 
     def within(self, box: Box) -> "PackedCells":

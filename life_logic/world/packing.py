@@ -21,6 +21,7 @@ from life_logic.world.packed import (
     check_population,
     check_tiles,
     distinct,
+    lit_bits,
     pack,
     position_of,
 )
@@ -54,11 +55,12 @@ def add_runs(packer: Packer, lefts: Integers, rows: Integers, lengths: Integers)
 def numbered(states: States) -> Iterator[tuple[Integers, Integers, Integers]]:
     """(columns, rows, states) of the cells, in reading order, in batches."""
     bits = list(map(pack, states.bits))
-    for columns, rows in pack(states.cells).coordinates():
-        numbers = np.ones_like(columns)
+    for lefts, rows, words in pack(states.cells).words():
+        word, bit = lit_bits(words)
+        numbers = np.ones_like(bit)
         for place, cells in enumerate(bits):
-            numbers += cells.holds_each(columns, rows) << place
-        yield columns, rows, numbers
+            numbers += (cells.words_at(lefts, rows).view(np.int64)[word] >> bit & 1) << place
+        yield lefts[word] + bit, rows[word], numbers
 
 
 def runs(states: States) -> Iterator[Integers]:
