@@ -26,6 +26,11 @@ class Processor(NamedTuple):
     lanes: int
     """How many 64-bit words its vector registers hold."""
 
+    @property
+    def has_ternary(self) -> bool:
+        """Whether one instruction gives any function of three vectors, bit by bit."""
+        return "+avx512f" in self.features and self.lanes == 8
+
 
 @lru_cache
 def host() -> Processor:
@@ -97,7 +102,7 @@ class Writer:
         self.code = ir.IRBuilder(self.function.append_basic_block())
         self.arguments, self.lanes = self.function.args, module.processor.lanes
         self.vector = ir.VectorType(WORD, self.lanes)
-        self.has_ternary = "+avx512f" in module.processor.features and self.lanes == 8
+        self.has_ternary = module.processor.has_ternary
         self.given: dict[str, Value] = {}
 
     def take(self, parameters: Sequence[str]) -> None:

@@ -12,7 +12,8 @@ from life_logic.world import Board
 def space_for(
     transition: Transition, memory: int, board: Board, processor: Processor | None
 ) -> FiniteBoard | Plane:
-    circuit, processor = circuit_for(transition, memory), processor or host()
+    processor = processor or host()
+    circuit = circuit_for(transition, memory, processor.has_ternary)
     if board.finite:
         return FiniteBoard(circuit, processor, board, joins_of(board, transition.grid))
     return Plane(circuit, processor)

@@ -31,7 +31,7 @@ _MOST_SIGNALS = 13
 
 
 @lru_cache(maxsize=64)
-def circuit_for(transition: Transition, memory: int = 0) -> Circuit:
+def circuit_for(transition: Transition, memory: int = 0, is_ternary: bool = False) -> Circuit:
     """The smallest circuit found. Each remembered generation takes the cells of the one after."""
     planes = state_planes(transition.states) + memory_planes(memory)
     inputs = {
@@ -42,7 +42,7 @@ def circuit_for(transition: Transition, memory: int = 0) -> Circuit:
     states = _node_for_node(transition, inputs)
     further = sorted(one for one in transition.inland_inputs if one.asks != ALIVE)
     if len(further) <= _MOST_FURTHER_INPUTS and all(one.cell == _CENTRE for one in further):
-        states = _Table(transition, inputs, further, states).smallest_circuit()
+        states = _Table(transition, inputs, further, states).smallest_circuit(is_ternary)
     remembered = [ALIVE, *memory_planes(memory)][:memory]
     return (*states, *(inputs[Input(_CENTRE, plane)] for plane in remembered))
 
@@ -102,9 +102,10 @@ class _Table:
             self._possible |= rows
         self._wanted = self._outputs_of(plain)
 
-    def smallest_circuit(self) -> Circuit:
+    def smallest_circuit(self, is_ternary: bool) -> Circuit:
         """It is checked against every row that can occur."""
-        found = [circuit for sums in _sums(self._cells) for circuit in self._circuits(sums)]
+        choices = _sums(self._cells, with_the_centre=is_ternary)
+        found = [circuit for sums in choices for circuit in self._circuits(sums)]
         best = min([*(found or self._circuits(self._cells)), self._plain], key=size_of)
         if self._outputs_of(best) != self._wanted:
             raise AssertionError("A circuit does not match its table.")
@@ -134,13 +135,16 @@ class _Table:
                 yield from circuits_for(signals, functions)
 
 
-def _sums(cells: list[Gate]) -> Iterator[list[Gate]]:
+def _sums(cells: list[Gate], with_the_centre: bool) -> Iterator[list[Gate]]:
     """The centre with the bits of the block's sum, added up less or more far.
 
-    Rows are summed first, because a row's sum then serves the rows above and below it as well.
+    Rows are summed first, because a row's sum then serves the rows above and below it as well. With
+    gates of two inputs, the sum of a row without its centre is a free step on the way to that.
     """
     centre = next(cell for cell in cells if cell.offset == _CENTRE)
-    rows = [adder([cell for cell in cells if cell.offset[1] == down]) for down in (-1, 0, 1)]
+    sides_first = sorted(cells, key=lambda cell: cell.offset[0] == 0)
+    counted = [cell for cell in sides_first if with_the_centre or cell is not centre]
+    rows = [adder([cell for cell in counted if cell.offset[1] == down]) for down in (-1, 0, 1)]
     ones, carry = adder([row[0] for row in rows])
     twos, fours = adder([row[1] for row in rows])
     yield [centre, ones, carry, twos, fours]

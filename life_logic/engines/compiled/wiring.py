@@ -12,21 +12,19 @@ Row = Mapping[int, Value]
 """A plane's cells as seen at -1, 0 and +1 across."""
 
 
-class Wiring:
+class _Wiring:
     """Gates that see only one row are computed once, for the rows above and below it as well."""
 
-    def __init__(self, w: Writer, circuit: Circuit, vector: Value) -> None:
-        """`vector` is the type of the values that the gates work on."""
-        self._w, self._is_ternary = w, w.has_ternary and vector == w.vector
-        self._circuit, self._row_gates = circuit, _row_gates(circuit)
+    def __init__(self, w: Writer, circuit: Circuit) -> None:
+        self._w, self._circuit, self._row_gates = w, circuit, _row_gates(circuit)
         self._kinds = list(dict.fromkeys(kind for kind, _ in self._row_gates.values()))
         self._operations: dict[str, Callable[..., Value]] = {
             "and": w.code.and_,
             "or": w.code.or_,
             "xor": w.code.xor,
             "not": w.code.not_,
-            "0": lambda: vector(0),
-            "1": lambda: vector(-1),
+            "0": lambda: w.splat(0),
+            "1": lambda: w.splat(-1),
         }
 
     def within_a_row(self, planes: Sequence[Row]) -> list[Value]:
@@ -47,7 +45,7 @@ class Wiring:
         return self._values(self._circuit, known.get)
 
     def _values(self, outputs: Sequence[Gate], given: Callable[[Gate], Value]) -> list[Value]:
-        if not self._is_ternary:
+        if not self._w.has_ternary:
             return evaluate(outputs, given, self._operations)
         cuts = best_cuts(outputs, lambda one: given(one) is not None)
 
@@ -69,7 +67,7 @@ def walk_down(
 ) -> None:
     """Apply the circuit to a range of rows. Each is read once, and what is known of it stays in
     registers while it passes from below the centre to above it."""
-    wiring = Wiring(w, circuit, w.vector)
+    wiring = _Wiring(w, circuit)
 
     def worked_out(row: Value) -> list[Value]:
         return wiring.within_a_row([read(plane, row) for plane in range(len(circuit))])

@@ -48,5 +48,6 @@ class HashLifeEngine(CompiledEngine):
         from life_logic.engines.compiled.synthesis import circuit_for
         from life_logic.engines.hashlife.universe import Universe
 
-        circuit = circuit_for(transition, self.memory)
-        return Universe(circuit, processor or host(), self._megabytes)
+        processor = processor or host()
+        circuit = circuit_for(transition, self.memory, processor.has_ternary)
+        return Universe(circuit, processor, self._megabytes)
