@@ -15,8 +15,6 @@ from typing import IO
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
 
-_CHUNK = 2**22
-
 
 def as_path(value: object, what: str = "A file's name") -> str:
     """A caller's path as text."""
@@ -53,7 +51,7 @@ def stream_text(stream: IO[bytes], source: str, code_page: str = "cp1252") -> st
     return tidied(text)
 
 
-def _decoded(data: bytearray, code_page: str) -> str:
+def _decoded(data: bytes, code_page: str) -> str:
     """In the first encoding that fits. The library's own favourite may garble short UTF-8, and
     Latin-1 takes the few bytes that a code page leaves out."""
     from charset_normalizer import from_bytes
@@ -78,12 +76,10 @@ def tidied(text: str) -> str:
     return text
 
 
-def _within_limit(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytearray:
-    data = bytearray()
-    while chunk := stream.read(_CHUNK):
-        if len(data) + len(chunk) > limits.FILE_BYTES:
-            raise LimitError(f"{source} holds more than the limit of {limits.FILE_BYTES >> 20} MB.")
-        data += chunk
+def _within_limit(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:
+    data = stream.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(f"{source} holds more than the limit of {limits.FILE_BYTES >> 20} MB.")
     return data
 
 

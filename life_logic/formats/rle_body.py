@@ -54,8 +54,8 @@ def read(
         stop = boundary.end() if boundary else end
         piece = text[start:stop]
         data, prefixed = _characters(source, piece, start, last_state)
-        counts = None if prefixed else _short_counts(data)
-        if counts is None or not pen.draw_cells(np.repeat(data, counts).view(np.int8) - _ZERO):
+        cells = None if prefixed else _spelled_out(data)
+        if cells is None or not pen.draw_cells(cells.view(np.int8) - _ZERO):
             pen.draw_runs(*_tokens(source, piece, start, data, prefixed))
         start = stop
     return Body(pen.states(), bang + 1 if bang >= 0 else None, pen.rows_begun, has_boundary)
@@ -86,16 +86,20 @@ def _characters(
     return np.frombuffer(compact, np.uint8), prefixed
 
 
-def _short_counts(data: _Letters) -> _Letters | None:
-    """How many cells each character stands for, if every count is from 1 to 99, as in a soup."""
-    padded = np.concatenate([np.full(2, _ZERO, np.uint8), data])
+def _spelled_out(data: _Letters) -> _Letters | None:
+    """A symbol for each cell, if every count is from 1 to 99, as in a soup.
+
+    A count's last digit becomes all but one of its symbols. So most characters stand for one cell,
+    which NumPy repeats fastest.
+    """
+    padded = np.concatenate([np.full(1, _ZERO, np.uint8), data, np.full(1, _ZERO, np.uint8)])
     is_digit = padded <= ord("9")
-    here, before, two_before = is_digit[2:], is_digit[1:-1], is_digit[:-2]
-    if (here & before & two_before).any() or ((data == ord("0")) & ~before).any():
+    before, here, after = is_digit[:-2], is_digit[1:-1], is_digit[2:]
+    if (before & here & after).any() or ((data == ord("0")) & ~before).any():
         return None
     digits = (padded - np.uint8(ord("0"))) * is_digit
-    counts: _Letters = (digits[1:-1] + digits[:-2] * before * np.uint8(10) + ~before) * ~here
-    return counts
+    counts = (digits[:-2] * np.uint8(10) + digits[1:-1] - np.uint8(1)) * (here & ~after) + ~here
+    return np.repeat(data * ~here + padded[2:] * here, counts)
 
 
 def _tokens(

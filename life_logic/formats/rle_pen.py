@@ -15,6 +15,7 @@ ROW = -1
 """In place of a state: the end of a row."""
 
 _MOST_PADDING = 4  # how many times their cells a block of ragged rows may take
+_SHORTEST_ROWS = 16  # on average; shorter ones are not worth a step of Python each
 
 
 class Pen:
@@ -53,22 +54,21 @@ class Pen:
 
     def draw_cells(self, states: NDArray[np.int8]) -> bool:
         """One of each, which is faster for a busy pattern. Tells if they suited this way."""
-        ends = np.r_[np.flatnonzero(states == ROW) + 1, len(states)]
-        lengths = np.diff(ends, prepend=0)
-        width = int(lengths.max())
-        if not 0 < len(lengths) * width <= _MOST_PADDING * len(states):
+        if _SHORTEST_ROWS * np.count_nonzero(states == ROW) > len(states):
             return False
-        block = np.zeros((len(lengths), width), np.int8)
-        block[np.arange(width, dtype=np.int32) < lengths[:, None].astype(np.int32)] = states
-        lefts, top = np.full(len(lengths), self._left), self._y
-        lefts[0] += self._x
-        planes = self._planes_of(block)
-        x = int(lengths[-1]) + (self._x if len(lengths) == 1 else 0)
-        self._move(x, top + len(lengths) - 1, int(np.count_nonzero(planes[0])))
+        lines = states.tobytes().split(np.int8(ROW).tobytes())
+        skipped = self._left % WIDTH  # so that the block starts where a tile does
+        width = skipped + max(self._x + len(lines[0]), *map(len, lines))
+        if not 0 < len(lines) * width <= _MOST_PADDING * len(states):
+            return False
+        lines[0] = bytes(self._x) + lines[0]
+        block = np.array([bytes(skipped) + line for line in lines], f"S{width}")
+        planes, top = self._planes_of(block.view(np.int8).reshape(-1, width)), self._y
+        self._move(len(lines[-1]), top + len(lines) - 1, int(np.count_nonzero(planes[0])))
         for packer, plane in zip(self._packers, planes, strict=True):
             words = words_of(plane)
             row, across = np.nonzero(words)
-            packer.add_words(lefts[row] + across * WIDTH, top + row, words[row, across])
+            packer.add_aligned(self._left // WIDTH + across, top + row, words[row, across])
         return True
 
     def _planes_of(self, states: NDArray[Any]) -> list[NDArray[np.bool_]]:
