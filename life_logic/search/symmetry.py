@@ -1,13 +1,12 @@
 """Symmetries in a search: those that are asked for, and those that make two answers one."""
 
 from collections.abc import Iterable, Set
-from functools import lru_cache
 
 from life_logic.errors import LifeLogicError, did_you_mean
+from life_logic.transition.symmetry import symmetries_of
 from life_logic.transition.transition import Transition
 from life_logic.world import Box, Cell
-from life_logic.world.shapes import turned
-from life_logic.world.symmetry import SYMMETRY_NAMES, Symmetry, named_symmetries, symmetries
+from life_logic.world.symmetry import SYMMETRY_NAMES, named_symmetries
 
 Formula = tuple[int, int, int]
 """(a, b, c) stands for a * column + b * row + c."""
@@ -36,20 +35,8 @@ def canonical(phases: Iterable[Set[Cell]], transition: Transition) -> tuple[Cell
     return min(
         _cornered([symmetry.image(cell) for cell in cells])
         for cells in phases
-        for symmetry in _symmetries_of(transition)
+        for symmetry in symmetries_of(transition)
     )
-
-
-@lru_cache(maxsize=8)
-def _symmetries_of(transition: Transition) -> list[Symmetry]:
-    """The grid's symmetries that leave the transition as it is."""
-    rule = transition.rule
-    lists = rule.birth_shapes, rule.survival_shapes
-    return [
-        way
-        for way in symmetries(rule.grid)
-        if all(turned(shape, way, rule.grid) in listed for listed in lists for shape in listed)
-    ]
 
 
 def _cornered(cells: list[Cell]) -> tuple[Cell, ...]:
