@@ -1,8 +1,10 @@
 """Runs a kernel on several cores at once."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,23 @@ import numpy as np
 from life_logic.engines.compiled.emit import Kernel
 from life_logic.errors import LifeLogicError
 
+_is_alone = ContextVar("is_alone", default=False)
+
+
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """For engines made by one of several workers, which have the other cores already."""
+    token = _is_alone.set(True)
+    try:
+        yield
+    finally:
+        _is_alone.reset(token)
+
 
 def thread_count() -> int:
     """LIFE_LOGIC_THREADS, or else the cores that this process may use."""
+    if _is_alone.get():
+        return 1
     if asked := os.environ.get("LIFE_LOGIC_THREADS"):
         if not (asked.isdecimal() and 1 <= int(asked) <= 1024):
             raise LifeLogicError(
