@@ -29,10 +29,12 @@ READERS = {
     "drawing": "drawing",
     "grid": "grid_text",
     "editor": "editor",
+    "apgcode": "apgcode",
 }
 """The module for each format. It is imported when needed: some bring NumPy."""
 
-_WITHOUT_COMMENTS = ("json", "drawing", "grid", "editor")
+_WITHOUT_COMMENTS = ("json", "drawing", "grid", "editor", "apgcode")
+_APGCODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_[^./\\]*")
 
 
 def read_pattern(
@@ -64,11 +66,15 @@ def read_pattern(
 def open_pattern(
     name: str | PathLike[str], read_as: str | None = None, for_the_cube: bool = False
 ) -> Pattern:
-    """A built-in pattern, or the one in a file."""
+    """A built-in pattern, an apgcode's, or the one in a file. A file of that name comes first."""
     if built_in := names_built_in(name):
         if read_as is not None:
             raise LifeLogicError(f"{built_in} is built in, so it is not read as {read_as!r:.60}.")
         return built_in_pattern(built_in)
+    if isinstance(name, str) and _APGCODE.fullmatch(name) and not os.path.isfile(name):
+        if read_as not in (None, "apgcode"):
+            raise LifeLogicError(f"{name:.60} is an apgcode, so it is not read as {read_as!r:.60}.")
+        return _read(Source(name, "apgcode"), "apgcode")
     if (
         isinstance(name, str)
         and re.fullmatch(r"[\w -]{0,100}", name)

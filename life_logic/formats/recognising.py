@@ -26,6 +26,7 @@ _SIGNATURES = {
 _FIRST_LINES = {
     r"x\s*=.*\sz\s*=": "rle3",
     r"(?i:x\s*=)": "rle",
+    r"x[spq][0-9]+_\w*\Z": "apgcode",
     r"!\Z": "rle",
     r"!": "cells",
     r"\+\s*[a-z]|[a-z_]+\(": "facts",
