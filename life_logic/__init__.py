@@ -5,6 +5,7 @@ interface; the modules behind them are not part of it.
 """
 
 from life_logic.api.asking import explain, query
+from life_logic.api.census import census, survey
 from life_logic.api.comparing import compare
 from life_logic.api.crosschecking import crosscheck
 from life_logic.api.notebook import draw_worlds_in_notebooks as _draw_worlds_in_notebooks
@@ -39,6 +40,7 @@ __all__ = [
     "TimeLimitError",
     "World",
     "advance",
+    "census",
     "compare",
     "crosscheck",
     "dumps",
@@ -59,6 +61,7 @@ __all__ = [
     "run",
     "save",
     "soup",
+    "survey",
     "truth_table",
 ]
 

@@ -53,6 +53,21 @@ SEARCH_CONSTRAINTS = 5_000_000
 SOUPS = 10_000
 SOUP_CELLS = 10_000  # on a board that a goal cannot be told to make smaller
 
+# The census
+CENSUS_GENERATIONS = 60_000  # unless the user asks for another number
+CENSUS_MOST_GENERATIONS = 100_000_000
+CENSUS_PERIOD = 840
+SOUP_GROWTH = 10_000  # live cells beyond its area, at which a soup has exploded
+PATTERN_GROWTH = 200_000  # the same, beyond twice a pattern's own
+CENSUS_SOUPS = 10**12
+SOUP_SIDE = 1_024
+CENSUS_SPAN = 500_000_000  # a pattern's width and height
+OBJECT_CELLS = 250_000  # summed over its phases
+OBJECT_SIDE = 10_000
+RIM_CELLS = 1_000_000  # in what reaches a finite board's rim, summed over the board's cycle
+SURVEY_RULES = 4_096
+WORKERS = 1_024
+
 # Pictures
 PICTURE_SIDE = 2_048  # pixels; a larger world is scaled down
 SVG_CELLS = 200_000

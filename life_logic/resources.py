@@ -12,16 +12,15 @@ _DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 RULES = _DATA / "rules"
 FIXTURES = _DATA / "fixtures"
 
-INSTALL_EXTRA = 'In the life-logic folder, run: pip install ".[all]"'
-
 
 def installed(*packages: str) -> bool:
     """Whether all of these packages can be imported."""
     return all(find_spec(package) for package in packages)
 
 
-def require_extra(purpose: str, *packages: str) -> None:
-    """Refuse, with the mend, unless these packages of the [all] extra are installed."""
+def require_extra(purpose: str, *packages: str, extra: str = "all") -> None:
+    """Refuse, with the mend, unless these packages of an extra are installed."""
     for package in packages:
         if not installed(package):
-            raise MissingToolError(f"{purpose} needs the package {package}. {INSTALL_EXTRA}")
+            mend = f'In the life-logic folder, run: pip install ".[{extra}]"'
+            raise MissingToolError(f"{purpose} needs the package {package}. {mend}")

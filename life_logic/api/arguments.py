@@ -108,3 +108,9 @@ def as_choice(engine: str, max_memory: object) -> Choice:
 def as_generations(count: object) -> int:
     at_least(0, count, "The number of generations")
     return whole_number(count, "The number of generations")
+
+
+def as_density(density: object) -> float:
+    if not (isinstance(density, Real) and 0 <= float(density) <= 1):
+        raise LifeLogicError(f"A density lies between 0 and 1, not {density}. For 35%, write 0.35.")
+    return float(density)

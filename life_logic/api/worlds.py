@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from life_logic.api.arguments import as_rule_text, as_setup
+from life_logic.api.arguments import as_density, as_rule_text, as_setup
 from life_logic.api.setup import Setup, empty_world, world_of
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path
@@ -84,8 +83,7 @@ def soup_for(density: float, seed: int, setup: Setup) -> World:
     """A world whose cells are each alive with this chance. On the plane, `size` is its box."""
     from life_logic.world.soup import soup_cells
 
-    if not (isinstance(density, Real) and 0 <= float(density) <= 1):
-        raise LifeLogicError(f"A density lies between 0 and 1, not {density}. For 35%, write 0.35.")
+    density = as_density(density)
     at_least(0, seed, "The seed")
     on_plane = setup.board == "plane"
     setup = replace(setup, grid=CUBE) if setup.asks_for_the_cube else setup
@@ -97,7 +95,7 @@ def soup_for(density: float, seed: int, setup: Setup) -> World:
         raise LifeLogicError(f"A soup fills a finite board, so {option('at')} has no use. Drop it.")
     World(field, empty.rule, frozenset())  # refuses a size that does not suit the grid
     corner = setup.at or (0 if on_plane else 1,) * len(field.size)
-    return replace(empty, cells=soup_cells(field, float(density), seed, corner))
+    return replace(empty, cells=soup_cells(field, density, seed, corner))
 
 
 def from_array(

@@ -23,6 +23,8 @@ _COMMANDS = (
     "life",
     "patterns",
     "identify",
+    "census",
+    "survey",
     "query",
     "explain",
     "compare",

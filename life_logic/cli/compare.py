@@ -1,8 +1,6 @@
 """life-logic compare"""
 
-import csv
 import json
-import sys
 from contextlib import closing
 
 import click
@@ -11,8 +9,7 @@ from life_logic.api.comparing import TIMEOUT, compare_under
 from life_logic.api.marking import Mark, marks
 from life_logic.api.setup import Setup
 from life_logic.cli.options import CommonOptions, common_options, format_option, timeout_option
-from life_logic.cli.terminal import progress, show
-from life_logic.errors import printable
+from life_logic.cli.terminal import progress, show, show_csv
 from life_logic.render.layout import table
 from life_logic.wording import in_a_list
 
@@ -67,25 +64,11 @@ def _marked(
             if form == "json":
                 show(json.dumps(mark))
             elif form == "csv":
-                _write_csv(mark, with_header=len(rows) == 1)
+                row = [mark[column] for column in _COLUMNS]
+                show_csv([_COLUMNS, row] if len(rows) == 1 else [row])
     return rows
 
 
 def _cells(mark: Mark) -> list[str]:
     name = mark["file"].replace("\n", " ")
     return [name, mark["verdict"], mark["rule"] or "-", mark["detail"].partition("\n")[0]]
-
-
-def _write_csv(mark: Mark, with_header: bool) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    if with_header:
-        writer.writerow(_COLUMNS)
-    writer.writerow(_as_spreadsheet_text(printable(mark[column] or "")) for column in _COLUMNS)
-
-
-def _as_spreadsheet_text(text: str) -> str:
-    """A spreadsheet would run =1+1.dl as a formula, and turn a file called 007 into a number."""
-    could_be_more = text.lstrip().startswith(("=", "+", "-", "@")) or not any(
-        character.isalpha() and character not in "eE" for character in text
-    )
-    return f"'{text}" if text and could_be_more else text

@@ -20,7 +20,7 @@ from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_counts
 from life_logic.formats.reading import READERS, open_pattern, read_pattern
 from life_logic.language.program import Program, open_program, reads_lists
-from life_logic.world import BOARD_KINDS, GRIDS, World
+from life_logic.world import BOARD_KINDS, GRIDS, Rule, World
 
 Command = Callable[..., Any]
 
@@ -46,12 +46,15 @@ class CommonOptions:
         else:
             pattern = open_pattern(name, *how)
         world = placed(pattern, self.setup)
+        self.warn_of_the_wrong_grid(world.rule)
+        return world
+
+    def warn_of_the_wrong_grid(self, rule: Rule) -> None:
         if self.program:
             from life_logic.language.warnings import meant_for_hexagons
 
-            if fault := meant_for_hexagons(self.program, world.rule.grid):
+            if fault := meant_for_hexagons(self.program, rule.grid):
                 notify(f"{fault.place}: {fault.cause}. {fault.mend}")
-        return world
 
 
 _COMMON = {

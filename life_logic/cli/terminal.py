@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Protocol
 
@@ -25,6 +25,24 @@ def notify(*notices: str) -> None:
 def show(text: str) -> None:
     """Print a result. Its text may come from a user's file, so it cannot steer the terminal."""
     click.echo(printable(text.expandtabs()))
+
+
+def show_csv(rows: Iterable[Sequence[str | float | None]]) -> None:
+    """Print rows for a spreadsheet, in which text stays text."""
+    import csv
+
+    csv.writer(sys.stdout, lineterminator="\n").writerows(
+        [_as_spreadsheet_text(printable(cell)) if isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    )
+
+
+def _as_spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run =1+1.dl as a formula, and turn a file called 007 into a number."""
+    could_be_more = text.lstrip().startswith(("=", "+", "-", "@")) or not any(
+        character.isalpha() and character not in "eE" for character in text
+    )
+    return f"'{text}" if text and could_be_more else text
 
 
 def lines_of(world: World, form: str, is_first: bool) -> Iterator[str]:

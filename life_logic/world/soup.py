@@ -28,12 +28,20 @@ def soup_cells(field: Board, density: float, seed: int, corner: Cell) -> Set[Cel
         rows = range(first, min(first + _ROWS_AT_ONCE, field.rows + 1))
         cells = np.zeros((len(rows), field.box.width), np.bool_)
         for line, row in zip(cells, rows, strict=True):
-            line[field.indent(row) :][: field.columns] = (
-                bits.random_raw(field.columns) >> 11 < density * 2**53
-            )
+            line[field.indent(row) :][: field.columns] = _drawn(bits, field.columns, density)
         return cells
 
     return from_bands(map(band, range(1, field.rows + 1, _ROWS_AT_ONCE)), *corner)
+
+
+def soup_array(size: tuple[int, int], density: float, seed: int) -> NDArray[np.bool_]:
+    """The same soup for a small rectangle, indexed [row, column]."""
+    columns, rows = size
+    return _drawn(np.random.PCG64(seed), columns * rows, density).reshape(rows, columns)
+
+
+def _drawn(bits: np.random.PCG64, count: int, density: float) -> NDArray[np.bool_]:
+    return bits.random_raw(count) >> 11 < density * 2**53
 
 
 def _cube_soup(field: Board, density: float, bits: np.random.PCG64, corner: Cell) -> Set[Cell]:
@@ -42,8 +50,8 @@ def _cube_soup(field: Board, density: float, bits: np.random.PCG64, corner: Cell
         raise LimitError(f"A soup of the cube can fill a board of up to {limits.CELLS:,} cells.")
     cells: set[Cell] = set()
     for first in range(0, field.area, _CELLS_AT_ONCE):
-        draws = bits.random_raw(min(_CELLS_AT_ONCE, field.area - first))
-        places = first + np.flatnonzero(draws >> 11 < density * 2**53)
+        count = min(_CELLS_AT_ONCE, field.area - first)
+        places = first + np.flatnonzero(_drawn(bits, count, density))
         layers, rows, columns = np.unravel_index(places, field.size[::-1])
         cells.update(map(tuple, (np.stack([columns, rows, layers], axis=1) + corner).tolist()))
     return frozenset(cells)

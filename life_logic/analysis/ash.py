@@ -1,0 +1,60 @@
+"""The census of one pattern, on the plane or on a finite board."""
+
+from collections import Counter
+from math import inf
+
+from life_logic import limits
+from life_logic.analysis.cycles import run_to_a_repeat
+from life_logic.censuses.batch import tallied
+from life_logic.censuses.boards import objects_on_board
+from life_logic.censuses.law import Law, compiling, law_for
+from life_logic.censuses.lifespans import lifespans
+from life_logic.censuses.results import Census
+from life_logic.censuses.settling import Patience, settled
+from life_logic.censuses.tally import Tally
+from life_logic.censuses.tray import tray_of
+from life_logic.datalog.rulebook import program_for
+from life_logic.driver import Engine
+from life_logic.engines.compiled.engine import CompiledEngine
+from life_logic.errors import LifeLogicError
+from life_logic.language.program import Program
+from life_logic.transition.boards import as_the_program_sees
+from life_logic.wording import option
+from life_logic.world import Board, World
+
+
+def census_of(world: World, program: Program | None, generations: int) -> Census:
+    law = law_for(world.rule, program)
+    board = as_the_program_sees(world.board, program_for(world.rule, program))
+    if board.traits.twisted:
+        raise LifeLogicError(
+            f"A census cannot follow objects across the twisted joins of a {board.kind} board. "
+            f"Set {option('board')} to plane, torus or bounded."
+        )
+    with compiling():
+        engine = CompiledEngine(world.board, world.rule, program)
+    if not board.finite:
+        return Census(world.rule, program, _on_the_plane(world, generations, engine, law))
+    tally, held = _on_a_board(world, board, generations, engine, law)
+    return Census(world.rule, program, tally, board=world.board, held=held)
+
+
+def _on_the_plane(world: World, generations: int, engine: Engine, law: Law) -> Tally:
+    tray = tray_of(world, generations + limits.CENSUS_PERIOD, law.memory)
+    patience = Patience(generations, 2 * world.population + limits.PATTERN_GROWTH)
+    runs = settled(tray, 1, engine, law, patience)
+    return tallied(runs, lifespans(tray, runs, engine))
+
+
+def _on_a_board(
+    world: World, board: Board, generations: int, engine: Engine, law: Law
+) -> tuple[Tally, int]:
+    """The tally, and how many objects the board holds. No ship escapes, so the whole repeats."""
+    repeat, _ = run_to_a_repeat(world, engine, False, generations, inf)
+    if repeat is None:
+        return Tally({"unsettled": 1}), 0
+    lifespan = repeat.first - world.generation
+    if repeat.extinct:
+        return Tally({"died": 1}, {}, {}, lifespan, 1), 0
+    codes = objects_on_board(engine.advance(world, lifespan), repeat.period, board, engine, law)
+    return Tally({"settled": 1}, Counter(filter(None, codes)), {}, lifespan, 1), codes.count(None)

@@ -1,0 +1,209 @@
+"""Counting the objects that a pattern leaves behind, or that a rule makes."""
+
+from collections import deque
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from life_logic import limits, resources
+from life_logic.api.arguments import (
+    ProgramLike,
+    as_density,
+    as_pair,
+    as_program,
+    as_rule_text,
+    as_setup,
+    as_world_for,
+)
+from life_logic.api.setup import Setup, empty_world
+from life_logic.errors import LifeLogicError, LimitError
+from life_logic.files import as_path, check_writable
+from life_logic.language.program import Program, reads_lists
+from life_logic.wording import in_a_list, option, worded
+from life_logic.world import Rule, World
+from life_logic.world.cells import as_text, at_least, whole_number
+
+if TYPE_CHECKING:
+    from life_logic.censuses.results import Census
+    from life_logic.censuses.soups import Job
+
+SURVEY_SOUPS = 100
+
+
+def census(
+    world: World | None = None,
+    generations: int | None = None,
+    *,
+    soups: int | None = None,
+    seed: int | None = None,
+    size: tuple[int, int] | None = None,
+    density: float | None = None,
+    rule: Rule | str | None = None,
+    grid: str | None = None,
+    program: ProgramLike = None,
+    store: str | PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> "Census":
+    """The objects that a world settles into, or that so many soups do."""
+    clauses = as_program(program)
+    options = {
+        "seed": seed,
+        "density": density,
+        "store": store,
+        "workers": workers,
+        "scheduler": scheduler,
+    }
+    check_one_subject(
+        world is not None, soups, options | {"size": size, "rule": rule, "grid": grid}
+    )
+    if world is not None:
+        return census_of_a_pattern(world, generations, clauses)
+    rules = [rule_for_soups(as_setup(grid=grid, rule=rule))]
+    where = store, workers, scheduler
+    return _finished(job_for(rules, clauses, soups, generations, size, seed, density, *where))[0]
+
+
+def survey(
+    min_rule: Rule | str,
+    max_rule: Rule | str,
+    generations: int | None = None,
+    *,
+    soups: int = SURVEY_SOUPS,
+    seed: int | None = None,
+    size: tuple[int, int] | None = None,
+    density: float | None = None,
+    grid: str | None = None,
+    program: ProgramLike = None,
+    store: str | PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> list["Census"]:
+    """A census of the same soups under each rule between two, with their lifespans."""
+    clauses = as_program(program)
+    rules = rules_to_survey(min_rule, max_rule, grid, clauses)
+    where = store, workers, scheduler
+    return _finished(job_for(rules, clauses, soups, generations, size, seed, density, *where, True))
+
+
+def check_one_subject(has_a_pattern: bool, soups: object, for_soups: dict[str, object]) -> None:
+    """Refuse anything but a pattern alone, or soups with their options."""
+    pattern, many = worded(cli="a PATTERN", python="a world"), option("soups")
+    if has_a_pattern == (soups is not None):
+        raise LifeLogicError(f"A census is of {pattern} or of {many}. Give one of the two.")
+    given = [option(name) for name, value in for_soups.items() if value is not None]
+    if has_a_pattern and given:
+        raise LifeLogicError(f"Only a census of soups has a use for {in_a_list(given)}. Drop that.")
+
+
+def census_of_a_pattern(world: World, generations: int | None, program: Program | None) -> "Census":
+    from life_logic.analysis.ash import census_of
+
+    resources.require_extra("A census", "llvmlite")
+    return census_of(as_world_for(world, program), program, _as_patience(generations))
+
+
+def rule_for_soups(setup: Setup) -> Rule:
+    """The rule that the options give. Its size is that of a soup, and of no board."""
+    empty = empty_world(replace(setup, size=None, board=None))
+    if empty.board.finite or setup.board not in (None, "plane"):
+        raise LifeLogicError(
+            f"The soups of a census run on the plane, not on a {setup.board or empty.board} "
+            "board. Drop the board."
+        )
+    return empty.rule
+
+
+def rules_to_survey(
+    min_rule: object, max_rule: object, grid: str | None, program: Program | None
+) -> list[Rule]:
+    from life_logic.censuses.between import rules_between
+    from life_logic.censuses.law import check_two_flat_states
+
+    ends = [
+        rule_for_soups(as_setup(grid=grid, rule=as_rule_text(one))) for one in (min_rule, max_rule)
+    ]
+    for rule in ends:
+        check_two_flat_states(rule, program)
+    if program and not reads_lists(program):
+        raise LifeLogicError(
+            f"{program.source} never reads the birth and survival lists, so every rule would be "
+            "the same to it. Take a census of it instead."
+        )
+    return rules_between(*ends)
+
+
+def job_for(
+    rules: list[Rule],
+    program: Program | None,
+    soups: object,
+    generations: int | None,
+    size: object,
+    seed: object,
+    density: object,
+    store: object,
+    workers: object,
+    scheduler: object,
+    with_lifespans: bool = False,
+) -> "Job":
+    """Whatever cannot be done is refused here, before any work."""
+    from life_logic.censuses.law import law_for
+    from life_logic.censuses.recipe import Recipe
+    from life_logic.censuses.soups import Job
+
+    resources.require_extra("A census", "llvmlite")
+    usual = Recipe()
+    recipe = Recipe(
+        usual.seed if seed is None else _within(0, limits.CENSUS_SOUPS, seed, "The seed"),
+        usual.size if size is None else _as_soup_size(size),
+        usual.density if density is None else as_density(density),
+        _as_patience(generations),
+        with_lifespans,
+    )
+    if workers is not None and scheduler is not None:
+        raise LifeLogicError(
+            f"{option('workers')} and {option('scheduler')} contradict each other: a scheduler has "
+            "its own workers. Give only one of them."
+        )
+    job = Job(
+        tuple(rules),
+        program,
+        recipe,
+        _within(1, limits.CENSUS_SOUPS, soups, "The number of soups"),
+        None if store is None else as_path(store),
+        None if workers is None else _within(1, limits.WORKERS, workers, "The number of workers"),
+        None if scheduler is None else as_text(scheduler, "A scheduler's address"),
+    )
+    if job.store is not None:
+        check_writable(job.store)
+    for rule in rules[0], rules[-1]:
+        law_for(rule, program)
+    return job
+
+
+def _finished(job: "Job") -> list["Census"]:
+    from life_logic.censuses.soups import running_totals
+
+    [(totals, _)] = deque(running_totals(job), maxlen=1)
+    return job.censuses(totals)
+
+
+def _as_patience(generations: int | None) -> int:
+    if generations is None:
+        return limits.CENSUS_GENERATIONS
+    return _within(0, limits.CENSUS_MOST_GENERATIONS, generations, "The number of generations")
+
+
+def _as_soup_size(size: object) -> tuple[int, int]:
+    columns, rows = (
+        _within(1, limits.SOUP_SIDE, side, "A side of a soup")
+        for side in as_pair(size, "size of a soup")
+    )
+    return columns, rows
+
+
+def _within(least: int, most: int, value: object, what: str) -> int:
+    at_least(least, value, what)
+    if (number := whole_number(value, what)) > most:
+        raise LimitError(f"{what} is past the limit of {most:,} for a census. Use less.")
+    return number

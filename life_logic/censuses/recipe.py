@@ -1,0 +1,55 @@
+"""Which soups a census takes, and how they are cut into batches."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from life_logic import limits
+
+_CELLS_IN_A_BATCH = 500 * 16 * 16
+_MOST_IN_A_BATCH = 2_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """With the rule, this decides what becomes of the soup with each number."""
+
+    seed: int = 0
+    size: tuple[int, int] = (16, 16)
+    density: float = 0.5
+    generations: int = limits.CENSUS_GENERATIONS
+    with_lifespans: bool = False
+
+    @property
+    def area(self) -> int:
+        return self.size[0] * self.size[1]
+
+    @property
+    def batch_size(self) -> int:
+        """Enough soups to share the overheads, and few enough to fit on the plane."""
+        fitting = limits.CENSUS_SPAN // (self.generations + limits.SOUP_SIDE)
+        return max(1, min(_CELLS_IN_A_BATCH // self.area, _MOST_IN_A_BATCH, fitting))
+
+    def seed_of(self, number: int) -> int:
+        """The seed with which `run --random` makes a soup. No two censuses' seeds share one."""
+        return self.seed * limits.CENSUS_SOUPS + number
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some soups in a row, and all that a worker needs to know of them."""
+
+    rule: str
+    clauses: str
+    source: str
+    recipe: Recipe
+    first: int
+    count: int
+
+    def written(self) -> str:
+        return json.dumps(asdict(self))
+
+    @staticmethod
+    def read(text: str) -> "Batch":
+        fields = json.loads(text)
+        recipe = Recipe(**fields["recipe"] | {"size": tuple(fields["recipe"]["size"])})
+        return Batch(**fields | {"recipe": recipe})

@@ -1,0 +1,232 @@
+"""What a census and a survey give."""
+
+import shlex
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from life_logic.censuses.names import name_of
+from life_logic.censuses.recipe import Recipe
+from life_logic.censuses.tally import OUTCOMES, Tally
+from life_logic.language.program import Program
+from life_logic.render.layout import table
+from life_logic.wording import counted, in_a_list
+from life_logic.world import PLANE, Board, Rule
+from life_logic.world.board import size_text
+
+_VERDICTS = dict(zip(OUTCOMES, ("dies", "settles", "explodes", "unsettled"), strict=True))
+_CODES_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Found:
+    """One kind of object, and how often it was found."""
+
+    apgcode: str
+    name: str | None
+    count: int
+    share: float
+    """Of all the objects, from 0 to 1."""
+    soup: int | None = None
+    """The seed of the first soup that makes it."""
+
+
+@dataclass(frozen=True, repr=False)
+class Census:
+    """It prints as the command line prints it. A pattern counts as one soup."""
+
+    rule: Rule
+    program: Program | None
+    tally: Tally = field(hash=False)
+    recipe: Recipe | None = None
+    """None for a pattern."""
+    board: Board = PLANE
+    held: int = 0
+    """Objects that repeat only thanks to a finite board's walls or joins, and so have no code."""
+
+    @property
+    def soups(self) -> int:
+        return self.tally.soups
+
+    @property
+    def died(self) -> int:
+        return self._count_of("died")
+
+    @property
+    def exploded(self) -> int:
+        return self._count_of("exploded")
+
+    @property
+    def unsettled(self) -> int:
+        """The soups that did not settle, those that exploded included."""
+        return self._count_of("unsettled") + self.exploded
+
+    @property
+    def objects(self) -> tuple[Found, ...]:
+        """The commonest first."""
+        counts, total = self.tally.objects, sum(self.tally.objects.values())
+        return tuple(
+            Found(code, name_of(code, self.rule.grid), count, count / total, self._soup_with(code))
+            for code, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+        )
+
+    @property
+    def lifespan(self) -> float | None:
+        """The mean, over the soups that settled or died. A census of soups does not measure it."""
+        lives = self.tally.lives_measured
+        return self.tally.generations_lived / lives if lives else None
+
+    @property
+    def verdict(self) -> str:
+        """What most of the soups do."""
+        return _VERDICTS[max(reversed(OUTCOMES), key=self._count_of)]
+
+    @property
+    def oscillators(self) -> tuple[Found, ...]:
+        return tuple(one for one in self.objects if one.apgcode.startswith(("xp", "ov_p")))
+
+    @property
+    def spaceships(self) -> tuple[Found, ...]:
+        return tuple(one for one in self.objects if one.apgcode.startswith(("xq", "ov_q")))
+
+    def as_json(self) -> dict[str, Any]:
+        recipe = self.recipe
+        found = {
+            "soups": self.soups,
+            "unsettled": self.unsettled,
+            "exploded": self.exploded,
+            "died": self.died,
+            "rule": str(self.rule),
+            "program": self.program.source if self.program else None,
+        }
+        if recipe is None:
+            more: dict[str, Any] = {"lifespan": self._own_lifespan, "held": self.held}
+        else:
+            more = {"seed": recipe.seed, "size": list(recipe.size), "density": recipe.density}
+            more |= {f"{end}_soup": self._soup_with(end) for end in ("exploded", "unsettled")}
+            if recipe.with_lifespans:
+                more |= {
+                    "verdict": self.verdict,
+                    "lifespan": self.lifespan,
+                    "oscillators": [one.apgcode for one in self.oscillators],
+                    "spaceships": [one.apgcode for one in self.spaceships],
+                }
+        objects = [asdict(one) | {"replay": replay_of(self, one.soup)} for one in self.objects]
+        return found | more | {"objects": objects}
+
+    def __repr__(self) -> str:
+        kinds = counted(len(self.tally.objects), "kind")
+        return f"<Census of {counted(self.soups, 'soup')}: {kinds}, {self.unsettled:,} unsettled>"
+
+    def __str__(self) -> str:
+        parts = ["\n".join(summary_of(self))]
+        if self.objects:
+            # The code comes last, since it can be longer than a line.
+            rows = [
+                [one.name or "-", f"{one.count:,}", percent(one.share), str(one.soup), one.apgcode]
+                for one in self.objects
+            ]
+            rows.insert(0, ["object", "count", "share", "soup", "apgcode"])
+            parts.append(table(rows if self.recipe else [row[:3] + row[4:] for row in rows]))
+        if self.recipe and self.soups:
+            parts.append(f"To replay a soup: {replay_of(self, 'SOUP')}")
+        return "\n\n".join(parts)
+
+    def _repr_html_(self) -> str:
+        from life_logic.censuses.page import census_html
+
+        return census_html(self)
+
+    @property
+    def _own_lifespan(self) -> int | None:
+        return self.tally.generations_lived if self.tally.lives_measured else None
+
+    def _count_of(self, outcome: str) -> int:
+        return self.tally.outcomes.get(outcome, 0)
+
+    def _soup_with(self, key: str) -> int | None:
+        number = self.tally.samples.get(key)
+        return None if number is None or self.recipe is None else self.recipe.seed_of(number)
+
+
+def under(census: Census) -> str:
+    return census.program.source if census.program else str(census.rule)
+
+
+def replay_of(census: Census, soup: int | str | None) -> str | None:
+    """The command that runs one of its soups."""
+    recipe = census.recipe
+    if recipe is None or soup is None:
+        return None
+    words = ["--random", recipe.density, "--seed", soup, "--size", size_text(recipe.size)]
+    words += ["--board", "plane", "--rule", census.rule]
+    if census.program:
+        words += ["--program", census.program.source]
+    return shlex.join(["life-logic", "run", *map(str, words)])
+
+
+def summary_of(census: Census) -> list[str]:
+    """The sentences that stand above the table."""
+    objects, recipe = sum(census.tally.objects.values()), census.recipe
+    found = f"{counted(objects, 'object')} of {counted(len(census.tally.objects), 'kind')}"
+    if recipe is None:
+        return _summary_of_a_pattern(census, found)
+    lines = [
+        f"{counted(census.soups, 'soup')} of {size_text(recipe.size)} at density "
+        f"{recipe.density:g}, seed {recipe.seed}, under {under(census)}."
+    ]
+    if calm := census.soups - census.unsettled:
+        lines.append(f"{calm:,} settled, into {found}: {objects / calm:.2f} a soup.")
+    ends = {
+        "exploded": "exploded",
+        "unsettled": f"had not settled after {counted(recipe.generations, 'generation')}",
+    }
+    for outcome, words in ends.items():
+        if count := census.tally.outcomes.get(outcome):
+            soup = recipe.seed_of(census.tally.samples[outcome])
+            lines.append(f"{count:,} {words}, such as soup {soup}.")
+    return lines
+
+
+def _summary_of_a_pattern(census: Census, found: str) -> list[str]:
+    place = f"Under {under(census)}, {census.board}, it"
+    if census.exploded:
+        return [f"{place} explodes: it grew past the limit before it settled."]
+    if census.unsettled:
+        return [f"{place} has not settled in time. It may need longer, or grow for ever."]
+    when = "" if census.lifespan is None else f" in generation {census.lifespan:,.0f}"
+    if census.died:
+        return [f"{place} dies out{when}."]
+    lines = [f"{place} settles{when}, into {found}."]
+    if census.held:
+        lines.append(
+            f"The board holds {census.held:,} more, which would not be the same on the plane."
+        )
+    return lines
+
+
+def percent(share: float) -> str:
+    """To three figures, however small."""
+    places = max(0, 2 - int(f"{100 * share:.2e}".partition("e")[2]))
+    return f"{100 * share:.{places}f}%"
+
+
+SURVEY_COLUMNS = ("rule", "verdict", *OUTCOMES, "lifespan", "oscillators", "spaceships")
+
+
+def survey_row(census: Census) -> list[str]:
+    """Under SURVEY_COLUMNS. It names only the commonest few objects."""
+
+    def few(objects: tuple[Found, ...]) -> str:
+        words = [one.name or one.apgcode for one in objects[:_CODES_IN_A_ROW]]
+        if len(objects) > len(words):
+            words.append(f"{len(objects) - len(words):,} more")
+        return in_a_list(words) if words else "-"
+
+    return [
+        str(census.rule),
+        census.verdict,
+        *(f"{census.tally.outcomes.get(outcome, 0):,}" for outcome in OUTCOMES),
+        "-" if census.lifespan is None else f"{census.lifespan:,.0f}",
+        few(census.oscillators),
+        few(census.spaceships),
+    ]

@@ -1,0 +1,110 @@
+"""A census of many soups, under one rule or several: batches are fetched or run, and added up."""
+
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from life_logic import resources
+from life_logic.censuses.recipe import Batch, Recipe
+from life_logic.censuses.results import Census
+from life_logic.censuses.store import Store, opened
+from life_logic.censuses.tally import Tally
+from life_logic.censuses.workers import tallies_from
+from life_logic.datalog.rulebook import program_for
+from life_logic.engines.compiled.threads import thread_count
+from life_logic.language.program import Program, relations_of
+from life_logic.progress import heartbeat
+from life_logic.world import Rule
+from life_logic.world.board import size_text
+
+Totals = Mapping[str, Tally]
+"""By the rule's notation."""
+
+
+@dataclass(frozen=True)
+class Job:
+    rules: tuple[Rule, ...]
+    program: Program | None
+    recipe: Recipe
+    soups: int
+    """Under each rule."""
+    store: str | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+
+    def censuses(self, totals: Totals) -> list[Census]:
+        """One for each rule that has been begun."""
+        begun = (rule for rule in self.rules if str(rule) in totals)
+        return [Census(rule, self.program, totals[str(rule)], self.recipe) for rule in begun]
+
+
+def running_totals(job: Job) -> Generator[tuple[Totals, int], None, None]:
+    """The totals so far and the soups in them, after each batch. The mapping is the same one."""
+    totals, done = dict[str, Tally](), 0
+    with ExitStack() as stack:
+        store = stack.enter_context(opened(job.store, _settings(job))) if job.store else None
+        for rule, tally in _tallies(job, store, stack):
+            totals[rule] = totals.get(rule, Tally()) + tally
+            done += tally.soups
+            yield totals, done
+
+
+def _tallies(job: Job, store: Store | None, stack: ExitStack) -> Iterator[tuple[str, Tally]]:
+    """What the store has, then the rest. Neither is ever held all at once."""
+    gaps: list[tuple[Rule, range]] = []
+    for rule in job.rules:
+        at, name = 0, str(rule)
+        while store and (kept := store.next_kept(name, at, job.soups)):
+            heartbeat()
+            if at < kept.first:
+                gaps.append((rule, range(at, kept.first)))
+            at = kept.first + kept.tally.soups
+            yield name, kept.tally
+        gaps.append((rule, range(at, job.soups)))
+    batches = chain.from_iterable(_batches(job, *gap) for gap in gaps)
+    for batch, tally in _done(job, batches, stack):
+        if store:
+            store.keep(batch, tally)
+        yield batch.rule, tally
+
+
+def _batches(job: Job, rule: Rule, soups: range) -> Iterator[Batch]:
+    program, size = program_for(rule, job.program), job.recipe.batch_size
+    for first in soups[::size]:
+        count = min(size, soups.stop - first)
+        yield Batch(str(rule), program.text, program.source, job.recipe, first, count)
+
+
+def _done(job: Job, batches: Iterator[Batch], stack: ExitStack) -> Iterator[tuple[Batch, Tally]]:
+    firsts = list(islice(batches, job.workers or thread_count()))
+    batches = chain(firsts, batches)
+    if job.scheduler is not None and firsts:
+        resources.require_extra("A census on a cluster", "distributed", extra="cluster")
+        from life_logic.censuses.remote import DaskWorkers
+
+        return tallies_from(stack.enter_context(closing(DaskWorkers(job.scheduler))), batches)
+    if len(firsts) > 1:
+        resources.require_extra("A census on several cores", "loky")
+        from life_logic.censuses.local import LocalWorkers
+
+        return tallies_from(stack.enter_context(closing(LocalWorkers(len(firsts)))), batches)
+    from life_logic.censuses.batch import tally_of
+
+    return ((batch, tally_of(batch)) for batch in batches)
+
+
+def _settings(job: Job) -> dict[str, str]:
+    """All that a stored tally depends on. A program's comments and layout are no part of it."""
+    recipe, least, greatest = job.recipe, job.rules[0], job.rules[-1]
+    programs = {program_for(rule, job.program) for rule in job.rules}
+    groups = (group for one in programs for group in relations_of(one, least.grid).written.values())
+    return {
+        "the command": "survey" if recipe.with_lifespans else "census",
+        "the rule": str(least) if least == greatest else f"{least} to {greatest}",
+        "clauses": "\n".join(sorted(str(clause) for group in groups for clause in group)),
+        "the seed": str(recipe.seed),
+        "the size": size_text(recipe.size),
+        "the density": repr(recipe.density),
+        "the limit of generations": str(recipe.generations),
+    }

@@ -1,0 +1,48 @@
+"""What some soups came to. Tallies add up to the same in any order."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+OUTCOMES = ("died", "settled", "exploded", "unsettled")
+"""Each soup has one. `settled` is with something left, and `unsettled` without exploding."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    outcomes: Mapping[str, int] = field(default_factory=dict)
+    objects: Mapping[str, int] = field(default_factory=dict)
+    """By apgcode."""
+    samples: Mapping[str, int] = field(default_factory=dict)
+    """For an apgcode or an outcome, the number of the first soup that has it."""
+    generations_lived: int = 0
+    lives_measured: int = 0
+
+    @property
+    def soups(self) -> int:
+        return sum(self.outcomes.values())
+
+    def __add__(self, other: "Tally") -> "Tally":
+        firsts = {key: min(at, self.samples.get(key, at)) for key, at in other.samples.items()}
+        return Tally(
+            _summed(self.outcomes, other.outcomes),
+            _summed(self.objects, other.objects),
+            {**self.samples, **firsts},
+            self.generations_lived + other.generations_lived,
+            self.lives_measured + other.lives_measured,
+        )
+
+    def written(self) -> str:
+        """As JSON, which is how it travels and is stored."""
+        return json.dumps(vars(self), sort_keys=True, separators=(",", ":"))
+
+    @staticmethod
+    def read(text: str) -> "Tally":
+        return Tally(**json.loads(text))
+
+
+def _summed(counts: Mapping[str, int], more: Mapping[str, int]) -> Mapping[str, int]:
+    total = Counter(counts)
+    total.update(more)
+    return total

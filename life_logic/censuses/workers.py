@@ -1,0 +1,76 @@
+"""Hands batches to workers, a few at a time, and takes each one's tally exactly once."""
+
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from importlib.metadata import version
+from itertools import islice
+from typing import Protocol
+
+from life_logic.censuses.recipe import Batch
+from life_logic.censuses.tally import Tally
+from life_logic.errors import LifeLogicError
+from life_logic.progress import heartbeat
+
+DISTRIBUTION = "life-logic"
+
+_BATCHES_A_WORKER = 2  # so that none waits for its next
+_SECONDS_OF_WAITING = 0.1
+_MOST_LOSSES = 3
+
+
+class Workers(Protocol):
+    def count(self) -> int:
+        """How many batches they can do at once, just now."""
+
+    def submit(self, batch: Batch) -> Future[str]:
+        """Have one of them call `work`."""
+
+    def is_a_loss(self, error: BaseException) -> bool:
+        """Whether this is what a batch ends in when its worker has gone."""
+
+
+def work(batch: str, our_version: str) -> str:
+    """What a worker runs. Only text goes to and fro."""
+    from life_logic.censuses.batch import tally_of
+
+    if (theirs := version(DISTRIBUTION)) != our_version:
+        raise another_version("A worker", theirs, our_version)
+    return tally_of(Batch.read(batch)).written()
+
+
+def another_version(who: str, theirs: str | None, ours: str) -> LifeLogicError:
+    has = f"life-logic {theirs}" if theirs else "no life-logic"
+    return LifeLogicError(
+        f"{who} has {has}, and this is {ours}. Install the same version there, and restart it."
+    )
+
+
+def tallies_from(workers: Workers, batches: Iterator[Batch]) -> Iterator[tuple[Batch, Tally]]:
+    """Each batch with its tally, as they are finished."""
+    under_way: dict[Future[str], tuple[Batch, int]] = {}
+    while True:
+        room = _BATCHES_A_WORKER * max(1, workers.count()) - len(under_way)
+        under_way |= {workers.submit(one): (one, 0) for one in islice(batches, max(0, room))}
+        if not under_way:
+            return
+        heartbeat()
+        finished, _ = wait(under_way, _SECONDS_OF_WAITING, FIRST_COMPLETED)
+        for future in finished:
+            batch, losses = under_way.pop(future)
+            try:
+                written = future.result()
+            except Exception as error:
+                if not workers.is_a_loss(error):
+                    raise
+                if losses == _MOST_LOSSES:
+                    raise _keeps_dying(batch) from None
+                under_way[workers.submit(batch)] = batch, losses + 1
+            else:
+                yield batch, Tally.read(written)
+
+
+def _keeps_dying(batch: Batch) -> LifeLogicError:
+    return LifeLogicError(
+        f"Workers keep dying on the batch from soup {batch.recipe.seed_of(batch.first)} of "
+        f"{batch.rule}, perhaps for lack of memory. Use fewer workers on a machine."
+    )
