@@ -133,7 +133,7 @@ class Race(Relay):
 
 def _growth(before: World, after: World, first: int) -> float:
     """0 for a steady population, 1 for a gun's, 2 for a breeder's."""
-    if before.generation == first or not 0 < before.population < after.population:
+    if before.generation <= first or not 0 < before.population < after.population:
         return 0.0
     longer = log(after.generation - first) - log(before.generation - first)
     larger = log(after.population) - log(before.population)
