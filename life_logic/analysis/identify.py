@@ -1,14 +1,19 @@
 """What kind of thing a pattern is."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from math import inf
+from typing import Any
 
+from life_logic import limits
 from life_logic.analysis.cycles import run_to_a_repeat
+from life_logic.analysis.growth import Growth, growth_in
+from life_logic.analysis.repeats import Repeat
+from life_logic.censuses.names import name_of
 from life_logic.driver import Engine
 from life_logic.language.program import Program
 from life_logic.transition.locality import locality
-from life_logic.world import Cell, World
+from life_logic.world import CUBE, Cell, World
 
 GENERATIONS = 10_000
 # Unless told how far to look, give up on a growing pattern at this cost, by the engine's estimate.
@@ -31,6 +36,20 @@ class Identity:
     generations_run: int
     population_settles_at: int | None = None
     """If unsettled: from when the population has been periodic, as when only gliders still fly."""
+    apgcode: str | None = None
+    """Of the whole of a periodic pattern, if it has two states and is the same on the plane."""
+    name: str | None = None
+    growth: Growth | None = None
+    """If unsettled: the steady growth that was seen."""
+
+    def as_json(self) -> dict[str, Any]:
+        """The last three fields are left out where they do not apply."""
+        fields = asdict(self)
+        if self.apgcode is None:
+            del fields["apgcode"], fields["name"]
+        if self.growth is None:
+            del fields["growth"]
+        return fields
 
 
 def identify(
@@ -56,8 +75,11 @@ def identify(
         cycle = populations[-repeat.period :]
         period, shift = (None, None) if repeat.extinct else (repeat.period, repeat.displacement)
         speed = speed_of(repeat.displacement, repeat.period, world.rule.grid)
+        span = min(cycle), max(cycle)
+        code = _apgcode(world, repeat, sum(cycle), engine, program)
+        name = name_of(code, world.rule.grid) if code else None
         return Identity(
-            repeat.kind, period, shift, speed, repeat.first, (min(cycle), max(cycle)), done
+            repeat.kind, period, shift, speed, repeat.first, span, done, None, code, name
         )
     calm = _periodic_from(populations)
     span = min(populations), max(populations)
@@ -70,7 +92,36 @@ def identify(
         span,
         done,
         None if calm is None else world.generation + calm,
+        growth=_growth(world, populations, engine, program),
     )
+
+
+def _can_have_codes(world: World) -> bool:
+    return world.rule.states == 2 and world.rule.grid != CUBE
+
+
+def _apgcode(
+    world: World, repeat: Repeat, cells: int, engine: Engine, program: Program | None
+) -> str | None:
+    """For a cycle with so many cells in all its phases."""
+    # On a finite board, what a pattern turns into may be the board's doing.
+    is_its_own = not world.board.finite or repeat.first == world.generation
+    if not (_can_have_codes(world) and is_its_own and 0 < cells <= limits.OBJECT_CELLS):
+        return None
+    from life_logic.analysis.naming import apgcode_in
+
+    return apgcode_in(world, repeat, engine, program)
+
+
+def _growth(
+    world: World, populations: list[int], engine: Engine, program: Program | None
+) -> Growth | None:
+    growth = None if world.board.finite else growth_in(populations, world.generation)
+    if growth is None or not _can_have_codes(world):
+        return growth
+    from life_logic.analysis.naming import with_objects
+
+    return with_objects(growth, world, populations, engine, program)
 
 
 def speed_of(displacement: Cell, period: int, grid: str) -> str | None:

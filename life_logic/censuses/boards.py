@@ -69,9 +69,13 @@ def _cycle_of(clusters: Clusters, frames: Iterable[list[PackedCells]]) -> Cycle:
     return Cycle(tuple(phases))
 
 
-def cycle_off_the_board(start: Moment, board: Board, law: Law, longest: int) -> Cycle | None:
+def cycle_off_the_board(
+    start: Moment, board: Board, law: Law, longest: int, most_cells: int = limits.CLUSTER_CELLS
+) -> Cycle | None:
     """What some cells do on the plane, if it is periodic and is what they do on this board."""
-    cycle = cycle_from(_cut_open(start, board) if board.traits.glued else start, law, longest)
+    cycle = cycle_from(
+        _cut_open(start, board) if board.traits.glued else start, law, longest, most_cells
+    )
     if cycle is None or not board.finite:
         return cycle
     if board.traits.glued:

@@ -17,6 +17,7 @@ from life_logic.censuses.law import Moment
 from life_logic.world.packed import WIDTH, Integers, PackedCells, key_of, position_of
 
 REACH = 2
+_BYTES_A_CELL = 16  # in an outline
 Marks = NDArray[np.bool_]
 
 
@@ -68,8 +69,12 @@ class Snapshot:
         places = key_of(cells.columns, cells.rows)
         places -= np.repeat(places[starts], np.diff(starts, append=len(places)))
         table = np.stack([places, self.values], axis=1)
-        written, ends = table.tobytes(), (np.append(starts, len(table)) * 16).tolist()
+        written, ends = table.tobytes(), (np.append(starts, len(table)) * _BYTES_A_CELL).tolist()
         return map(written.__getitem__, map(slice, ends, ends[1:]))
+
+
+def size_of(outline: bytes) -> int:
+    return len(outline) // _BYTES_A_CELL
 
 
 def moment_of(outline: bytes, memory: int) -> Moment:
@@ -83,24 +88,24 @@ def moment_of(outline: bytes, memory: int) -> Moment:
     )
 
 
-def clusters_of(envelope: PackedCells) -> Clusters:
+def clusters_of(envelope: PackedCells, reach: int = REACH) -> Clusters:
     """They are numbered from 0, in the reading order of their first cells."""
     batches = [(np.zeros(0, np.int64),) * 2, *envelope.coordinates()]
     columns, rows = map(np.concatenate, zip(*batches, strict=True))
-    firsts = _components(len(columns), *_near_pairs(key_of(columns, rows)))
+    firsts = _components(len(columns), *_near_pairs(key_of(columns, rows), reach))
     numbers = (np.cumsum(firsts == np.arange(len(firsts))) - 1)[firsts]
     return Clusters(columns, rows, numbers).only(np.argsort(numbers, kind="stable"))
 
 
-def _near_pairs(places: Integers) -> tuple[Integers, Integers]:
+def _near_pairs(places: Integers, reach: int) -> tuple[Integers, Integers]:
     """Enough pairs of cells within reach to connect each cluster. The places are sorted."""
     cells = np.arange(len(places))
-    beside = np.flatnonzero(np.diff(places) <= REACH)
+    beside = np.flatnonzero(np.diff(places) <= reach)
     ones, others = [beside], [beside + 1]
-    for down in range(1, REACH + 1):
+    for down in range(1, reach + 1):
         # Of the cells within reach in a lower row, any others are near the first or the last.
-        first = np.searchsorted(places, places + key_of(-REACH, down))
-        last = np.searchsorted(places, places + key_of(REACH, down), "right") - 1
+        first = np.searchsorted(places, places + key_of(-reach, down))
+        last = np.searchsorted(places, places + key_of(reach, down), "right") - 1
         for end, is_there in (first, first <= last), (last, first < last):
             ones.append(cells[is_there])
             others.append(end[is_there])

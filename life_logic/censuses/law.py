@@ -131,13 +131,15 @@ def shift_between(first: Sequence[Set[Cell]], second: Sequence[Set[Cell]]) -> Ce
     return (across, down) if fits else None
 
 
-def cycle_from(start: Moment, law: Law, longest: int) -> Cycle | None:
+def cycle_from(
+    start: Moment, law: Law, longest: int, most_cells: int = limits.CLUSTER_CELLS
+) -> Cycle | None:
     """What some cells do alone on the plane, if they come back within so many generations.
 
-    It is also None once the phases have more cells than an object may.
+    It is also None once the phases have too many cells in all.
     """
     phases, moment, cells = list[Shape](), start, len(start[0])
-    while len(phases) < longest and any(moment) and cells <= limits.OBJECT_CELLS:
+    while len(phases) < longest and any(moment) and cells <= most_cells:
         heartbeat()
         phases.append(moment[0])
         moment = law.after(moment)

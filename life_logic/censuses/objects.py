@@ -1,21 +1,24 @@
 """Objects, and their canonical apgcodes."""
 
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from life_logic import limits
-from life_logic.censuses.clusters import moment_of
-from life_logic.censuses.law import Cycle, Law, Moment, cycle_from, shortest
+from life_logic.censuses.clusters import moment_of, size_of
+from life_logic.censuses.law import Cycle, Law, Shape, cycle_from, moved, shortest
 from life_logic.censuses.separation import separated
 from life_logic.formats.apgcode import shapes_text
 from life_logic.progress import heartbeat
-from life_logic.world import bounding_box
+from life_logic.world.packed import Integers
 
 OVERSIZED = "ov_"
 """How a code starts if its object is too large for the shape to be written, as on Catagolue."""
 
-_PHASES_KEPT, _CLUSTERS_KEPT = 2**12, 2**14
-_LONGEST_OUTLINE_KEPT = 2**12
+_OBJECTS_KEPT, _CLUSTERS_KEPT = 2**12, 2**14
+_LARGEST_KEPT = 256  # cells
 
 
 class Contents(NamedTuple):
@@ -29,7 +32,7 @@ class Contents(NamedTuple):
 def contents_of(outline: bytes, law: Law, longest: int) -> Contents | None:
     """The objects in a cluster, if it comes back within so many generations."""
     # Most ash is the same few clusters, again and again.
-    find = _kept_contents if len(outline) <= _LONGEST_OUTLINE_KEPT else _contents
+    find = _kept_contents if size_of(outline) <= _LARGEST_KEPT else _contents
     return find(outline, law, longest)
 
 
@@ -47,12 +50,30 @@ _kept_contents = lru_cache(maxsize=_CLUSTERS_KEPT)(_contents)
 def apgcode_of(cycle: Cycle, law: Law) -> str:
     """The same in every phase and place, and in each orientation that the law cannot tell apart."""
     cycle = shortest(cycle, law.memory)
+    if sum(map(len, cycle.phases)) > _LARGEST_KEPT:
+        return _apgcode(cycle, law)
+    left, top = min(next(filter(None, cycle.phases)))
+    cornered = tuple(moved(phase, -left, -top) for phase in cycle.phases)
+    return _kept_apgcode(Cycle(cornered, cycle.displacement), law)
+
+
+def _apgcode(cycle: Cycle, law: Law) -> str:
     kind = kind_of(cycle.period, any(cycle.displacement), len(cycle.phases[0]))
-    boxes = filter(None, map(bounding_box, cycle.phases))
-    if max(max(box.width, box.height) for box in boxes) > limits.OBJECT_SIDE:
-        return OVERSIZED + kind
-    shapes = (_least_text(_cornered(cycle.moment(t, law.memory)), law) for t in range(cycle.period))
-    return f"x{kind}_{min(shapes, key=_rank)}"
+    turns, texts = [np.transpose(way) for way in law.symmetries], []
+    for generation in range(cycle.period):
+        heartbeat()
+        layers = list(map(_as_lines, cycle.moment(generation, law.memory)))
+        if np.ptp(np.concatenate(layers, axis=1), axis=1).max() >= limits.OBJECT_SIDE:
+            return OVERSIZED + kind
+        texts += [shapes_text([turn @ cells for cells in layers]) for turn in turns]
+    return f"x{kind}_{min(texts, key=lambda text: (len(text), text))}"
+
+
+_kept_apgcode = lru_cache(maxsize=_OBJECTS_KEPT)(_apgcode)
+
+
+def _as_lines(cells: Shape) -> Integers:
+    return np.fromiter(chain.from_iterable(cells), np.int64).reshape(-1, 2).T
 
 
 def kind_of(period: int, moves: bool, population: int) -> str:
@@ -60,19 +81,3 @@ def kind_of(period: int, moves: bool, population: int) -> str:
     if moves:
         return f"q{period}"
     return f"p{period}" if period > 1 else f"s{population}"
-
-
-def _cornered(moment: Moment) -> Moment:
-    left, top = min(next(filter(None, moment)))
-    return tuple(frozenset((x - left, y - top) for x, y in cells) for cells in moment)
-
-
-@lru_cache(maxsize=_PHASES_KEPT)
-def _least_text(moment: Moment, law: Law) -> str:
-    heartbeat()
-    images = ([list(map(way.image, cells)) for cells in moment] for way in law.symmetries)
-    return min(map(shapes_text, images), key=_rank)
-
-
-def _rank(text: str) -> tuple[int, str]:
-    return len(text), text

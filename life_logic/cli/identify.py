@@ -1,10 +1,10 @@
 """life-logic identify"""
 
 import json
-from dataclasses import asdict
 
 import click
 
+from life_logic.analysis.growth import Growth
 from life_logic.analysis.identify import GENERATIONS, Identity
 from life_logic.api.running import identify
 from life_logic.cli.options import (
@@ -14,7 +14,8 @@ from life_logic.cli.options import (
     engine_options,
     format_option,
 )
-from life_logic.cli.terminal import generations_bar, show
+from life_logic.cli.terminal import generations_bar, notify, show
+from life_logic.wording import counted, in_a_list
 from life_logic.world import World
 
 
@@ -32,11 +33,16 @@ def command(
     max_memory: float,
     common: CommonOptions,
 ) -> None:
-    """Tell what PATTERN settles into: kind, period and speed."""
+    """Tell what PATTERN settles into: kind, period, speed and apgcode, or its steady growth."""
     world = common.world(pattern)
     with generations_bar(count or GENERATIONS):
         found = identify(world, count, program=common.program, engine=engine, max_memory=max_memory)
-    show(json.dumps(asdict(found)) if form == "json" else _described(found, world, common))
+    if form == "json":
+        show(json.dumps(found.as_json()))
+        return
+    show(_described(found, world, common))
+    if found.apgcode:
+        notify(f"Its apgcode is {found.apgcode}" + (f" ({found.name})." if found.name else "."))
 
 
 def _described(found: Identity, world: World, common: CommonOptions) -> str:
@@ -53,6 +59,23 @@ def _described(found: Identity, world: World, common: CommonOptions) -> str:
         "Population": (f"{least:,}" if least == most else f"{least:,} to {most:,}")
         + ("" if calm is None else f", periodic since generation {calm:,}"),
         "Settles at": None if found.settles_at is None else f"generation {found.settles_at:,}",
+        "Growth": _growth_text(found.growth) if found.growth else None,
+        "Evidence": f"{found.growth.evidence}: steady since generation {found.growth.since:,}"
+        if found.growth
+        else None,
         "Under": f"{common.program.source if common.program else world.rule}, {world.board}",
     }
     return "\n".join(f"{label:<14}{value}" for label, value in facts.items() if value is not None)
+
+
+def _growth_text(growth: Growth) -> str:
+    gain = counted(growth.cells, "cell")
+    if growth.objects:
+        made = [
+            f"{one.count:,} {one.name} ({one.apgcode})"
+            if one.name
+            else f"{one.count:,} {one.apgcode}"
+            for one in growth.objects
+        ]
+        gain = f"{in_a_list(made)}, {gain}"
+    return f"period {growth.period:,}; each period adds {gain}"

@@ -8,11 +8,16 @@ generation remembered.
 
 import re
 from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache
 from string import ascii_lowercase, digits
+from typing import TYPE_CHECKING
 
 from life_logic import limits
 from life_logic.formats.pattern import Pattern, Source, collected
 from life_logic.world import About, Cell
+
+if TYPE_CHECKING:
+    from life_logic.world.packed import Integers
 
 _DIGITS = digits + ascii_lowercase
 _STRIP_ROWS = 5
@@ -24,33 +29,35 @@ _PREFIX = re.compile(r"x([spq])([0-9]{1,30})(?=_)")
 _TOKEN = re.compile(r"y[0-9a-z]|.", re.DOTALL)
 
 
-def shapes_text(layers: Sequence[Sequence[Cell]]) -> str:
-    """What follows the prefix, for some sets of cells that share one top-left corner."""
-    left = min(column for cells in layers for column, _ in cells)
-    top = min(row for cells in layers for _, row in cells)
-    return "_".join(_shape_text(cells, left, top) for cells in layers)
+def shapes_text(layers: "Sequence[Integers]") -> str:
+    """What follows the prefix, for sets of cells that share one top-left corner.
+
+    Each is a line of columns and a line of rows.
+    """
+    import numpy as np  # reading a code needs none
+
+    corner = np.concatenate(layers, axis=1).min(axis=1, keepdims=True)
+    return "_".join(_shape_text(cells - corner) if cells.size else "0" for cells in layers)
 
 
-def _shape_text(cells: Sequence[Cell], left: int, top: int) -> str:
-    columns: dict[tuple[int, int], int] = {}
-    for column, row in cells:
-        strip, line = divmod(row - top, _STRIP_ROWS)
-        place = strip, column - left
-        columns[place] = columns.get(place, 0) | 1 << line
-    text, at_strip, at_column = [], 0, 0
-    for (strip, column), bits in sorted(columns.items()):
-        if strip > at_strip:
-            text.append("z" * (strip - at_strip))
-            at_strip, at_column = strip, 0
-        text.append(_gap_text(column - at_column) + _DIGITS[bits])
-        at_column = column + 1
-    return "".join(text) or "0"
+def _shape_text(cells: "Integers") -> str:
+    import numpy as np
+
+    width, (strips, lines) = cells[0].max() + 1, np.divmod(cells[1], _STRIP_ROWS)
+    places, place_of = np.unique(strips * width + cells[0], return_inverse=True)
+    bits = np.bincount(place_of, 1 << lines).astype(int)
+    strips, columns = np.divmod(places, width)
+    new_strips = np.diff(strips, prepend=0)
+    gaps = np.where(new_strips, columns, np.diff(columns, prepend=-1) - 1)
+    return "".join(map(_column_text, new_strips.tolist(), gaps.tolist(), bits.tolist()))
 
 
-def _gap_text(width: int) -> str:
-    longest, rest = divmod(width, _LONGEST_GAP)
+@lru_cache(maxsize=2**14)
+def _column_text(new_strips: int, gap: int, bits: int) -> str:
+    """A column with life, and the way to it from the last one."""
+    longest, rest = divmod(gap, _LONGEST_GAP)
     last = _SHORT_GAPS[rest] if rest < len(_SHORT_GAPS) else f"y{_DIGITS[rest - len(_SHORT_GAPS)]}"
-    return "yz" * longest + last
+    return "z" * new_strips + "yz" * longest + last + _DIGITS[bits]
 
 
 def read(source: Source) -> Pattern:

@@ -81,6 +81,8 @@ SOUND_CALLS = {
     ll.run: {"world": GLIDER},
     ll.advance: {"world": GLIDER},
     ll.identify: {"world": GLIDER, "generations": 1},
+    ll.census: {"soups": 1, "generations": 1},
+    ll.survey: {"min_rule": "Life", "max_rule": "Life", "soups": 1, "generations": 1},
     ll.save: {"world": GLIDER, "path": "saved.json"},
     ll.dumps: {"world": GLIDER},
     ll.query: {"world": GLIDER, "question": "alive(C)"},

@@ -64,7 +64,7 @@ def test_patterns(cli):
 
 def test_identify(cli):
     printed = cli("identify", "glider", *ON_TORUS, "--format", "json").stdout
-    assert json.loads(printed) == as_json(asdict(ll.identify(TORUS)))
+    assert json.loads(printed) | {"growth": None} == as_json(asdict(ll.identify(TORUS)))
 
 
 def test_query(cli):

@@ -1,0 +1,108 @@
+"""The apgcodes that `identify` gives: of a periodic pattern, and of what a growing one makes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from life_logic import limits
+from life_logic.analysis.growth import Growth, Made, least_gain
+from life_logic.analysis.repeats import Repeat
+from life_logic.censuses.boards import cycle_off_the_board
+from life_logic.censuses.clusters import REACH, clusters_of, size_of
+from life_logic.censuses.law import Law, law_for, law_of
+from life_logic.censuses.names import name_of
+from life_logic.censuses.objects import OVERSIZED, apgcode_of, contents_of
+from life_logic.censuses.tray import tray_of
+from life_logic.datalog.rulebook import program_for
+from life_logic.driver import Engine
+from life_logic.errors import LimitError, NotLocalError
+from life_logic.language.program import Program
+from life_logic.transition.cache import transition_of
+from life_logic.transition.memory import memory_of
+from life_logic.transition.usable import transition_on
+from life_logic.world import World
+from life_logic.world.planes import past_of
+
+_WINDOW = 4  # generations in which the pieces of a common object show that they belong together
+_LONGEST_PERIOD_MADE, _MOST_CELLS_MADE = 120, 500  # of one cluster
+_MULTIPLES_TRIED = 4
+
+
+def apgcode_in(start: World, repeat: Repeat, engine: Engine, program: Program | None) -> str | None:
+    """The code of a two-state world's cycle, if that is an object of the plane within limits."""
+    board, rule = start.board, start.rule
+    try:
+        if board.finite:
+            transition, board = transition_on(board, rule, program)
+        else:
+            transition = transition_of(program_for(rule, program), rule)
+    except (NotLocalError, LimitError):
+        return None
+    if board.traits.twisted or transition.births_from_nothing or transition.states > 2:
+        return None
+    law = law_of(transition, memory_of(program, rule))
+    world = engine.advance(start, repeat.first - start.generation)
+    layers = [world.cells, *past_of(world), *[frozenset()] * law.memory][: law.memory + 1]
+    most = limits.OBJECT_CELLS
+    cycle = cycle_off_the_board(tuple(map(frozenset, layers)), board, law, most, most)
+    code = None if cycle is None else apgcode_of(cycle, law)
+    return None if code is None or code.startswith(OVERSIZED) else code
+
+
+def with_objects(
+    growth: Growth,
+    start: World,
+    populations: Sequence[int],
+    engine: Engine,
+    program: Program | None,
+) -> Growth:
+    """The growth with what it makes, and with the period of its maker.
+
+    That can differ from the period of the population: a gun that fires two ways in turn takes
+    twice as long, and one whose ships breathe in another rhythm takes less.
+    """
+    try:
+        law = law_for(start.rule, program)
+    except (NotLocalError, LimitError):
+        return growth
+    divisors = (period for period in range(1, growth.period) if growth.period % period == 0)
+    periods = [period for period in divisors if least_gain(populations, period) > 0]
+    periods += [growth.period * times for times in range(1, _MULTIPLES_TRIED + 1)]
+    world = engine.advance(start, growth.since + growth.period - start.generation)
+    with suppress(LimitError):
+        first, before = world.generation, _outlines(world, engine, law)
+        for period in periods:
+            if period >= len(populations):
+                break
+            world = engine.advance(world, first + period - world.generation)
+            tries = map(partial(_made, law=law), before, _outlines(world, engine, law))
+            if made := next(filter(None, tries), None):
+                objects = (Made(code, name_of(code, law.grid), count) for code, count in made)
+                cells = least_gain(populations, period)
+                return replace(growth, period=period, cells=cells, objects=tuple(objects))
+    return growth
+
+
+def _outlines(world: World, engine: Engine, law: Law) -> list[Counter[bytes]]:
+    """Its clusters; and cut finer, since a puffer's close trail is one cluster with the puffer."""
+    tray = tray_of(world, _WINDOW, law.memory)
+    envelope = tray.envelope(engine, _WINDOW)
+    cuts = (clusters_of(envelope, reach) for reach in (REACH, 1))
+    return [Counter(clusters.among(tray.planes).outlines()) for clusters in cuts]
+
+
+def _made(before: Counter[bytes], after: Counter[bytes], law: Law) -> list[tuple[str, int]]:
+    """The objects gained, the commonest first; none unless all else is just as it was."""
+    if any(size_of(outline) > _MOST_CELLS_MADE for outline in before.keys() ^ after.keys()):
+        return []
+    gained, lost = Counter[str](), Counter[str]()
+    for codes, outlines in (gained, after - before), (lost, before - after):
+        for outline, count in outlines.items():
+            contents = contents_of(outline, law, _LONGEST_PERIOD_MADE)
+            if contents is None:
+                return []
+            codes.update(contents.apgcodes * count)
+    net = [] if lost - gained else (gained - lost).items()
+    return sorted(net, key=lambda item: (-item[1], item[0]))
