@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 
 from life_logic import limits
 
-_CELLS_IN_A_BATCH = 500 * 16 * 16
+_CELLS_IN_A_BATCH = 1_000 * 16 * 16
 _MOST_IN_A_BATCH = 2_000
+_BATCHES_WANTED, _SMALLEST_SHARE = 16, 4
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,14 @@ class Recipe:
     def area(self) -> int:
         return self.size[0] * self.size[1]
 
-    @property
-    def batch_size(self) -> int:
-        """Enough soups to share the overheads, and few enough to fit on the plane."""
+    def batch_size(self, soups: int) -> int:
+        """Enough to share the overheads, and few enough to fit on the plane.
+
+        A small census has smaller batches, so that there are some for each worker.
+        """
         fitting = limits.CENSUS_SPAN // (self.generations + limits.SOUP_SIDE)
-        return max(1, min(_CELLS_IN_A_BATCH // self.area, _MOST_IN_A_BATCH, fitting))
+        best = min(_CELLS_IN_A_BATCH // self.area, _MOST_IN_A_BATCH, fitting)
+        return max(1, best // _SMALLEST_SHARE, min(best, -(-soups // _BATCHES_WANTED)))
 
     def seed_of(self, number: int) -> int:
         """The seed with which `run --random` makes a soup. No two censuses' seeds share one."""

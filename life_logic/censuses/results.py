@@ -175,7 +175,8 @@ def summary_of(census: Census) -> list[str]:
         f"{recipe.density:g}, seed {recipe.seed}, under {under(census)}."
     ]
     if calm := census.soups - census.unsettled:
-        lines.append(f"{calm:,} settled, into {found}: {objects / calm:.2f} a soup.")
+        died = f" Of those, {census.died:,} died out." if census.died else ""
+        lines.append(f"{calm:,} settled, into {found}: {objects / calm:.2f} a soup.{died}")
     ends = {
         "exploded": "exploded",
         "unsettled": f"had not settled after {counted(recipe.generations, 'generation')}",

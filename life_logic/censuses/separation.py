@@ -8,6 +8,7 @@ So a pulsar's pieces are one object, and two blocks side by side are two.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from life_logic.censuses.law import Cycle, Law
@@ -22,7 +23,7 @@ Group = frozenset[int]
 """Some pieces, by number."""
 
 _Numbers = dict[Cell, int]
-_Site = tuple[list[tuple[int, int]], int | None]
+_Site = tuple[dict[int, int], int | None]
 """A cell in one generation: the bit and number of each live cell that it sees, and its own next."""
 
 _MOST_PIECES_TRIED = 12
@@ -46,18 +47,17 @@ class _Contact(NamedTuple):
 class _Unions:
     """Numbers in sets that can be joined. A set is known by one of its members."""
 
-    def __init__(self) -> None:
-        self._above: dict[int, int] = {}
-
-    def set_of(self, number: int) -> int:
-        while (above := self._above.get(number, number)) != number:
-            self._above[number] = self._above.get(above, above)  # which keeps the chains short
-            number = above
-        return number
+    def __init__(self, numbers: Iterable[int]) -> None:
+        self.members = {number: [number] for number in numbers}
+        self.set_of = {number: number for number in self.members}
 
     def join(self, numbers: Iterable[int]) -> None:
-        first, *others = sorted(set(map(self.set_of, numbers)))
-        self._above.update(dict.fromkeys(others, first))
+        sets = {self.set_of[number] for number in numbers}
+        if len(sets) > 1:
+            *others, largest = sorted(sets, key=lambda one: len(self.members[one]))
+            for number in chain.from_iterable(map(self.members.pop, others)):
+                self.members[largest].append(number)
+                self.set_of[number] = largest
 
 
 def _unwrapped(column: int, row: int) -> Cell:
@@ -67,20 +67,22 @@ def _unwrapped(column: int, row: int) -> Cell:
 def separated(cycle: Cycle, law: Law, wrap: Wrap = _unwrapped) -> list[Cycle]:
     """The objects, each of which does alone just what it does among the others."""
     numbers = _numbered(cycle)
-    pieces, dead_sites = _Unions(), []
+    pieces, dead_sites = _Unions(range(sum(map(len, numbers)))), []
     for seen, own in _sites(cycle, numbers, law, wrap):
         if own is not None:
-            pieces.join([own, *(number for _, number in seen)])
+            pieces.join([own, *seen.values()])
         elif len(seen) > 1:
             dead_sites.append(seen)
-    steps = steps_of(law.grid).values()
+    steps = [(0, 0), *steps_of(law.grid).values()]
     for phase in numbers:
         for (column, row), number in phase.items():
-            pieces.join(phase.get(wrap(column + x, row + y), number) for x, y in [(0, 0), *steps])
+            pieces.join([phase.get(wrap(column + x, row + y), number) for x, y in steps])
+    if len(pieces.members) == 1:
+        return [cycle]
 
-    piece_of = {number: pieces.set_of(number) for phase in numbers for number in phase.values()}
-    contacts = {_contact(seen, piece_of) for seen in dead_sites}
-    groups = _groups(set(piece_of.values()), [one for one in contacts if len(one.views) > 1], law)
+    piece_of = pieces.set_of
+    shared = (seen for seen in dead_sites if len({piece_of[n] for n in seen.values()}) > 1)
+    groups = _groups(list(pieces.members), list({_contact(s, piece_of) for s in shared}), law)
 
     objects: list[list[set[Cell]]] = [[set() for _ in numbers] for _ in groups]
     object_of = {piece: one for one, group in zip(objects, groups, strict=True) for piece in group}
@@ -110,29 +112,26 @@ def _sites(cycle: Cycle, numbers: list[_Numbers], law: Law, wrap: Wrap) -> Itera
 
     for generation in range(cycle.period):
         heartbeat()
-        seen_from = defaultdict(list)
+        seen_from: dict[Cell, dict[int, int]] = defaultdict(dict)
         for bit, across, down, ago in law.sights:
             for (column, row), number in numbers_at(generation - ago).items():
-                seen_from[wrap(column - across, row - down)].append((bit, number))
+                seen_from[wrap(column - across, row - down)][bit] = number
         following = numbers_at(generation + 1)
         yield from ((seen, following.get(cell)) for cell, seen in seen_from.items())
 
 
-def _contact(seen: list[tuple[int, int]], piece_of: dict[int, int]) -> _Contact:
+def _contact(seen: dict[int, int], piece_of: dict[int, int]) -> _Contact:
     views: dict[int, int] = defaultdict(int)
-    for bit, number in seen:
+    for bit, number in seen.items():
         views[piece_of[number]] |= bit
     return _Contact(frozenset(views.items()))
 
 
-def _groups(pieces: set[int], contacts: list[_Contact], law: Law) -> list[Group]:
+def _groups(pieces: list[int], contacts: list[_Contact], law: Law) -> list[Group]:
     """Joins the pieces round each cell that a group would upset alone, until there is none."""
-    unions = _Unions()
+    unions = _Unions(pieces)
     while True:
-        members = defaultdict(list)
-        for piece in sorted(pieces):
-            members[unions.set_of(piece)].append(piece)
-        groups = list(map(frozenset, members.values()))
+        groups = list(map(frozenset, unions.members.values()))
         group_of = {piece: group for group in groups for piece in group}
         upset = []
         for contact in contacts:

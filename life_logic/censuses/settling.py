@@ -5,7 +5,7 @@ What is done to a pattern depends on its own past alone, so its fate is the same
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -21,7 +21,7 @@ STRIDE = 120
 """Generations from one look at the populations to the next. Most periods divide it."""
 
 _WINDOWS = {4: 1, 60: 4, limits.CENSUS_PERIOD: 16}
-"""How long a certificate watches, with the number of steady looks that makes it worth the cost."""
+"""How long a certificate watches, with how many looks must repeat as many before them."""
 
 _MOST_TILES = 30_000
 
@@ -53,14 +53,17 @@ class _Company(NamedTuple):
     runs: list[Run]
     tray: Tray
 
-    def only(self, runs: list[Run]) -> "_Company":
-        if len(runs) == len(self.runs):
-            return self
-        return _Company(runs, self.tray.only(slots_of(runs)))
+    def parts(self, *choices: list[Run]) -> list["_Company"]:
+        """A company for each choice of its runs that has any."""
+        return [
+            self if len(runs) == len(self.runs) else _Company(runs, self.tray.only(slots_of(runs)))
+            for runs in choices
+            if runs
+        ]
 
     def halves(self) -> list["_Company"]:
         middle = len(self.runs) // 2
-        return [self.only(self.runs[:middle]), self.only(self.runs[middle:])]
+        return self.parts(self.runs[:middle], self.runs[middle:])
 
 
 def slots_of(runs: Sequence[Run]) -> list[int]:
@@ -73,16 +76,13 @@ def settled(tray: Tray, count: int, engine: Engine, law: Law, patience: Patience
     waiting = [_Company(runs, tray)]
     while waiting:
         # A certificate has large overheads, so the calm runs are set aside and get theirs together.
-        company, calm = waiting.pop(), list[_Company]()
-        while company.runs:
-            calmed, company, *for_later = _after_a_stride(company, engine, patience)
-            calm.append(calmed)
-            waiting += for_later
-            if sum(one.tray.tiles for one in calm) > _MOST_TILES:
-                waiting.append(company)
-                break
+        calm: list[_Company] = []
+        while waiting and sum(company.tray.tiles for company in calm) <= _MOST_TILES:
+            calmed, restless = _after_a_stride(waiting.pop(), engine, patience)
+            calm += calmed
+            waiting += restless
         if calm:
-            waiting.append(_after_certificates(_together(calm), engine, law, patience))
+            waiting += _after_certificates(_together(calm), engine, law, patience)
     return runs
 
 
@@ -91,21 +91,23 @@ def _together(companies: list[_Company]) -> _Company:
     return _Company([run for company in companies for run in company.runs], first.beside(*others))
 
 
-def _after_a_stride(company: _Company, engine: Engine, patience: Patience) -> list[_Company]:
-    """The runs that look calm, then those that go on: in two parts, if they take much room."""
-    runs, nobody = company.runs, company.only([])
+def _after_a_stride(
+    company: _Company, engine: Engine, patience: Patience
+) -> tuple[list[_Company], list[_Company]]:
+    """The runs that look calm, and those that go on. A company may have to split up instead."""
+    runs = company.runs
     if len(runs) > 1 and company.tray.tiles > _MOST_TILES:
-        return [nobody, *company.halves()]
-    # Only a last stride can be shorter, and the runs that are due for one take it together.
-    stride = min(STRIDE, patience.generations - runs[0].age)
-    due = [run for run in runs if min(STRIDE, patience.generations - run.age) == stride]
-    if len(due) < len(runs):
-        slots = set(slots_of(due))
-        return [nobody, company.only(due), company.only([r for r in runs if r.slot not in slots])]
+        return [], company.halves()
+    by_stride = defaultdict(list)  # a last stride may be shorter
+    for run in runs:
+        by_stride[min(STRIDE, patience.generations - run.age)].append(run)
+    if len(by_stride) > 1:
+        return [], company.parts(*by_stride.values())
+    [stride] = by_stride
     try:
         company = _Company(runs, company.tray.advanced(engine, stride))
     except LimitError:
-        return [nobody, *_outgrown(company)]
+        return [], _outgrown(company)
 
     calm, restless = [], []
     for run, population in zip(runs, company.tray.populations(slots_of(runs)), strict=True):
@@ -113,14 +115,14 @@ def _after_a_stride(company: _Company, engine: Engine, patience: Patience) -> li
         run.populations.append(population)
         if population > patience.population:
             run.outcome = "exploded"
-        elif next(_windows_due(run, patience), None):
+        elif _widest_window_due(run, patience):
             calm.append(run)
         elif run.age == patience.generations:
             run.outcome = "unsettled"
         else:
             restless.append(run)
     report_generations(runs[0].age)
-    return [company.only(calm), company.only(restless)]
+    return company.parts(calm), company.parts(restless)
 
 
 def _outgrown(company: _Company) -> list[_Company]:
@@ -128,23 +130,22 @@ def _outgrown(company: _Company) -> list[_Company]:
     if len(company.runs) > 1:
         return company.halves()
     company.runs[0].outcome = "exploded"
-    return [company.only([])]
+    return []
 
 
-def _windows_due(run: Run, patience: Patience) -> Iterator[int]:
-    """The certificates that are worth trying now, the cheapest first."""
-    counts, is_last = run.populations, run.age == patience.generations
+def _widest_window_due(run: Run, patience: Patience) -> int:
+    """That of the dearest certificate that is worth trying now, or 0."""
+    counts, widest = run.populations, 0
+    if run.age == patience.generations:
+        return min(_WINDOWS) if _is_growing(counts) else max(_WINDOWS)
     for window, looks in _WINDOWS.items():
-        recent, before = counts[-looks:], counts[-2 * looks : -looks]
-        if is_last:
-            yield from [] if looks > 1 and _is_growing(counts) else [window]
-            continue
-        if len(before) < looks:
-            return
-        is_steady = (min(recent), max(recent)) == (min(before), max(before)) or not counts[-1]
+        if len(counts) < 2 * looks:
+            break
+        is_steady = set(counts[-looks:]) == set(counts[-2 * looks : -looks])
         has_waited = looks == 1 or run.age >= 2 * run.failed_at.get(window, 0)
         if is_steady and has_waited:
-            yield window
+            widest = window
+    return widest if counts[-1] else max(widest, min(_WINDOWS))
 
 
 def _is_growing(counts: list[int]) -> bool:
@@ -153,23 +154,22 @@ def _is_growing(counts: list[int]) -> bool:
     return middle > looks and min(counts[-looks:]) > max(counts[middle - looks : middle])
 
 
-def _after_certificates(calm: _Company, engine: Engine, law: Law, patience: Patience) -> _Company:
-    """The runs that have to go on after all."""
-    due = defaultdict(list)
-    for run in calm.runs:
-        for window in _windows_due(run, patience):
-            due[window].append(run)
-    for window in sorted(due):
-        _certify(calm.only([r for r in due[window] if r.outcome == "running"]), window, engine, law)
+def _after_certificates(
+    calm: _Company, engine: Engine, law: Law, patience: Patience
+) -> list[_Company]:
+    """The runs that have to go on after all. Each tries the cheaper windows first."""
+    widest = {run.slot: _widest_window_due(run, patience) for run in calm.runs}
+    for window in _WINDOWS:
+        due = [run for run in calm.runs if run.outcome == "running" and window <= widest[run.slot]]
+        for company in calm.parts(due):
+            _certify(company, window, engine, law)
     for run in calm.runs:
         if run.outcome == "running" and run.age == patience.generations:
             run.outcome = "unsettled"
-    return calm.only([run for run in calm.runs if run.outcome == "running"])
+    return calm.parts([run for run in calm.runs if run.outcome == "running"])
 
 
 def _certify(company: _Company, window: int, engine: Engine, law: Law) -> None:
-    if not company.runs:
-        return
     try:
         ash = certified(company.tray, slots_of(company.runs), window, engine, law)
     except LimitError:

@@ -70,7 +70,10 @@ def _tallies(job: Job, store: Store | None, stack: ExitStack) -> Iterator[tuple[
 
 
 def _batches(job: Job, rule: Rule, soups: range) -> Iterator[Batch]:
-    program, size = program_for(rule, job.program), job.recipe.batch_size
+    program, size = (
+        program_for(rule, job.program),
+        job.recipe.batch_size(job.soups * len(job.rules)),
+    )
     for first in soups[::size]:
         count = min(size, soups.stop - first)
         yield Batch(str(rule), program.text, program.source, job.recipe, first, count)
