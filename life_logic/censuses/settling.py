@@ -137,7 +137,7 @@ def _widest_window_due(run: Run, patience: Patience) -> int:
     """That of the dearest certificate that is worth trying now, or 0."""
     counts, widest = run.populations, 0
     if run.age == patience.generations:
-        return min(_WINDOWS) if _is_growing(counts) else max(_WINDOWS)
+        return _last_window(counts)
     for window, looks in _WINDOWS.items():
         if len(counts) < 2 * looks:
             break
@@ -148,10 +148,14 @@ def _widest_window_due(run: Run, patience: Patience) -> int:
     return widest if counts[-1] else max(widest, min(_WINDOWS))
 
 
-def _is_growing(counts: list[int]) -> bool:
-    """Whether the latest of many populations are all above those of half the time ago."""
-    looks, middle = max(_WINDOWS.values()), len(counts) // 2
-    return middle > looks and min(counts[-looks:]) > max(counts[middle - looks : middle])
+def _last_window(counts: list[int]) -> int:
+    """A last chance needs no steady population. But it should cost less than the run did."""
+    narrow, middling, wide = _WINDOWS
+    looks, middle = _WINDOWS[wide], len(counts) // 2
+    if middle < looks:
+        return middling
+    is_growing = min(counts[-looks:]) > max(counts[middle - looks : middle])
+    return narrow if is_growing else wide
 
 
 def _after_certificates(
