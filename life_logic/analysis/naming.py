@@ -14,7 +14,7 @@ from life_logic.censuses.clusters import REACH, clusters_of, size_of
 from life_logic.censuses.law import Law, law_for, law_of
 from life_logic.censuses.names import name_of
 from life_logic.censuses.objects import OVERSIZED, apgcode_of, contents_of
-from life_logic.censuses.tray import tray_of
+from life_logic.censuses.tray import envelope_of, tray_of
 from life_logic.datalog.rulebook import program_for
 from life_logic.driver import Engine
 from life_logic.errors import LimitError, NotLocalError
@@ -88,7 +88,7 @@ def with_objects(
 def _outlines(world: World, engine: Engine, law: Law) -> list[Counter[bytes]]:
     """Its clusters; and cut finer, since a puffer's close trail is one cluster with the puffer."""
     tray = tray_of(world, _WINDOW, law.memory)
-    envelope = tray.envelope(engine, _WINDOW)
+    envelope = envelope_of(tray.frames(engine, _WINDOW))
     cuts = (clusters_of(envelope, reach) for reach in (REACH, 1))
     return [Counter(clusters.among(tray.planes).outlines()) for clusters in cuts]
 

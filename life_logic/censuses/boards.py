@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from life_logic import limits
-from life_logic.censuses.certificate import ash_of, motion_of
-from life_logic.censuses.clusters import REACH, Clusters, clusters_of
+from life_logic.censuses.certificate import ash_of, watched
+from life_logic.censuses.clusters import REACH, Clusters
 from life_logic.censuses.law import Cycle, Law, Moment, Shape, cycle_from
 from life_logic.censuses.objects import apgcode_of
 from life_logic.censuses.separation import separated
@@ -32,14 +32,12 @@ def objects_on_board(
     The board is the world's as its program sees it, and has no twist.
     """
     tray = Tray(world, pitch_for(board.rows, 0), law.memory)
-    clusters = clusters_of(tray.envelope(engine, period))
+    clusters, _, motion = watched(tray, period, engine)
     indents = np.array([board.indent(row) for row in range(board.rows + 1)])
     columns, rows = clusters.columns - indents[clusters.rows], clusters.rows
     gaps = np.min([columns - 1, rows - 1, board.columns - columns, board.rows - rows], axis=0)
     is_near_the_rim = np.isin(clusters.numbers, clusters.numbers[gaps < REACH])
 
-    start = clusters.among(tray.planes)
-    motion = motion_of(clusters, start, tray.frames(engine, period))
     inland = clusters.only(~is_near_the_rim).among(tray.planes)
     codes: list[str | None] = [code for one in ash_of(inland, motion, law) for code in one.apgcodes]
 

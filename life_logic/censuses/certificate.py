@@ -5,7 +5,7 @@ ever come near another. Then nothing new can happen, however long it runs.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from life_logic.censuses.clusters import (
 )
 from life_logic.censuses.law import Law
 from life_logic.censuses.objects import OVERSIZED, Contents, contents_of, kind_of
-from life_logic.censuses.tray import Tray
+from life_logic.censuses.tray import Tray, envelope_of
 from life_logic.driver import Engine
 from life_logic.progress import heartbeat
 from life_logic.world.packed import Integers, PackedCells
@@ -28,6 +28,7 @@ Ash = list[Contents]
 """All that a pattern has settled into, cluster by cluster."""
 
 _PAIRS_AT_ONCE = 2**18
+_MOST_FRAMES_KEPT = 4  # more are made twice, which takes less memory
 
 
 class Motion(NamedTuple):
@@ -43,9 +44,7 @@ def certified(
     tray: Tray, slots: Sequence[int], window: int, engine: Engine, law: Law
 ) -> dict[int, Ash]:
     """The ash in each slot that is shown to have settled, by watching for so many generations."""
-    clusters = clusters_of(tray.envelope(engine, window))
-    start = clusters.among(tray.planes)
-    motion = motion_of(clusters, start, tray.frames(engine, window))
+    clusters, start, motion = watched(tray, window, engine)
     slot_of = tray.slot_of(clusters.rows[clusters.starts])
 
     is_doubtful = np.zeros(max(slots) + 1, np.bool_)
@@ -64,6 +63,16 @@ def certified(
     return ash
 
 
+def watched(tray: Tray, window: int, engine: Engine) -> tuple[Clusters, Snapshot, Motion]:
+    """The clusters of so many generations, their cells now, and when and where each comes back."""
+    frames, again = tray.frames(engine, window), tray.frames(engine, window)
+    if window <= _MOST_FRAMES_KEPT:
+        frames, again = tee(frames)
+    clusters = clusters_of(envelope_of(frames))
+    start = clusters.among(tray.planes)
+    return clusters, start, _motion(clusters, start, again)
+
+
 def ash_of(start: Snapshot, motion: Motion, law: Law) -> Ash:
     """The contents of some clusters that are known to come back."""
     numbers = start.cells.numbers[start.cells.starts]
@@ -78,8 +87,8 @@ def ash_of(start: Snapshot, motion: Motion, law: Law) -> Ash:
     return ash
 
 
-def motion_of(clusters: Clusters, start: Snapshot, frames: Iterator[list[PackedCells]]) -> Motion:
-    """When and where each cluster first comes back. The first frame is that of the start."""
+def _motion(clusters: Clusters, start: Snapshot, frames: Iterator[list[PackedCells]]) -> Motion:
+    """The first frame is that of the start."""
     count = len(clusters.starts)
     periods, shifts = np.zeros(count, np.int64), np.zeros((2, count), np.int64)
     for period, frame in enumerate(islice(frames, 1, None), start=1):

@@ -15,7 +15,7 @@ from life_logic.censuses.tray import Tray
 from life_logic.driver import Engine
 from life_logic.world.packed import Integers
 
-_WATCHED = 3 * STRIDE  # a look or two can agree by chance
+_WATCHED = 2 * STRIDE  # the next look can agree by chance
 
 
 def lifespans(start: Tray, runs: Sequence[Run], engine: Engine) -> list[int]:

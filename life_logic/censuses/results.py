@@ -175,8 +175,8 @@ def summary_of(census: Census) -> list[str]:
         f"{recipe.density:g}, seed {recipe.seed}, under {under(census)}."
     ]
     if calm := census.soups - census.unsettled:
-        died = f" Of those, {census.died:,} died out." if census.died else ""
-        lines.append(f"{calm:,} settled, into {found}: {objects / calm:.2f} a soup.{died}")
+        died = f" ({census.died:,} by dying out)" if census.died else ""
+        lines.append(f"{calm:,} settled{died}, into {found}: {objects / calm:.2f} a soup.")
     ends = {
         "exploded": "exploded",
         "unsettled": f"had not settled after {counted(recipe.generations, 'generation')}",

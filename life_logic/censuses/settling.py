@@ -17,7 +17,7 @@ from life_logic.driver import Engine
 from life_logic.errors import LimitError
 from life_logic.progress import report_generations
 
-STRIDE = 120
+STRIDE = 240
 """Generations from one look at the populations to the next. Most periods divide it."""
 
 _WINDOWS = {4: 1, 60: 4, limits.CENSUS_PERIOD: 16}

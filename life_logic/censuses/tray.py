@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import chain
-from operator import or_
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from life_logic.driver import Engine, generations_of
 from life_logic.errors import LimitError
 from life_logic.world import World
 from life_logic.world.cells import shifted
-from life_logic.world.packed import HEIGHT, Integers, PackedCells, pack, position_of
+from life_logic.world.packed import HEIGHT, Integers, PackedCells, distinct, pack, position_of
 from life_logic.world.planes import ALIVE, changed, footprint, memory_planes, planes_of, with_planes
 from life_logic.world.text import view_of
 
@@ -73,10 +72,6 @@ class Tray:
         for world in generations_of(self.world, engine, generations):
             yield Tray(world, self.pitch, self.memory).planes
 
-    def envelope(self, engine: Engine, generations: int) -> PackedCells:
-        """Every cell that is in any of those frames."""
-        return pack(reduce(or_, chain.from_iterable(self.frames(engine, generations))))
-
     @property
     def _names(self) -> list[str]:
         return [ALIVE, *memory_planes(self.memory)]
@@ -87,6 +82,16 @@ class Tray:
     def _with(self, planes: Sequence[PackedCells]) -> "Tray":
         world = with_planes(self.world, dict(zip(self._names, planes, strict=True)))
         return Tray(world, self.pitch, self.memory)
+
+
+def envelope_of(frames: Iterable[list[PackedCells]]) -> PackedCells:
+    """Every cell that is in any plane of any frame."""
+    keys, tiles = np.zeros(0, np.int64), np.zeros((0, HEIGHT), np.uint64)
+    for plane in chain.from_iterable(frames):
+        if len(more := distinct(np.concatenate([keys, plane.keys]))) > len(keys):
+            keys, tiles = more, PackedCells(keys, tiles).tiles_at(more)
+        tiles[np.searchsorted(keys, plane.keys)] |= plane.tiles
+    return PackedCells(keys, tiles)
 
 
 def pitch_for(rows: int, generations: int) -> int:

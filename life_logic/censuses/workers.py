@@ -6,6 +6,7 @@ from importlib.metadata import version
 from itertools import islice
 from typing import Protocol
 
+from life_logic.censuses.allocator import keeping_freed_memory
 from life_logic.censuses.recipe import Batch
 from life_logic.censuses.tally import Tally
 from life_logic.errors import LifeLogicError
@@ -35,7 +36,8 @@ def work(batch: str, our_version: str) -> str:
 
     if (theirs := version(DISTRIBUTION)) != our_version:
         raise another_version("A worker", theirs, our_version)
-    return tally_of(Batch.read(batch)).written()
+    with keeping_freed_memory():
+        return tally_of(Batch.read(batch)).written()
 
 
 def another_version(who: str, theirs: str | None, ours: str) -> LifeLogicError:
