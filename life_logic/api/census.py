@@ -97,9 +97,9 @@ def check_one_subject(has_a_pattern: bool, soups: object, for_soups: dict[str, o
 
 
 def census_of_a_pattern(world: World, generations: int | None, program: Program | None) -> "Census":
+    resources.require_extra("A census", "llvmlite")
     from life_logic.analysis.ash import census_of
 
-    resources.require_extra("A census", "llvmlite")
     return census_of(as_world_for(world, program), program, _as_patience(generations))
 
 
@@ -147,11 +147,11 @@ def job_for(
     with_lifespans: bool = False,
 ) -> "Job":
     """Whatever cannot be done is refused here, before any work."""
+    resources.require_extra("A census", "llvmlite")
     from life_logic.censuses.law import law_for
     from life_logic.censuses.recipe import Recipe
     from life_logic.censuses.soups import Job
 
-    resources.require_extra("A census", "llvmlite")
     usual = Recipe()
     recipe = Recipe(
         usual.seed if seed is None else _within(0, limits.CENSUS_SOUPS, seed, "The seed"),
@@ -174,6 +174,8 @@ def job_for(
         None if workers is None else _within(1, limits.WORKERS, workers, "The number of workers"),
         None if scheduler is None else as_text(scheduler, "A scheduler's address"),
     )
+    if job.scheduler is not None and not job.scheduler.strip():
+        raise LifeLogicError(f"{option('scheduler')} needs an address, like tcp://127.0.0.1:8786.")
     if job.store is not None:
         check_writable(job.store)
     for rule in rules[0], rules[-1]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from multiprocessing import resource_tracker
 
 import loky
 
@@ -40,13 +41,12 @@ class LocalWorkers:
         self._pool.shutdown(kill_workers=True)
 
     def _new_pool(self) -> loky.ProcessPoolExecutor:
-        with _deaf_to_ctrl_c():
-            return loky.ProcessPoolExecutor(
-                self._count,
-                initializer=_serve,
-                initargs=(os.getpid(),),
-                env={"OPENBLAS_NUM_THREADS": "1"},
-            )
+        return loky.ProcessPoolExecutor(
+            self._count,
+            initializer=_serve,
+            initargs=(os.getpid(),),
+            env={"OPENBLAS_NUM_THREADS": "1"},
+        )
 
 
 @contextmanager
@@ -55,6 +55,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
+    resource_tracker.ensure_running()  # or starting it would undo the mask
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield

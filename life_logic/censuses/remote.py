@@ -29,6 +29,17 @@ class DaskWorkers:
         self._threads: dict[str, int] = {}
         self._count_again_at = 0.0
 
+    def check_scheduler(self) -> None:
+        """It unpacks each task, and for that it imports life-logic too."""
+        try:
+            theirs = self._client.run_on_scheduler(version, DISTRIBUTION)
+        except ImportError:
+            theirs = None
+        except OSError:
+            raise self._lost() from None
+        if theirs != self._version:
+            raise another_version(f"The scheduler at {self._address}", theirs, self._version)
+
     def count(self) -> int:
         """Workers may join at any time, and each new one's version is looked at."""
         if time.monotonic() >= self._count_again_at:
@@ -51,6 +62,8 @@ class DaskWorkers:
         return future
 
     def is_a_loss(self, error: BaseException) -> bool:
+        if isinstance(error, ImportError):  # from one that joined since the last count
+            self._check_versions(list(self._client.nthreads()))
         return isinstance(error, KilledWorker | CancelledError)
 
     def close(self) -> None:

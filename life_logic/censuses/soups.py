@@ -86,7 +86,9 @@ def _done(job: Job, batches: Iterator[Batch], stack: ExitStack) -> Iterator[tupl
         resources.require_extra("A census on a cluster", "distributed", extra="cluster")
         from life_logic.censuses.remote import DaskWorkers
 
-        return tallies_from(stack.enter_context(closing(DaskWorkers(job.scheduler))), batches)
+        cluster = stack.enter_context(closing(DaskWorkers(job.scheduler)))
+        cluster.check_scheduler()
+        return tallies_from(cluster, batches)
     if len(firsts) > 1:
         resources.require_extra("A census on several cores", "loky")
         from life_logic.censuses.local import LocalWorkers

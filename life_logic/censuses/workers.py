@@ -6,6 +6,7 @@ from importlib.metadata import version
 from itertools import islice
 from typing import Protocol
 
+from life_logic import resources
 from life_logic.censuses.allocator import keeping_freed_memory
 from life_logic.censuses.recipe import Batch
 from life_logic.censuses.tally import Tally
@@ -32,10 +33,11 @@ class Workers(Protocol):
 
 def work(batch: str, our_version: str) -> str:
     """What a worker runs. Only text goes to and fro."""
-    from life_logic.censuses.batch import tally_of
-
     if (theirs := version(DISTRIBUTION)) != our_version:
         raise another_version("A worker", theirs, our_version)
+    resources.require_extra("A worker", "llvmlite")
+    from life_logic.censuses.batch import tally_of
+
     with keeping_freed_memory():
         return tally_of(Batch.read(batch)).written()
 

@@ -1,8 +1,9 @@
 """What `census` and `survey` share: their options, the run with its bar, and the page."""
 
+import logging
 import os
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -53,6 +54,7 @@ def take(job: "Job", present: Callable[[list["Census"]], None]) -> None:
         with (
             progress(wanted) as report,
             listening(on_heartbeat=lambda: report(done, "Soups")),
+            _without_logs(),
             closing(running_totals(job)) as each,
         ):
             for totals, done in each:  # noqa: B007 (the last of them outlives the loop)
@@ -65,8 +67,20 @@ def take(job: "Job", present: Callable[[list["Census"]], None]) -> None:
             present(censuses)
         if isinstance(cause, LifeLogicError):
             raise
+        if not censuses:
+            notify("Stopped before any batch was finished.")
         click.get_current_context().exit(130)  # a tidy exit, which frees what the workers shared
     present(job.censuses(totals))
+
+
+@contextmanager
+def _without_logs() -> Iterator[None]:
+    """Dask logs a traceback for each trouble, which we report in a sentence."""
+    logging.disable(logging.ERROR)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def check_page(path: str | None, store: str | None) -> None:
