@@ -6,7 +6,7 @@ from math import inf
 from life_logic import limits
 from life_logic.analysis.cycles import run_to_a_repeat
 from life_logic.censuses.batch import tallied
-from life_logic.censuses.boards import objects_on_board
+from life_logic.censuses.boards import objects_on_board, ships_on_torus
 from life_logic.censuses.law import Law, compiling, law_for
 from life_logic.censuses.lifespans import lifespans
 from life_logic.censuses.results import Census
@@ -50,11 +50,20 @@ def _on_a_board(
     world: World, board: Board, generations: int, engine: Engine, law: Law
 ) -> tuple[Tally, int]:
     """The tally, and how many objects the board holds. No ship escapes, so the whole repeats."""
-    repeat, _ = run_to_a_repeat(world, engine, False, generations, inf)
-    if repeat is None:
-        return Tally({"unsettled": 1}), 0
-    lifespan = repeat.first - world.generation
-    if repeat.extinct:
-        return Tally({"died": 1}, {}, {}, lifespan, 1), 0
-    codes = objects_on_board(engine.advance(world, lifespan), repeat.period, board, engine, law)
-    return Tally({"settled": 1}, Counter(filter(None, codes)), {}, lifespan, 1), codes.count(None)
+    # Ships that are alone on a torus repeat moved, long before they have been round it.
+    for moved_too in [True, False] if board.traits.glued else [False]:
+        repeat, _ = run_to_a_repeat(world, engine, moved_too, generations, inf)
+        if repeat is None:
+            break
+        lifespan = repeat.first - world.generation
+        if repeat.extinct:
+            return Tally({"died": 1}, {}, {}, lifespan, 1), 0
+        ash = engine.advance(world, lifespan)
+        if any(repeat.displacement):
+            codes = ships_on_torus(ash, repeat.period, law)
+        else:
+            codes = objects_on_board(ash, repeat.period, board, engine, law)
+        if codes:
+            objects = Counter(filter(None, codes))
+            return Tally({"settled": 1}, objects, {}, lifespan, 1), codes.count(None)
+    return Tally({"unsettled": 1}), 0

@@ -23,7 +23,6 @@ from life_logic.transition.cache import transition_of
 from life_logic.transition.memory import memory_of
 from life_logic.transition.usable import transition_on
 from life_logic.world import World
-from life_logic.world.planes import past_of
 
 _WINDOW = 4  # generations in which the pieces of a common object show that they belong together
 _LONGEST_PERIOD_MADE, _MOST_CELLS_MADE = 120, 500  # of one cluster
@@ -44,9 +43,8 @@ def apgcode_in(start: World, repeat: Repeat, engine: Engine, program: Program | 
         return None
     law = law_of(transition, memory_of(program, rule))
     world = engine.advance(start, repeat.first - start.generation)
-    layers = [world.cells, *past_of(world), *[frozenset()] * law.memory][: law.memory + 1]
     most = limits.OBJECT_CELLS
-    cycle = cycle_off_the_board(tuple(map(frozenset, layers)), board, law, most, most)
+    cycle = cycle_off_the_board(law.moment_in(world), board, law, most, most)
     code = None if cycle is None else apgcode_of(cycle, law)
     return None if code is None or code.startswith(OVERSIZED) else code
 

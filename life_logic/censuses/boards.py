@@ -53,6 +53,12 @@ def objects_on_board(
     return codes
 
 
+def ships_on_torus(world: World, period: int, law: Law) -> list[str | None]:
+    """The same for a world that repeats moved; but none unless it all lifts off in one piece."""
+    cycle = cycle_off_the_board(law.moment_in(world), world.board, law, period)
+    return [apgcode_of(part, law) for part in separated(cycle, law)] if cycle else []
+
+
 def _cycle_of(clusters: Clusters, frames: Iterable[list[PackedCells]]) -> Cycle:
     phases, count = list[Shape](), 0
     for alive, *_ in frames:

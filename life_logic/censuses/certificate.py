@@ -145,8 +145,9 @@ def _may_meet(
     speed = closing / (periods[one] * periods[other])
     # On each axis they are near for one stretch of time. At no speed, that is always or never.
     with np.errstate(divide="ignore"):
-        begins, ends = np.sort([least / speed, most / speed], axis=0)
-    are_near = (begins.max(axis=0) < ends.min(axis=0)) & (ends.min(axis=0) > 0)
+        times = least / speed, most / speed
+    begin, end = np.minimum(*times).max(axis=0), np.maximum(*times).min(axis=0)
+    are_near = (begin < end) & (end > 0)
     # Two that fly in step were seen apart for a whole common period, and so stay apart.
     in_step = ~closing.any(axis=0) & (np.lcm(periods[one], periods[other]) <= window)
     may_meet: Marks = are_near & ~in_step

@@ -17,8 +17,8 @@ from life_logic.transition.states import rule_for
 from life_logic.transition.symmetry import symmetries_of
 from life_logic.transition.transition import Transition
 from life_logic.transition.usable import transition_on
-from life_logic.world import CUBE, PLANE, Cell, Rule
-from life_logic.world.planes import ALIVE, memory_planes
+from life_logic.world import CUBE, PLANE, Cell, Rule, World
+from life_logic.world.planes import ALIVE, memory_planes, past_of
 
 Shape = frozenset[Cell]
 Moment = tuple[Shape, ...]
@@ -54,6 +54,10 @@ class Law:
 
     def _lives(self, view: int) -> bool:
         return self._diagram.says(lambda asked: bool(view & self._bits.get(asked, 0)))
+
+    def moment_in(self, world: World) -> Moment:
+        layers = [world.cells, *past_of(world), *[Shape()] * self.memory]
+        return tuple(map(frozenset, layers[: self.memory + 1]))
 
     def after(self, moment: Moment) -> Moment:
         views: dict[Cell, int] = defaultdict(int)

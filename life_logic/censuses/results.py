@@ -193,7 +193,8 @@ def _summary_of_a_pattern(census: Census, found: str) -> list[str]:
     if census.exploded:
         return [f"{place} explodes: it grew past the limit before it settled."]
     if census.unsettled:
-        return [f"{place} has not settled in time. It may need longer, or grow for ever."]
+        why = "" if census.board.finite else ", or it may grow for ever"
+        return [f"{place} has not settled in time. It may need longer{why}."]
     when = "" if census.lifespan is None else f" in generation {census.lifespan:,.0f}"
     if census.died:
         return [f"{place} dies out{when}."]

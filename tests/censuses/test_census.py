@@ -54,7 +54,7 @@ def test_ten_thousand_soups_give_the_published_census():
     census = ll.census(soups=10_000, workers=1)
     found = counts(census)
     total = sum(found.values())
-    # The objects of a soup have a standard deviation of about 25, so this is three of the mean's.
+    # A soup's objects have a standard deviation of about 27, and the mean a hundredth of that.
     assert abs(total / census.soups - 21.8) < 0.75 and census.unsettled == 0
     for name, share in SHARES.items():
         # Objects come in fours, such as traffic lights, which doubles the sampling error.
@@ -187,6 +187,10 @@ def test_finite_boards():
     assert counts(ll.census(ll.load("lwss", size=(12, 9), board="torus"))) == {
         "lightweight spaceship": 1
     }
+    lonely = ll.load("free_glider", size=(300, 299), board="torus")
+    assert counts(ll.census(lonely, 10)) == {"glider": 1}
+    passing = ll.World(ll.Board("torus", 20, 20), LIFE, GLIDER | moved(BLOCK, 12, 2))
+    assert counts(ll.census(passing)) == {"glider": 1, "block": 1}
     assert counts(ll.census(ll.load("glider"))) == {"block": 1}
     on_a_wall = ll.census(ll.World(ll.Board("bounded", 9, 9), LIFE, drawn("OOOO O..O", 3, 1)))
     assert (on_a_wall.objects, on_a_wall.held, on_a_wall.unsettled) == ((), 1, 0)
