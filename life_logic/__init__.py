@@ -4,8 +4,9 @@ The rule is written once, as Datalog, in rules/life.dl. The names below are the 
 interface; the modules behind them are not part of it.
 """
 
+import typing as _typing
+
 from life_logic.api.asking import explain, query
-from life_logic.api.census import census, survey
 from life_logic.api.comparing import compare
 from life_logic.api.crosschecking import crosscheck
 from life_logic.api.notebook import draw_worlds_in_notebooks as _draw_worlds_in_notebooks
@@ -28,6 +29,22 @@ from life_logic.errors import (
 )
 from life_logic.language.program import Program
 from life_logic.world import Board, Rule, World
+
+if _typing.TYPE_CHECKING:
+    from life_logic.api.census import census, survey
+else:
+
+    def __getattr__(name: str) -> object:
+        """The census is imported when it is first wanted."""
+        if name not in ("census", "survey"):
+            raise AttributeError(f"module 'life_logic' has no attribute {name!r}")
+        from life_logic.api import census
+
+        return getattr(census, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Board",
