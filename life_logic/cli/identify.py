@@ -4,7 +4,7 @@ import json
 
 import click
 
-from life_logic.analysis.growth import Growth
+from life_logic.analysis.growth import Growth, Made
 from life_logic.analysis.identify import GENERATIONS, Identity
 from life_logic.api.running import identify
 from life_logic.cli.options import (
@@ -71,11 +71,11 @@ def _described(found: Identity, world: World, common: CommonOptions) -> str:
 def _growth_text(growth: Growth) -> str:
     gain = counted(growth.cells, "cell")
     if growth.objects:
-        made = [
-            f"{one.count:,} {one.name} ({one.apgcode})"
-            if one.name
-            else f"{one.count:,} {one.apgcode}"
-            for one in growth.objects
-        ]
+        made = list(map(_made_text, growth.objects))
         gain = f"{in_a_list(made)}, {gain}"
     return f"period {growth.period:,}; each period adds {gain}"
+
+
+def _made_text(made: Made) -> str:
+    what = f"{made.name} ({made.apgcode})" if made.name else made.apgcode
+    return f"1 {what}" if made.count == 1 else f"{made.count:,} x {what}"
