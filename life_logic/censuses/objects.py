@@ -8,10 +8,11 @@ import numpy as np
 
 from life_logic import limits
 from life_logic.censuses.clusters import moment_of, size_of
-from life_logic.censuses.law import Cycle, Law, Shape, cycle_from, moved, shortest
+from life_logic.censuses.law import Cycle, Law, Moment, Shape, cycle_from, moved, shortest
 from life_logic.censuses.separation import separated
 from life_logic.formats.apgcode import shapes_text
 from life_logic.progress import heartbeat
+from life_logic.world import Cell
 from life_logic.world.packed import Integers
 
 OVERSIZED = "ov_"
@@ -31,13 +32,28 @@ class Contents(NamedTuple):
 
 def contents_of(outline: bytes, law: Law, longest: int) -> Contents | None:
     """The objects in a cluster, if it comes back within so many generations."""
-    # Most ash is the same few clusters, again and again.
-    find = _kept_contents if size_of(outline) <= _LARGEST_KEPT else _contents
-    return find(outline, law, longest)
+    if size_of(outline) > _LARGEST_KEPT:
+        return _contents(moment_of(outline, law.memory), law, longest)
+    return _kept_by_outline(outline, law, longest)
 
 
-def _contents(outline: bytes, law: Law, longest: int) -> Contents | None:
-    cycle = cycle_from(moment_of(outline, law.memory), law, longest)
+@lru_cache(maxsize=_CLUSTERS_KEPT)
+def _kept_by_outline(outline: bytes, law: Law, longest: int) -> Contents | None:
+    """Most ash is the same few clusters again, and most of the rest is those turned."""
+    moment = moment_of(outline, law.memory)
+    least = min(
+        _cornered([sorted(map(way.image, cells)) for cells in moment]) for way in law.symmetries
+    )
+    return _kept_contents(tuple(map(frozenset, least)), law, longest)
+
+
+def _cornered(layers: list[list[Cell]]) -> list[list[Cell]]:
+    left, top = next(filter(None, layers))[0]
+    return [[(column - left, row - top) for column, row in cells] for cells in layers]
+
+
+def _contents(start: Moment, law: Law, longest: int) -> Contents | None:
+    cycle = cycle_from(start, law, longest)
     if cycle is None:
         return None
     codes = (apgcode_of(part, law) for part in separated(cycle, law))
