@@ -1,14 +1,17 @@
 """A caller's arguments as the values that the core takes, or a refusal with the mend."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
+from math import log10
 from numbers import Real
 from os import PathLike
 from typing import cast
 
+from life_logic import limits
 from life_logic.api.setup import Setup
 from life_logic.engines.choice import Choice
-from life_logic.errors import LifeLogicError
+from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path
 from life_logic.language.program import Program, open_program
 from life_logic.wording import option
@@ -20,6 +23,8 @@ from life_logic.world.grids import check_grid
 ProgramLike = Program | str | PathLike[str] | None
 
 _LEAST_MEGABYTES, _MOST_MEGABYTES = 0.1, 1_000_000
+_WHOLE = re.compile(rf"[-+]?[0-9](_?[0-9]){{0,{2 * limits.GENERATION_DIGITS}}}")
+_POWER = re.compile(rf"([0-9]{{1,{limits.GENERATION_DIGITS}}})\s*(\^|\*\*|[eE])\s*([0-9]{{1,9}})")
 
 
 def as_world(world: object) -> World:
@@ -114,3 +119,20 @@ def as_density(density: object) -> float:
     if not (isinstance(density, Real) and 0 <= float(density) <= 1):
         raise LifeLogicError(f"A density lies between 0 and 1, not {density}. For 35%, write 0.35.")
     return float(density)
+
+
+def count_in(typed: str) -> int:
+    """A number of generations, which may be written as a power: 2^40, 10^9 or 5e6."""
+    text = typed.strip()
+    if _WHOLE.fullmatch(text):
+        return int(text)
+    if not (power := _POWER.fullmatch(text)):
+        raise LifeLogicError(
+            f"{text!r:.60} is not a whole number. Write it like 100, 2^40 or 10^9."
+        )
+    first, exponent = int(power[1]), int(power[3])
+    factor, base = (first, 10) if power[2] in "eE" else (1, first)
+    if log10(factor or 1) + exponent * log10(base or 1) > limits.GENERATION_DIGITS:
+        raise LimitError(f"{text} is beyond the limit of 10^{limits.GENERATION_DIGITS}.")
+    count: int = factor * base**exponent
+    return count

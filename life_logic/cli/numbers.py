@@ -1,15 +1,15 @@
 """Numbers as they are typed on the command line."""
 
 import re
-from math import log10
 from typing import Any
 
 import click
 
 from life_logic import limits
+from life_logic.api.arguments import count_in
+from life_logic.errors import LifeLogicError
 
 _DIGITS = rf"[0-9]{{1,{limits.GENERATION_DIGITS}}}"
-_POWER = re.compile(rf"({_DIGITS})\s*(\^|\*\*|[eE])\s*([0-9]{{1,9}})")
 _MEGABYTES = re.compile(r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*(?:([KMG])i?B?)?", re.IGNORECASE)
 
 
@@ -39,19 +39,10 @@ class Count(click.IntRange):
     """A number of generations, which may be written as a power: 2^40, 10^9 or 5e6."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        text = str(value).strip()
-        if power := _POWER.fullmatch(text):
-            first, exponent = int(power[1]), int(power[3])
-            factor, base = (first, 10) if power[2] in "eE" else (1, first)
-            if log10(factor or 1) + exponent * log10(base or 1) > limits.GENERATION_DIGITS:
-                self.fail(
-                    f"{text} is beyond the limit of 10^{limits.GENERATION_DIGITS}.", param, ctx
-                )
-            value = factor * base**exponent
-        elif not re.fullmatch(r"[-+]?\d[\d_]*", text):
-            self.fail(
-                f"{text!r} is not a whole number. Write it like 100, 2^40 or 10^9.", param, ctx
-            )
+        try:
+            value = count_in(str(value))
+        except LifeLogicError as error:
+            self.fail(str(error), param, ctx)
         count: int = super().convert(value, param, ctx)
         return count
 
