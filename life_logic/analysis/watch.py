@@ -29,6 +29,14 @@ def touches_edge(world: World) -> bool:
     return world.board.traits.walled and world.board.clearance(world.cells) == 0
 
 
+def steps_clear_of_the_edge(world: World, engine: Engine, most: int) -> int:
+    """How far a run can jump without passing over a generation in which life is at the edge."""
+    if not engine.keeps_light_speed:
+        return 1
+    clearance = world.board.clearance(footprint(world))
+    return most if clearance is None else min(most, max(1, clearance))
+
+
 class Watch:
     """Yields the start, each `every`-th generation and the last, with checkpoints in between."""
 
@@ -70,12 +78,9 @@ class Watch:
     def _stride_from(self, world: World) -> int:
         """How far to jump: to the next generation that is due, or at which something may happen."""
         stride = self._every - (world.generation - self._start.generation) % self._every
-        if self._history or (self._edge_ahead and not self._engine.keeps_light_speed):
-            stride = 1
-        elif self._edge_ahead:
-            clearance = world.board.clearance(footprint(world))
-            stride = stride if clearance is None else min(stride, max(1, clearance))
-        return stride
+        if self._history:
+            return 1
+        return steps_clear_of_the_edge(world, self._engine, stride) if self._edge_ahead else stride
 
     def _look_at(self, world: World) -> tuple[list[str], bool]:
         """What there is to say of this generation, and whether the run stops here."""
