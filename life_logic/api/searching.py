@@ -36,7 +36,9 @@ def find_predecessor(
     **options: Unpack[_Options],
 ) -> "Findings":
     """A world that becomes exactly this one in so many generations."""
-    return _answered(questions.Predecessor(as_world(world), generations, margin, orphan), **options)
+    return findings_for(
+        questions.Predecessor(as_world(world), generations, margin, orphan), **options
+    )
 
 
 def find_still_life(
@@ -48,7 +50,7 @@ def find_still_life(
 ) -> "Findings":
     """A pattern of at most this size that never changes."""
     law = rule_on_the_plane(as_setup(rule=rule, grid=grid))
-    return _answered(questions.Periodic(law, as_pair(size, "size")), **options)
+    return findings_for(questions.Periodic(law, as_pair(size, "size")), **options)
 
 
 def find_oscillator(
@@ -61,7 +63,7 @@ def find_oscillator(
 ) -> "Findings":
     """A pattern of exactly this period, whose phases all fit one box of this size."""
     law = rule_on_the_plane(as_setup(rule=rule, grid=grid))
-    return _answered(questions.oscillator(law, as_pair(size, "size"), period), **options)
+    return findings_for(questions.oscillator(law, as_pair(size, "size"), period), **options)
 
 
 def find_spaceship(
@@ -75,7 +77,7 @@ def find_spaceship(
 ) -> "Findings":
     """A pattern that moves by `shift` in exactly this period."""
     law = rule_on_the_plane(as_setup(rule=rule, grid=grid))
-    return _answered(
+    return findings_for(
         questions.spaceship(law, as_pair(size, "size"), period, as_pair(shift, "shift")), **options
     )
 
@@ -105,11 +107,12 @@ def search_for(
     return Search(question, SearchOptions(tuple(map(str, names)), **options), as_program(program))
 
 
-def _answered(
+def findings_for(
     question: questions.Question,
     on_found: Callable[[World], object] = lambda world: None,
     **options: Any,
 ) -> "Findings":
+    """Run a search to its end."""
     if not callable(on_found):
         raise LifeLogicError(f"on_found must be a function, not {on_found!r:.60}.")
     search = search_for(question, **options)

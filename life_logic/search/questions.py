@@ -50,12 +50,16 @@ class Question(Protocol):
 
 @dataclass(frozen=True)
 class Predecessor:
-    """Which world becomes this one? With `orphan`, only the pattern's box has to match."""
+    """Which world becomes this one? With `orphan`, only the pattern's box has to match.
+
+    With `close`, only cells within two steps of the pattern's may be alive.
+    """
 
     world: World
     steps: int = 1
     margin: int | None = None
     orphan: bool = False
+    close: bool = False
 
     def __post_init__(self) -> None:
         at_least(1, self.steps, "The number of generations")
@@ -94,6 +98,8 @@ class Predecessor:
 
     def facts(self, origin: Cell) -> Iterator[str]:
         yield f"steps({self.steps})."
+        if self.close:
+            yield "close."
         wanted = sorted(shifted(self.world.cells, -origin[0], -origin[1]))
         yield " ".join(f"wanted(({column},{row}))." for column, row in wanted)
 
@@ -108,6 +114,7 @@ class Predecessor:
     def sought(self, plural: bool) -> str:
         board, box, s = self.world.board, self.bounds, "s" if plural else ""
         noun = f"parent{s}" if self.steps == 1 else f"ancestor{s} {self.steps} generations back"
+        noun += " close to the pattern" if self.close else ""
         where = f"on the {board} board" if board.finite else "on the plane"
         cells = f"the {box.width}x{box.height} box with top left {cell_text((box.left, box.top))}"
         if self.orphan:
@@ -125,7 +132,7 @@ class Predecessor:
 
     def corollary(self) -> str:
         on_board = self.world.board.finite
-        if not (self.orphan or on_board):
+        if self.close or not (self.orphan or on_board):
             return "A larger one is not ruled out."
         if self.steps > 1:
             return f"So it cannot occur in generation {self.steps} or later."

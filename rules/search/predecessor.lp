@@ -1,8 +1,9 @@
 % Which world inside the bounds becomes exactly the wanted one?
 %   steps(N)       after so many generations
 %   wanted(Cell)   Cell is alive then
+%   close          if it is given, the world must keep within two steps of the wanted cells
 
-#defined wanted/1.
+#defined wanted/1. #defined close/0.
 
 alive(N, Cell) :- steps(N), wanted(Cell).
 
@@ -14,3 +15,8 @@ open(T+1, Cell) :- ruled(T, Cell), steps(N), T+1 < N.
 ruled(T, Cell) :- open(T, Cell).
 ruled(T, Cell) :- open(T, Other), neighbour(Cell, _, Other).
 ruled(N-1, Cell) :- steps(N), wanted(Cell).
+
+% Cell is within so many steps of a wanted one.
+within(0, Cell) :- close, wanted(Cell).
+within(Steps+1, Cell) :- within(Steps, Other), neighbour(Other, _, Cell), Steps < 2.
+:- close, alive(0, Cell), not within(_, Cell).
