@@ -54,6 +54,19 @@ def explain_next(run: Sequence[World], cell: Cell, program: Program | None) -> E
     return steps.explanation(cell, run[-1].generation + 1, state, proof)
 
 
+def explain_fate(world: World, cell: Cell, fate: str, program: Program | None) -> Proof | None:
+    """The proof of dies(Cell), say, or of fate(Cell, "dies"); None if the program has neither."""
+    steps = _Steps([world], program)
+    own, prover = steps.rulebook.own, steps.prover(0, cell)
+    for goal in Atom(fate, (cell,)), Atom("fate", (cell, fate)):
+        sorts = own.signatures.get(goal.name, ())
+        takes_a_cell = len(sorts) == len(goal.arguments) and isinstance(sorts[0], tuple)
+        if takes_a_cell and not own.is_aggregate(goal.name):
+            proof = prover.proof(goal, {})
+            return proof if proof.holds else None
+    return None
+
+
 def _reach_in(book: Rulebook) -> int | None:
     """How far the program looks on its board; None if it may look anywhere."""
     board = as_the_program_sees(book.board, book.program)

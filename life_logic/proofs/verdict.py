@@ -52,8 +52,8 @@ class Verdict:
 
     def __str__(self) -> str:
         blocks = [f"{title}\n{world}" for title, world in self._grids()]
-        blocks += [f"{case.picture(self.grid)}\n{_fates(a)}" for case, a in self._smallest()]
-        parts = [self._heading(), self._summary(), gallery(blocks, 6), self._afterword()]
+        blocks += [f"{case.picture(self.grid)}\n{_fates(a)}" for case, a in self.smallest()]
+        parts = [self._heading(), self.summary(), gallery(blocks, 6), self._afterword()]
         return "\n\n".join(part for part in parts if part)
 
     def __repr__(self) -> str:
@@ -61,11 +61,11 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         figures = [html.figure(world_svg(world), title) for title, world in self._grids()]
-        for case, is_alive in self._smallest():
+        for case, is_alive in self.smallest():
             figures.append(
                 html.figure(neighbourhood_svg(case.as_states(self.grid)), _fates(is_alive))
             )
-        words = [html.paragraph(self._heading()), html.paragraph(self._summary())]
+        words = [html.paragraph(self._heading()), html.paragraph(self.summary())]
         return "".join([*words, *figures, html.paragraph(self._afterword())])
 
     def as_json(self) -> dict[str, Any]:
@@ -91,7 +91,7 @@ class Verdict:
                 f"on {start.board}, {_described(start)}{before} "
                 f"leaves {cell_text(example.cell)} {fate}"
             )
-        case, is_alive = self._smallest()[0]
+        case, is_alive = self.smallest()[0]
         rows = " / ".join(line.strip() for line in case.picture(self.grid).split("\n"))
         edge = ", where # is beyond an edge" if case.missing else ""
         return f"{rows}  leaves the centre {_STATES[is_alive]}{edge}"
@@ -111,14 +111,14 @@ class Verdict:
             if start.earlier:
                 fields["earlier"] = list(map(in_reading_order, start.earlier))
             return fields
-        for case, is_alive in self._smallest():
+        for case, is_alive in self.smallest():
             return {"neighbourhood": case.picture(self.grid).split("\n"), "alive": is_alive}
         return None
 
     def _heading(self) -> str:
         return "A: {}\nB: {}".format(*self.sides)
 
-    def _summary(self) -> str:
+    def summary(self) -> str:
         if self.verdict == "equal":
             return (
                 f"Equal. They agree {self.agreement}.\n"
@@ -137,7 +137,7 @@ class Verdict:
             )
         if example := self.counterexample:
             return f"Different, in generation 1 on the board '{example.start.board}':"
-        at_edge = self._smallest()[0][0].missing
+        at_edge = self.smallest()[0][0].missing
         where = " at the edge of a board (# is beyond it)" if at_edge else ""
         return (
             f"Different on {len(self.neighbourhoods)} of {self.checked} neighbourhoods{where}.\n"
@@ -175,7 +175,8 @@ class Verdict:
         )
         return [(title, World(board, rule, s.cells, states=s)) for title, s in shown.items()]
 
-    def _smallest(self) -> list[tuple[Neighbourhood, bool]]:
+    def smallest(self) -> list[tuple[Neighbourhood, bool]]:
+        """The differing neighbourhoods with the fewest live cells, one of each kind."""
         verdicts = dict(self.neighbourhoods)
         kinds = one_of_each_kind(list(verdicts), self.grid)
         drawn = (case for case in kinds[:_MOST_DRAWN] if case.population == kinds[0].population)
