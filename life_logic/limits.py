@@ -78,4 +78,5 @@ GIF_FRAMES = 1_000
 UPLOAD_BYTES = 24 * 2**20  # a file imported or exported
 MESSAGE_BYTES = 33 * 2**20  # room for such a file as base64
 VIEW_CELLS = 40_000_000
-KEPT_CELLS = 500_000  # in a drawing that the browser stores
+KEPT_CELLS = 5_000_000  # in a drawing that the browser stores
+STUDIO_DIGITS = 100  # of a generation or a coordinate, which the page holds as a float

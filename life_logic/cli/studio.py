@@ -34,7 +34,9 @@ def command(pattern: str | None, port: int, no_browser: bool, common: CommonOpti
     elif common != CommonOptions(Setup(), None, None):
         world = empty_world(common.setup)
     with server.listen(port) as listener:
-        app = server.application(world, common.program)
+        setup = common.setup
+        names_a_board = bool(setup.size or setup.board or ":" in (setup.rule or ""))
+        app = server.application(world, common.program, names_a_board)
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         show(address)
         notify("The studio is open at that address. Ctrl-C closes it.")

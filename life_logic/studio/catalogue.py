@@ -8,9 +8,8 @@ from life_logic.formats.notation import NAMED_RULES, parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import READERS, built_in_pattern
 from life_logic.formats.writing import FORMATS, PICTURES
-from life_logic.language.program import built_in, built_in_programs, has_states
-from life_logic.studio.law import can_be_shown
-from life_logic.world import FLAT_GRIDS, Rule, shapes
+from life_logic.language.program import built_in, built_in_programs
+from life_logic.world import CUBE, FLAT_GRIDS, Rule, shapes
 from life_logic.world.board import kinds_for
 from life_logic.world.grids import steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
@@ -18,7 +17,7 @@ from life_logic.world.symmetry import named_symmetries
 
 # The first rule for a grid is the one that it starts with.
 _RULES = (*NAMED_RULES.values(), "B2o/S2m34H", "B245/S3H", "B2/S35H", "B3/S23H", "B45/S123H")
-_RULES += ("B13/S13V", "B1/S1V", "B2/S013V")
+_RULES += ("B13/S13V", "B1/S1V", "B2/S013V", "Brian's Brain", "Star Wars", "WireWorld")
 
 
 def presets(grid: str) -> list[Rule]:
@@ -28,7 +27,7 @@ def presets(grid: str) -> list[Rule]:
 @cache
 def gallery() -> dict[str, Pattern]:
     patterns = {name: built_in_pattern(name) for name in built_in_patterns()}
-    return {name: one for name, one in patterns.items() if one.rule and can_be_shown(one.rule)}
+    return {name: one for name, one in patterns.items() if one.rule and one.rule.grid != CUBE}
 
 
 def kinds_of_shape(grid: str) -> list[int]:
@@ -46,14 +45,13 @@ def catalogue() -> dict[str, Any]:
                 "name": name,
                 "description": " ".join(pattern.about.comments),
                 "grid": pattern.rule and pattern.rule.grid,
-                "rule": str(pattern.rule),
                 "cells": list(pattern.cells),
             }
             # The fixtures come last: their small boards are a poor place to begin.
             for name, pattern in sorted(gallery().items(), key=lambda item: item[0] in FIXTURES)
         ],
         "grids": {grid: _grid(grid) for grid in FLAT_GRIDS},
-        "programs": {name: one.text for name, one in programs.items() if not has_states(one)},
+        "programs": {name: one.text for name, one in programs.items()},
         "readers": [name for name in READERS if name != "rle3"],
         "formats": {name: (*known.suffixes, ".txt")[0] for name, known in flat_formats.items()}
         | {name: f".{name}" for name in PICTURES},
@@ -68,6 +66,7 @@ def _grid(grid: str) -> dict[str, Any]:
         "boards": kinds_for(grid),
         "turn": turns.get("quarter-turn") or turns["sixth-turn"],
         "flip": turns["left-right"],
+        "flipDown": turns["top-bottom"],
         "shapes": [
             {
                 "shape": shape,

@@ -1,6 +1,7 @@
 """The clauses in force for one board and rule: what they compute, and the engine that runs them."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from life_logic.api.arguments import as_world_for
 from life_logic.api.rules import computed_rule
@@ -8,38 +9,80 @@ from life_logic.datalog.rulebook import program_for
 from life_logic.driver import Engine
 from life_logic.engines.choice import fastest_engine
 from life_logic.errors import LifeLogicError
-from life_logic.language.program import Program
-from life_logic.world import CUBE, Rule, World
+from life_logic.files import tidied
+from life_logic.language.program import (
+    Program,
+    built_in,
+    built_in_programs,
+    has_states,
+    reads_lists,
+)
+from life_logic.studio.catalogue import presets
+from life_logic.transition.boards import as_the_program_sees
+from life_logic.transition.usable import why_not_local
+from life_logic.world import CUBE, PLANE, Rule, World
+
+OWN_SOURCE = "your clauses"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Law:
     program: Program | None
     """None stands for the built-in one, which follows the rule."""
     clauses: Program
-    table: Rule | None
-    """None if the program has no truth table."""
+    computed: Rule | None
+    """The rule string that says what the clauses do away from any edge, if one does."""
+    is_exact: bool
+    """Whether that rule gives the same run, on this board."""
     engine: Engine
+    """It keeps state between steps, so only the thread that changes the scene may use it."""
     obstacle: str | None
     """Why a faster engine cannot run it."""
 
 
 def law_for(world: World, program: Program | None) -> Law:
     """The law for worlds like this one. What cannot run is refused here."""
-    check_can_be_shown(as_world_for(world, program).rule)
+    board, rule = world.board, world.rule
+    check_can_be_shown(rule)
     engine, obstacle = fastest_engine(world, program)
-    clauses = program_for(world.rule, program)
-    return Law(program, clauses, computed_rule(program, world.rule), engine, obstacle)
-
-
-def can_be_shown(rule: Rule) -> bool:
-    return rule.states == 2 and rule.grid != CUBE
+    clauses, computed = program_for(rule, program), computed_rule(program, rule)
+    is_exact = (
+        computed is not None
+        and as_the_program_sees(board, clauses) == board
+        and not (obstacle and why_not_local(clauses, rule, board))
+    )
+    return Law(program, clauses, computed, is_exact, engine, obstacle)
 
 
 def check_can_be_shown(rule: Rule) -> None:
-    if not can_be_shown(rule):
-        trait = "three dimensions" if rule.grid == CUBE else f"{rule.states} states"
+    if rule.grid == CUBE:
         raise LifeLogicError(
-            f"The studio shows flat worlds with two states, and {rule} has {trait}. To see it, use "
+            f"The studio shows flat worlds, and {rule} has three dimensions. To see it, use "
             "life-logic run with -o picture.gif."
         )
+
+
+def program_in(text: str) -> Program:
+    """The program with this text: one that ships with life-logic, or else the user's own."""
+    shipped = (built_in(file) for file in built_in_programs().values())
+    found = next((program for program in shipped if program.text == text), None)
+    return found or Program(tidied(text), OWN_SOURCE)
+
+
+def unless_built_in(program: Program, rule: Rule) -> Program | None:
+    """None for the rule's own program, so that it goes on following the rule."""
+    return None if program == program_for(rule) else program
+
+
+def rule_to_suit(program: Program, rule: Rule) -> Rule:
+    """The rule, with the lists and the number of states that this program needs."""
+    if rule.name and (reads_lists(program) or not has_states(program)):
+        rule = presets(rule.grid)[0].with_states(rule.states)
+    if not has_states(program):
+        return rule.with_states(2)
+    return as_world_for(World(PLANE, rule, frozenset()), program).rule
+
+
+def how_to_run(rule: Rule) -> str:
+    """The mend for a rule that other clauses stand in the way of."""
+    return f"Under Clauses, apply {PurePath(program_for(rule).source).stem} to run {rule}."

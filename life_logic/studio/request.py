@@ -1,13 +1,21 @@
 """A message from the page. Nothing in it is trusted to be of the right kind."""
 
 import json
+import re
 from typing import Any, TypeVar
 
-from life_logic.errors import LifeLogicError
-from life_logic.world import Cell
-from life_logic.world.cells import as_cell
+from life_logic import limits
+from life_logic.api.arguments import as_pair, count_in
+from life_logic.errors import LifeLogicError, LimitError
+from life_logic.world import Box, Cell
+from life_logic.world.symmetry import Symmetry, symmetries
 
 T = TypeVar("T")
+
+FAR: int = 10 ** (limits.STUDIO_DIGITS + 10)
+"""A view reaches past the pattern in it."""
+
+_GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 
 
 class Request:
@@ -19,7 +27,7 @@ class Request:
     @staticmethod
     def parsed(text: str | None) -> "Request":
         try:
-            return Request(json.loads(text or ""))
+            return Request(json.loads(text or "", parse_float=_whole_if_it_is))
         except (ValueError, RecursionError):
             raise LifeLogicError("A request must be JSON text.") from None
 
@@ -35,16 +43,40 @@ class Request:
             raise LifeLogicError(f"The {name} must be from {least:,} to {most:,}, not {number:,}.")
         return number
 
+    def generation(self, name: str) -> int:
+        """As it was typed: 1000, 1,000, 2^40 or 10^9."""
+        text = self.text(name).strip()
+        count = count_in(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
+        if count > 10**limits.STUDIO_DIGITS:
+            raise LimitError(
+                f"The studio goes as far as generation 10^{limits.STUDIO_DIGITS}. To go further, "
+                "use life-logic run."
+            )
+        return count
+
     def choice(self, name: str, choices: tuple[str, ...]) -> str:
         if (text := self.text(name)) not in choices:
             raise LifeLogicError(f"The {name} must be one of {', '.join(choices)}.")
         return text
 
     def cell(self, name: str) -> Cell:
-        return as_cell(self._typed(name, list))
+        return as_pair(self._typed(name, list), name)
 
-    def items(self, name: str) -> list[object]:
-        return self._typed(name, list)
+    def box(self) -> Box:
+        corner = (self.number(name, -FAR, FAR) for name in ("left", "top"))
+        return Box(*corner, *(self.number(name, 1, FAR) for name in ("width", "height")))
+
+    def symmetry(self, grid: str) -> Symmetry:
+        right, down, *_ = (as_pair(step, "symmetry") for step in self.items("symmetry", least=2))
+        if Symmetry(right, down) not in symmetries(grid):
+            raise LifeLogicError(f"That is no rotation or reflection of the {grid} grid.")
+        return Symmetry(right, down)
+
+    def items(self, name: str, least: int = 0) -> list[object]:
+        items = self._typed(name, list)
+        if len(items) < least:
+            raise LifeLogicError(f"The request's {name} is too short.")
+        return items
 
     def part(self, name: str) -> "Request":
         return Request(self._fields.get(name))
@@ -54,3 +86,9 @@ class Request:
         if not isinstance(value, kind) or isinstance(value, bool):
             raise LifeLogicError(f"The request's {name} is missing, or of the wrong kind.")
         return value
+
+
+def _whole_if_it_is(text: str) -> float:
+    """JavaScript writes a large whole number as 1e+21."""
+    number = float(text)
+    return int(number) if number.is_integer() else number

@@ -1,43 +1,76 @@
 """All that one tab shows, as a value. Undo is going back to an earlier one."""
 
 from collections.abc import Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from uuid import uuid4
 
+from life_logic import limits
+from life_logic.api.arguments import as_world_for
+from life_logic.api.running import advance, run
 from life_logic.language.program import Program
+from life_logic.progress import notify
 from life_logic.studio.law import Law, law_for
+from life_logic.studio.pieces import Selection
+from life_logic.wording import counted
 from life_logic.world import Cell, World
 from life_logic.world.packed import pack
+from life_logic.world.planes import past_of, with_past
+from life_logic.world.states import States
+from life_logic.world.tree_cells import TreeCells
 
 _MOST_RECENT = 200
 _MOST_TILES = 20_000  # in all the recent moments together: 10 MB
 _MOST_TRAIL_TILES = 100_000
 
+Past = tuple[Set[Cell], ...]
+"""The live cells of the generations just before some world, the latest first."""
+
+
+def unique_name() -> str:
+    return uuid4().hex
+
+
+@dataclass(frozen=True)
+class Work:
+    """One piece of work, which the browser keeps as one entry. Opening a pattern begins another."""
+
+    title: str = "Drawing"
+    board_is_chosen: bool = False
+    """Whether the user set the board, and it did not just come with a pattern."""
+    is_edited: bool = False
+    id: str = field(default_factory=unique_name)
+    edition: str = field(default_factory=unique_name)
+    """It changes with each edit."""
+
 
 @dataclass(frozen=True, eq=False)
 class Moment:
     world: World
-    before: Set[Cell] = frozenset()
-    """The cells of one generation earlier."""
+    past: Past = ()
+    """As far back as it is known. Clauses that are applied later may look there."""
     trail: Set[Cell] = frozenset()
     """The cells of all the earlier generations that were looked at."""
 
     def then(self, later: World) -> "Moment":
-        is_next = later.generation == self.world.generation + 1
-        trail = self.trail if _tiles(self.trail) < _MOST_TRAIL_TILES else frozenset()
-        return Moment(
-            later,
-            self.world.cells if is_next else frozenset(),
-            pack(trail) | pack(self.world.cells),
-        )
+        world, trail = self.world, self.trail
+        is_next = later.generation == world.generation + 1
+        past = (world.states.alive, *self.past)[: depth_kept(later)] if is_next else ()
+        if isinstance(world.cells, TreeCells) or _tiles(trail) > _MOST_TRAIL_TILES:
+            trail = frozenset()
+        else:
+            trail = pack(trail) | pack(world.cells)
+        return Moment(later, max(past, past_of(later), key=len), trail)
 
 
 @dataclass(frozen=True)
 class Scene:
     law: Law
+    work: Work
     drawn: tuple[Moment, ...]
     """The start, and each later generation that was edited. The law derives all the others."""
     recent: tuple[Moment, ...]
     """The last few, up to the present, so that a step back need not run from the start."""
+    selection: Selection | None = None
 
     @property
     def start(self) -> World:
@@ -48,20 +81,32 @@ class Scene:
         return self.recent[-1].world
 
     @property
+    def revision(self) -> str:
+        """It names the present: whatever is said of it holds until this changes."""
+        return f"{self.work.edition}:{self.now.generation}"
+
+    @property
     def is_drawn(self) -> bool:
         """Whether the present was put there, and not derived from the generation before."""
         return self.now.generation == self.drawn[-1].world.generation
 
     def then(self, later: World) -> "Scene":
         moment = self.recent[-1].then(later)
-        room = min(_MOST_RECENT, _MOST_TILES // (1 + _tiles(moment.trail)) + 1)
+        size = max(_tiles(moment.trail), _tiles(later.cells))
+        room = min(_MOST_RECENT, _MOST_TILES // (1 + size) + 1)
         return replace(self, recent=(*self.recent[-room:], moment))
 
-    def edited(self, cells: Set[Cell]) -> "Scene":
-        """With other cells in the present. At the start, that changes the start."""
-        moment = replace(self.recent[-1], world=replace(self.now, cells=cells))
-        earlier = self.drawn[:-1] if self.is_drawn else self.drawn
-        return replace(self, drawn=(*earlier, moment), recent=(*self.recent[:-1], moment))
+    def edited(self, states: States) -> "Scene":
+        """With other cells in the present. At the start, that changes the start.
+
+        So it does where nothing has lived yet, since Reset would have nothing to go back to.
+        """
+        has_lived = self.now.cells or any(moment.world.cells for moment in self.drawn)
+        scene = self if has_lived else self.rewound(self.start.generation)
+        world = replace(scene.now, cells=states.cells, states=states)
+        moment = replace(scene.recent[-1], world=world)
+        earlier = scene.drawn[:-1] if scene.is_drawn else scene.drawn
+        return replace(scene, drawn=(*earlier, moment), recent=(*scene.recent[:-1], moment))
 
     def rewound(self, generation: int) -> "Scene":
         """At the latest moment at hand that is not after this generation."""
@@ -71,17 +116,50 @@ class Scene:
         )
         return replace(self, drawn=drawn, recent=recent or drawn[-1:])
 
+    def at(self, generation: int) -> "Scene":
+        """In an earlier generation, which is derived again if it is not at hand."""
+        base = self.rewound(generation)
+        if count := generation - base.now.generation:
+            return base.then(advance(base.now, count, program=self.law.program))
+        return base
 
-def scene_of(law: Law, start: World, *edited: World) -> Scene:
-    """A scene with no past but what was drawn."""
-    later = [world for world in edited if world.generation > start.generation]
-    drawn = tuple(map(Moment, [start, *later]))
-    return Scene(law, drawn, drawn[-1:])
+    def past(self, depth: int) -> Past:
+        """The generations before the present: so many at least, if the run has had them."""
+        known, generation = self.recent[-1].past, self.now.generation
+        wanted = min(depth, generation - self.start.generation)
+        if len(known) < wanted and not self.is_drawn:
+            first = self.at(max(generation - wanted, self.drawn[-1].world.generation))
+            count = generation - 1 - first.now.generation
+            worlds = list(run(first.now, count, program=self.law.program))
+            known = (*(world.states.alive for world in reversed(worlds)), *first.recent[-1].past)
+        if len(known) < wanted:
+            notify(
+                f"This looks {counted(depth, 'generation')} back, but a jump has skipped some of "
+                "those, and they count as empty. Reset, and run again."
+            )
+        return known
+
+    def remembering(self, depth: int) -> World:
+        """The present, for clauses that look so many generations back."""
+        return with_past(self.now, self.past(depth)[:depth])
 
 
-def first_scene(start: World, program: Program | None, *edited: World) -> Scene:
-    return scene_of(law_for(start, program), start, *edited)
+def depth_kept(world: World) -> int:
+    """How many generations a moment remembers, whether or not the clauses in force look back."""
+    return limits.MEMORY if _tiles(world.cells) <= _MOST_TILES else 1
+
+
+def first_scene(start: World, program: Program | None, work: Work | None = None) -> Scene:
+    start = as_world_for(start, program)
+    return scene_of(law_for(start, program), start, work or Work())
+
+
+def scene_of(law: Law, start: World, work: Work) -> Scene:
+    """A scene with no past but what its start remembers."""
+    moments = (Moment(start, past_of(start)),)
+    return Scene(law, work, moments, moments)
 
 
 def _tiles(cells: Set[Cell]) -> int:
-    return len(pack(cells).keys)
+    """Roughly the memory that the cells take."""
+    return len(cells.tree.leaves) if isinstance(cells, TreeCells) else len(pack(cells).keys)

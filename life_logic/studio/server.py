@@ -23,7 +23,8 @@ from life_logic.cache import without_disk
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
 from life_logic.studio.catalogue import catalogue
-from life_logic.studio.scene import Scene, first_scene
+from life_logic.studio.opening import ready_to_show
+from life_logic.studio.scene import Scene, Work, first_scene
 from life_logic.studio.tab import Tab
 from life_logic.world import World
 
@@ -43,11 +44,15 @@ _HEADERS = {
 }
 
 
-def application(world: World | None = None, program: Program | None = None) -> ASGIApp:
+def application(
+    world: World | None = None, program: Program | None = None, board_is_chosen: bool = False
+) -> ASGIApp:
     """The studio. A new tab opens this world, or with none, whatever the browser has kept."""
 
     def opening() -> Scene:
-        return first_scene(world or empty_world(Setup()), program)
+        start = ready_to_show(world or empty_world(Setup()))
+        work = Work(start.about.name or Work.title, board_is_chosen)
+        return first_scene(start, program, work)
 
     with without_disk():
         opening()  # what cannot run is refused now, on the command line

@@ -1,7 +1,8 @@
 """The conversation with one tab.
 
-The page sends one command at a time, and each gets one answer, so the server never runs ahead.
-While a command works in the tab's own thread, the page can still `look` and `cancel`.
+Work goes in lanes: one for all the commands, which change the scene, and one for each kind of
+reading. The page sends one job at a time to a lane, and each gets one answer, so the server never
+runs ahead. While jobs work in the tab's own threads, the page can still `look` and `cancel`.
 """
 
 import asyncio
@@ -18,19 +19,23 @@ from life_logic.api.setup import Setup, empty_world
 from life_logic.cache import without_disk
 from life_logic.errors import LifeLogicError
 from life_logic.progress import listening
-from life_logic.studio import reports, transfer
-from life_logic.studio.commands import COMMANDS, Command
+from life_logic.studio import frames, keeping, reports
+from life_logic.studio.commands import COMMANDS
 from life_logic.studio.law import Law
+from life_logic.studio.readings import READINGS
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.session import Session
 from life_logic.wording import speaking_for
+from life_logic.world import Rule
 
 Answer = dict[str, Any]
 
+_COMMAND_LANE = "command"
+
 
 class CancelledError(Exception):
-    """The page no longer wants the command that is at work."""
+    """The page no longer wants the job that is at work."""
 
 
 class Tab:
@@ -38,12 +43,13 @@ class Tab:
         """`opening` makes the scene that the command line asked for."""
         self._socket = socket
         self._commands = COMMANDS | {"opening": lambda session, _: session.change(opening())}
-        self._threads = ThreadPoolExecutor(2, "studio")  # one for a command, one for looks
-        self._cancel, self._turn = threading.Event(), asyncio.Lock()
-        self._view = reports.View()
-        self._law_told: Law | None = None
-        self._work: asyncio.Task[None] | None = None
-        self._busy = False
+        self._threads = ThreadPoolExecutor(len(READINGS) + 2, "studio")  # and one for looks
+        self._turn = asyncio.Lock()
+        self._view = frames.View()
+        self._told: tuple[Law, Rule] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._at_work: dict[str, threading.Event] = {}
+        """For each lane that is busy, the event that cancels its job."""
 
     async def converse(self) -> None:
         try:
@@ -56,51 +62,45 @@ class Tab:
                 except LifeLogicError as error:
                     await self._tell({"to": "fault", "error": reports.refusal(error)})
         finally:
-            self._cancel.set()
-            if self._work:
-                self._work.cancel()
+            for cancel in self._at_work.values():
+                cancel.set()
+            for task in self._tasks:
+                task.cancel()
             self._threads.shutdown(wait=False)
 
     async def _hear(self, request: Request) -> None:
-        name = request.choice("do", ("look", "cancel", *self._commands))
+        name = request.choice("do", ("look", "cancel", *self._commands, *READINGS))
+        lane = name if name in READINGS else _COMMAND_LANE
         if name == "cancel":
-            self._cancel.set()
+            if cancel := self._at_work.get(request.text("lane")):
+                cancel.set()
         elif name == "look":
-            self._view = reports.view_in(request)
+            self._view = frames.view_in(request)
             await self._tell({"to": "look"})
-        elif self._busy:
+        elif lane in self._at_work:
             raise LifeLogicError("A command is still at work. Wait for its answer, or cancel it.")
         else:
-            self._cancel.clear()
-            self._busy = True
-            self._work = asyncio.create_task(self._obey(self._commands[name], request))
+            self._at_work[lane] = threading.Event()
+            task = asyncio.create_task(self._obey(lane, name, request))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
 
-    async def _obey(self, command: Command, request: Request) -> None:
-        answer = await self._in_thread(lambda: self._answer(command, request))
-        self._busy = False
-        await self._tell({"to": "command", **answer})
+    async def _obey(self, lane: str, name: str, request: Request) -> None:
+        cancel = self._at_work[lane]
+        answer = await self._in_thread(lambda: self._answer(name, request, cancel))
+        del self._at_work[lane]
+        await self._tell({"to": lane, **answer})
 
-    def _answer(self, command: Command, request: Request) -> Answer:
-        answer: Answer
-        notices: list[str] = []
-        try:
-            with listening(on_heartbeat=self._beat, on_notice=notices.append):
-                result = command(self._session, request) or {}
-            answer = {"result": result | {"notices": notices}}
-        except CancelledError:
-            answer = {"cancelled": True}
-        except LifeLogicError as error:
-            answer = {"error": reports.refusal(error)}
-        except Exception as error:  # the tab and its drawing must outlive any fault of ours
-            logging.getLogger(__name__).exception("A command failed")
-            answer = {"error": reports.refusal(LifeLogicError(f"life-logic failed: {error!r}"))}
+    def _answer(self, name: str, request: Request, cancel: threading.Event) -> Answer:
+        session, changes = self._session, self._session.changes
+        if name in READINGS:
+            return _outcome(lambda: READINGS[name](session.scene, request), cancel)
+        answer = _outcome(lambda: self._commands[name](session, request), cancel)
+        answer["hasChanged"] = session.changes > changes
         if request.has("keep"):
-            answer["kept"] = transfer.kept(self._session.scene)
+            kept = _outcome(lambda: {"record": keeping.kept(session.scene)}, threading.Event())
+            answer["kept"] = kept.get("result", {}).get("record")
         return answer
-
-    def _beat(self) -> None:
-        if self._cancel.is_set():
-            raise CancelledError
 
     async def _tell(self, answer: Answer) -> None:
         """Send an answer with the present state. Taking turns keeps the states in order."""
@@ -113,10 +113,11 @@ class Tab:
         scene = self._session.scene
         state = {
             "status": reports.status(self._session, scene),
-            "frame": reports.frame(scene.recent[-1], self._view),
+            "frame": frames.frame(scene.recent[-1], self._view),
         }
-        if scene.law is not self._law_told:
-            state["law"], self._law_told = reports.law(scene), scene.law
+        # Under clauses that are not local, a world gains states as it meets them.
+        if (scene.law, scene.now.rule) != self._told:
+            state["law"], self._told = reports.law(scene), (scene.law, scene.now.rule)
         return state
 
     def _in_thread(self, work: Callable[[], Any]) -> "asyncio.Future[Any]":
@@ -125,3 +126,24 @@ class Tab:
                 return work()
 
         return asyncio.get_running_loop().run_in_executor(self._threads, for_the_page)
+
+
+def _outcome(work: Callable[[], Answer | None], cancel: threading.Event) -> Answer:
+    """The work's result with its notices, or its refusal, or the word that it was cancelled."""
+
+    def beat() -> None:
+        if cancel.is_set():
+            raise CancelledError
+
+    notices: list[str] = []
+    try:
+        with listening(on_heartbeat=beat, on_notice=notices.append):
+            result = work() or {}
+        return {"result": result | {"notices": notices}}
+    except CancelledError:
+        return {"cancelled": True}
+    except LifeLogicError as error:
+        return {"error": reports.refusal(error)}
+    except Exception as error:  # the tab and its drawing must outlive any fault of ours
+        logging.getLogger(__name__).exception("A command failed")
+        return {"error": reports.refusal(LifeLogicError(f"life-logic failed: {error!r}"))}

@@ -1,78 +1,99 @@
 """Worlds to and from the page, as the bytes of files. The server's own disk is never touched."""
 
-import gzip
 import io
+import threading
 from base64 import b64decode, b64encode
-from typing import Any
-from weakref import WeakKeyDictionary
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextvars import copy_context
+from dataclasses import replace
 
 from life_logic import limits
+from life_logic.api.running import run
 from life_logic.api.saving import contents
-from life_logic.driver import generations_of
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import stream_text
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import read_pattern
-from life_logic.progress import notify
-from life_logic.studio.scene import Moment, Scene
-from life_logic.world import World
-from life_logic.world.cells import expanded
+from life_logic.formats.writing import PICTURES
+from life_logic.progress import heartbeat, notify
+from life_logic.studio.law import Law
+from life_logic.studio.pieces import Piece
+from life_logic.studio.request import Request
+from life_logic.studio.scene import Scene
+from life_logic.world import PLANE, World
 
-KEPT_VERSION = 1
 _GIF_FRAMES = 100
-_MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are sent again after each command
-# A large start takes a tenth of a second to write, which a run would feel each time it is kept.
-_written: WeakKeyDictionary[Moment, str] = WeakKeyDictionary()
+_SECONDS_BETWEEN_HEARTBEATS = 0.02
 
 
 def pattern_in(data: str, name: str, read_as: str | None = None) -> Pattern:
     """The pattern in a file whose bytes came as base64."""
     try:
-        content = b64decode(data, validate=True)
+        content = io.BytesIO(b64decode(data, validate=True))
     except ValueError:
         raise LifeLogicError(f"{name} arrived damaged. Try again.") from None
-    return read_pattern(stream_text(io.BytesIO(content), name), name, read_as).changed(expanded)
+    return read_pattern(stream_text(content, name), name, read_as)
 
 
-def exported(scene: Scene, world: World, form: str) -> dict[str, Any]:
-    """A file of the start or the present. A GIF runs from the last drawing up to it."""
-    worlds = [world]
+def pattern_sent(request: Request) -> Pattern:
+    """The pattern in a file that the user has chosen, dropped or pasted."""
+    data, name = request.text("data"), request.text("name")
+    read_as = request.text("from") if request.has("from") else None
+    return _cancellable(lambda: pattern_in(data, name, read_as))
+
+
+def exported(scene: Scene, world: World, form: str) -> str:
+    """A file of the start or the present, as base64. A GIF runs from the last drawing up to it."""
+    worlds = [world if form in PICTURES else as_it_runs(world, scene.law)]
     if form == "gif":
         first = scene.rewound(world.generation).drawn[-1].world
         count = world.generation - first.generation
-        stride = count // _GIF_FRAMES + 1
-        worlds = list(generations_of(first, scene.law.engine, count, lambda _: stride))
-    pieces, notices = contents(worlds, form, scene.law.program)
-    data = _base64(b"".join(pieces))
+        worlds = list(run(first, count, every=count // _GIF_FRAMES + 1, program=scene.law.program))
+    pieces, notices = contents(worlds, form, None if scene.law.is_exact else scene.law.program)
+    content = bytearray()
+    for piece in pieces:
+        heartbeat()
+        content += piece
+        _check_size(len(content), "Export it as macrocell, or use the command line.")
     notify(*notices)
-    return {"data": data}
-
-
-def kept(scene: Scene) -> dict[str, Any]:
-    """What the browser stores to bring the scene back: gzipped JSON files, and the clauses."""
-    (start, *edits), now, program = scene.drawn, scene.recent[-1], scene.law.program
-    if len(edits) > _MOST_EDITS or sum(one.world.population for one in edits) > _MOST_EDITED_CELLS:
-        edits = [now]  # which then stands for them all
-    return {
-        "version": KEPT_VERSION,
-        "start": _stored(start),
-        "edits": list(filter(None, map(_stored, edits))),
-        "now": None if now is [start, *edits][-1] else _stored(now),
-        "program": program and program.text,
-    }
-
-
-def _stored(moment: Moment) -> str | None:
-    if moment not in _written and moment.world.population <= limits.KEPT_CELLS:
-        pieces, _ = contents([moment.world], "json")
-        _written[moment] = _base64(gzip.compress(b"".join(pieces), 1))
-    return _written.get(moment)
-
-
-def _base64(content: bytes) -> str:
-    if len(content) > limits.UPLOAD_BYTES:
-        raise LimitError(
-            f"The file would be over {limits.UPLOAD_BYTES >> 20} MB. Export it as RLE, or use "
-            "the command line."
-        )
     return b64encode(content).decode()
+
+
+def as_rle(scene: Scene, piece: Piece) -> str:
+    """For the clipboard. The cells are those of a rectangle, so they have no board."""
+    world = World(PLANE, scene.now.rule, piece.states.cells, states=piece.states)
+    content = b"".join(contents([as_it_runs(world, scene.law)], "rle")[0])
+    _check_size(len(content), "Select fewer cells.")
+    return content.decode()
+
+
+def as_it_runs(world: World, law: Law) -> World:
+    """The world under the rule that the clauses compute. Where none does, a comment says so."""
+    rule = law.computed or world.rule
+    if law.is_exact:
+        return replace(world, rule=rule)
+    caution = f"This was run under clauses of its own. {rule} alone does not give the same run."
+    comments = (*(line for line in world.about.comments if line != caution), caution)
+    return replace(world, rule=rule, about=replace(world.about, comments=comments))
+
+
+def _check_size(size: int, mend: str) -> None:
+    if size > limits.UPLOAD_BYTES:
+        raise LimitError(f"That would be over {limits.UPLOAD_BYTES >> 20} MB. {mend}")
+
+
+def _cancellable(read: Callable[[], Pattern]) -> Pattern:
+    """A reader may go for seconds with no heartbeat, so it works in a thread that can be left."""
+    outcome: Future[Pattern] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(read())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
+    while not wait([outcome], _SECONDS_BETWEEN_HEARTBEATS).done:
+        heartbeat()
+    return outcome.result()

@@ -1,8 +1,36 @@
+"""One server, one browser and one tab serve all the tests: a new tab costs more than most tests."""
+
 import shutil
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
 
 import pytest
-from driving import Studio, chromium, serving
+from driving import WINDOW, Studio, chromium, serving
 from playwright.sync_api import sync_playwright
+
+_running = ExitStack()
+
+_FORGET = """() => new Promise((resolve) => {
+    sessionStorage.clear();
+    localStorage.clear();
+    indexedDB.deleteDatabase("life-logic").onsuccess = () => resolve();
+})"""
+
+
+@cache
+def _shared_context():
+    browser = chromium(_running.enter_context(sync_playwright()))
+    permissions = ["clipboard-read", "clipboard-write"]
+    return browser.new_context(viewport=WINDOW, has_touch=True, permissions=permissions)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(nextitem):
+    """Playwright keeps an event loop running in this thread, which other tests must not meet."""
+    if nextitem is None or nextitem.path.parent != Path(__file__).parent:
+        _shared_context.cache_clear()
+        _running.close()
 
 
 @pytest.fixture(scope="session")
@@ -11,23 +39,29 @@ def address():
         yield served
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture
+def context():
     if not shutil.which("chromium"):
         pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield chromium(playwright)
+    return _shared_context()
 
 
 @pytest.fixture
-def context(browser):
-    with browser.new_context(viewport={"width": 1024, "height": 700}, has_touch=True) as made:
-        yield made
+def page(context, address):
+    """The one tab, at the studio's origin, in a browser that has kept nothing."""
+    first, *others = context.pages or [context.new_page()]
+    for other in others:
+        other.close()
+    first.set_viewport_size(WINDOW)
+    first.emulate_media(color_scheme="light")
+    first.goto(f"{address}icon.svg")
+    first.evaluate(_FORGET)
+    return first
 
 
 @pytest.fixture
-def studio(context, address):
-    made = Studio(context, address)
+def studio(context, address, page):
+    made = Studio(context, address, page)
     yield made
     assert made.errors == []
 

@@ -18,6 +18,7 @@ UNWANTED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererFor
 UNWANTED += ",MediaRouter,DialMediaRouteProvider,GlobalMediaControls,OptimizationHints,Translate"
 UNWANTED += ",HttpsUpgrades,LensOverlay,PaintHolding"
 QUIET += [f"--disable-features={UNWANTED}"]
+WINDOW = {"width": 1024, "height": 700}
 GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 # Each generation takes pyDatalog many seconds: it pairs every cell with every other.
 SLOW = "next_alive(Cell) <= cell(Cell) & cell(Other) & alive(Other) & ~alive(Cell)"
@@ -42,8 +43,8 @@ def chromium(playwright):
 
 
 class Studio:
-    def __init__(self, context, address):
-        self.page, self.errors = context.new_page(), []
+    def __init__(self, context, address, page=None):
+        self.page, self.errors = page or context.new_page(), []
         self.page.on("console", lambda message: self.errors.append(message.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.goto(address)
@@ -60,6 +61,10 @@ class Studio:
                 }
             }"""
         )
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
 
     def press(self, *names):
         self.page.bring_to_front()
@@ -83,6 +88,10 @@ class Studio:
 
     def text(self, selector):
         return self.page.inner_text(selector)
+
+    @property
+    def message(self):
+        return self.text("#message-text") if self.page.is_visible("#message") else ""
 
     def number(self, selector):
         return int(self.text(selector).replace(",", ""))
@@ -139,7 +148,8 @@ class Studio:
                 copy.drawImage(board, -Math.floor(x - box.x), -Math.floor(y - box.y));
                 const parts = [...copy.getImageData(0, 0, 1, 1).data].slice(0, 3);
                 const hex = "#" + parts.map((part) => part.toString(16).padStart(2, 0)).join("");
-                const names = ["alive", "died", "earlier", "never", "outside", "line", "mark"];
+                const names = ["alive", "died", "earlier", "never", "outside", "line", "mark",
+                    "answer", "second", "last"];
                 const style = getComputedStyle(board);
                 return names.find((name) => style.getPropertyValue("--" + name) === hex) ?? hex;
             }""",
@@ -182,6 +192,17 @@ class Studio:
         with self.page.expect_download() as download:
             self.press("Export")
         return Path(download.value.path()).read_bytes()
+
+    def set_board(self, kind, columns, rows):
+        self.panel("Board")
+        self.page.select_option("#kind", kind)
+        self.page.fill("#columns", str(columns))
+        self.page.fill("#rows", str(rows))
+        self.press("Set board")
+
+    def open(self, name):
+        self.panel("Patterns")
+        self.press(f"Open {name}")
 
     def apply(self, text):
         self.panel("Clauses")

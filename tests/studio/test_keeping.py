@@ -77,8 +77,8 @@ def test_a_bad_import_keeps_the_board(studio, tmp_path):
     studio.load(GLIDER)
     studio.paste("bo$2b?$3o!")
     assert "    bo$2b?$3o!\n         ^" in studio.text("#message") and studio.cells() == GLIDER
-    studio.paste("x = 1, y = 1, rule = Wireworld\no!")
-    assert "WireWorld has 4 states" in studio.text("#message") and studio.cells() == GLIDER
+    studio.paste('{"cells": [[0, 0, 0]], "rule": "3D4,5/5"}')
+    assert "has three dimensions" in studio.text("#message") and studio.cells() == GLIDER
     (tmp_path / "big").write_bytes(bytes(25 << 20))
     studio.page.set_input_files("#file", tmp_path / "big")
     assert "over the limit" in studio.text("#message")
@@ -98,8 +98,7 @@ def test_a_reload_brings_back_the_drawing_and_the_clauses(studio, rule):
     studio.press("Step forward")
     cells = studio.cells()
     studio.page.fill("#clauses", MINE + " & not yet applied")
-    studio.page.reload()
-    studio.settle()
+    studio.reload()
     assert (studio.cells(), studio.generation) == (cells, 1)
     assert studio.text("#in-force").startswith("B2/S2H," if "H" in rule else "B2/S2,")
     assert studio.page.input_value("#clauses") == MINE + " & not yet applied"
@@ -114,8 +113,7 @@ def test_a_reload_keeps_what_was_drawn_during_the_run(studio):
     studio.keys("n")
     earlier = studio.cells()
     studio.keys("n")
-    studio.page.reload()
-    studio.settle()
+    studio.reload()
     studio.keys("b")
     assert (studio.generation, studio.cells()) == (2, earlier)
     studio.keys("b", "b")
@@ -126,8 +124,7 @@ def test_a_reload_in_the_middle_of_a_run_goes_on_from_near_there(studio):
     studio.click(*GLIDER)
     studio.press("Start")
     studio.run_until(20)
-    studio.page.reload()
-    studio.settle()
+    studio.reload()
     assert studio.generation > 5
 
 
@@ -136,8 +133,7 @@ def test_closing_an_idle_tab_keeps_the_work_of_another(studio, context, address)
     other.click(*GLIDER)
     other.page.close()
     studio.panel("Rule")
-    studio.page.reload()
-    studio.settle()
+    studio.reload()
     assert studio.cells() == set() and Studio(context, address).cells() == GLIDER
 
 
@@ -148,7 +144,7 @@ def test_opening_says_when_the_rule_is_not_the_expected_one(studio):
     studio.apply(MINE)
     studio.panel("Patterns")
     studio.press("Open lwss")
-    assert "other clauses are in force" in studio.text("#message")
+    assert "Other clauses are in force" in studio.text("#message")
 
 
 def test_reset_brings_the_start_into_view_and_space_runs_it(studio):
@@ -161,9 +157,9 @@ def test_reset_brings_the_start_into_view_and_space_runs_it(studio):
     assert studio.cells() == GLIDER
 
 
-def test_a_restarted_server_gets_the_drawing_back(context):
+def test_a_restarted_server_gets_the_drawing_back(context, page):
     with serving() as address:
-        studio = Studio(context, address)
+        studio = Studio(context, address, page)
         studio.click(*GLIDER)
         studio.apply(MINE)
     studio.page.wait_for_selector("#offline")
@@ -177,8 +173,8 @@ def test_a_restarted_server_gets_the_drawing_back(context):
         assert new_tab.cells() == studio.cells() and new_tab.page.input_value("#clauses") == MINE
 
 
-def test_the_page_asks_nothing_of_other_hosts(context, address):
+def test_the_page_asks_nothing_of_other_hosts(context, address, page):
     asked = []
-    context.on("request", lambda request: asked.append(request.url))
-    Studio(context, address).press("Open glider", "Info")
+    page.on("request", lambda request: asked.append(request.url))
+    Studio(context, address, page).press("Open glider", "Info")
     assert asked and all(url.startswith(address) for url in asked)

@@ -10,14 +10,14 @@ import life_logic as ll
 RELEASE = ROOT / "tests/release/0.1.0"
 
 
-def test_the_drawing_its_edits_the_clauses_and_the_draft_come_back(browser, address):
+def test_the_drawing_its_edits_the_clauses_and_the_draft_come_back(context, address):
     stored = json.loads((RELEASE / "studio.json").read_text())
     items = [{"name": name, "value": value} for name, value in stored.items()]
     origins = [{"origin": address.rstrip("/"), "localStorage": items}]
     start = ll.World(ll.Board(), ll.parse_rule("HighLife"), GLIDER)
     block = {(7, 6), (7, 7), (8, 6), (8, 7)}
-    with browser.new_context(storage_state={"cookies": [], "origins": origins}) as context:
-        studio = Studio(context, address)
+    with context.browser.new_context(storage_state={"cookies": [], "origins": origins}) as old:
+        studio = Studio(old, address)
         assert (studio.generation, studio.cells()) == (2, step(start, 2) | block)
         assert studio.state("law")["text"] == (RELEASE / "program.dl").read_text()
         assert studio.page.input_value("#clauses") == "# half a thought"

@@ -38,7 +38,7 @@ def test_a_rule_in_any_notation_and_a_bad_one_keeps_the_board(studio, rule):
     studio.enter("#rule-text", "1,2,3/4,5")
     good = "B45/S123" + "H" * ("H" in rule)
     for bad, cause in (
-        ("Wireworld", "WireWorld has 4 states"),
+        ("3D4,5/5", "three dimensions"),
         ("B9/S", "count 9"),
         ("B0/S", "birth on 0"),
     ):

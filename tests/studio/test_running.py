@@ -6,6 +6,8 @@ from oracle import moved, step
 
 import life_logic as ll
 
+CHAOS = ll.soup(0.4, (64, 64), board="torus", rule="B34/S34")
+
 
 @pytest.fixture
 def ship(studio):
@@ -138,13 +140,17 @@ def test_the_edge_of_the_hex_field_warns_too(studio):
     assert studio.page.is_visible("#edge-dialog") and min(r for _, r in studio.cells()) == 1
 
 
-def test_a_long_jump_can_be_cancelled_and_stays_where_it_got(studio):
-    studio.press("Open free_glider")
-    studio.page.fill("#target", str(10**9))
+def set_out_on_an_endless_jump(studio):
+    studio.load(CHAOS.cells, "B34/S34", kind="torus", columns=64, rows=64)
+    studio.page.fill("#target", "10^12")
     studio.page.press("#target", "Enter")
-    studio.press("Cancel", "Fit")
-    world, laps = ll.load("free_glider"), studio.generation // 4
-    assert laps and studio.cells() == moved(step(world, studio.generation % 4), laps, laps)
+    studio.page.wait_for_selector("#cancel")
+
+
+def test_a_long_jump_can_be_cancelled_and_stays_where_it_got(studio):
+    set_out_on_an_endless_jump(studio)
+    studio.press("Cancel")
+    assert studio.generation and studio.cells() == ll.advance(CHAOS, studio.generation).cells
 
 
 def test_the_board_form_and_the_soup(studio):

@@ -1,11 +1,14 @@
 // Which part of the world the canvas shows.
 
 import { $ } from "./dom.js";
-import { centreOf, extentOf, outlineOf, tilingOf } from "./geometry.js";
+import { centreOf, cornersOf, extentOf, outlineOf, tilingOf } from "./geometry.js";
 import { emit, state, update } from "./state.js";
 
 const [SMALLEST, LARGEST, LARGEST_FITTED] = [1e-8, 120, 26];
-const FARTHEST = 2e10;
+const FARTHEST = 2e100;
+const EXACT = 2 ** 50; // pixels from [0, 0]; beyond that, a float cannot tell one from the next
+const SPECK = 12; // pixels; a pattern that is smaller, and has cells under a pixel, cannot be seen
+const MARGIN = 60; // pixels
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 export const tiling = () => tilingOf(state.law.grid);
@@ -19,13 +22,19 @@ export function origin() {
 
 export const pointAt = (pixel) => origin().map((zero, axis) => (pixel[axis] - zero) / state.view.size);
 
-export const pixelOf = (cell) =>
+const pixelOf = (cell) =>
   origin().map((zero, axis) => zero + centreOf(tiling(), cell)[axis] * state.view.size);
 
 export function look({ x, y, size }) {
   const near = (place) => clamp(place, -FARTHEST, FARTHEST);
-  update({ view: { x: near(x), y: near(y), size: clamp(size, SMALLEST, LARGEST) } });
+  update({ view: { x: near(x), y: near(y), size: possibleSize({ x: near(x), y: near(y), size }) } });
   emit("view");
+}
+
+/** It can always zoom out far enough to have the pattern and [0, 0] in one view. */
+function possibleSize({ x, y, size }) {
+  const spread = Math.max(1, ...(state.status?.box ?? []).map(Math.abs));
+  return clamp(size, Math.min(SMALLEST, 1 / spread), Math.min(LARGEST, EXACT / Math.hypot(x, y)));
 }
 
 export function pan(across, down) {
@@ -36,7 +45,7 @@ export function pan(across, down) {
 /** Zoom, keeping the point under a pixel where it is. */
 export function zoom(factor, pixel = canvasSize().map((side) => side / 2)) {
   const [{ x, y, size }, [fixedX, fixedY]] = [state.view, pointAt(pixel)];
-  const ratio = size / clamp(size * factor, SMALLEST, LARGEST);
+  const ratio = size / possibleSize({ x, y, size: size * factor });
   look({ x: fixedX + (x - fixedX) * ratio, y: fixedY + (y - fixedY) * ratio, size: size / ratio });
 }
 
@@ -63,10 +72,7 @@ function wholeBoard() {
 
 function wholePattern() {
   if (!state.status.box) return null;
-  const [left, top, width, height] = state.status.box;
-  const [right, bottom] = [left + width - 1, top + height - 1];
-  const corners = [[left, top], [right, top], [left, bottom], [right, bottom]];
-  const view = viewOf(extentOf(corners.map((cell) => centreOf(tiling(), cell)), 2));
+  const view = viewOf(extentOf(cornersOf(tiling(), state.status.box), 1.5));
   return view.size < wholeBoard()?.size ? null : { ...view, size: Math.min(view.size, LARGEST_FITTED) };
 }
 
@@ -75,12 +81,40 @@ export function showAll() {
   look(wholeBoard() ?? wholePattern() ?? { x: 0, y: 0, size: 16 });
 }
 
-/** Go to the pattern if it is wholly out of view. */
+/** Where the pattern is on the canvas, in pixels. */
+function patternOnCanvas() {
+  const [zero, corners] = [origin(), cornersOf(tiling(), state.status.box)];
+  return extentOf(corners.map((point) => point.map((part, axis) => zero[axis] + part * state.view.size)));
+}
+
+function isASpeck() {
+  const [, , width, height] = state.status.box;
+  const isOnItsBoard = state.view.size >= wholeBoard()?.size;
+  return !isOnItsBoard && state.view.size < 1 && Math.max(width, height) * state.view.size < SPECK;
+}
+
+export function isWhollyInView() {
+  if (!state.status.box) return true;
+  const [{ left, top, right, bottom }, [width, height]] = [patternOnCanvas(), canvasSize()];
+  return left >= 0 && top >= 0 && right <= width && bottom <= height && !isASpeck();
+}
+
+/** Go to the pattern unless all of it can be seen. */
+export function showWhole() {
+  if (!isWhollyInView()) showAll();
+}
+
+/** Go to the pattern if none of it can be seen. */
 export function keepInView() {
   if (!state.status.box) return;
-  const [[left, top, width, height], seen] = [state.status.box, cellsInView()];
-  const across = left < seen.left + seen.width && seen.left < left + width;
-  if (!(across && top < seen.top + seen.height && seen.top < top + height)) showAll();
+  const [{ left, top, right, bottom }, [width, height]] = [patternOnCanvas(), canvasSize()];
+  if (right < 0 || bottom < 0 || left > width || top > height || isASpeck()) showAll();
+}
+
+/** Pan just far enough to have a cell clear of the canvas's edges. */
+export function bringIntoView(cell) {
+  const inside = (place, side) => clamp(place, Math.min(MARGIN, side / 2), Math.max(side - MARGIN, side / 2));
+  pan(...pixelOf(cell).map((place, axis) => inside(place, canvasSize()[axis]) - place));
 }
 
 /** Show the pattern; if that is on show already, the board. */

@@ -1,107 +1,128 @@
-// The Clauses panel: an editor, whose text shows through from a backdrop that can be marked.
+// The Clauses panel: the program's editor.
 
-import { $, element } from "./dom.js";
-import { ask } from "./link.js";
-import { on, state } from "./state.js";
-import { store, stored } from "./storage.js";
+import { $ } from "./dom.js";
+import { backdropOf, faultItem, faultsOf, redraw } from "./editor.js";
+import { type, typed } from "./keeping.js";
+import { ask, read } from "./link.js";
+import { emit, on, state } from "./state.js";
+import { keepAsUsed, keepDrafts, texts } from "./texts.js";
 
 const OWN = "your edits";
+const PAUSE = 500; // milliseconds without a key, after which the text is checked
 
-const MOST_DRAFTS = 10;
+let [examples, lit, checkTimer, startAnotherDraft] = [{}, [], 0, null];
+let [checked, refusal] = [[], []]; // what is wrong with the text in itself; why Apply refused it
 
-let [programs, faults, lit, shown] = [{}, [], [], ""];
+const field = $("clauses");
+export const isInForce = () => field.value === state.law?.text;
 
-const text = () => $("clauses").value;
-const isInForce = () => text() === state.law?.text;
-
-export function startClauses(catalogue) {
-  programs = catalogue.programs;
-  $("examples").onchange = () => edit(choices()[$("examples").value]);
-  $("clauses").oninput = () => {
-    // Typing changes the draft on show. Over an example, it starts another.
-    const others = (stored.drafts ?? []).filter((draft) => draft !== shown && draft !== text());
-    store({ drafts: [text(), ...others].slice(0, MOST_DRAFTS) });
-    edit(text());
-  };
-  $("clauses").onkeydown = (event) => {
+export function startClauses({ programs }) {
+  [examples, startAnotherDraft] = [programs, keepDrafts("program", field)];
+  $("examples").onchange = () => editProgram(choices()[$("examples").value]);
+  field.addEventListener("input", () => textHasChanged(PAUSE));
+  field.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) apply();
   };
   $("apply").onclick = apply;
-  on("law", (earlier) => {
-    // Text that was never applied stays. Otherwise the editor follows the clauses in force.
-    put(stored.unapplied ?? state.law.text, earlier?.text === state.law.text ? faults : []);
-  });
+  $("revert").onclick = () => editProgram(state.law.text);
+  on("texts", () => state.law && show());
+  on("reopened", followTheLaw);
+  on("law", followTheLaw);
+}
+
+/** Put a text into the editor. What was there stays among the drafts. */
+export function editProgram(text) {
+  field.value = text;
+  startAnotherDraft();
+  textHasChanged();
 }
 
 /** Light the clauses of a proof: each is { line, last_line, holds }. */
 export function light(clauses) {
   lit = clauses;
   show();
-  $("backdrop").querySelector(".used, .tried")?.scrollIntoView({ block: "center" });
+  const line = isInForce() && backdropOf(field).children[clauses[0]?.line - 1];
+  if (line) $("editor").scrollTop = line.offsetTop - $("editor").clientHeight / 3;
 }
 
-/** The texts to start from, by name: the examples, then the drafts, the latest first. */
-function choices() {
-  const drafts = (stored.drafts ?? []).map((draft, age) => [age ? `${OWN}, ${age} earlier` : OWN, draft]);
-  return { ...programs, ...Object.fromEntries(drafts) };
+/** Text that was never applied stays. Otherwise the editor shows the clauses in force. */
+function followTheLaw() {
+  const { text } = state.law;
+  if (!Object.values(examples).includes(text)) keepAsUsed("program", text);
+  if (field.value !== (typed.clauses ?? text)) {
+    field.value = typed.clauses ?? text;
+    startAnotherDraft();
+  }
+  reconsider();
 }
 
-function edit(newText) {
-  store({ unapplied: newText === state.law.text ? null : newText });
-  put(newText);
+function textHasChanged(pause) {
+  type({ clauses: isInForce() ? null : field.value });
+  reconsider(pause);
 }
 
-function put(newText, itsFaults = []) {
-  if (newText !== text()) $("clauses").value = newText;
-  [shown, faults] = [newText, itsFaults];
+/** What was said of another text, or under another rule, no longer holds. */
+function reconsider(pause = 0) {
+  [checked, refusal] = [[], []];
+  clearTimeout(checkTimer);
+  if (pause) checkTimer = setTimeout(check, pause);
+  else check();
   show();
+  emit("program");
+}
+
+async function check() {
+  const text = field.value;
+  const report = (faults) => {
+    if (text !== field.value) return;
+    checked = faults;
+    show();
+  };
+  const options = { yields: true, isQuiet: true, refused: (error) => report(faultsOf(error)) };
+  const found = await read("check", { text }, options);
+  if (found) report(found.warnings.map((warning) => ({ ...warning, isWarning: true })));
 }
 
 async function apply() {
-  const asked = text();
-  const refused = ({ message, faults: found }) => {
-    put(text(), found.length ? found : [{ place: null, cause: message }]);
-    $("backdrop").querySelector(".faulty")?.scrollIntoView({ block: "nearest" });
+  const text = field.value;
+  const refused = (error) => {
+    if (text !== field.value) return;
+    refusal = faultsOf(error);
+    show();
+    backdropOf(field).querySelector(".faulty")?.scrollIntoView({ block: "nearest" });
+    $("faults").scrollIntoView({ block: "nearest" });
   };
-  if ((await ask("program", { text: asked }, { refused })) && text() === asked) edit(state.law.text);
+  if (!(await ask("program", { text }, { refused })) || text !== field.value) return;
+  type({ clauses: null });
+  startAnotherDraft();
+  followTheLaw();
+}
+
+/** The texts to start from, by name: the examples, then the user's own, the latest first. */
+function choices() {
+  const own = texts("program").map(({ text }, age) => [age ? `${OWN}, ${age} earlier` : OWN, text]);
+  return { ...examples, ...Object.fromEntries(own) };
 }
 
 function show() {
-  const { computes, source, runs, obstacle } = state.law;
-  const texts = choices();
-  $("examples").replaceChildren(...Object.keys(texts).map((name) => new Option(name)));
-  $("examples").value = Object.keys(texts).find((name) => texts[name] === text()) ?? "";
-  $("backdrop").replaceChildren(...text().split("\n").map(line));
-  $("faults").replaceChildren(...faults.map(faultEntry));
-  const inForce = computes ? `equals ${computes}` : "has no truth table";
-  $("computes").textContent = isInForce()
-    ? `In force: it ${inForce}. It runs ${runs}. ${obstacle?.split("\n", 2).at(-1) ?? ""}`
-    : `Not applied. Still in force: ${source}, which ${inForce}.`;
+  const [offered, faults] = [Object.entries(choices()), refusal.length ? refusal : checked];
+  const option = ([name, text]) => new Option(text === state.law.text ? `${name} (in force)` : name, name);
+  $("examples").replaceChildren(...offered.map(option));
+  $("examples").value = offered.find(([, text]) => text === field.value)?.[0] ?? "";
+  $("faults").replaceChildren(...faults.map((fault) => faultItem(field, fault)));
+  $("revert").hidden = isInForce();
+  $("computes").textContent = whatIsInForce(state.law);
+  redraw(field, faults, markOfLine);
 }
 
-function line(code, index) {
-  const number = index + 1;
-  const fault = faults.find(({ place }) => place?.line === number);
+function whatIsInForce({ name, source, runs, obstacle }) {
+  const does = name ? `equals ${name}` : "has no truth table";
+  if (!isInForce()) return `Not applied. Still in force: ${source}, which ${does}.`;
+  return `In force: it ${does}. It runs ${runs}. ${obstacle?.split("\n", 2).at(-1) ?? ""}`;
+}
+
+function markOfLine(number) {
   const used = isInForce() ? lit.filter((one) => one.line <= number && number <= one.last_line) : [];
-  const made = element("div", { className: "line" }, code);
-  made.classList.toggle("remark", /^\s*[#%]/.test(code));
-  if (used.length) made.classList.add(used.some(({ holds }) => holds) ? "used" : "tried");
-  if (fault) {
-    const [from, to] = [fault.place.column - 1, fault.place.column - 1 + fault.place.width];
-    made.classList.add("faulty");
-    made.replaceChildren(code.slice(0, from), element("u", {}, code.slice(from, to)), code.slice(to));
-  }
-  return made;
-}
-
-function faultEntry({ place, cause, mend }) {
-  const onclick = () => {
-    const above = text().split("\n", (place?.line ?? 1) - 1);
-    const start = above.reduce((sum, each) => sum + each.length + 1, (place?.column ?? 1) - 1);
-    $("clauses").focus();
-    $("clauses").setSelectionRange(start, start + (place?.width ?? 0));
-    $("backdrop").children[above.length]?.scrollIntoView({ block: "nearest" });
-  };
-  const words = place ? [element("b", {}, `Line ${place.line}: `), `${cause}. ${mend}`] : [cause];
-  return element("li", {}, element("button", { onclick }, ...words));
+  if (!used.length) return "";
+  return used.some(({ holds }) => holds) ? "used" : "tried";
 }

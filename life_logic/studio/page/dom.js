@@ -30,9 +30,27 @@ export function sharpContext(canvas, like = canvas) {
   return context;
 }
 
-/** Show a message over the board; with no text, take it away. */
-export function say(text = "", isError = false) {
-  $("message-text").textContent = text;
-  $("message").classList.toggle("error", isError);
-  $("message").hidden = !text;
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Whether keys and pastes are this element's own, as a text field's are. */
+export const takesText = (target) =>
+  Boolean(target.closest?.("textarea, input:not([type=range], [type=checkbox], [type=file])"));
+
+/** A table's head and body. A row is { values }, with any properties for its element. */
+export function fillTable(table, headings, rows) {
+  const cells = (tag, values) => values.map((value) => element(tag, {}, value));
+  const body = rows.map(({ values, ...properties }) => element("tr", properties, ...cells("td", values)));
+  table.replaceChildren(
+    element("thead", {}, element("tr", {}, ...cells("th", headings))),
+    element("tbody", {}, ...body),
+  );
+}
+
+/** Resolves to null if the blob cannot be read. */
+export function base64Of(blob) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(reader.error ? null : (reader.result.split("base64,")[1] ?? ""));
+    reader.readAsDataURL(blob);
+  });
 }

@@ -1,26 +1,29 @@
 // The File panel, and dropping and pasting.
 
-import { $, element, onSubmit, say } from "./dom.js";
+import { $, base64Of, element, onSubmit, takesText } from "./dom.js";
 import { begin } from "./gallery.js";
-import { ask } from "./link.js";
+import { read } from "./link.js";
+import { say } from "./messages.js";
+import { isAPiece, paste } from "./selection.js";
 import { state } from "./state.js";
 
 export function startFiles({ formats, readers, uploadBytes }) {
   async function bringIn(blob, name = blob.name) {
     if (blob.size > uploadBytes) {
       const mend = "Gzip it, or name it on the command line: life-logic studio FILE.";
-      return say(`${name} is over the limit of ${uploadBytes >> 20} MB. ${mend}`, true);
+      return say(`${name} is over the limit of ${uploadBytes >> 20} MB. ${mend}`, { isError: true });
     }
     const data = await base64Of(blob);
-    if (data === null) return say(`Cannot read ${name}. Is it a folder?`, true);
+    if (data === null) return say(`Cannot read ${name}. Is it a folder?`, { isError: true });
     return begin("import", { name, data, from: $("read-as").value });
   }
 
   function takeFrom(event, transfer, name) {
     const text = transfer.getData("text/plain");
-    if (!transfer.files.length && (!text || event.target.closest?.("textarea, input"))) return;
+    if (!transfer.files.length && (!text || takesText(event.target))) return;
     event.preventDefault();
     if (transfer.files.length) bringIn(transfer.files[0]);
+    else if (event.type === "paste" && isAPiece(text)) paste(text);
     else bringIn(new Blob([text]), name);
   }
 
@@ -37,22 +40,12 @@ export function startFiles({ formats, readers, uploadBytes }) {
   onSubmit("export-form", () => download($("which").value, $("format").value, formats[$("format").value]));
 }
 
-function base64Of(blob) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onloadend = () => resolve(reader.error ? null : (reader.result.split("base64,")[1] ?? ""));
-    reader.readAsDataURL(blob);
-  });
-}
-
 async function download(which, format, suffix) {
-  say();
-  const result = await ask("export", { which, format }, { keep: false });
+  const result = await read("export", { which, format });
   if (!result) return;
-  const { about, generation } = state.status;
-  const stem = about.name.replace(/[^\p{L}\p{N}]+/gu, "_").slice(0, 60) || "pattern";
+  const stem = state.status.about.name.replace(/[^\p{L}\p{N}]+/gu, "_").slice(0, 60) || "pattern";
   const bytes = Uint8Array.from(atob(result.data), (character) => character.charCodeAt(0));
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  element("a", { href, download: `${stem}${which === "now" ? `-${generation}` : ""}${suffix}` }).click();
+  element("a", { href, download: `${stem}${which === "now" ? `-${result.generation}` : ""}${suffix}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

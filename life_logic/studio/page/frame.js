@@ -1,20 +1,30 @@
 // A frame: the server's picture of the cells in view.
 
+/** What a cell can look like. Past these comes a shade for each further state. */
 export const SHADES = ["never", "earlier", "died", "alive"];
 export const ALIVE = SHADES.indexOf("alive");
 
-/** The frame with its layers of bits merged into one index of SHADES for each cell. */
-export function decoded({ trail, before, alive, ...place }) {
-  const shades = new Uint8Array(place.columns * place.rows);
-  [trail, before, alive].map((layer) => atob(layer)).forEach((bytes, layer) => {
-    for (let at = 0; at < bytes.length; at++) {
-      const byte = bytes.charCodeAt(at);
-      for (let bit = 0; byte && bit < 8; bit++) {
-        if (byte & (128 >> bit)) shades[at * 8 + bit] = layer + 1;
-      }
-    }
-  });
+export const shadeOfState = (state) => state && ALIVE - 1 + state;
+
+/** The frame with one shade for each cell. */
+export function decoded({ trail, before, alive, states, ...place }) {
+  const shades = new Uint16Array(place.columns * place.rows);
+  if (states === undefined) {
+    [trail, before, alive].forEach((layer, index) => shadeBits(shades, atob(layer), index + 1));
+  } else {
+    const bytes = atob(states);
+    for (let at = 0; at < bytes.length; at++) shades[at] = shadeOfState(bytes.charCodeAt(at));
+  }
   return { ...place, shades };
+}
+
+function shadeBits(shades, bytes, shade) {
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes.charCodeAt(at);
+    for (let bit = 0; byte && bit < 8; bit++) {
+      if (byte & (128 >> bit)) shades[at * 8 + bit] = shade;
+    }
+  }
 }
 
 export function shadeOf({ left, top, columns, rows, scale, shades }, [column, row]) {

@@ -1,12 +1,12 @@
 // The Patterns panel.
 
 import { showAll } from "./camera.js";
-import { $, element, onSubmit, say } from "./dom.js";
+import { $, element, onSubmit } from "./dom.js";
 import { ask } from "./link.js";
+import { place } from "./placing.js";
 import { stopFor } from "./player.js";
 import { sketch } from "./sketch.js";
 import { on, state } from "./state.js";
-import { place } from "./tools.js";
 
 export function startGallery({ patterns }) {
   on("law", (earlier) => earlier?.grid !== state.law.grid && list(patterns));
@@ -17,8 +17,8 @@ export function startGallery({ patterns }) {
 }
 
 /** Give a command that makes a new start, and bring it into view. */
-export async function begin(name, fields) {
-  const result = await stopFor(() => ask(name, fields));
+export async function begin(name, fields, options) {
+  const result = await stopFor(() => ask(name, fields, options));
   if (result) showAll();
   return result;
 }
@@ -34,22 +34,16 @@ function list(patterns) {
   $("gallery").replaceChildren(...sections);
 }
 
-function entry({ name, description, grid, rule, cells }, canBePlaced) {
+function entry({ name, description, grid, cells }, canBePlaced) {
   const button = (verb, onclick, disabled = false) =>
     element("button", { ariaLabel: `${verb} ${name}`, onclick, disabled }, verb);
-  const startPlacing = () => {
-    const isAtHome = state.law.computes?.split(" ")[0] === rule;
-    say(isAtHome ? "" : `${name} is made for ${rule}, which is not the rule in force.`);
-    place(name, cells);
-    $("board").focus();
-  };
   return element(
     "li",
     {},
     sketch(grid, { cells }, 1.2),
     element("b", {}, name),
     button("Open", () => begin("open", { name })),
-    button("Place", startPlacing, !canBePlaced),
+    button("Place", () => place({ name }), !canBePlaced),
     element("p", { className: "hint" }, description),
   );
 }

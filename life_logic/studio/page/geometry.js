@@ -37,6 +37,24 @@ export const shifted = (cells, [across, down]) =>
 export const imageOf = (cells, [right, down]) =>
   cells.map(([column, row]) => [0, 1].map((axis) => column * right[axis] + row * down[axis]));
 
+// A box of cells is [left, top, width, height].
+
+export function boxBetween(one, other) {
+  const { left, top, right, bottom } = extentOf([one, other]);
+  return [left, top, right - left + 1, bottom - top + 1];
+}
+
+export const movedBox = ([left, top, ...size], [across, down]) => [left + across, top + down, ...size];
+
+export const holds = ([left, top, width, height], [column, row]) =>
+  left <= column && column < left + width && top <= row && row < top + height;
+
+/** The corners of a box, as points. On hexagons it leans as the columns do. */
+export function cornersOf(tiling, [left, top, width, height]) {
+  const corners = [[0, 0], [width, 0], [width, height], [0, height]];
+  return shifted(corners, [left - 0.5, top - 0.5]).map((corner) => centreOf(tiling, corner));
+}
+
 /** The first and last column of a row that is on the board. */
 export function columnsOf(board, row) {
   if (board.kind === "plane") return [-Infinity, Infinity];

@@ -1,37 +1,39 @@
-// The socket to the server. Commands go one at a time; looks and cancels can overtake them.
+// The socket to the server. Commands change the scene, and go one at a time. Each kind of reading
+// has a lane of its own, so it holds up no run. Looks and cancels overtake them all.
 
 import { cellsInView } from "./camera.js";
-import { $, say } from "./dom.js";
+import { $ } from "./dom.js";
 import { decoded } from "./frame.js";
+import { say } from "./messages.js";
 import { emit, on, state, update } from "./state.js";
 
 const SLOW = 300; // milliseconds after which work shows, with its progress and a Cancel button
 const RETRY = 500;
+const COMMAND = "command";
 
-const waiting = [];
-let [socket, atWork, slowTimer, isLooking, viewIsStale] = [null, null, 0, false, false];
+let waiting = [];
+const atWork = new Map(); // by lane
+let [socket, isLooking, viewIsStale] = [null, false, false];
 
 const isOpen = () => socket?.readyState === WebSocket.OPEN;
 const send = (message) => socket.send(JSON.stringify(message));
-export const isIdle = () => isOpen() && !atWork && !waiting.length;
+const jobs = () => [...atWork.values(), ...waiting];
+export const isIdle = () => isOpen() && !jobs().some(({ lane }) => lane === COMMAND);
 
 /** Connect, and reconnect whenever the server goes. `greet` is called to put first things first. */
 export function connect(greet) {
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.onopen = () => {
     $("offline").hidden = true;
-    const unsent = waiting.splice(0);
-    greet();
-    waiting.push(...unsent);
-    viewIsStale = true;
-    proceed();
+    putFirst(greet);
+    look();
   };
   socket.onmessage = (event) => hear(JSON.parse(event.data));
   socket.onclose = () => {
-    if (atWork) waiting.unshift(atWork);
-    rest();
-    cancel();
+    waiting.unshift(...[...atWork.keys()].map(finish));
+    drop(({ yields, message }) => yields || ["step", "restore"].includes(message.do));
     isLooking = $("offline").hidden = false;
+    emit("offline");
     setTimeout(() => connect(greet), RETRY);
   };
 }
@@ -39,31 +41,54 @@ export function connect(greet) {
 /**
  * Give a command. It resolves to its result, or to null if it was refused or cancelled.
  * One that `yields` is cancelled by the next. Unless `keep` is off, its outcome is stored.
+ * One that `isQuiet` is no deed of the user's, so the message on show still stands.
  */
-export function ask(name, fields = {}, { yields = false, keep = true, refused = showRefusal } = {}) {
-  interrupt();
+export function ask(name, fields = {}, { keep = true, ...options } = {}) {
+  return enqueue(COMMAND, { do: name, keep, ...fields }, options);
+}
+
+/** Ask about the scene, as it is after the edits that have been given. It resolves as `ask` does. */
+export const read = (name, fields = {}, options = {}) => enqueue(name, { do: name, ...fields }, options);
+
+function enqueue(lane, message, { yields = false, isQuiet = false, refused = showRefusal }) {
+  interrupt(lane);
+  if (!isQuiet) say();
   return new Promise((resolve) => {
-    waiting.push({ message: { do: name, keep, ...fields }, yields, refused, resolve });
+    waiting.push({ lane, message, yields, isQuiet, refused, resolve });
     proceed();
   });
 }
 
-/** End the command at work, if it is one that yields. */
-export function interrupt() {
-  if (atWork?.yields) send({ do: "cancel" });
+/** End a lane's jobs, if they are ones that yield. */
+export function interrupt(lane = COMMAND) {
+  if (atWork.get(lane)?.yields) send({ do: "cancel", lane });
+  drop((job) => job.lane === lane && job.yields);
 }
 
-/** End the command at work, and drop the steps that wait behind it. Edits stay in line. */
+/** End the slow work, and drop what waits behind it. Strokes stay in line. */
 export function cancel() {
-  if (atWork) send({ do: "cancel" });
-  for (const job of waiting.splice(0)) {
-    if (job.yields || job.message.do === "step") job.resolve(null);
-    else waiting.push(job);
+  const slow = [...atWork.values()].filter(({ isSlow }) => isSlow);
+  for (const job of slow) {
+    job.isCancelled = true;
+    send({ do: "cancel", lane: job.lane });
+    drop(({ lane, message }) => lane === job.lane && !["paint", "keep"].includes(message.do));
   }
 }
 
+/** Have the jobs that this asks for go ahead of those that wait. */
+function putFirst(askForJobs) {
+  const unsent = waiting.splice(0);
+  askForJobs();
+  waiting.push(...unsent);
+}
+
+function drop(isUnwanted) {
+  for (const job of waiting.filter(isUnwanted)) job.resolve(null);
+  waiting = waiting.filter((job) => !isUnwanted(job));
+}
+
 function showRefusal(error) {
-  say(error.message, true);
+  say(error.message, { isError: true });
 }
 
 function look() {
@@ -78,39 +103,62 @@ function proceed() {
     [isLooking, viewIsStale] = [true, false];
     send({ do: "look", ...cellsInView(), scale: Math.max(1, Math.ceil(1 / state.view.size)) });
   }
-  if (isOpen() && !atWork && waiting.length) {
-    atWork = waiting.shift();
-    send(atWork.message);
-    slowTimer = setInterval(() => {
-      $("working").hidden = false;
-      look();
-    }, SLOW);
+  for (const job of isOpen() ? [...waiting] : []) {
+    if (canStart(job)) start(job);
   }
-  document.body.ariaBusy = !isIdle() || isLooking;
+  document.body.ariaBusy = !isOpen() || jobs().length > 0 || isLooking;
 }
 
-function rest() {
-  atWork = null;
-  clearInterval(slowTimer);
-  $("working").hidden = true;
+function canStart(job) {
+  const ahead = jobs().slice(0, jobs().indexOf(job));
+  return !ahead.some(({ lane, yields }) => lane === job.lane || (lane === COMMAND && !yields));
 }
 
-function hear({ to, law, status, frame, result, error, kept }) {
+function start(job) {
+  waiting.splice(waiting.indexOf(job), 1);
+  atWork.set(job.lane, job);
+  send(job.message);
+  if (job.lane === "check") return; // it goes on behind the typing
+  job.timer = setInterval(() => {
+    [job.isSlow, $("working").hidden] = [true, false];
+    look();
+  }, SLOW);
+}
+
+function finish(lane) {
+  const job = atWork.get(lane);
+  atWork.delete(lane);
+  clearInterval(job.timer);
+  $("working").hidden = ![...atWork.values()].some(({ isSlow }) => isSlow);
+  return job;
+}
+
+function hear({ to, law, status, frame, kept, ...outcome }) {
   const earlier = state.law;
   update({ law: law ?? earlier, status, frame: decoded(frame) });
   if (law) emit("law", earlier);
   emit("status");
-  if (kept) emit("kept", kept);
-  if (to === "command") {
-    const job = atWork;
-    rest();
-    if (error) job.refused(error);
-    if (result?.notices?.length) say(result.notices.join("\n"));
-    job.resolve(result ?? null);
+  if (kept !== undefined) emit("kept", kept);
+  if (atWork.has(to)) {
+    conclude(finish(to), outcome);
   } else {
     isLooking = false;
-    if (error) showRefusal(error);
+    if (outcome.error) showRefusal(outcome.error);
   }
   // After those who waited for this answer have had their say.
-  setTimeout(proceed);
+  setTimeout(() => {
+    if (isIdle()) emit("idle");
+    proceed();
+  });
+}
+
+function conclude(job, { result, error, hasChanged }) {
+  if (job.isCancelled) {
+    // The server may have finished just before it heard.
+    if (result && hasChanged) putFirst(() => ask("undo"));
+    return job.resolve(null);
+  }
+  if (error) job.refused(error);
+  if (result && (result.notices.length || !job.isQuiet)) say(result.notices.join("\n"));
+  job.resolve(result ?? null);
 }

@@ -1,24 +1,19 @@
 // Draws the board.
 
-import { canvasSize, cellsInView, origin, tiling } from "./camera.js";
-import { $, colour, sharpContext } from "./dom.js";
-import { ALIVE, SHADES } from "./frame.js";
-import { centreOf, columnsOf, outlineOf, shifted } from "./geometry.js";
+import { canvasSize, cellsInView, tiling } from "./camera.js";
+import { $, sharpContext } from "./dom.js";
+import { ALIVE, shadeOfState } from "./frame.js";
+import { centreOf, columnsOf, outlineOf } from "./geometry.js";
+import { paintMarks } from "./marks.js";
+import { bytesOf, colours, coloursOfShades } from "./palette.js";
+import { DETAILED, fillCells, hasHexagons, onCanvas, polygon, takeBearings } from "./shapes.js";
 import { on, state } from "./state.js";
 
-const DETAILED = 6; // pixels to a cell; a smaller one has no room for a shape or for lines
-const COLOURS = [...SHADES, "outside", "line", "mark"];
-
 const [ground, raster] = [0, 1].map(() => document.createElement("canvas"));
-let [colours, groundShows, isDue, zero] = [null, "", false, [0, 0]];
+let [shadeColours, groundShows, isDue] = [[], "", false];
 
 export function startPainting() {
-  const scheme = matchMedia("(prefers-color-scheme: dark)");
-  scheme.onchange = () => {
-    colours = Object.fromEntries(COLOURS.map((name) => [name, colour(name)]));
-    repaint();
-  };
-  scheme.onchange();
+  on("colours", repaint);
   on("change", repaint);
 }
 
@@ -30,7 +25,8 @@ function repaint() {
 }
 
 function paint() {
-  [isDue, zero] = [false, origin()];
+  [isDue, shadeColours] = [false, coloursOfShades(state.law.states.length)];
+  takeBearings();
   const context = sharpContext($("board"));
   const { view, law, lines } = state;
   const shows = JSON.stringify([view, law.board, law.grid, lines, colours, canvasSize(), devicePixelRatio]);
@@ -39,32 +35,11 @@ function paint() {
   context.drawImage(ground, 0, 0, ...canvasSize());
   if (hasHexagons() && state.frame.scale === 1) paintHexagons(context);
   else paintRaster(context);
-  for (const { alive, cells } of state.strokes) {
-    fillCells(context, cells.values(), colours[alive ? "alive" : "never"]);
+  for (const { pen, cells } of state.strokes) {
+    fillCells(context, cells.values(), shadeColours[shadeOfState(pen)] ?? colours.alive);
   }
   if (lines && view.size >= DETAILED && !hasHexagons()) paintSquareLines(context);
   paintMarks(context);
-}
-
-const hasHexagons = () => state.law.grid === "hex" && state.view.size >= DETAILED;
-const onCanvas = ([x, y]) => [zero[0] + x * state.view.size, zero[1] + y * state.view.size];
-
-function polygon(context, points) {
-  points.forEach(([x, y], index) => (index ? context.lineTo(x, y) : context.moveTo(x, y)));
-  context.closePath();
-}
-
-function trace(context, cell, inset = 0) {
-  const [shape, reach] = [tiling(), state.view.size - inset];
-  const [x, y] = onCanvas(centreOf(shape, cell));
-  polygon(context, shape.corners.map(([across, down]) => [x + across * reach, y + down * reach]));
-}
-
-function fillCells(context, cells, fill, inset = hasHexagons() && state.lines ? 1 : 0) {
-  context.fillStyle = fill;
-  context.beginPath();
-  for (const cell of cells) trace(context, cell, inset);
-  context.fill();
 }
 
 /** What lies under the cells. It is drawn again only when the view changes. */
@@ -90,17 +65,17 @@ function paintGround(context) {
   }
 }
 
-const isShown = (shade) => shade === ALIVE || (shade > 0 && state.trail);
+const isShown = (shade) => shade >= ALIVE || (shade > 0 && state.trail);
 
 function paintHexagons(context) {
   const { left, top, columns, rows, shades } = state.frame;
   // A row at a time: one long path fills far more slowly than many short ones.
   for (let y = 0; y < rows; y++) {
-    const cells = SHADES.map(() => []);
+    const cells = shadeColours.map(() => []);
     for (let x = 0; x < columns; x++) {
       if (isShown(shades[y * columns + x])) cells[shades[y * columns + x]].push([left + x, top + y]);
     }
-    cells.forEach((some, shade) => some.length && fillCells(context, some, colours[SHADES[shade]]));
+    cells.forEach((some, shade) => some.length && fillCells(context, some, shadeColours[shade]));
   }
 }
 
@@ -108,14 +83,13 @@ function paintHexagons(context) {
 function paintRaster(context) {
   const { left, top, columns, rows, scale, shades } = state.frame;
   if (!shades.length) return;
-  const rgba = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).concat(255);
-  const bytes = SHADES.flatMap((name, shade) => (isShown(shade) ? rgba(colours[name]) : [0, 0, 0, 0]));
+  const bytes = shadeColours.flatMap((hex, shade) => [...bytesOf(hex), isShown(shade) ? 255 : 0]);
   const palette = new Uint32Array(Uint8Array.from(bytes).buffer);
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
   for (let at = 0; at < pixels.length; at++) pixels[at] = palette[shades[at]];
   Object.assign(raster, { width: columns, height: rows }).getContext("2d").putImageData(image, 0, 0);
-  const [shape, side] = [tiling(), state.view.size * scale];
+  const [shape, side] = [tiling(), Math.max(1, state.view.size * scale)];
   const corner = onCanvas(centreOf(shape, [left - 0.5, top - 0.5]));
   context.save();
   context.transform(side, 0, shape.lean * side, shape.pitch * side, ...corner);
@@ -138,22 +112,4 @@ function paintSquareLines(context) {
   context.fillStyle = colours.line;
   for (let column = left; column <= right; column++) context.fillRect(corner(column, 0)[0], y, 1, endY - y);
   for (let row = top; row <= bottom; row++) context.fillRect(x, corner(0, row)[1], endX - x, 1);
-}
-
-function paintMarks(context) {
-  const { lit, pointed, stamp, view } = state;
-  const outline = (cell, lineWidth) => {
-    Object.assign(context, { strokeStyle: colours.mark, lineWidth }).beginPath();
-    trace(context, cell);
-    context.stroke();
-  };
-  for (const cell of lit?.supports ?? []) {
-    Object.assign(context, { fillStyle: colours.mark, strokeStyle: colours.never, lineWidth: 1.5 }).beginPath();
-    context.arc(...onCanvas(centreOf(tiling(), cell)), Math.max(2, view.size * 0.24), 0, 2 * Math.PI);
-    context.fill();
-    context.stroke();
-  }
-  if (lit) outline(lit.cell, 3);
-  if (pointed && stamp) fillCells(context, shifted(stamp, pointed), `${colours.mark}99`);
-  else if (pointed && state.tool !== "move") outline(pointed, 1.5);
 }

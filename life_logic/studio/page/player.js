@@ -1,16 +1,19 @@
 // Running. The page asks for each generation when it is ready to show it.
 
-import { keepInView } from "./camera.js";
-import { $, onSubmit, say } from "./dom.js";
-import { ask, cancel, interrupt, isIdle } from "./link.js";
-import { on, state } from "./state.js";
+import { isWhollyInView, keepInView, showWhole } from "./camera.js";
+import { $, onSubmit } from "./dom.js";
+import { ask, cancel, isIdle } from "./link.js";
+import { say } from "./messages.js";
+import { emit, on, state } from "./state.js";
 
 const RATES = [1, 2, 3, 5, 8, 12, 20, 30, 60]; // pictures a second
 const SLACK = 8; // milliseconds early, so that a step does not just miss a screen refresh
-
 const [KEEP_EVERY, KEEP_BELOW] = [1000, 10_000]; // milliseconds; more cells would make a run stutter
+const LONGEST_NUMBER = 23; // characters
 
-let [isRunning, lastStep, lastKept, pendingFrame] = [false, 0, 0, 0];
+// What is under way: a run, which is { goal: null }, or a Go to. Either goes on after an edit.
+let journey = null;
+let [lastStep, lastKept, pendingFrame, viewAtStart] = [0, 0, 0, null];
 
 const rate = () => RATES[$("speed").valueAsNumber];
 const every = () => ($("every").validity.valid && $("every").valueAsNumber) || 1;
@@ -22,68 +25,89 @@ export function startPlayer() {
   $("slower").onclick = () => changeSpeed(-1);
   $("faster").onclick = () => changeSpeed(1);
   $("every").onchange = () => $("every").reportValidity();
-  $("play").onclick = () => (isRunning ? stop() : setRunning(true));
+  $("play").onclick = () => (journey ? stop() : setOut({ goal: null }));
   $("step").onclick = () => stopFor(() => advance("step", { count: 1 }));
   $("back").onclick = () => stopFor(() => ask("back"));
-  $("reset").onclick = () => jump("reset");
+  $("reset").onclick = reset;
   $("clear").onclick = () => stopFor(() => ask("clear"));
-  $("undo").onclick = () => jump("undo");
-  $("redo").onclick = () => jump("redo");
+  $("undo").onclick = () => stopFor(() => ask("undo")).then(keepInView);
+  $("redo").onclick = () => stopFor(() => ask("redo")).then(keepInView);
   $("parent").onclick = () => stopFor(() => ask("parent", {}, { yields: true }));
   $("cancel").onclick = () => stopFor(cancel);
-  onSubmit("go-form", () => stopFor(() => goTo($("target").valueAsNumber)).then(keepInView));
+  onSubmit("go-form", () => stopFor(() => setOut({ goal: $("target").value, wasInView: isWhollyInView() })));
   on("status", showStatus);
+  on("view", () => state.status?.isStart && (viewAtStart = state.view));
 }
 
 /** Stop the run, then do something else. */
 export function stopFor(action) {
   stop();
-  say();
   return action();
 }
 
-const jump = (command) => stopFor(() => ask(command)).then(keepInView);
-
 function stop() {
-  interrupt();
-  if (isRunning) ask("keep");
-  setRunning(false);
+  if (journey) ask("keep", {}, { isQuiet: true });
+  setJourney(null);
 }
 
-function setRunning(value) {
-  isRunning = value;
-  $("play").textContent = value ? "Stop" : "Start";
+function setOut(newJourney) {
+  say();
+  setJourney(newJourney);
+  if (journey.goal !== null) jump();
+}
+
+function setJourney(newJourney) {
+  journey = newJourney;
+  $("play").textContent = journey ? "Stop" : "Start";
   cancelAnimationFrame(pendingFrame);
-  if (value) pendingFrame = requestAnimationFrame(tick);
+  if (journey) pendingFrame = requestAnimationFrame(tick);
 }
 
 function tick(now) {
   pendingFrame = requestAnimationFrame(tick);
   // A stroke holds the run, so that it lands on the cells that it was drawn among.
-  if (!isIdle() || state.stroke || now - lastStep < 1000 / rate() - SLACK) return;
+  if (!isIdle() || state.stroke) return;
+  if (journey.goal !== null) return jump();
+  if (now - lastStep < 1000 / rate() - SLACK) return;
   lastStep = now;
   const keep = now - lastKept > KEEP_EVERY && state.status.population < KEEP_BELOW;
   if (keep) lastKept = now;
-  advance("step", { count: every() }, { yields: true, keep }, () => setRunning(true));
+  advance("step", { count: every() }, { yields: true, isQuiet: true, keep });
 }
 
-function goTo(generation) {
-  const goOn = () => generation > state.status.generation && goTo(generation);
-  return advance("go", { generation }, { yields: true }, goOn);
+async function jump() {
+  const asked = journey;
+  const result = await advance("go", { generation: asked.goal }, { yields: true, isQuiet: true });
+  if (result && journey === asked) setJourney(null);
+  if (journey) return;
+  if (asked.wasInView) showWhole();
+  else keepInView();
 }
 
-async function advance(name, fields, options = {}, goOn = () => {}) {
-  const refused = (error) => stopFor(() => say(error.message, true));
-  const mindTheEdge = $("mind-edge").checked;
-  const result = await ask(name, { ...fields, mindTheEdge }, { ...options, refused });
-  if (!result?.reachedEdge) return;
+async function advance(name, fields, options = {}) {
+  const refused = (error) => stopFor(() => say(error.message, { isError: true }));
+  const asked = { ...fields, query: state.query, mindTheEdge: $("mind-edge").checked };
+  const result = await ask(name, asked, { ...options, refused });
+  if (result?.answers) emit("answers", { query: asked.query, answers: result.answers });
+  if (result?.reachedEdge) askAtTheEdge();
+  return result;
+}
+
+function askAtTheEdge() {
+  const [interrupted, dialog] = [journey, Object.assign($("edge-dialog"), { returnValue: "" })];
   stop();
-  const dialog = Object.assign($("edge-dialog"), { returnValue: "" });
   dialog.onclose = () => {
     if (dialog.returnValue === "quiet") $("mind-edge").click();
-    if (["warn", "quiet"].includes(dialog.returnValue)) goOn();
+    if (interrupted && ["warn", "quiet"].includes(dialog.returnValue)) setOut(interrupted);
   };
   dialog.showModal();
+}
+
+/** Whoever has not moved the view since the start has it as they want it. */
+async function reset() {
+  await stopFor(() => ask("reset"));
+  if (JSON.stringify(state.view) === JSON.stringify(viewAtStart)) keepInView();
+  else showWhole();
 }
 
 function changeSpeed(by) {
@@ -92,12 +116,15 @@ function changeSpeed(by) {
 }
 
 function showStatus() {
-  const { generation, population, verdict, atEdge, canUndo, canRedo } = state.status;
-  $("generation").textContent = generation.toLocaleString("en");
-  $("population").textContent = population.toLocaleString("en");
+  const { exactly, verdict, atEdge, isStart, canUndo, canRedo } = state.status;
+  for (const [name, digits] of Object.entries(exactly)) {
+    const shown = digits.length > LONGEST_NUMBER ? state.status[name].toExponential(3) : digits;
+    Object.assign($(name), { textContent: shown, title: digits });
+    $(name).classList.toggle("long", shown.length > 7);
+  }
   if ($("verdict").textContent !== (verdict ?? "")) $("verdict").textContent = verdict;
   $("verdict").hidden = !verdict;
-  $("at-edge").hidden = !(atEdge && generation > state.status.start && $("mind-edge").checked);
+  $("at-edge").hidden = !(atEdge && !isStart && $("mind-edge").checked);
   $("undo").disabled = !canUndo;
   $("redo").disabled = !canRedo;
 }

@@ -1,10 +1,11 @@
 // Mouse, pen, fingers and keys on the board.
 
-import { canvasSize, pan, pixelOf, pointAt, tiling, zoom } from "./camera.js";
+import { bringIntoView, pan, pointAt, tiling, zoom } from "./camera.js";
 import { $ } from "./dom.js";
 import { centreOf, distance } from "./geometry.js";
+import { isGripping, nudge } from "./selection.js";
 import { state, update } from "./state.js";
-import { abandon, drag, press, release } from "./tools.js";
+import { tool } from "./tools.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PAN_STEP = 60;
@@ -37,11 +38,12 @@ function point(cell) {
 }
 
 function down(event) {
+  getSelection().removeAllRanges(); // or Ctrl+C would copy that text
   $("board").setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, pixelIn(event));
   isPanning = pressed.size > 1 || event.button > 0 || state.tool === "move";
-  if (isPanning) abandon();
-  else press(pointAt(pixelIn(event)));
+  if (isPanning) tool().abandon?.();
+  else tool().press?.(pointAt(pixelIn(event)));
 }
 
 function move(id, pixel) {
@@ -49,7 +51,7 @@ function move(id, pixel) {
   const last = pressed.get(id);
   if (!last) return;
   pressed.set(id, pixel);
-  if (!isPanning) return drag(pointAt(last), pointAt(pixel));
+  if (!isPanning) return tool().drag?.(pointAt(last), pointAt(pixel));
   pan(...pixel.map((now, axis) => (now - last[axis]) / pressed.size));
   const other = [...pressed.values()].find((each) => each !== pixel);
   if (other && distance(other, last)) {
@@ -59,8 +61,8 @@ function move(id, pixel) {
 
 function up(event) {
   if (!pressed.delete(event.pointerId) || isPanning) return;
-  if (event.type === "pointerup") release(pointAt(pixelIn(event)));
-  else abandon();
+  if (event.type === "pointerup") tool().release?.(pointAt(pixelIn(event)));
+  else tool().abandon?.();
 }
 
 function wheel(event) {
@@ -70,19 +72,26 @@ function wheel(event) {
 }
 
 function key(event) {
-  const [arrow, size] = [ARROWS[event.key], canvasSize()];
+  const arrow = ARROWS[event.key];
   if (!arrow && event.key !== "Enter") return;
   event.preventDefault();
   const cell = state.pointed ?? tiling().cellAt([state.view.x, state.view.y]);
-  if (!arrow) {
-    point(cell);
-    press(centreOf(tiling(), cell));
-    release(centreOf(tiling(), cell));
-  } else if (event.shiftKey || state.tool === "move") {
-    pan(...arrow.map((way) => -way * PAN_STEP));
-  } else {
-    point([cell[0] + arrow[0], cell[1] + arrow[1]]);
-    const keepInView = (place, axis) => Math.min(Math.max(place, PAN_STEP), size[axis] - PAN_STEP) - place;
-    pan(...pixelOf(state.pointed).map(keepInView));
-  }
+  if (!arrow) enter(cell);
+  else if (event.shiftKey || state.tool === "move") pan(...arrow.map((way) => -way * PAN_STEP));
+  else if (state.tool === "select" && state.status.selection && !isGripping()) nudge(arrow);
+  else moveCursor(cell, [cell[0] + arrow[0], cell[1] + arrow[1]]);
+}
+
+/** A click. But a rectangle takes two: one for each corner. */
+function enter(cell) {
+  const [here, wasGripping] = [centreOf(tiling(), cell), isGripping()];
+  point(cell);
+  if (!wasGripping) tool().press?.(here);
+  if (wasGripping || !isGripping()) tool().release?.(here);
+}
+
+function moveCursor(from, to) {
+  point(to);
+  tool().drag?.(centreOf(tiling(), from), centreOf(tiling(), to));
+  bringIntoView(to);
 }

@@ -1,46 +1,45 @@
-// The Why tool's answer: the server's proof, as a tree.
+// The Why tool's answer: the cell's story in a line, then the server's proofs as trees.
 
 import { light } from "./clauses.js";
 import { $, element } from "./dom.js";
-import { ask } from "./link.js";
+import { read } from "./link.js";
 import { stopFor } from "./player.js";
-import { on, state, update } from "./state.js";
+import { isOfThePresent, on, state, update } from "./state.js";
 import { showPanel } from "./tabs.js";
 
 const REMARKS = { fact: "fact", absence: "absent" };
 
-let [wantsNext, subject] = [false, null];
-
-// A proof is about one world under one law, and goes when either does.
-const present = () => String(state.status.revision);
+let [wantsNext, shown] = [false, null];
 
 export function startProof() {
   $("why-close").onclick = close;
   $("why-next").onclick = () => {
     wantsNext = !wantsNext;
-    explain(state.lit.cell);
+    explain(shown.cell);
   };
-  on("status", () => subject && subject !== present() && close());
+  // A proof is about one world under one law, and goes when either does.
+  on("status", () => shown && !isOfThePresent(shown) && close());
 }
 
 export async function explain(cell) {
-  const found = await stopFor(() => ask("why", { cell, next: wantsNext }, { keep: false }));
-  if (!found) return;
-  const { generation, alive, proof } = found;
-  const [isNext, nodes] = [generation > state.status.generation, walk(proof)];
-  subject = present();
-  $("why-title").textContent =
-    `[${cell}] ${isNext ? "will be" : "is"} ${alive ? "alive" : "dead"} in generation ${generation}`;
+  const found = await stopFor(() => read("why", { cell, next: wantsNext }, { yields: true }));
+  if (!isOfThePresent(found)) return;
+  const { revision, isNext, title, story, proofs } = found;
+  const nodes = proofs.flatMap(walk);
+  shown = { revision, cell, supports: nodes.flatMap(({ supports }) => supports ?? []) };
+  $("why-title").textContent = title;
+  $("why-story").textContent = story;
   Object.assign($("why-next"), { ariaPressed: isNext, disabled: state.status.isDrawn });
-  $("proof").replaceChildren(branch(proof));
+  $("proof").replaceChildren(...proofs.map((proof, index) => branch(proof, index === 0)));
   $("why").hidden = false;
   showPanel("clauses-panel");
+  $("clauses-panel").scrollTop = 0;
   light(nodes.filter(({ file }) => file === state.law.source));
-  update({ lit: { cell, supports: nodes.flatMap(({ supports }) => supports ?? []) } });
+  update({ lit: shown });
 }
 
 function close() {
-  [subject, $("why").hidden] = [null, true];
+  [shown, $("why").hidden] = [null, true];
   light([]);
   update({ lit: null });
 }
@@ -51,7 +50,7 @@ const walk = (node) => [node, ...node.premises.flatMap(walk)];
 const isTelling = (node) =>
   node.kind !== "case" && walk(node).some(({ file, supports }) => supports || file === state.law.source);
 
-function branch(node) {
+function branch(node, mayBeOpen = true) {
   const { kind, goal, holds, clause, file, line, bindings, note, premises } = node;
   const values = Object.entries(bindings ?? {}).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
   const where = file && (file === state.law.source ? `line ${line}` : `${file}:${line}`);
@@ -62,6 +61,7 @@ function branch(node) {
   ];
   const title = [clause, ...values].filter(Boolean).join("\n");
   if (!premises.length) return element("li", { title }, ...label);
-  const tree = [element("summary", { title }, ...label), element("ul", {}, ...premises.map(branch))];
-  return element("li", {}, element("details", { open: isTelling(node) }, ...tree));
+  const branches = element("ul", {}, ...premises.map((premise) => branch(premise)));
+  const open = mayBeOpen && isTelling(node);
+  return element("li", {}, element("details", { open }, element("summary", { title }, ...label), branches));
 }

@@ -1,12 +1,11 @@
 // The Rule panel: presets, notation, and the truth table as pictures.
 
-import { $, element, onSubmit, say } from "./dom.js";
+import { $, element, onSubmit } from "./dom.js";
 import { ask } from "./link.js";
 import { sketch } from "./sketch.js";
 import { on, state } from "./state.js";
 
 const SIDES = ["birth", "survival"];
-const IGNORES_LISTS = "The clauses in force never read the rule's lists, so those have no effect.";
 
 let switches = []; // each picture or count, with its side and the shapes that it stands for
 
@@ -20,9 +19,7 @@ export function startRules({ grids }) {
 }
 
 async function setRule(text) {
-  say();
   if (!(await ask("rule", { text }))) choosePreset();
-  else if (!state.law.readsLists) say(`${IGNORES_LISTS} Under Clauses, apply life to use them.`);
 }
 
 function build({ rules, ring, shapes }) {
@@ -47,35 +44,36 @@ function build({ rules, ring, shapes }) {
 
 function toggler(side, kinds, name, content) {
   const [shapes, title] = [kinds.map(({ shape }) => shape), `${side} on ${name}`];
-  const onclick = () => {
-    say();
-    ask("toggle", { side, shapes });
-  };
+  const onclick = () => ask("toggle", { side, shapes });
   const button = element("button", { title, ariaLabel: title, onclick }, content);
   switches.push({ button, side, shapes });
   return button;
 }
 
 function choosePreset() {
-  $("preset-rule").value = state.law.rule;
+  $("preset-rule").value = state.law.rule ?? "";
   if ($("preset-rule").selectedIndex < 0) $("preset-rule").value = "";
 }
 
 function show() {
   const { law } = state;
-  const { kind, columns, rows } = law.board;
-  const board = columns ? `${kind} ${columns}x${rows}` : kind;
-  $("in-force").textContent = `${law.computes?.split(" ")[0] ?? law.source}, ${board}`;
-  $("in-force").title = `In force: ${law.computes ?? law.source}, ${board}`;
-  $("rule-text").value = law.rule;
+  $("rule-text").value = law.rule ?? "";
   choosePreset();
-  const pictures = law.computes
+  const pictures = law.birth
     ? "A click toggles a neighbourhood, with its rotations and reflections."
     : "These clauses have no truth table, so no pictures can show them.";
-  $("rule-hint").textContent = law.readsLists ? pictures : `${IGNORES_LISTS} ${pictures}`;
-  $("pictures").hidden = !law.computes;
-  for (const { button, side, shapes } of law.computes ? switches : []) {
+  $("rule-hint").textContent = `${whenceTheRule(law)} ${pictures}`.trim();
+  $("pictures").hidden = !law.birth;
+  for (const { button, side, shapes } of law.birth ? switches : []) {
     const share = shapes.reduce((sum, shape) => sum + law[side][shape], 0) / shapes.length;
     button.ariaPressed = { 0: "false", 1: "true" }[share] ?? "mixed";
   }
+}
+
+/** The panel shows what runs. That need not be the rule whose lists the clauses are given. */
+function whenceTheRule({ rule, lists, isBuiltIn }) {
+  if (isBuiltIn || (lists && lists === rule)) return "";
+  const computes = `The clauses in force compute ${rule ?? "what no rule string says"}`;
+  if (lists) return `${computes}. A rule that you set gives them other lists to read.`;
+  return `${computes}. They read no rule's lists, so setting a rule has no effect on them.`;
 }

@@ -1,22 +1,24 @@
-// The side panel's tabs.
+// The side panel's tabs, and the controls that a small screen keeps under More.
 
 import { $ } from "./dom.js";
-import { stored, storeForThisTab } from "./storage.js";
+import { set, settings } from "./settings.js";
+import { emit } from "./state.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const panelOf = (tab) => tab.getAttribute("aria-controls");
 
 export function startTabs() {
   tabs.forEach((tab, index) => {
-    tab.onclick = () => storeForThisTab({ panel: showPanel(panelOf(tab)) });
+    tab.onclick = () => showPanel(panelOf(tab));
     tab.onkeydown = ({ key }) => {
       const next = tabs.at((index + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0)) % tabs.length);
       if (next !== tab) next.click();
       next.focus();
     };
   });
-  $("side").onclick = () => showSide($("panel").hidden);
-  showPanel(tabs.map(panelOf).find((id) => id === stored.panel) ?? panelOf(tabs[0]));
+  $("side").onclick = () => showSide(!$("panel").checkVisibility());
+  $("more").onclick = () => showMore($("more").ariaExpanded !== "true");
+  showPanel(tabs.map(panelOf).find((id) => id === settings.panel) ?? panelOf(tabs[0]));
 }
 
 export function showPanel(id) {
@@ -26,10 +28,17 @@ export function showPanel(id) {
     $(panelOf(tab)).hidden = !isShown;
   }
   showSide(true);
-  return id;
+  set({ panel: id });
+  emit("panel", id);
 }
 
 function showSide(isShown) {
   $("panel").hidden = !isShown;
   $("side").ariaPressed = isShown;
+  if (isShown) showMore(false);
+}
+
+function showMore(isShown) {
+  $("more").ariaExpanded = isShown;
+  document.body.classList.toggle("more", isShown);
 }

@@ -1,76 +1,51 @@
-// What a press on the board does: draw, place or ask why.
+// The tool in hand, and what a press on the board does with it.
 
 import { tiling } from "./camera.js";
-import { $, say } from "./dom.js";
-import { ALIVE, shadeOf } from "./frame.js";
-import { cellsAlong, imageOf, isOnBoard, shifted } from "./geometry.js";
-import { ask, interrupt } from "./link.js";
+import { $ } from "./dom.js";
+import { pencil } from "./drawing.js";
+import { placer } from "./placing.js";
 import { explain } from "./proof.js";
+import { deselect, selector } from "./selection.js";
 import { on, state, update } from "./state.js";
 
 const buttons = document.querySelectorAll("[data-tool]");
 
+/** The tool in hand. It may have press, drag, release and abandon; turn; and done. */
+export function tool() {
+  const why = { release: (point) => explain(tiling().cellAt(point)) };
+  return { draw: pencil, select: selector, place: placer, why, move: {} }[state.tool];
+}
+
 export function startTools({ grids }) {
   for (const button of buttons) button.onclick = () => pick(button.dataset.tool);
-  for (const name of ["turn", "flip"]) {
-    $(name).onclick = () => update({ stamp: imageOf(state.stamp, grids[state.law.grid][name]) });
+  const symmetries = { turn: "turn", flip: "flip", "flip-down": "flipDown" };
+  for (const [id, name] of Object.entries(symmetries)) {
+    $(id).onclick = () => tool().turn(grids[state.law.grid][name]);
   }
-  $("placed").onclick = () => pick("draw");
-  on("law", (earlier) => state.stamp && earlier.grid !== state.law.grid && pick("draw"));
+  $("done").onclick = () => tool().done();
+  on("law", (earlier) => state.tool === "place" && earlier.grid !== state.law.grid && pick("draw"));
+  on("change", showPieceControls);
   pick("draw");
 }
 
-function pick(tool, stamp = null) {
-  for (const button of buttons) button.ariaPressed = button.dataset.tool === tool;
-  $("board").dataset.using = tool;
-  $("placing").hidden = !stamp;
-  update({ tool, stamp });
+export function pick(name) {
+  if (name !== "select") deselect();
+  for (const button of buttons) button.ariaPressed = button.dataset.tool === name;
+  $("board").dataset.using = name;
+  update({ tool: name, stamp: null, dragged: null });
 }
 
-export function place(name, cells) {
-  const middle = (axis) => Math.round(cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length);
-  $("placing-name").textContent = name;
-  pick("place", shifted(cells, [-middle(0), -middle(1)]));
-}
-
-export function press(point) {
-  if (state.tool !== "draw") return;
-  if (state.view.size < 1) return say("Zoom in to draw: here a pixel covers several cells.");
-  interrupt();
-  const stroke = { alive: !looksAlive(tiling().cellAt(point)), cells: new Map() };
-  update({ stroke, strokes: state.strokes.add(stroke) });
-  drag(point, point);
-}
-
-export function drag(from, to) {
-  if (!state.stroke) return;
-  for (const cell of cellsAlong(tiling(), from, to)) {
-    if (isOnBoard(state.law.board, cell)) state.stroke.cells.set(String(cell), cell);
+function showPieceControls() {
+  const [isPlacing, isSelecting] = [state.tool === "place", state.tool === "select"];
+  const hasSelection = isSelecting && Boolean(state.status?.selection);
+  const shown = {
+    piece: isPlacing || isSelecting,
+    placing: isPlacing,
+    selecting: isSelecting,
+    selected: hasSelection,
+    turning: isPlacing || hasSelection,
+  };
+  for (const [id, isShown] of Object.entries(shown)) {
+    if ($(id).hidden === isShown) $(id).hidden = !isShown;
   }
-  update({});
-}
-
-export function release(point) {
-  const [cell, { stroke }] = [tiling().cellAt(point), state];
-  update({ stroke: null });
-  if (stroke) commit(stroke);
-  else if (state.tool === "why") explain(cell);
-  else if (state.stamp) ask("paint", { alive: true, cells: shifted(state.stamp, cell) });
-}
-
-/** Drop the stroke being drawn. */
-export function abandon() {
-  state.strokes.delete(state.stroke);
-  update({ stroke: null });
-}
-
-async function commit(stroke) {
-  if (stroke.cells.size) await ask("paint", { alive: stroke.alive, cells: [...stroke.cells.values()] });
-  state.strokes.delete(stroke);
-  update({});
-}
-
-function looksAlive(cell) {
-  const latest = [...state.strokes].findLast(({ cells }) => cells.has(String(cell)));
-  return latest ? latest.alive : shadeOf(state.frame, cell) === ALIVE;
 }

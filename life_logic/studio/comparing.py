@@ -1,0 +1,90 @@
+"""Compare with: the verdict on two formulations, and counterexamples that can go on the board."""
+
+from base64 import b64encode
+from dataclasses import replace
+from typing import Any
+
+from life_logic.api.comparing import compare
+from life_logic.api.saving import contents
+from life_logic.errors import LifeLogicError
+from life_logic.language.program import Program, built_in, built_in_programs
+from life_logic.proofs.verdict import Verdict
+from life_logic.studio.edits import rule_in
+from life_logic.studio.law import program_in, rule_to_suit
+from life_logic.studio.scene import Scene
+from life_logic.transition.boards import boards_of_every_shape, windows
+from life_logic.world import Board, Cell, Rule, World, cell_text
+from life_logic.world.board import board_kind, kinds_for
+from life_logic.world.cells import plus
+from life_logic.world.grids import steps_of
+from life_logic.world.neighbourhood import Surroundings
+
+_ROOMY = 9  # a side on which the centre's neighbours are well clear of the edge
+_MOST_SKETCHED = 400  # cells
+
+
+def comparison(scene: Scene, text: str, other: str) -> dict[str, Any]:
+    """On every board if that can be decided, and otherwise on the one in use."""
+    program, board = program_in(text), scene.now.board
+    rule = rule_to_suit(program, scene.now.rule)
+    sides = program, _example_or_rule(other.strip(), rule.grid)
+    found = compare(*sides, grid=rule.grid, rule=rule)
+    if found.verdict == "undecided" and board.finite:
+        found = compare(*sides, grid=rule.grid, rule=rule, board=board)
+    return {
+        "verdict": found.verdict,
+        "sides": found.sides,
+        "summary": f"{found.summary()}\n{found.remark}".strip(),
+        "counterexamples": _counterexamples(found, board, rule),
+    }
+
+
+def _example_or_rule(text: str, grid: str) -> Program | Rule:
+    """Never a file: the server reads none on a request's say."""
+    if text in built_in_programs():
+        return built_in(built_in_programs()[text])
+    rule, board = rule_in(text, grid)
+    if board:
+        raise LifeLogicError(f"A comparison covers every board. Drop the board from {text}.")
+    return rule
+
+
+def _counterexamples(found: Verdict, board: Board, rule: Rule) -> list[dict[str, Any]]:
+    if example := found.counterexample:
+        states = max(rule.states, example.start.states.highest + 1)
+        start = replace(example.start, rule=rule.with_states(states))
+        return [_report(start, example.cell, example.fates, example.start.rule.states)]
+    return [
+        _report(*_world_round(case.as_states(rule.grid), board, rule), (int(lives), 1 - lives), 2)
+        for case, lives in found.smallest()
+    ]
+
+
+def _world_round(seen: Surroundings, board: Board, rule: Rule) -> tuple[World, Cell]:
+    """A world, and a cell of it that sees just this. It is on the board in use, if that will do."""
+    offsets = set(steps_of(rule.grid).values())
+    centre: Cell
+    if missing := offsets - seen.states.keys():
+        walled = (kind for kind in kinds_for(rule.grid) if board_kind(kind).walled)
+        boards = [small for kind in walled for small in boards_of_every_shape(kind, 1, 2)[::-1]]
+        board, centre, _ = next(one for one in windows(offsets, boards) if one[2] == missing)
+    else:
+        if board.finite and min(board.size) < _ROOMY:
+            board = Board(board.kind, _ROOMY, _ROOMY)
+        row = board.rows // 2 + 1
+        centre = (board.columns // 2 + 1 + board.indent(row), row) if board.finite else (0, 0)
+    cells = frozenset(plus(centre, offset) for offset, state in seen.states.items() if state)
+    return World(board, rule, cells), centre
+
+
+def _report(start: World, cell: Cell, fates: tuple[int, int], states: int) -> dict[str, Any]:
+    words = [f"in state {s}" if states > 2 else ("dead", "alive")[s] for s in fates]
+    ring = (plus(cell, step) for step in steps_of(start.rule.grid).values())
+    return {
+        "data": b64encode(b"".join(contents([start], "json")[0])).decode(),
+        "cell": cell,
+        "cells": sorted(start.cells)[:_MOST_SKETCHED],
+        "ring": [other for other in ring if other in start.board],
+        "fates": words,
+        "story": f"Next, {cell_text(cell)} is {words[0]} under A, and {words[1]} under B.",
+    }

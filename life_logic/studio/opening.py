@@ -1,0 +1,99 @@
+"""Beginning another piece of work, from a pattern, a soup or an empty board."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from life_logic import limits
+from life_logic.api.setup import Setup, world_of
+from life_logic.api.worlds import placed, soup_for
+from life_logic.errors import LifeLogicError, LimitError
+from life_logic.formats.pattern import Pattern
+from life_logic.progress import listening, notify
+from life_logic.studio.edits import what_runs
+from life_logic.studio.law import how_to_run
+from life_logic.studio.run import in_tiles_if_modest
+from life_logic.studio.scene import Scene, Work, first_scene, scene_of
+from life_logic.world import World, bounding_box
+from life_logic.world.cells import expanded
+from life_logic.world.planes import changed
+
+_SOUP_SIDE = 64  # on the plane
+
+
+def ready_to_show(world: World) -> World:
+    box = bounding_box(world.cells)
+    if box and max(box.farthest, world.generation) > 10**limits.STUDIO_DIGITS:
+        raise LimitError(
+            f"The studio shows generations and coordinates up to 10^{limits.STUDIO_DIGITS}, and "
+            "this pattern is beyond that. life-logic run can take it."
+        )
+    return changed(world, expanded) if world.board.finite else in_tiles_if_modest(world)
+
+
+def opened(scene: Scene, world: World, title: str) -> Scene:
+    """A new start, under the same program if that can run it."""
+    world, board, program = ready_to_show(world), scene.now.board, scene.law.program
+    work = Work(title, scene.work.board_is_chosen and world.board == board)
+    if (world.board, world.rule) == (board, scene.now.rule):
+        return scene_of(scene.law, world, work)
+    try:
+        after = first_scene(world, program, work)
+    except LifeLogicError:
+        if program is None:
+            raise
+        after = first_scene(world, None, work)
+        notify(
+            f"The built-in clauses now stand in for {program.source}, which cannot run this "
+            "pattern. Undo goes back."
+        )
+    if scene.work.board_is_chosen and board.finite and world.board != board:
+        notify(f"The board is now {world.board}, in place of your {board}. Undo goes back.")
+    return after
+
+
+def cleared(scene: Scene) -> Scene:
+    return opened(scene, World(scene.now.board, scene.now.rule, frozenset()), Work.title)
+
+
+def with_a_soup(scene: Scene, density: float, seed: int) -> Scene:
+    board = scene.now.board
+    size = board.size if board.finite else (_SOUP_SIDE, _SOUP_SIDE)
+    world = soup_for(density, seed, Setup(size, board.kind, rule=str(scene.now.rule)))
+    return opened(scene, world, "Soup")
+
+
+def from_the_gallery(scene: Scene, pattern: Pattern, name: str) -> Scene:
+    """A fixture's small board gives way to one that the user has chosen."""
+    world = world_of(pattern, Setup())
+    picture = replace(pattern, is_picture=True, board=None)
+    return _told(opened(scene, _on_the_chosen_board(scene, picture, world), name), world)
+
+
+def from_a_file(scene: Scene, pattern: Pattern, name: str) -> Scene:
+    world = placed(pattern, Setup())
+    if pattern.rule is None and world.rule != scene.now.rule:
+        notify(f"The file names no rule, so it is {world.rule}. Set another under Rule.")
+    if pattern.board is None:
+        world = _on_the_chosen_board(scene, pattern, world)
+    return _told(opened(scene, world, world.about.name or name), world)
+
+
+def _on_the_chosen_board(scene: Scene, pattern: Pattern, otherwise: World) -> World:
+    board = scene.now.board
+    is_chosen = scene.work.board_is_chosen or board.traits.leans
+    if not (is_chosen and board.suits(otherwise.rule.grid)):
+        return otherwise
+    if not (board.finite or otherwise.board.finite):
+        return otherwise
+    setup = Setup(board.size if board.finite else None, board.kind)
+    with suppress(LifeLogicError), listening(on_notice=lambda told_already: None):
+        return world_of(pattern, setup)
+    notify(f"The pattern does not fit on the {board} board.")
+    return otherwise
+
+
+def _told(scene: Scene, world: World) -> Scene:
+    """Say so if the clauses in force do not compute the pattern's rule."""
+    if scene.law.program and scene.law.computed != world.rule:
+        notify(f"This pattern's rule is {world.rule}. {what_runs(scene)} {how_to_run(world.rule)}")
+    return scene

@@ -1,0 +1,120 @@
+"""Pieces of a pattern: cutting one out, turning it, and laying it down."""
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from life_logic.errors import LifeLogicError
+from life_logic.studio.wrapping import Places, wrapped
+from life_logic.world import Box, Cell, World, bounding_box
+from life_logic.world.cells import BulkCells, shifted, united, within
+from life_logic.world.packed import Integers, Packer, pack
+from life_logic.world.states import States
+from life_logic.world.symmetry import Symmetry
+
+UNTURNED = Symmetry((1, 0), (0, 1))
+
+
+class Piece(NamedTuple):
+    """A rectangle of cells whose top left is [0,0]."""
+
+    states: States
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Lifted:
+    """A piece that lies loose on a world, so that it can move on and leave the rest as it was."""
+
+    piece: Piece
+    corner: Cell
+    """Where its top left lies while it is not turned."""
+    symmetry: Symmetry
+    under: States
+
+    @property
+    def box(self) -> Box:
+        """It turns about its centre."""
+        (left, top), (_, width, height) = self.corner, self.piece
+        _, _, wide, high = _turned_box(self.piece, self.symmetry)
+        return Box(left + (width - wide) // 2, top + (height - high) // 2, wide, high)
+
+
+class Selection(NamedTuple):
+    box: Box
+    lifted: Lifted | None = None
+    world: World | None = None
+    """The one in which the piece was laid. In any other it has become part of the pattern."""
+
+
+def cut_out(states: States, box: Box) -> Piece:
+    def inside(columns: Integers, rows: Integers) -> Places:
+        kept = (columns >= 0) & (columns < box.width) & (rows >= 0) & (rows < box.height)
+        return columns[kept], rows[kept]
+
+    def part(cells: Set[Cell]) -> Set[Cell]:
+        return _mapped(shifted(within(cells, box), -box.left, -box.top), inside)
+
+    return Piece(states.changed(part), box.width, box.height)
+
+
+def turned(piece: Piece, symmetry: Symmetry) -> Piece:
+    box, (right, down) = _turned_box(piece, symmetry), symmetry
+
+    def image(columns: Integers, rows: Integers) -> Places:
+        across = columns * right[0] + rows * down[0]
+        return across - box.left, columns * right[1] + rows * down[1] - box.top
+
+    return Piece(piece.states.changed(lambda cells: _mapped(cells, image)), box.width, box.height)
+
+
+def lifted_from(world: World, box: Box) -> Lifted:
+    piece = cut_out(world.states, box)
+    taken = _bulk(world.cells).alike(piece.states.cells).shifted(box.left, box.top)
+    return Lifted(piece, (box.left, box.top), UNTURNED, without(world.states, taken))
+
+
+def laid(lifted: Lifted, world: World) -> States:
+    """What is under a piece, with the piece on top. Past a join it comes in on the other side."""
+    board, box, states = world.board, lifted.box, turned(lifted.piece, lifted.symmetry).states
+    states = states.changed(lambda some: _bulk(world.cells).alike(some).shifted(box.left, box.top))
+    spread = bounding_box(states.cells)
+    if spread and board.finite and (spread.width > board.box.width or spread.height > board.rows):
+        raise LifeLogicError(
+            f"These cells span {spread.width:,}x{spread.height:,}, which does not fit on the "
+            f"{board} board. Pick a larger one under Board."
+        )
+    if board.traits.glued:
+        wrap = wrapped(board, world.rule.grid)
+        states = states.changed(lambda cells: _mapped(cells, wrap))
+    if board.finite and (board.clearance(states.cells) or 0) < 0:
+        raise LifeLogicError(f"Some cells would be off the {board} board. Keep further in.")
+    return overlaid(lifted.under, states)
+
+
+def without(states: States, taken: Set[Cell]) -> States:
+    return states.changed(lambda cells: _bulk(cells) - _bulk(cells).alike(taken))
+
+
+def overlaid(under: States, over: States) -> States:
+    rest = without(under, over.cells)
+    bits = zip_longest(rest.bits, over.bits, fillvalue=frozenset[Cell]())
+    return States(united(rest.cells, over.cells), [united(*both) for both in bits])
+
+
+def _turned_box(piece: Piece, symmetry: Symmetry) -> Box:
+    corners = {(column, row) for column in (0, piece.width - 1) for row in (0, piece.height - 1)}
+    return bounding_box(set(map(symmetry.image, corners))) or Box(0, 0, 1, 1)
+
+
+def _mapped(cells: Set[Cell], move: Callable[[Integers, Integers], Places]) -> Set[Cell]:
+    packer = Packer()
+    for columns, rows in pack(cells).coordinates():
+        packer.add_cells(*move(columns, rows))
+    return packer.finish()
+
+
+def _bulk(cells: Set[Cell]) -> BulkCells:
+    return cells if isinstance(cells, BulkCells) else pack(cells)

@@ -1,0 +1,79 @@
+"""What the page can ask about a scene. A reading changes nothing, so a run goes on beside it."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from life_logic.api.rules import warnings_about
+from life_logic.errors import LifeLogicError
+from life_logic.formats import writing
+from life_logic.progress import notify
+from life_logic.studio import reports, selecting, transfer
+from life_logic.studio.answers import answers_or_refusal
+from life_logic.studio.catalogue import gallery
+from life_logic.studio.comparing import comparison
+from life_logic.studio.law import program_in
+from life_logic.studio.pieces import Piece, cut_out, turned
+from life_logic.studio.request import Request
+from life_logic.studio.scene import Scene
+from life_logic.studio.why import why
+from life_logic.world import Rule, bounding_box
+from life_logic.world.cells import shifted
+from life_logic.world.states import states_for
+
+Reading = Callable[[Scene, Request], dict[str, Any]]
+
+_MOST_PREVIEWED = 5_000  # cells of a pattern that is being placed
+
+
+def export(scene: Scene, request: Request) -> dict[str, Any]:
+    world = scene.start if request.choice("which", ("start", "now")) == "start" else scene.now
+    form = request.choice("format", (*writing.FORMATS, *writing.PICTURES))
+    return {"data": transfer.exported(scene, world, form), "generation": str(world.generation)}
+
+
+def copy(scene: Scene, request: Request) -> dict[str, Any]:
+    piece = selecting.copied(scene)
+    box = bounding_box(piece.states.cells)
+    if box is None:
+        raise LifeLogicError("The selection has no live cells, so there is nothing to copy.")
+    text = transfer.as_rle(scene, cut_out(piece.states, box))
+    return {"text": text, "population": len(piece.states)}
+
+
+def stamp_in(request: Request) -> tuple[Piece, Rule | None, tuple[str, ...]]:
+    """A pattern to place, from the gallery or a text; its rule; and what its reader noticed."""
+    if request.has("data"):
+        pattern = transfer.pattern_sent(request)
+    else:
+        pattern = gallery()[request.choice("name", tuple(gallery()))]
+    box = None if pattern.is_of_the_cube else bounding_box(pattern.cells)
+    if box is None:
+        raise LifeLogicError(f"There are no cells of a flat grid in {request.text('name')}.")
+    return cut_out(states_for(pattern.cells, pattern.states), box), pattern.rule, pattern.notices
+
+
+def preview(scene: Scene, request: Request) -> dict[str, Any]:
+    """Where a pattern's cells would go, if it were placed at [0,0]."""
+    (piece, rule, notices), symmetry = stamp_in(request), request.symmetry(scene.now.rule.grid)
+    box = selecting.held_at(scene, piece, symmetry, (0, 0)).box
+    cells = shifted(turned(piece, symmetry).states.cells, box.left, box.top)
+    notify(*notices)
+    return {"box": box, "cells": list(islice(cells, _MOST_PREVIEWED)), "rule": rule and str(rule)}
+
+
+def check(scene: Scene, request: Request) -> dict[str, Any]:
+    """The warnings about some clauses. Those with faults are refused, as by Apply."""
+    warnings = warnings_about(program_in(request.text("text")), scene.now.rule)
+    return {"warnings": reports.faults(warnings)}
+
+
+READINGS: dict[str, Reading] = {
+    "export": export,
+    "copy": copy,
+    "preview": preview,
+    "check": check,
+    "query": answers_or_refusal,
+    "compare": lambda scene, asked: comparison(scene, asked.text("text"), asked.text("other")),
+    "why": lambda scene, asked: why(scene, asked.cell("cell"), asked.has("next")),
+}

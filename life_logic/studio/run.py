@@ -1,0 +1,122 @@
+"""The generations that follow from one scene: which to look at, and what cycle they fall into."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from math import inf
+
+from life_logic.analysis.repeats import History, Repeat
+from life_logic.analysis.watch import steps_clear_of_the_edge, touches_edge
+from life_logic.driver import Engine, Tally, generations_of
+from life_logic.engines.choice import engine_for
+from life_logic.engines.relay import Relay
+from life_logic.progress import heartbeat
+from life_logic.studio.law import Law
+from life_logic.studio.scene import depth_kept
+from life_logic.world import World
+from life_logic.world.cells import expanded, is_far_out
+from life_logic.world.planes import changed, footprint
+from life_logic.world.tree_cells import TreeCells
+
+_LONGEST_PERIOD = 2_000
+_SMALL = 20_000  # live cells; a larger pattern is not tested for being a spaceship
+_CELLS_WATCHED = 200_000  # a step that costs less looks at each of its generations
+_LONG_JUMP = 10_000  # generations, from which HashLife is worth a try
+_MOST_LEAVES_PACKED = 100_000
+_SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS_IF_SMALL = 0.2, 0.03
+
+
+class Run(Relay):
+    """An engine that skips the laps of a cycle, once it has seen the cycle close."""
+
+    def __init__(self, law: Law) -> None:
+        self._law, self.at_work = law, law.engine
+        self._history: History | None = None
+        self._leaper: Engine | None = None
+        self._lap: Repeat | None = None
+        """A cycle that stays in place. Its period may be a multiple of the true one."""
+        self.repeat: Repeat | None = None
+        self.has_reached_the_edge = False
+
+    def advance(
+        self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
+    ) -> World:
+        if self._lap and generations >= self._lap.period:
+            laps = generations - generations % self._lap.period
+            return replace(world, generation=world.generation + laps)
+        return self.at_work.advance(world, generations, seconds, tally)
+
+    def looks(self, now: World, goal: int, minds_the_edge: bool) -> Iterator[World]:
+        """Generations on the way to the goal. It stops early where life comes up to the edge."""
+        count = goal - now.generation
+        self.at_work = self._engine_for(now, count)
+        is_cheap = count * (now.population + 1_000) <= _CELLS_WATCHED
+        # The last few steps are single, so that the goal knows the generations before it.
+        singly_from = now.generation if is_cheap else goal - depth_kept(now)
+        minds_the_edge = minds_the_edge and now.board.traits.walled
+        is_small = now.population < _SMALL and self.at_work is self._law.engine
+        seconds = _SECONDS_BETWEEN_LOOKS_IF_SMALL if is_small else _SECONDS_BETWEEN_LOOKS
+
+        def stride_from(world: World) -> int:
+            stride = max(1, singly_from - world.generation)
+            if minds_the_edge and not self._has_done_a_lap(now, world):
+                return steps_clear_of_the_edge(world, self, stride)
+            return stride
+
+        if self._history is None:
+            self._watch_for_a_cycle(now)
+        was_at_edge, next_look = minds_the_edge and touches_edge(now), time.monotonic() + seconds
+        for world in islice(generations_of(now, self, count, stride_from, seconds), 1, None):
+            is_at_edge = minds_the_edge and touches_edge(world)
+            self.has_reached_the_edge, was_at_edge = is_at_edge and not was_at_edge, is_at_edge
+            is_due = self.has_reached_the_edge or world.generation >= singly_from
+            if is_due or time.monotonic() > next_look:
+                is_last = self.has_reached_the_edge or world.generation == goal
+                yield in_tiles_if_modest(world) if is_last else world
+                self._watch_for_a_cycle(world)
+                next_look = time.monotonic() + seconds
+            if self.has_reached_the_edge:
+                return
+            heartbeat()
+
+    def _engine_for(self, world: World, count: int) -> Engine:
+        is_long = count >= _LONG_JUMP or isinstance(world.cells, TreeCells)
+        if world.board.finite or self._law.obstacle or not is_long:
+            return self._law.engine
+        if self._leaper is None:
+            self._leaper = engine_for(world, self._law.program, generations=max(count, _LONG_JUMP))
+        return self._leaper
+
+    def _has_done_a_lap(self, first: World, world: World) -> bool:
+        """Then whatever is to happen at the edge has happened already."""
+        if self._lap is None:
+            return False
+        return world.generation >= max(first.generation, self._lap.first) + self._lap.period
+
+    def _watch_for_a_cycle(self, world: World) -> None:
+        if self.repeat or self._lap or isinstance(world.cells, TreeCells):
+            return
+        self._history = self._history or self._new_history(world)
+        if found := self._history.add(world):
+            self.repeat = self._shortest(found, world)
+            self._lap = None if any(found.displacement) else self.repeat or found
+
+    def _new_history(self, world: World) -> History:
+        can_fly = not world.board.finite and world.population < _SMALL
+        return History(self._law.engine, can_fly, most=_LONGEST_PERIOD + 1)
+
+    def _shortest(self, repeat: Repeat, world: World) -> Repeat | None:
+        """The true cycle. Among skipped generations, a repeat shows only a multiple of it."""
+        if repeat.period == 1:
+            return repeat
+        run = generations_of(world, self._law.engine, min(repeat.period, _LONGEST_PERIOD))
+        return next(filter(None, map(self._new_history(world).add, run)), None)
+
+
+def in_tiles_if_modest(world: World) -> World:
+    """Out of its quadtree, unless it needs one: tiles are quicker to step, edit and show."""
+    cells = world.cells
+    if not isinstance(cells, TreeCells) or cells.leaves_in_use > _MOST_LEAVES_PACKED:
+        return world
+    return world if is_far_out(footprint(world)) else changed(world, expanded)

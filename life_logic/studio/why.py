@@ -1,0 +1,81 @@
+"""Why a cell is as it is: its story in a line, and its proof with the telling branch first."""
+
+from dataclasses import replace
+from typing import Any
+
+from life_logic.api.asking import explain
+from life_logic.language.clauses import Clause, atoms
+from life_logic.proofs.explain import explain_fate
+from life_logic.proofs.proof import Explanation, Proof
+from life_logic.studio.scene import Scene
+from life_logic.wording import counted
+from life_logic.world import Cell
+
+# By whether the cell was alive, and is: the name that rules/life.dl gives to that.
+_FATES = {
+    (False, True): "is_born",
+    (False, False): "stays_dead",
+    (True, True): "survives",
+    (True, False): "dies",
+}
+
+
+def why(scene: Scene, cell: Cell, wants_next: bool) -> dict[str, Any]:
+    """Explain a cell of the present, or of the next generation if the present was drawn."""
+    is_next, program = wants_next or scene.is_drawn, scene.law.program
+    before = scene.now if is_next else scene.at(scene.now.generation - 1).now
+    found, was = explain(before, cell, program=program), before.states.get(cell, 0)
+    fate = _FATES[was == 1, found.alive]
+    proofs = [_fitting_first(found.proof, was == 1)]
+    # Where the goal fails, the clauses may still say what happens in its place.
+    if not found.proof.holds and (instead := explain_fate(before, cell, fate, program)):
+        proofs.insert(0, instead)
+    return {
+        "revision": scene.revision,
+        "isNext": is_next,
+        "title": _title(found, is_next),
+        "story": _story(found, was, fate, is_next),
+        "proofs": [proof.as_json() for proof in proofs],
+    }
+
+
+def _title(found: Explanation, is_next: bool) -> str:
+    verb, state = "will be" if is_next else "is", _state_in_words(found.state, found.state_count)
+    return f"[{found.cell[0]},{found.cell[1]}] {verb} {state} in generation {found.generation}"
+
+
+def _story(found: Explanation, was: int, fate: str, is_next: bool) -> str:
+    neighbours = [state for offset, state in found.neighbourhood.states.items() if any(offset)]
+    outcome = f"goes to state {found.state}" if found.state_count > 2 else fate.replace("_", " ")
+    return (
+        f"In generation {found.generation - 1} it {'is' if is_next else 'was'} "
+        f"{_state_in_words(was, found.state_count)}, with "
+        f"{counted(neighbours.count(1), 'live neighbour')}. It {outcome}."
+    )
+
+
+def _state_in_words(state: int, state_count: int) -> str:
+    if state_count > 2:
+        return f"in state {state}"
+    return "alive" if state else "dead"
+
+
+def _fitting_first(proof: Proof, was_alive: bool) -> Proof:
+    """Of the clauses that failed for a live cell, those about live cells come first."""
+    premises = [_fitting_first(premise, was_alive) for premise in proof.premises]
+    if all(premise.kind == "attempt" for premise in premises):
+        premises.sort(key=lambda one: -sum(_fit(node.clause, was_alive) for node in one.walk()))
+    return replace(proof, premises=tuple(premises))
+
+
+def _fit(clause: Clause | None, was_alive: bool) -> int:
+    """1 if the clause is for cells like this one, -1 if it is for the others, and otherwise 0."""
+    for goal in atoms(clause.body if clause else ()):
+        if (
+            clause
+            and goal.name in ("alive", "dead")
+            and goal.arguments == clause.head.arguments[:1]
+        ):
+            wants_alive = (goal.name == "alive") != goal.negated
+            return 1 if wants_alive == was_alive else -1
+    return 0
