@@ -126,8 +126,8 @@ def _parts_of_version_1(record: Request) -> tuple[Work, list[Moment], Moment | N
     worlds = list(map(_world, files)) or [empty_world(Setup())]
     moments = [Moment(world, past_of(world)) for world in worlds]
     now = moments.pop() if record.has("now") and len(moments) > 1 else None
-    title = worlds[0].about.name or Work.title
-    return Work(title, board_is_chosen=worlds[0].board.finite, is_edited=True), moments, now
+    title, board = worlds[0].about.name or Work.title, worlds[0].board
+    return Work(title, board.finite, is_edited=True, edition=record.text("edition")), moments, now
 
 
 def _world(file: str) -> World:

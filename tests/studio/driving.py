@@ -10,6 +10,8 @@ from pathlib import Path
 
 from oracle import COMMAND
 
+import life_logic as ll
+
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
 # Each new window would load the browser's own toolbar pages, a third of a test's work. This list
@@ -20,6 +22,7 @@ UNWANTED += ",HttpsUpgrades,LensOverlay,PaintHolding"
 QUIET += [f"--disable-features={UNWANTED}"]
 WINDOW = {"width": 1024, "height": 700}
 GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+CHAOS = ll.soup(0.4, (64, 64), board="torus", rule="B34/S34")  # it never settles
 # Each generation takes pyDatalog many seconds: it pairs every cell with every other.
 SLOW = "next_alive(Cell) <= cell(Cell) & cell(Other) & alive(Other) & ~alive(Cell)"
 
@@ -38,8 +41,12 @@ def serving(*arguments, port=0, **options):
     assert (server.returncode, len(said.splitlines())) == (130, 1), said
 
 
+def launch_options():
+    return {"executable_path": shutil.which("chromium"), "args": QUIET}
+
+
 def chromium(playwright):
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    return playwright.chromium.launch(**launch_options())
 
 
 class Studio:
@@ -55,7 +62,9 @@ class Studio:
         self.page.bring_to_front()  # a tab at the back draws once a second
         self.page.evaluate(
             """async () => {
+                const deadline = performance.now() + 120_000;
                 for (let calm = 0; calm < 3; ) {
+                    if (performance.now() > deadline) throw new Error("The page stays busy.");
                     await new Promise(requestAnimationFrame);
                     calm = document.body.ariaBusy === "false" ? calm + 1 : 0;
                 }
@@ -203,6 +212,12 @@ class Studio:
     def open(self, name):
         self.panel("Patterns")
         self.press(f"Open {name}")
+
+    def set_out_on_an_endless_jump(self):
+        self.load(CHAOS.cells, "B34/S34", kind="torus", columns=64, rows=64)
+        self.page.fill("#target", "10^12")
+        self.page.press("#target", "Enter")
+        self.page.wait_for_selector("#cancel")
 
     def apply(self, text):
         self.panel("Clauses")

@@ -2,9 +2,8 @@
 
 import gzip
 import io
-from urllib.parse import urlsplit
 
-from driving import GLIDER, Studio, serving
+from driving import GLIDER, Studio
 from oracle import cornered, drawn, step
 from PIL import Image
 
@@ -155,22 +154,6 @@ def test_reset_brings_the_start_into_view_and_space_runs_it(studio):
     assert len(studio.cells()) == 5
     studio.press("Reset")
     assert studio.cells() == GLIDER
-
-
-def test_a_restarted_server_gets_the_drawing_back(context, page):
-    with serving() as address:
-        studio = Studio(context, address, page)
-        studio.click(*GLIDER)
-        studio.apply(MINE)
-    studio.page.wait_for_selector("#offline")
-    studio.page.mouse.click(*studio.spot((5, 5)))
-    with serving("row", port=urlsplit(address).port):
-        studio.settle()
-        assert studio.cells() == GLIDER | {(5, 5)} and studio.text("#in-force") == "B2/S2, plane"
-        new_tab = Studio(context, address)
-        assert new_tab.cells() == ll.load("row").cells
-        new_tab.press("Undo")
-        assert new_tab.cells() == studio.cells() and new_tab.page.input_value("#clauses") == MINE
 
 
 def test_the_page_asks_nothing_of_other_hosts(context, address, page):

@@ -34,3 +34,12 @@ def test_a_slow_search_can_be_cancelled(studio):
     studio.page.wait_for_selector("#cancel")
     studio.press("Cancel")
     assert studio.cells() == soup.cells and not studio.page.is_visible("#message")
+
+
+def test_a_gliders_parent_on_a_torus_is_tidy_even_across_the_join(studio):
+    for left in 20, 58:
+        cells = {((left + column) % 60 + 1, 20 + row) for column, row in GLIDER}
+        studio.load(cells, kind="torus", columns=60, rows=40)
+        studio.press("Find a parent")
+        parent = ll.World(ll.Board("torus", 60, 40), ll.parse_rule("Life"), studio.cells())
+        assert parent.population <= 8 and step(parent) == cells

@@ -1,12 +1,10 @@
 """Running, in Chromium. The cells are checked against the plain stepper."""
 
 import pytest
-from driving import GLIDER
+from driving import CHAOS, GLIDER
 from oracle import moved, step
 
 import life_logic as ll
-
-CHAOS = ll.soup(0.4, (64, 64), board="torus", rule="B34/S34")
 
 
 @pytest.fixture
@@ -140,15 +138,8 @@ def test_the_edge_of_the_hex_field_warns_too(studio):
     assert studio.page.is_visible("#edge-dialog") and min(r for _, r in studio.cells()) == 1
 
 
-def set_out_on_an_endless_jump(studio):
-    studio.load(CHAOS.cells, "B34/S34", kind="torus", columns=64, rows=64)
-    studio.page.fill("#target", "10^12")
-    studio.page.press("#target", "Enter")
-    studio.page.wait_for_selector("#cancel")
-
-
 def test_a_long_jump_can_be_cancelled_and_stays_where_it_got(studio):
-    set_out_on_an_endless_jump(studio)
+    studio.set_out_on_an_endless_jump()
     studio.press("Cancel")
     assert studio.generation and studio.cells() == ll.advance(CHAOS, studio.generation).cells
 
@@ -171,3 +162,31 @@ def test_the_board_form_and_the_soup(studio):
     studio.panel("Board")
     studio.press("Square plane")
     assert studio.text("#in-force") == "B3/S23, plane"
+
+
+def test_go_to_takes_a_power_and_the_view_follows_there_and_back(studio):
+    studio.open("gosper_gun")
+    start = studio.cells()
+    studio.enter("#target", "2^40")
+    assert (studio.generation, studio.number("#population")) == (2**40, 183_251_938_004)
+    left, top, width, height = studio.state("status")["box"]
+    board = studio.page.locator("#board").bounding_box()
+    for x, y in map(studio.spot, [(left, top), (left + width, top + height)]):
+        assert 0 < x - board["x"] < board["width"] and 0 < y - board["y"] < board["height"]
+    assert len(studio.cells()) > 200  # the stream of gliders, as a line of pixels
+    studio.reload()
+    studio.press("Step forward")
+    assert studio.generation == 2**40 + 1
+    studio.press("Reset")
+    assert studio.cells() == start and studio.colour(min(start)) == "alive"
+    for typed, cause in ("2^", "not a whole number"), ("10^101", "as far as generation 10^100"):
+        studio.enter("#target", typed)
+        assert cause in studio.message and studio.generation == 0
+
+
+def test_a_finite_board_skips_the_laps_of_a_cycle(studio):
+    world = ll.World(ll.Board("torus", 9, 8), ll.parse_rule("Life"), moved(GLIDER, 2, 2))
+    studio.load(world.cells, kind="torus", columns=9, rows=8)
+    studio.enter("#target", "10^20")
+    assert studio.page.get_attribute("#generation", "title") == f"{10**20:,}"
+    assert studio.cells() == step(world, 10**20 % (4 * 9 * 8))

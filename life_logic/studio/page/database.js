@@ -20,25 +20,29 @@ function connected() {
   return connection;
 }
 
-/** Do some work on the stores, wholly or not at all. It may return a request, for its result. */
-async function transact(mode, work) {
-  const transaction = (await connected()).transaction(STORES, mode);
-  const request = work(Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)])));
-  transaction.commit(); // at once, so that closing the tab cannot cut it short
+async function read(store, asking) {
+  const request = asking((await connected()).transaction(store).objectStore(store));
   return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request?.result);
-    transaction.onabort = () => reject(transaction.error);
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
   });
 }
 
-/** Where the browser allows no storage, it holds nothing. */
-export const all = (store) => transact("readonly", (stores) => stores[store].getAll()).catch(() => []);
+// Where the browser allows no storage, it holds nothing.
+export const all = (store) => read(store, (entries) => entries.getAll()).catch(() => []);
+export const one = (store, id) => read(store, (entries) => entries.get(id)).catch(() => null);
 
-export const one = (store, id) => transact("readonly", (stores) => stores[store].get(id)).catch(() => null);
-
-/** Tells whether the browser took the changes. */
-export const write = (work) =>
-  transact("readwrite", work).then(
-    () => true,
-    () => false,
-  );
+/** Make some changes to the stores, wholly or not at all. Tells whether the browser took them. */
+export async function write(change) {
+  try {
+    const transaction = (await connected()).transaction(STORES, "readwrite");
+    change(Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)])));
+    transaction.commit(); // at once, so that closing the tab cannot cut it short
+    return await new Promise((resolve) => {
+      transaction.oncomplete = () => resolve(true);
+      transaction.onabort = () => resolve(false);
+    });
+  } catch {
+    return false;
+  }
+}

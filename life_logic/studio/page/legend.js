@@ -33,7 +33,8 @@ function showLegend() {
   const { alive, died, earlier, never, outside } = colours;
   const ofTwoStates = [["alive", alive], ["just died", died], ["earlier", earlier], ["never alive", never]];
   const meanings = state.law.states.length > 2 ? ofStates(state.law.states) : ofTwoStates;
-  $("legend").replaceChildren(...[...meanings, ["off the board", outside]].map(item));
+  if (state.law.board.columns) meanings.push(["off the board", outside]);
+  $("legend").replaceChildren(...meanings.map(item));
 }
 
 function ofStates(names) {

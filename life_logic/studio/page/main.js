@@ -35,6 +35,7 @@ function startViewControls() {
     $(name).onclick = () => update({ [name]: ($(name).ariaPressed = !state[name]) });
   }
   new ResizeObserver(() => look(state.view)).observe($("board"));
+  matchMedia("(orientation: portrait)").onchange = () => state.law && showAll();
   const place = ({ board, grid }) => JSON.stringify([board, grid]);
   on("law", (earlier) => earlier && place(earlier) !== place(state.law) && showAll());
 }

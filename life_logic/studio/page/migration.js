@@ -20,16 +20,16 @@ export async function migrate() {
 /** The item goes only once all of it has been stored anew. */
 async function moved({ kept, view, drafts, unapplied }, store) {
   const [id, now] = [`0.1.0 ${await digestOf({ kept, unapplied })}`, Date.now()];
-  const typed = { clauses: unapplied };
-  const title = "Drawing";
+  const [title, typed] = ["Drawing", { clauses: unapplied }];
   const entry = { id, edition: id, title, isEdited: true, isBlank: !kept, edited: now, view, typed };
   const programs = [kept?.program, ...(drafts ?? [])].map((text, age) =>
     newText("program", text, { id: `${id} ${age}`, isUsed: age === 0, edited: now - age }),
   );
-  const writes = [put(entry, kept), ...programs.filter(({ text }) => text).map(putText)];
+  const record = kept && { ...kept, edition: id }; // so that a copy is known to be the same work
+  const writes = [put(entry, record), ...programs.filter(({ text }) => text).map(putText)];
   const isStored = (await Promise.all(writes)).every(Boolean);
   if (isStored) window[store].removeItem(KEY);
-  return { entry, record: kept, isStored };
+  return { entry, record, isStored };
 }
 
 /** The same for the same item, so that moving it twice makes one entry. */

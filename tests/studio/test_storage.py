@@ -1,0 +1,180 @@
+"""What the browser keeps, in Chromium: no tab, pattern or failure costs a piece of work."""
+
+import json
+from urllib.parse import urlsplit
+
+from driving import GLIDER, WINDOW, Studio, launch_options, serving
+from oracle import step
+
+import life_logic as ll
+from life_logic import limits
+
+MINE = "# mine\nnext_alive(Cell) <= neighbour_count(Cell, 2)"
+SIDE = 2_300
+TOO_LARGE = f"x = {SIDE}, y = {SIDE}\n" + f"{SIDE}o$" * SIDE + "!"
+
+
+def kept(studio, what="worlds"):
+    studio.panel("Kept")
+    studio.settle()
+    return studio.page.locator(f"#kept-{what} b").all_inner_texts()
+
+
+def test_one_tab_never_overwrites_the_work_of_another(studio, context, address):
+    studio.open("pulsar")
+    other = Studio(context, address)
+    other.press("Clear")
+    other.click(*GLIDER)
+    other.apply(MINE)
+    other.page.fill("#clauses", "# a draft")
+    studio.press("Step forward")
+    studio.paste("non?sense")
+    other.page.close()
+    studio.page.goto(f"{address}icon.svg")
+    studio.page.evaluate("sessionStorage.clear()")  # as if it were closed, and another opened
+    studio.page.goto(address)
+    studio.settle()
+    assert (studio.cells(), studio.state("law")["text"]) == (GLIDER, MINE)
+    assert studio.page.input_value("#clauses") == "# a draft"
+    assert kept(studio) == ["Drawing", "pulsar"]
+    assert kept(studio, "programs") == ["# a draft", "# mine"]
+    studio.press("Reopen pulsar")
+    assert (studio.generation, studio.cells()) == (1, step(ll.load("pulsar")))
+    studio.press("Undo")
+    assert studio.cells() == GLIDER
+
+
+def test_a_duplicated_tab_works_on_a_copy(studio, context, address):
+    studio.click(*GLIDER)
+    twin = context.new_page()
+    settings = studio.page.evaluate("({ ...sessionStorage })")
+    twin.add_init_script(f"Object.assign(sessionStorage, {json.dumps(settings)})")
+    other = Studio(context, address, twin)
+    other.click((5, 5))
+    studio.reload()
+    assert (studio.cells(), other.cells()) == (GLIDER, GLIDER | {(5, 5)})
+    assert kept(studio) == ["Drawing", "Drawing"]
+    assert "open in another tab" in studio.text("#kept-worlds")
+
+
+def test_a_pattern_on_the_command_line_and_a_restart_leave_the_drawing(context, page):
+    with serving() as address:
+        studio = Studio(context, address, page)
+        studio.click(*GLIDER)
+        studio.apply(MINE)
+    studio.page.wait_for_selector("#offline")
+    assert "Your drawing is kept" in studio.text("#offline")
+    studio.page.mouse.click(*studio.spot((5, 5)))
+    with serving("pulsar", port=urlsplit(address).port):
+        studio.settle()
+        assert studio.cells() == GLIDER | {(5, 5)} and studio.text("#in-force") == "B2/S2, plane"
+        new_tab = Studio(context, address)
+        assert new_tab.cells() == ll.load("pulsar").cells
+        new_tab.press("Undo")
+        assert new_tab.cells() == studio.cells() and new_tab.page.input_value("#clauses") == MINE
+        new_tab.press("Redo")
+        studio.page.close()
+        new_tab.reload()
+        assert kept(new_tab) == ["pulsar", "Drawing"]
+        new_tab.press("Reopen Drawing")
+        assert new_tab.cells() == GLIDER | {(5, 5)} and new_tab.state("law")["text"] == MINE
+
+
+def test_a_world_too_large_to_keep_says_so_and_costs_no_other(studio):
+    assert limits.KEPT_CELLS < SIDE**2
+    studio.click(*GLIDER)
+    studio.paste(TOO_LARGE)
+    assert studio.number("#population") == SIDE**2 and "too large" in studio.text("#unkept")
+    studio.reload()
+    assert studio.cells() == GLIDER and "could not be kept" in studio.message
+    assert not studio.page.is_visible("#unkept")
+
+
+def test_a_large_drawing_outlives_the_server_and_the_banner_is_true(context, page):
+    with serving() as address:
+        studio = Studio(context, address, page)
+        studio.set_board("torus", 1300, 1300)
+        studio.panel("Patterns")
+        studio.press("Fill", "Step forward")
+        population = studio.number("#population")
+        studio.paste(TOO_LARGE)
+    studio.page.wait_for_selector("#offline")
+    assert population > 500_000 and "too large to keep" in studio.text("#offline")
+    with serving(port=urlsplit(address).port):
+        studio.settle()
+        assert (studio.generation, studio.number("#population")) == (1, population)
+        assert "could not be kept" in studio.message
+
+
+def test_a_present_that_outgrows_the_storage_is_derived_again(studio):
+    studio.load({(0, 0)}, "B12345678/S012345678")
+    studio.enter("#target", 1_200)
+    assert studio.number("#population") == 2_401**2 > limits.KEPT_CELLS
+    studio.reload()
+    assert (studio.generation, studio.number("#population")) == (1_200, 2_401**2)
+
+
+def test_a_full_quota_is_told_and_what_was_kept_stays(context, address, tmp_path):
+    """In a profile on disk, where large values are stored in another way than in memory."""
+    launch = context.browser.browser_type.launch_persistent_context
+    with launch(tmp_path, viewport=WINDOW, **launch_options()) as cramped:
+        page = cramped.new_page()
+        quota = {"origin": address.rstrip("/"), "quotaSize": 400_000}  # room for one of the soups
+        cramped.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
+        studio = Studio(cramped, address, page)
+        studio.set_board("torus", 900, 900)
+        studio.panel("Patterns")
+        studio.press("Fill")
+        first = studio.number("#population")
+        assert not page.is_visible("#unkept")
+        studio.press("Fill")
+        assert "storage is full" in page.wait_for_selector("#unkept").inner_text()
+        studio.reload()
+        assert studio.number("#population") == first and "could not be kept" in studio.message
+        studio.press("Fill")
+        page.wait_for_selector("#unkept")
+        last = studio.number("#population")
+        assert kept(studio) == ["Soup", "Drawing"]
+        studio.press("Delete Soup", "Delete Soup")
+        page.wait_for_selector("#unkept", state="hidden")
+        studio.reload()
+        assert (studio.number("#population"), studio.message) == (last, "")
+
+
+def test_the_clauses_in_force_can_be_had_back_after_typing_over_them(studio):
+    studio.apply(MINE)
+    studio.page.click("#clauses")
+    studio.keys("Control+End")
+    studio.page.keyboard.type(" & oops")
+    studio.reload()
+    assert studio.page.input_value("#clauses") == MINE + " & oops"
+    studio.press("Revert")
+    assert studio.page.input_value("#clauses") == MINE and "In force" in studio.text("#computes")
+    studio.page.select_option("#examples", "your edits")
+    assert studio.page.input_value("#clauses") == MINE + " & oops"
+    assert kept(studio, "programs") == ["# mine", "# mine"]
+    studio.page.get_by_role("button", name="Reopen # mine").last.click()
+    assert studio.page.input_value("#clauses") == MINE and studio.page.is_visible("#clauses")
+
+
+def test_drawing_on_an_empty_start_makes_a_new_start(studio):
+    studio.page.click("#play")
+    studio.run_until(2)
+    studio.press("Stop")
+    studio.click(*GLIDER)
+    assert studio.generation == 0
+    studio.press("Step forward", "Reset")
+    assert studio.cells() == GLIDER
+
+
+def test_browsing_pushes_out_no_drawing_and_deleting_takes_two_clicks(studio):
+    studio.click(*GLIDER)
+    for number in range(12):
+        studio.paste(f"#N number {number}\nx = 1, y = 1\no!")
+    assert kept(studio) == [f"number {n}" for n in range(11, 1, -1)] + ["Drawing"]
+    studio.press("Delete number 2")
+    assert "number 2" in kept(studio)
+    studio.press("Delete number 2")
+    assert "number 2" not in kept(studio)
+    studio.press("Reopen Drawing")
+    assert studio.cells() == GLIDER
