@@ -20,10 +20,12 @@ from life_logic.language.memory import depth_read
 from life_logic.language.modes import QUESTION
 from life_logic.language.relations import Relations
 from life_logic.progress import listening
+from life_logic.studio.past import generations_before
 from life_logic.studio.reports import refusal
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene
 from life_logic.world import Cell
+from life_logic.world.planes import with_past
 
 Pairs = set[tuple[Term, Term]]
 """Columns, each with its row: the X and Y of alive(X, Y)."""
@@ -47,7 +49,8 @@ def _answers(scene: Scene, question: str, helpers: str) -> dict[str, Any]:
     # The newline marks the helpers as clauses, which can then never pass for a file's name.
     program, text = scene.law.program, f"{helpers}\n"
     relations = rulebook_for(scene.now, question, program, [Helpers(text, "helpers")]).own
-    world = scene.remembering(depth_read(relations, [QUESTION]))
+    depth = depth_read(relations, [QUESTION])
+    world = with_past(scene.now, generations_before(scene, depth)[:depth])
     found = query(world, question, helpers=text, program=program)
     pairs = _pairs_in(relations.flat[QUESTION][0], relations)
     cells = [[c for c in _cells_in(answer, pairs) if c in world.board] for answer in found]

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from life_logic import limits
 from life_logic.api.arguments import as_pair
 from life_logic.api.setup import Setup, world_of
+from life_logic.errors import LimitError
 from life_logic.progress import notify
 from life_logic.studio import edits, keeping, opening, selecting, transfer
 from life_logic.studio.answers import answers_or_refusal
@@ -33,7 +35,13 @@ def step(session: Session, request: Request) -> Result:
 
 
 def go(session: Session, request: Request) -> Result:
-    return _go_to(session, request.generation("generation"), request.has("mindTheEdge"))
+    generation = request.generation("generation")
+    if generation > 10**limits.STUDIO_DIGITS:
+        raise LimitError(
+            f"The studio goes as far as generation 10^{limits.STUDIO_DIGITS}. To go further, use "
+            "life-logic run."
+        )
+    return _go_to(session, generation, request.has("mindTheEdge"))
 
 
 def back(session: Session, request: Request) -> Result:

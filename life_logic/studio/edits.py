@@ -2,8 +2,10 @@
 
 from collections.abc import Set
 from dataclasses import replace
+from itertools import takewhile
 
 from life_logic.api.arguments import as_world_for
+from life_logic.datalog.rulebook import program_for
 from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import names_its_grid, parse_rule
 from life_logic.formats.pattern import Pattern
@@ -18,9 +20,10 @@ from life_logic.studio.law import (
     rule_to_suit,
     unless_built_in,
 )
+from life_logic.studio.past import generations_before
 from life_logic.studio.pieces import without
 from life_logic.studio.scene import Moment, Scene, unique_name
-from life_logic.world import PLANE, Board, Cell, Rule, World
+from life_logic.world import PLANE, Board, Cell, Rule, World, bounding_box
 from life_logic.world.cells import expanded, shifted, united
 from life_logic.world.planes import past_of, with_past
 from life_logic.world.states import States
@@ -29,6 +32,10 @@ from life_logic.world.states import States
 def with_program(scene: Scene, text: str) -> Scene:
     program = program_in(text)
     rule = rule_to_suit(program, scene.now.rule)
+    try:
+        program_for(rule, program)
+    except LifeLogicError as error:
+        raise LifeLogicError(f"{error} {how_to_run(rule)}") from None
     return _under(scene, scene.now.board, rule, unless_built_in(program, rule))
 
 
@@ -88,37 +95,51 @@ def _with_its_board_chosen(scene: Scene) -> Scene:
 def _under(scene: Scene, board: Board, rule: Rule, program: Program | None) -> Scene:
     """The start and the present under another law, centred if the board is another."""
     blank = as_world_for(World(board, rule, frozenset()), program)
-    law, old = law_for(blank, program), scene.now.board
-    everything = Pattern(united(scene.start.cells, scene.now.cells), True, old)
-    step = (0, 0) if board == old else everything.offset_on(board)
+    law, step = law_for(blank, program), _step_onto(board, scene)
+    drawn = [_carried_over(scene.drawn[0], blank, step, len(past_of(scene.start)))]
+    if scene.now.generation > scene.start.generation:
+        present = Moment(scene.now, generations_before(scene, law.engine.memory))
+        drawn.append(_carried_over(present, blank, step, law.engine.memory))
+    work = scene.work
+    if max(scene.start.states.highest, scene.now.states.highest) >= blank.rule.states:
+        notify(f"Cells in states beyond {blank.rule.states - 1} were cleared. Undo goes back.")
+        work = replace(work, id=unique_name(), edition=unique_name())  # so the whole stays kept
+    return Scene(law, work, tuple(drawn), (drawn[-1],))
+
+
+def _step_onto(board: Board, scene: Scene) -> Cell:
+    if board == scene.now.board:
+        return (0, 0)
+    everything = united(scene.start.cells, scene.now.cells)
+    box = bounding_box(everything)
+    if box and board.finite and (box.width > board.box.width or box.height > board.rows):
+        raise _does_not_fit(board)
+    return Pattern(everything, True, scene.now.board).offset_on(board)
+
+
+def _carried_over(moment: Moment, blank: World, step: Cell, depth: int) -> Moment:
+    """On the blank world's board and under its rule, remembering so many generations."""
+    board = blank.board
 
     def move(cells: Set[Cell]) -> Set[Cell]:
         moved = shifted(cells, *step) if any(step) else cells
         return expanded(moved) if board.finite else moved
 
     def fits(cells: Set[Cell]) -> bool:
-        return board == old or not board.finite or (board.clearance(cells) or 0) >= 0
+        return not board.finite or (board.clearance(cells) or 0) >= 0
 
-    def carried_over(moment: Moment, depth: int) -> Moment:
-        world, past = moment.world, tuple(map(move, moment.past))
-        states = _within(blank.rule, world.states).changed(move)
-        if not all(map(fits, (states.cells, *past[: law.engine.memory]))):
-            raise LifeLogicError(
-                f"The pattern does not fit on a {board} board. Pick a larger one, or Clear first."
-            )
-        past = past if all(map(fits, past)) else past[: law.engine.memory]
-        changes = {"board": board, "rule": blank.rule, "cells": states.cells, "states": states}
-        return Moment(with_past(world, past[:depth], **changes), past)
+    states = _within(blank.rule, moment.world.states).changed(move)
+    past = tuple(takewhile(fits, map(move, moment.past)))
+    if not fits(states.cells) or len(past) < len(moment.past[:depth]):
+        raise _does_not_fit(board)
+    changes = {"board": board, "rule": blank.rule, "cells": states.cells, "states": states}
+    return Moment(with_past(moment.world, past[:depth], **changes), past)
 
-    drawn = [carried_over(scene.drawn[0], len(past_of(scene.start)))]
-    if scene.now.generation > scene.start.generation:
-        present = Moment(scene.now, scene.past(law.engine.memory))
-        drawn.append(carried_over(present, law.engine.memory))
-    work = scene.work
-    if max(scene.start.states.highest, scene.now.states.highest) >= blank.rule.states:
-        notify(f"Cells in states beyond {blank.rule.states - 1} were cleared. Undo goes back.")
-        work = replace(work, id=unique_name(), edition=unique_name())  # so the whole stays kept
-    return Scene(law, work, tuple(drawn), (drawn[-1],))
+
+def _does_not_fit(board: Board) -> LifeLogicError:
+    return LifeLogicError(
+        f"The pattern does not fit on a {board} board. Pick a larger one, or Clear first."
+    )
 
 
 def _within(rule: Rule, states: States) -> States:

@@ -50,6 +50,7 @@ def kept(scene: Scene) -> Record | None:
         "work": asdict(scene.work),
         "drawn": list(map(_stored, drawn)),
         "program": program and program.text,
+        "is_blank": not any(moment.world.cells for moment in drawn),
     }
     if now is not drawn[-1] and _size(now) <= limits.KEPT_CELLS:
         with_the_present = record | {"now": _stored(now)}

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from life_logic import limits
 from life_logic.api.arguments import as_pair, count_in
-from life_logic.errors import LifeLogicError, LimitError
+from life_logic.errors import LifeLogicError
 from life_logic.world import Box, Cell
 from life_logic.world.symmetry import Symmetry, symmetries
 
@@ -46,13 +46,7 @@ class Request:
     def generation(self, name: str) -> int:
         """As it was typed: 1000, 1,000, 2^40 or 10^9."""
         text = self.text(name).strip()
-        count = count_in(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
-        if count > 10**limits.STUDIO_DIGITS:
-            raise LimitError(
-                f"The studio goes as far as generation 10^{limits.STUDIO_DIGITS}. To go further, "
-                "use life-logic run."
-            )
-        return count
+        return count_in(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
 
     def choice(self, name: str, choices: tuple[str, ...]) -> str:
         if (text := self.text(name)) not in choices:

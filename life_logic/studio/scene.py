@@ -6,15 +6,12 @@ from uuid import uuid4
 
 from life_logic import limits
 from life_logic.api.arguments import as_world_for
-from life_logic.api.running import advance, run
 from life_logic.language.program import Program
-from life_logic.progress import notify
 from life_logic.studio.law import Law, law_for
 from life_logic.studio.pieces import Selection
-from life_logic.wording import counted
 from life_logic.world import Cell, World
 from life_logic.world.packed import pack
-from life_logic.world.planes import past_of, with_past
+from life_logic.world.planes import past_of
 from life_logic.world.states import States
 from life_logic.world.tree_cells import TreeCells
 
@@ -115,33 +112,6 @@ class Scene:
             for moments in (self.drawn, self.recent)
         )
         return replace(self, drawn=drawn, recent=recent or drawn[-1:])
-
-    def at(self, generation: int) -> "Scene":
-        """In an earlier generation, which is derived again if it is not at hand."""
-        base = self.rewound(generation)
-        if count := generation - base.now.generation:
-            return base.then(advance(base.now, count, program=self.law.program))
-        return base
-
-    def past(self, depth: int) -> Past:
-        """The generations before the present: so many at least, if the run has had them."""
-        known, generation = self.recent[-1].past, self.now.generation
-        wanted = min(depth, generation - self.start.generation)
-        if len(known) < wanted and not self.is_drawn:
-            first = self.at(max(generation - wanted, self.drawn[-1].world.generation))
-            count = generation - 1 - first.now.generation
-            worlds = list(run(first.now, count, program=self.law.program))
-            known = (*(world.states.alive for world in reversed(worlds)), *first.recent[-1].past)
-        if len(known) < wanted:
-            notify(
-                f"This looks {counted(depth, 'generation')} back, but a jump has skipped some of "
-                "those, and they count as empty. Reset, and run again."
-            )
-        return known
-
-    def remembering(self, depth: int) -> World:
-        """The present, for clauses that look so many generations back."""
-        return with_past(self.now, self.past(depth)[:depth])
 
 
 def depth_kept(world: World) -> int:

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -86,15 +87,17 @@ class Tab:
             task.add_done_callback(self._tasks.discard)
 
     async def _obey(self, lane: str, name: str, request: Request) -> None:
-        cancel = self._at_work[lane]
-        answer = await self._in_thread(lambda: self._answer(name, request, cancel))
+        cancel, scene = self._at_work[lane], self._session.scene
+        if name in READINGS:
+            reading = partial(READINGS[name], scene, request)
+            answer = await self._in_thread(lambda: _outcome(reading, cancel))
+        else:
+            answer = await self._in_thread(lambda: self._answer(name, request, cancel))
         del self._at_work[lane]
         await self._tell({"to": lane, **answer})
 
     def _answer(self, name: str, request: Request, cancel: threading.Event) -> Answer:
         session, changes = self._session, self._session.changes
-        if name in READINGS:
-            return _outcome(lambda: READINGS[name](session.scene, request), cancel)
         answer = _outcome(lambda: self._commands[name](session, request), cancel)
         answer["hasChanged"] = session.changes > changes
         if request.has("keep"):

@@ -7,9 +7,10 @@ from life_logic.api.asking import explain
 from life_logic.language.clauses import Clause, atoms
 from life_logic.proofs.explain import explain_fate
 from life_logic.proofs.proof import Explanation, Proof
+from life_logic.studio.past import scene_at
 from life_logic.studio.scene import Scene
 from life_logic.wording import counted
-from life_logic.world import Cell
+from life_logic.world import Cell, cell_text
 
 # By whether the cell was alive, and is: the name that rules/life.dl gives to that.
 _FATES = {
@@ -23,7 +24,7 @@ _FATES = {
 def why(scene: Scene, cell: Cell, wants_next: bool) -> dict[str, Any]:
     """Explain a cell of the present, or of the next generation if the present was drawn."""
     is_next, program = wants_next or scene.is_drawn, scene.law.program
-    before = scene.now if is_next else scene.at(scene.now.generation - 1).now
+    before = scene.now if is_next else scene_at(scene, scene.now.generation - 1).now
     found, was = explain(before, cell, program=program), before.states.get(cell, 0)
     fate = _FATES[was == 1, found.alive]
     proofs = [_fitting_first(found.proof, was == 1)]
@@ -41,14 +42,16 @@ def why(scene: Scene, cell: Cell, wants_next: bool) -> dict[str, Any]:
 
 def _title(found: Explanation, is_next: bool) -> str:
     verb, state = "will be" if is_next else "is", _state_in_words(found.state, found.state_count)
-    return f"[{found.cell[0]},{found.cell[1]}] {verb} {state} in generation {found.generation}"
+    return f"{cell_text(found.cell)} {verb} {state} in generation {found.generation:,}"
 
 
 def _story(found: Explanation, was: int, fate: str, is_next: bool) -> str:
     neighbours = [state for offset, state in found.neighbourhood.states.items() if any(offset)]
-    outcome = f"goes to state {found.state}" if found.state_count > 2 else fate.replace("_", " ")
+    outcome = fate.replace("_", " ")
+    if found.state_count > 2:
+        outcome = f"{'stays in' if found.state == was else 'goes to'} state {found.state}"
     return (
-        f"In generation {found.generation - 1} it {'is' if is_next else 'was'} "
+        f"In generation {found.generation - 1:,} it {'is' if is_next else 'was'} "
         f"{_state_in_words(was, found.state_count)}, with "
         f"{counted(neighbours.count(1), 'live neighbour')}. It {outcome}."
     )
@@ -70,12 +73,10 @@ def _fitting_first(proof: Proof, was_alive: bool) -> Proof:
 
 def _fit(clause: Clause | None, was_alive: bool) -> int:
     """1 if the clause is for cells like this one, -1 if it is for the others, and otherwise 0."""
-    for goal in atoms(clause.body if clause else ()):
-        if (
-            clause
-            and goal.name in ("alive", "dead")
-            and goal.arguments == clause.head.arguments[:1]
-        ):
+    if clause is None:
+        return 0
+    for goal in atoms(clause.body):
+        if goal.name in ("alive", "dead") and goal.arguments == clause.head.arguments[:1]:
             wants_alive = (goal.name == "alive") != goal.negated
             return 1 if wants_alive == was_alive else -1
     return 0

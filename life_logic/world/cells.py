@@ -146,7 +146,7 @@ def keep_it_whole() -> str:
         cli="Save it as macrocell with -o FILE.mc, draw it with -o FILE.png, or get its "
         "population with --format csv.",
         python="Save it as macrocell, in a .mc file, or draw it in a .png.",
-        studio="It can be run as macrocell with life-logic run and -o FILE.mc.",
+        studio="Export it as macrocell or PNG, or work on a smaller part.",
     )
 
 

@@ -11,6 +11,7 @@ import life_logic as ll
 from life_logic.language.program import open_program
 from life_logic.studio import edits, keeping, selecting
 from life_logic.studio.comparing import comparison
+from life_logic.studio.past import generations_before
 from life_logic.studio.pieces import UNTURNED, cut_out
 from life_logic.studio.request import Request
 from life_logic.studio.scene import first_scene
@@ -73,7 +74,7 @@ def test_a_record_gives_back_the_same_scene(world, program):
     session.go_to(5)
     back = sent_and_restored(session.scene)
     assert (back.start, back.now, back.work) == (world, session.scene.now, session.scene.work)
-    assert back.start.about == world.about and back.past(5) == session.scene.past(5)
+    assert back.start.about == world.about and back.recent[-1].past == session.scene.recent[-1].past
 
 
 @settings(max_examples=8)
@@ -91,7 +92,9 @@ def test_clauses_applied_after_any_jumps_and_changes_remember_truly(jumps):
 
 def test_a_past_that_a_cancelled_jump_skipped_is_derived_again():
     scene = first_scene(GLIDER, None).then(ll.advance(GLIDER, 9))
-    assert scene.past(3) == tuple(step(GLIDER, generation) for generation in (8, 7, 6))
+    assert generations_before(scene, 3)[:3] == tuple(
+        step(GLIDER, generation) for generation in (8, 7, 6)
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from driving import serving
+from driving import SLOW, serving
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import step
@@ -19,8 +19,10 @@ from websockets.sync.client import connect
 import life_logic as ll
 from life_logic import limits
 from life_logic.studio.commands import COMMANDS
+from life_logic.studio.readings import READINGS
 from life_logic.studio.request import Request
 from life_logic.studio.scene import first_scene
+from life_logic.studio.selecting import all_selected
 from life_logic.studio.session import Session
 
 
@@ -59,9 +61,14 @@ def test_no_request_reads_or_writes_a_file(tmp_path):
         } == {404}
         assert "error" in ask(connection, "open", name="mine.rle")
         assert "error" in ask(connection, "program", text="mine.rle")
+        (tmp_path / "mine.dl").write_text(SLOW)
+        assert "error" in ask(connection, "compare", text=SLOW, other="mine.dl")
+        (tmp_path / "mine.dl").write_text("+secret(1)")
+        asked = ask(connection, "query", question="secret(N)", helpers="mine.dl")
+        assert "refusal" in asked["result"]
         assert ask(connection, "rule", text="B36/S23")["law"]["engine"] == "compiled"
         assert "data" in ask(connection, "export", which="now", format="rle")["result"]
-    assert [path.name for path in tmp_path.iterdir()] == ["mine.rle"]
+    assert {path.name for path in tmp_path.iterdir()} == {"mine.rle", "mine.dl"}
 
 
 def test_a_message_over_the_limit_ends_only_its_own_tab(address):
@@ -107,18 +114,23 @@ values = st.recursive(
     | st.sampled_from(["", "hex", "now", "2/2", "torus"]),
     lambda inner: st.lists(inner, max_size=3),
 )
-FIELDS = "count generation cells alive name data text kind columns rows grid side shapes cell which"
+FIELDS = "count generation cells state name data text kind columns rows grid side shapes cell which"
+FIELDS += " step symmetry box all kept question helpers other"
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @settings(max_examples=150)
 @given(
-    st.sampled_from(sorted(COMMANDS)), st.fixed_dictionaries(dict.fromkeys(FIELDS.split(), values))
+    st.sampled_from(sorted(COMMANDS | READINGS)),
+    st.fixed_dictionaries(dict.fromkeys(FIELDS.split(), values)),
 )
 def test_any_request_is_obeyed_or_refused_with_nothing_changed(name, fields):
-    session = Session(before := first_scene(ll.load("glider"), None))
+    session = Session(before := all_selected(first_scene(ll.load("glider"), None)))
     try:
-        COMMANDS[name](session, Request(fields))
+        if name in READINGS:
+            READINGS[name](before, Request(fields))
+        else:
+            COMMANDS[name](session, Request(fields))
     except ll.LifeLogicError:
         assert session.scene is before
 

@@ -134,7 +134,7 @@ def test_a_full_quota_is_told_and_what_was_kept_stays(context, address, tmp_path
         studio.press("Fill")
         page.wait_for_selector("#unkept")
         last = studio.number("#population")
-        assert kept(studio) == ["Soup", "Drawing"]
+        assert kept(studio) == ["Soup"]
         studio.press("Delete Soup", "Delete Soup")
         page.wait_for_selector("#unkept", state="hidden")
         studio.reload()

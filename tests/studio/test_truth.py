@@ -84,7 +84,7 @@ def test_each_arrival_at_the_edge_is_warned_of(studio):
     world = ll.World(ll.Board("bounded", 20, 20), ll.parse_rule("Life"), studio.cells())
     touches = [any({1, 20} & set(cell) for cell in step(world, n)) for n in range(100)]
     arrivals = [n for n in range(1, 100) if touches[n] and not touches[n - 1]]
-    assert len(arrivals) > 1
+    assert arrivals[:2] == [15, 51]
     studio.page.fill("#every", "50")
     for set_out in lambda: studio.enter("#target", "2^40"), lambda: studio.page.click("#play"):
         studio.press("Reset")

@@ -111,8 +111,8 @@ async function keep(newRecord) {
   // Running is no edit, and nor is opening a tab.
   const isEdit = isOwn && edition !== entry.edition;
   const [edited, isNew] = [isEdit ? Date.now() : (entry?.edited ?? 0), id !== entry?.id];
-  const isBlank = !isEdited && state.status.isStart && !state.status.population;
-  entry = { id, edition, title, isEdited, isBlank, edited, typed, caption: captionOf(state.law) };
+  const [isBlank, caption] = [newRecord.is_blank, captionOf(state.law)];
+  entry = { id, edition, title, caption, isEdited, isBlank, edited, typed };
   [record, isOwn] = [newRecord, true];
   claim(id);
   if ((await store()) && isNew) await prune();

@@ -9,6 +9,8 @@ import { bytesOf, colours, coloursOfShades } from "./palette.js";
 import { DETAILED, fillCells, hasHexagons, onCanvas, polygon, takeBearings } from "./shapes.js";
 import { on, state } from "./state.js";
 
+const MOST_SPECKS = 60;
+
 const [ground, raster] = [0, 1].map(() => document.createElement("canvas"));
 let [shadeColours, groundShows, isDue] = [[], "", false];
 
@@ -96,6 +98,22 @@ function paintRaster(context) {
   context.imageSmoothingEnabled = false;
   context.drawImage(raster, 0, 0);
   context.restore();
+  if (scale > 1) paintSpecks(context);
+}
+
+/** From far away a few objects are single pixels, which nobody would find. */
+function paintSpecks(context) {
+  const { left, top, columns, scale, shades } = state.frame;
+  const specks = [];
+  for (let at = shades.indexOf(ALIVE); at >= 0; at = shades.indexOf(ALIVE, at + 1)) {
+    if (specks.push(at) > MOST_SPECKS) return;
+  }
+  context.fillStyle = colours.alive;
+  for (const at of specks) {
+    const cell = [left + (at % columns) * scale, top + Math.floor(at / columns) * scale];
+    const [x, y] = onCanvas(centreOf(tiling(), cell));
+    context.fillRect(x - 1, y - 1, 4, 4);
+  }
 }
 
 function paintSquareLines(context) {

@@ -10,7 +10,10 @@ import { keepAsUsed, keepDrafts, texts } from "./texts.js";
 
 const [question, helpers] = [$("question"), $("helpers")];
 
-let [askedOf, startAnotherDraft] = [null, null]; // the revision that was last asked about
+let askedOf = null; // the revision that was last asked about
+let startAnotherDraft = null;
+
+const isTyped = (query) => query.question === question.value && query.helpers === helpers.value;
 
 export function startQuestions() {
   startAnswers();
@@ -50,8 +53,9 @@ function choices() {
 }
 
 function listChoices() {
-  const prompt = element("option", { value: "", disabled: true, selected: true }, "Pick a question…");
-  $("questions").replaceChildren(prompt, ...choices().map(({ title }, index) => new Option(title, index)));
+  const [offered, prompt] = [choices(), element("option", { value: -1, disabled: true }, "Pick a question…")];
+  $("questions").replaceChildren(prompt, ...offered.map(({ title }, index) => new Option(title, index)));
+  $("questions").value = offered.findIndex(isTyped);
 }
 
 function fill(given) {
@@ -64,6 +68,7 @@ function fill(given) {
 function noteTexts() {
   type({ question: question.value, helpers: helpers.value });
   showFaults([]);
+  if (state.law) listChoices();
 }
 
 async function askAnew() {
@@ -77,17 +82,20 @@ async function askAnew() {
 }
 
 async function refresh() {
-  const { query } = state;
-  askedOf = state.status.revision;
+  const [{ query }, { revision }] = [state, state.status];
+  askedOf = revision;
   const answers = await read("query", query, { yields: true, isQuiet: true });
-  if (answers && query === state.query) hear(answers);
+  if (query !== state.query) return;
+  if (answers) hear(answers);
+  else if (askedOf === revision) close(); // it was cancelled, and not overtaken
 }
 
+/** A question that is refused no longer follows the run. */
 function hear(answers) {
-  const isAsAsked = state.query.question === question.value && state.query.helpers === helpers.value;
   if (answers.revision === state.status.revision) askedOf = answers.revision;
-  showAnswers(answers.refusal ? null : answers);
-  if (isAsAsked) showFaults(answers.refusal ? faultsOf(answers.refusal) : []);
+  if (isTyped(state.query)) showFaults(answers.refusal ? faultsOf(answers.refusal) : []);
+  if (answers.refusal) close();
+  else showAnswers(answers);
 }
 
 function close() {

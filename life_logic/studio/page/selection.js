@@ -14,7 +14,7 @@ let grip = null; // of the drag under way: the cell where it began, and the box 
 let copied = null;
 
 const selection = () => state.status?.selection;
-const select = (fields) => ask("select", fields, { keep: false });
+const select = (fields, isQuiet) => ask("select", fields, { keep: false, isQuiet });
 const change = (name, fields) => stopFor(() => ask(name, fields));
 
 export const selector = {
@@ -31,13 +31,14 @@ export const nudge = (step) => change("move", { step });
 
 export function deselect() {
   grip = null;
-  if (selection()) select({});
+  if (selection()) select({}, true);
 }
 
 export function startSelecting() {
   $("select-all").onclick = () => {
     pick("select");
     select({ all: true });
+    $("board").focus();
   };
   $("copy").onclick = copy;
   $("cut").onclick = async () => (await stopFor(copy)) && change("erase");
