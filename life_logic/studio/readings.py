@@ -12,6 +12,7 @@ from life_logic.studio import reports, selecting, transfer
 from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import gallery
 from life_logic.studio.comparing import comparison
+from life_logic.studio.counting import census_of
 from life_logic.studio.law import program_in
 from life_logic.studio.pieces import Piece, cut_out, turned
 from life_logic.studio.request import Request
@@ -75,5 +76,6 @@ READINGS: dict[str, Reading] = {
     "check": check,
     "query": answers_or_refusal,
     "compare": lambda scene, asked: comparison(scene, asked.text("text"), asked.text("other")),
+    "census": lambda scene, asked: census_of(scene, asked.has("ofTheSelection")),
     "why": lambda scene, asked: why(scene, asked.cell("cell"), asked.has("next")),
 }

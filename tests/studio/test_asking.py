@@ -2,7 +2,7 @@
 
 import pytest
 from driving import GLIDER
-from oracle import step
+from oracle import moved, step
 
 import life_logic as ll
 from life_logic.language.program import open_program
@@ -23,8 +23,8 @@ def lit(studio):
     return set(map(tuple, studio.state("answered")["cells"]))
 
 
-def table(studio):
-    return [row.split("\t") for row in studio.page.locator("#answers tr").all_inner_texts()]
+def table(studio, result="#answers"):
+    return [row.split("\t") for row in studio.page.locator(f"{result} tr").all_inner_texts()]
 
 
 def test_answers_come_as_a_table_light_up_and_follow_the_run(studio):
@@ -143,3 +143,18 @@ def test_why_tells_the_story_and_leads_with_the_branch_that_matters(studio):
     studio.click((0, 1))
     attempts = studio.page.locator("#proof > li > details > ul > li > details > summary")
     assert "alive(Cell) &" in attempts.first.get_attribute("title")
+
+
+def test_a_census_counts_what_is_on_show_or_selected(studio):
+    block = {(0, 0), (1, 0), (0, 1), (1, 1)}
+    studio.load(block | moved(block, 5, 0) | moved(GLIDER, 9, 6))
+    studio.panel("Ask")
+    studio.press("Census")
+    assert studio.text("#census-summary") == "Generation 0 holds 3 objects."
+    assert table(studio, "#census")[1:] == [["block", "2", "xs4_33"], ["glider", "1", "xq4_153"]]
+    studio.press("Select")
+    studio.drag((4, -1), (7, 2))
+    studio.press("Census")
+    assert table(studio, "#census")[1:] == [["block", "1", "xs4_33"]]
+    studio.keys("Delete")
+    assert not studio.page.is_visible("#census")

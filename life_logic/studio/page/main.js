@@ -2,6 +2,7 @@
 
 import { startBoards } from "./boards.js";
 import { fit, look, showAll, zoom } from "./camera.js";
+import { startCensus } from "./census.js";
 import { startChart } from "./chart.js";
 import { startClauses } from "./clauses.js";
 import { startComparing } from "./compare.js";
@@ -47,7 +48,7 @@ $("dismiss").onclick = () => say();
 for (const start of [
   startKeeping, startKept, startTabs, startKeys, startPainting, startLegend, startViewControls,
   startTools, startSelecting, startPointer, startPlayer, startChart, startGallery, startBoards,
-  startRules, startClauses, startComparing, startProof, startQuestions, startFiles,
+  startRules, startClauses, startComparing, startProof, startQuestions, startCensus, startFiles,
 ]) {
   start(catalogue);
 }

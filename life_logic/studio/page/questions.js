@@ -78,7 +78,7 @@ async function askAnew() {
   listChoices();
   update({ query: { question: question.value, helpers: helpers.value } });
   await refresh();
-  $($("answers").hidden ? "ask-faults" : "answers-head").scrollIntoView({ block: "nearest" });
+  $($("answers").hidden ? "ask-faults" : "answers").scrollIntoView({ block: "nearest" });
 }
 
 async function refresh() {
@@ -107,7 +107,9 @@ function close() {
 function showFaults(faults) {
   const isOfHelpers = ({ place }) => place?.source === "helpers";
   const item = (fault) =>
-    isOfHelpers(fault) ? faultItem(helpers, fault, "Your relations, line") : faultItem(question, fault, "Question, line");
+    isOfHelpers(fault)
+      ? faultItem(helpers, fault, "Your relations, line")
+      : faultItem(question, fault, "Question, line");
   redraw(question, faults.filter((fault) => !isOfHelpers(fault)));
   redraw(helpers, faults.filter(isOfHelpers));
   $("ask-faults").replaceChildren(...faults.map(item));

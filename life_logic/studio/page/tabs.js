@@ -16,7 +16,7 @@ export function startTabs() {
       next.focus();
     };
   });
-  $("side").onclick = () => showSide(!$("panel").checkVisibility());
+  $("side").onclick = () => showSide($("panel").clientWidth === 0);
   $("more").onclick = () => showMore($("more").ariaExpanded !== "true");
   showPanel(tabs.map(panelOf).find((id) => id === settings.panel) ?? panelOf(tabs[0]));
 }
