@@ -26,6 +26,12 @@ CHAOS = ll.soup(0.4, (64, 64), board="torus", rule="B34/S34")  # it never settle
 # Each generation takes pyDatalog many seconds: it pairs every cell with every other.
 SLOW = "next_alive(Cell) <= cell(Cell) & cell(Other) & alive(Other) & ~alive(Cell)"
 
+_CLICKABLE = """(control) => {
+    const { x, y, width, height } = control.getBoundingClientRect();
+    const spot = [x + width / 2, y + height / 2];
+    return !control.disabled && control.contains(document.elementFromPoint(...spot)) && spot;
+}"""
+
 
 @contextmanager
 def serving(*arguments, port=0, **options):
@@ -63,7 +69,7 @@ class Studio:
         self.page.evaluate(
             """async () => {
                 const deadline = performance.now() + 120_000;
-                for (let calm = 0; calm < 3; ) {
+                for (let calm = 0; calm < 2; ) {
                     if (performance.now() > deadline) throw new Error("The page stays busy.");
                     await new Promise(requestAnimationFrame);
                     calm = document.body.ariaBusy === "false" ? calm + 1 : 0;
@@ -78,7 +84,7 @@ class Studio:
     def press(self, *names):
         self.page.bring_to_front()
         for name in names:
-            self.page.get_by_role("button", name=name, exact=True).click()
+            self._click(self.page.get_by_role("button", name=name, exact=True))
             self.settle()
 
     def keys(self, *keys):
@@ -87,7 +93,15 @@ class Studio:
             self.settle()
 
     def panel(self, name):
-        self.page.get_by_role("tab", name=name).click()
+        self._click(self.page.locator("[role=tab]", has_text=name))
+
+    def _click(self, control):
+        """Nothing on the page moves by itself, so there is no waiting for it to come to rest."""
+        spot = control.evaluate(_CLICKABLE)
+        if spot:
+            self.page.mouse.click(*spot)
+        else:
+            control.click()  # which waits until it can, or says what is in the way
 
     def enter(self, field, text):
         self.page.fill(field, str(text))

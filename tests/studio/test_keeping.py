@@ -158,6 +158,7 @@ def test_reset_brings_the_start_into_view_and_space_runs_it(studio):
 
 def test_the_page_asks_nothing_of_other_hosts(context, address, page):
     asked = []
-    page.on("request", lambda request: asked.append(request.url))
+    page.on("request", note := lambda request: asked.append(request.url))
     Studio(context, address, page).press("Open glider", "Info")
+    page.remove_listener("request", note)
     assert asked and all(url.startswith(address) for url in asked)

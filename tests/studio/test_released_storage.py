@@ -10,27 +10,25 @@ import life_logic as ll
 RELEASE = ROOT / "tests/release/0.1.0"
 
 
-def test_the_drawing_its_edits_the_clauses_and_the_draft_come_back(context, address):
+def test_the_drawing_its_edits_the_clauses_and_the_draft_come_back(context, address, page):
     stored = json.loads((RELEASE / "studio.json").read_text())
-    items = [{"name": name, "value": value} for name, value in stored.items()]
-    origins = [{"origin": address.rstrip("/"), "localStorage": items}]
+    page.evaluate("(items) => void Object.assign(localStorage, items)", stored)
     start = ll.World(ll.Board(), ll.parse_rule("HighLife"), GLIDER)
     block = {(7, 6), (7, 7), (8, 6), (8, 7)}
-    with context.browser.new_context(storage_state={"cookies": [], "origins": origins}) as old:
-        studio = Studio(old, address)
-        assert (studio.generation, studio.cells()) == (2, step(start, 2) | block)
-        assert studio.state("law")["text"] == (RELEASE / "program.dl").read_text()
-        assert studio.page.input_value("#clauses") == "# half a thought"
-        studio.keys("b")
-        assert studio.cells() == step(start) | block
-        studio.press("Reset")
-        assert studio.cells() == GLIDER
-        studio.press("Undo")
-        studio.reload()
-        assert studio.page.evaluate("localStorage.length") == 0
-        assert (studio.generation, studio.cells()) == (1, step(start) | block)
-        assert studio.state("law")["text"] == (RELEASE / "program.dl").read_text()
-        assert studio.page.input_value("#clauses") == "# half a thought"
+    studio = Studio(context, address, page)
+    assert (studio.generation, studio.cells()) == (2, step(start, 2) | block)
+    assert studio.state("law")["text"] == (RELEASE / "program.dl").read_text()
+    assert studio.page.input_value("#clauses") == "# half a thought"
+    studio.keys("b")
+    assert studio.cells() == step(start) | block
+    studio.press("Reset")
+    assert studio.cells() == GLIDER
+    studio.press("Undo")
+    studio.reload()
+    assert studio.page.evaluate("localStorage.length") == 0
+    assert (studio.generation, studio.cells()) == (1, step(start) | block)
+    assert studio.state("law")["text"] == (RELEASE / "program.dl").read_text()
+    assert studio.page.input_value("#clauses") == "# half a thought"
 
 
 def test_a_tab_that_stayed_open_keeps_its_own_world_and_the_others_too(context, address, page):

@@ -84,22 +84,19 @@ def test_drawing_during_a_run_leaves_the_start_as_drawn(studio):
 
 
 @pytest.mark.parametrize("every", [1, 1001])
-@pytest.mark.parametrize(
-    ("name", "notice"),
-    [
+def test_a_notice_gives_the_true_period(studio, every):
+    studio.page.fill("#every", str(every))
+    studio.page.fill("#speed", "8")
+    for name, notice in (
         ("block", "settled"),
         ("pulsar", "cycles with period 3."),
         ("hex_p12", "cycles with period 12."),
         ("lwss", "spaceship: period 4"),
-    ],
-)
-def test_a_notice_gives_the_true_period(studio, name, notice, every):
-    studio.press(f"Open {name}")
-    studio.page.fill("#every", str(every))
-    studio.page.fill("#speed", "8")
-    studio.page.click("#play")
-    studio.page.wait_for_selector("#verdict")
-    assert notice in studio.text("#verdict")
+    ):
+        studio.press(f"Open {name}")
+        assert not studio.page.is_visible("#verdict")
+        studio.page.click("#play")
+        assert notice in studio.page.wait_for_selector("#verdict").inner_text()
 
 
 def run_to_the_edge(studio, ship):

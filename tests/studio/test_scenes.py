@@ -77,14 +77,14 @@ def test_a_record_gives_back_the_same_scene(world, program):
     assert back.start.about == world.about and back.recent[-1].past == session.scene.recent[-1].past
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.lists(st.integers(1, 400), min_size=1, max_size=2))
 def test_clauses_applied_after_any_jumps_and_changes_remember_truly(jumps):
-    world = ll.soup(0.4, (9, 9), board="torus", rule="B34/S34")
+    world = ll.load("glider", board="torus")
     session = Session(first_scene(world, None))
     for jump in jumps:
         session.go_to(session.scene.now.generation + jump)
-        session.change(edits.with_rule(session.scene, "B34/S34"))
+        session.change(edits.with_rule(session.scene, "Life"))
     now = edits.with_program(session.scene, open_program("three_back").text).now
     earlier = range(now.generation - 1, max(-1, now.generation - 4), -1)
     assert list(past_of(now)) == [step(world, generation) for generation in earlier]

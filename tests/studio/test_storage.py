@@ -10,8 +10,18 @@ import life_logic as ll
 from life_logic import limits
 
 MINE = "# mine\nnext_alive(Cell) <= neighbour_count(Cell, 2)"
-SIDE = 2_300
-TOO_LARGE = f"x = {SIDE}, y = {SIDE}\n" + f"{SIDE}o$" * SIDE + "!"
+SIDE = 2_300  # of a square that is too large to keep
+
+
+def solid(side):
+    return f"x = {side}, y = {side}\n" + f"{side}o$" * side + "!"
+
+
+def as_a_new_tab(studio, address):
+    """The same as closing the tab and opening another, and quicker."""
+    studio.page.goto(f"{address}icon.svg")
+    studio.page.evaluate("sessionStorage.clear()")
+    return Studio(studio.page.context, address, studio.page)
 
 
 def kept(studio, what="worlds"):
@@ -30,10 +40,7 @@ def test_one_tab_never_overwrites_the_work_of_another(studio, context, address):
     studio.press("Step forward")
     studio.paste("non?sense")
     other.page.close()
-    studio.page.goto(f"{address}icon.svg")
-    studio.page.evaluate("sessionStorage.clear()")  # as if it were closed, and another opened
-    studio.page.goto(address)
-    studio.settle()
+    studio = as_a_new_tab(studio, address)
     assert (studio.cells(), studio.state("law")["text"]) == (GLIDER, MINE)
     assert studio.page.input_value("#clauses") == "# a draft"
     assert kept(studio) == ["Drawing", "pulsar"]
@@ -57,53 +64,44 @@ def test_a_duplicated_tab_works_on_a_copy(studio, context, address):
     assert "open in another tab" in studio.text("#kept-worlds")
 
 
-def test_a_pattern_on_the_command_line_and_a_restart_leave_the_drawing(context, page):
+def test_restarts_and_a_pattern_on_the_command_line_leave_the_drawing(context, page):
     with serving() as address:
         studio = Studio(context, address, page)
         studio.click(*GLIDER)
         studio.apply(MINE)
-    studio.page.wait_for_selector("#offline")
-    assert "Your drawing is kept" in studio.text("#offline")
-    studio.page.mouse.click(*studio.spot((5, 5)))
-    with serving("pulsar", port=urlsplit(address).port):
+    assert "Your drawing is kept" in page.wait_for_selector("#offline").inner_text()
+    page.mouse.click(*studio.spot((5, 5)))
+    drawing, port = GLIDER | {(5, 5)}, urlsplit(address).port
+
+    with serving("pulsar", port=port):
         studio.settle()
-        assert studio.cells() == GLIDER | {(5, 5)} and studio.text("#in-force") == "B2/S2, plane"
-        new_tab = Studio(context, address)
-        assert new_tab.cells() == ll.load("pulsar").cells
-        new_tab.press("Undo")
-        assert new_tab.cells() == studio.cells() and new_tab.page.input_value("#clauses") == MINE
-        new_tab.press("Redo")
-        studio.page.close()
-        new_tab.reload()
-        assert kept(new_tab) == ["pulsar", "Drawing"]
-        new_tab.press("Reopen Drawing")
-        assert new_tab.cells() == GLIDER | {(5, 5)} and new_tab.state("law")["text"] == MINE
+        assert studio.cells() == drawing and studio.text("#in-force") == "B2/S2, plane"
+        studio = as_a_new_tab(studio, address)
+        assert studio.cells() == ll.load("pulsar").cells
+        studio.press("Undo")
+        assert studio.cells() == drawing and page.input_value("#clauses") == MINE
+        studio.press("Redo")
+        studio.reload()
+        assert kept(studio) == ["pulsar", "Drawing"]
+        studio.press("Reopen Drawing")
+        assert studio.cells() == drawing and studio.state("law")["text"] == MINE
+        studio.paste(solid(800))
+        studio.paste(solid(SIDE))
+    assert "too large to keep" in page.wait_for_selector("#offline").inner_text()
+
+    with serving(port=port):
+        studio.settle()
+        assert studio.number("#population") == 800**2 and "could not be kept" in studio.message
 
 
 def test_a_world_too_large_to_keep_says_so_and_costs_no_other(studio):
     assert limits.KEPT_CELLS < SIDE**2
     studio.click(*GLIDER)
-    studio.paste(TOO_LARGE)
+    studio.paste(solid(SIDE))
     assert studio.number("#population") == SIDE**2 and "too large" in studio.text("#unkept")
     studio.reload()
     assert studio.cells() == GLIDER and "could not be kept" in studio.message
     assert not studio.page.is_visible("#unkept")
-
-
-def test_a_large_drawing_outlives_the_server_and_the_banner_is_true(context, page):
-    with serving() as address:
-        studio = Studio(context, address, page)
-        studio.set_board("torus", 1300, 1300)
-        studio.panel("Patterns")
-        studio.press("Fill", "Step forward")
-        population = studio.number("#population")
-        studio.paste(TOO_LARGE)
-    studio.page.wait_for_selector("#offline")
-    assert population > 500_000 and "too large to keep" in studio.text("#offline")
-    with serving(port=urlsplit(address).port):
-        studio.settle()
-        assert (studio.generation, studio.number("#population")) == (1, population)
-        assert "could not be kept" in studio.message
 
 
 def test_a_present_that_outgrows_the_storage_is_derived_again(studio):

@@ -82,18 +82,17 @@ def test_each_arrival_at_the_edge_is_warned_of(studio):
     studio.set_board("bounded", 20, 20)
     studio.open("lwss")
     world = ll.World(ll.Board("bounded", 20, 20), ll.parse_rule("Life"), studio.cells())
-    touches = [any({1, 20} & set(cell) for cell in step(world, n)) for n in range(100)]
-    arrivals = [n for n in range(1, 100) if touches[n] and not touches[n - 1]]
-    assert arrivals[:2] == [15, 51]
+    touches = [any({1, 20} & set(cell) for cell in step(world, n)) for n in range(52)]
+    arrivals = [n for n in range(1, 52) if touches[n] and not touches[n - 1]]
+    assert arrivals == [15, 51]
     studio.page.fill("#every", "50")
     for set_out in lambda: studio.enter("#target", "2^40"), lambda: studio.page.click("#play"):
         studio.press("Reset")
         set_out()
-        for arrival in arrivals:
+        for arrival, answer in (15, "Go on and keep warning"), (51, "Stop"):
             studio.page.wait_for_selector("#edge-dialog")
             assert studio.generation == arrival
-            studio.page.click("text=Go on and keep warning")
-            studio.run_until(arrival + 1)
+            studio.page.click(f"dialog >> text={answer}")
 
 
 def test_cancel_ends_an_import(studio, tmp_path):

@@ -1,5 +1,7 @@
 // The browser's database. Unlike localStorage, it has room for millions of cells.
 
+import { busyWith } from "./busy.js";
+
 const [NAME, VERSION] = ["life-logic", 1];
 
 // worlds: what the list shows of each. records: their cells and programs. texts: clauses as typed.
@@ -29,11 +31,13 @@ async function read(store, asking) {
 }
 
 // Where the browser allows no storage, it holds nothing.
-export const all = (store) => read(store, (entries) => entries.getAll()).catch(() => []);
-export const one = (store, id) => read(store, (entries) => entries.get(id)).catch(() => null);
+export const all = (store) => busyWith(read(store, (entries) => entries.getAll())).catch(() => []);
+export const one = (store, id) => busyWith(read(store, (entries) => entries.get(id))).catch(() => null);
 
 /** Make some changes to the stores, wholly or not at all. Tells whether the browser took them. */
-export async function write(change) {
+export const write = (change) => busyWith(committed(change));
+
+async function committed(change) {
   try {
     const transaction = (await connected()).transaction(STORES, "readwrite");
     change(Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)])));

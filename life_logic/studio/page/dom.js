@@ -1,5 +1,7 @@
 // Building blocks. Text only ever goes in as text, so nothing in a file can become markup.
 
+import { busyWith } from "./busy.js";
+
 export const $ = (id) => document.getElementById(id);
 
 export function element(tag, properties = {}, ...children) {
@@ -48,9 +50,10 @@ export function fillTable(table, headings, rows) {
 
 /** Resolves to null if the blob cannot be read. */
 export function base64Of(blob) {
-  return new Promise((resolve) => {
+  const reading = new Promise((resolve) => {
     const reader = new FileReader();
     reader.onloadend = () => resolve(reader.error ? null : (reader.result.split("base64,")[1] ?? ""));
     reader.readAsDataURL(blob);
   });
+  return busyWith(reading);
 }

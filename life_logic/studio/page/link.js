@@ -1,6 +1,7 @@
 // The socket to the server. Commands change the scene, and go one at a time. Each kind of reading
 // has a lane of its own, so it holds up no run. Looks and cancels overtake them all.
 
+import { setBusy } from "./busy.js";
 import { cellsInView } from "./camera.js";
 import { $ } from "./dom.js";
 import { decoded } from "./frame.js";
@@ -34,6 +35,7 @@ export function connect(greet) {
     drop(({ yields, message }) => yields || ["step", "restore"].includes(message.do));
     isLooking = $("offline").hidden = false;
     emit("offline");
+    proceed();
     setTimeout(() => connect(greet), RETRY);
   };
 }
@@ -106,7 +108,7 @@ function proceed() {
   for (const job of isOpen() ? [...waiting] : []) {
     if (canStart(job)) start(job);
   }
-  document.body.ariaBusy = !isOpen() || jobs().length > 0 || isLooking;
+  setBusy("server", !isOpen() || jobs().length > 0 || isLooking);
 }
 
 function canStart(job) {

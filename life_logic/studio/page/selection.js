@@ -1,5 +1,6 @@
 // The Select tool, and the clipboard. The server holds the selection, and does what is done to it.
 
+import { busyWith } from "./busy.js";
 import { tiling } from "./camera.js";
 import { $, base64Of, counted } from "./dom.js";
 import { boxBetween, holds, movedBox } from "./geometry.js";
@@ -92,7 +93,7 @@ async function copy() {
   // The browser allows this only during the key or the click, so it is given a promise of the text.
   const blob = reading.then((found) => (found ? new Blob([found.text], { type: "text/plain" }) : Promise.reject()));
   blob.catch(() => {});
-  const writing = navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+  const writing = busyWith(navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]));
   const [found, isWritten] = await Promise.all([reading, writing.then(() => true, () => false)]);
   if (!found) return false;
   copied = found.text;

@@ -1,6 +1,7 @@
 // The worlds that the browser keeps. Each is an entry for the list, and the server's record.
 // A tab writes only the entries that it made, and holds a lock on the one that it has open.
 
+import { busyWith } from "./busy.js";
 import { all, one, write } from "./database.js";
 
 const [MOST_EDITED, MOST_ONLY_OPENED] = [30, 10];
@@ -42,7 +43,7 @@ export async function prune() {
 
 /** The entries that some tab has open. */
 export const openIds = async () =>
-  (await navigator.locks.query().catch(() => null))?.held.map(({ name }) => name) ?? [];
+  (await busyWith(navigator.locks.query()).catch(() => null))?.held.map(({ name }) => name) ?? [];
 
 let [heldId, release] = [null, () => {}];
 
