@@ -68,7 +68,7 @@ def application(
 
     async def tab(connection: WebSocket) -> None:
         await connection.accept()
-        await Tab(connection, opening).converse()
+        await Tab(connection, opening if world else None).converse()
 
     return _only_our_page(
         Starlette(routes=[WebSocketRoute("/socket", tab), Route("/{name:path}", file)])

@@ -40,10 +40,10 @@ class CancelledError(Exception):
 
 
 class Tab:
-    def __init__(self, socket: WebSocket, opening: Callable[[], Scene]) -> None:
-        """`opening` makes the scene that the command line asked for."""
-        self._socket = socket
-        self._commands = COMMANDS | {"opening": lambda session, _: session.change(opening())}
+    def __init__(self, socket: WebSocket, opening: Callable[[], Scene] | None) -> None:
+        """`opening` makes the scene that the command line asked for, if it did."""
+        self._socket, self._opening = socket, opening
+        self._commands = COMMANDS | {"opening": self._open}
         self._threads = ThreadPoolExecutor(len(READINGS) + 2, "studio")  # and one for looks
         self._turn = asyncio.Lock()
         self._view = frames.View()
@@ -104,6 +104,11 @@ class Tab:
             kept = _outcome(lambda: {"record": keeping.kept(session.scene)}, threading.Event())
             answer["kept"] = kept.get("result", {}).get("record")
         return answer
+
+    def _open(self, session: Session, request: Request) -> Answer | None:
+        if self._opening:
+            session.change(self._opening())
+        return {"hasOpened": self._opening is not None}
 
     async def _tell(self, answer: Answer) -> None:
         """Send an answer with the present state. Taking turns keeps the states in order."""

@@ -8,7 +8,8 @@
 alive(N, Cell) :- steps(N), wanted(Cell).
 
 % Life can start anywhere inside, and spread by a step in each generation.
-open(0, Cell) :- inside(Cell).
+open(0, Cell) :- inside(Cell), not close.
+open(0, Cell) :- inside(Cell), within(_, Cell).
 open(T+1, Cell) :- ruled(T, Cell), steps(N), T+1 < N.
 
 % Wherever it can have spread to, the rule decides. So nothing else is left over at the end.
@@ -19,4 +20,6 @@ ruled(N-1, Cell) :- steps(N), wanted(Cell).
 % Cell is within so many steps of a wanted one.
 within(0, Cell) :- close, wanted(Cell).
 within(Steps+1, Cell) :- within(Steps, Other), neighbour(Other, _, Cell), Steps < 2.
-:- close, alive(0, Cell), not within(_, Cell).
+
+% The cells further off are dead, but under birth on 0 they would not stay so.
+ruled(0, Cell) :- close, inside(Cell).

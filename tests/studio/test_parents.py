@@ -4,6 +4,10 @@ from driving import GLIDER
 from oracle import step
 
 import life_logic as ll
+from life_logic.api.searching import findings_for
+from life_logic.search.questions import Predecessor
+
+SPAN = range(-2, 3)
 
 
 def test_a_parent_leads_back_and_can_be_undone(studio, rule):
@@ -42,4 +46,11 @@ def test_a_gliders_parent_on_a_torus_is_tidy_even_across_the_join(studio):
         studio.load(cells, kind="torus", columns=60, rows=40)
         studio.press("Find a parent")
         parent = ll.World(ll.Board("torus", 60, 40), ll.parse_rule("Life"), studio.cells())
-        assert parent.population <= 8 and step(parent) == cells
+        assert step(parent) == cells
+        near = {((c + x - 1) % 60 + 1, r + y) for c, r in cells for x in SPAN for y in SPAN}
+        assert parent.cells <= near
+
+
+def test_a_close_parent_under_birth_on_0_accounts_for_the_whole_board():
+    world = ll.World(ll.Board("torus", 12, 12), ll.parse_rule("B03/S23"), {(3, 3)})
+    assert findings_for(Predecessor(world, close=True)).outcome == "impossible"

@@ -26,14 +26,18 @@ const OFFLINE = {
   tooLarge: "This world was too large to keep, and goes with it. Earlier ones are under Kept.",
   refused: "Keep this tab open: it has the only copy of your work, until life-logic studio runs again.",
 };
-const LOST = "The world that was on show could not be kept. This is the last one that was.";
+const LOST = {
+  restored: "The world that was on show could not be kept. This is the last one that was.",
+  opening: "The world that was on show could not be kept. This is the command line's pattern.",
+};
+const QUIETLY = { isQuiet: true };
 
 /** What is in the text fields: { clauses, question, helpers }. It is stored with the world. */
 export const typed = {};
 
 // The server's last record, with its entry. A restarted server is given it from here.
 let [entry, record] = [null, null];
-let [isOwn, isTooLarge, isRefused, isFirstConnection, lastMarked] = [false, false, false, true, 0];
+let [isOwn, isTooLarge, isRefused, hasConnected, lastMarked] = [false, false, false, false, 0];
 let written = null; // the record that the browser has
 
 const trouble = () => (isTooLarge && "tooLarge") || ((isRefused || !areTextsStored()) && "refused");
@@ -66,17 +70,18 @@ export function startKeeping() {
 
 /** A new server knows nothing of this tab, so it is given what has been kept. */
 export function greet({ hasOpening }) {
-  const [isFirst, isNewTab, isLost] = [isFirstConnection, !settings.entry, settings.isUnkept];
-  const wasHeld = !isFirst && !isTooLarge;
-  const opens = hasOpening && ((isFirst && isNewTab) || (isLost && !wasHeld));
-  const view = !isLost && (settings.view ?? entry?.view);
-  isFirstConnection = false;
-  if (!isFirst) noteProgress();
-  const fields = { kept: record, asCopy: !isOwn, generation: opens ? null : entry?.generation };
-  const restored = record ? ask("restore", fields, { isQuiet: true }) : ask("keep", {}, { isQuiet: true });
-  if (!wasHeld) restored.then(() => (record && view ? look(view) : showAll()));
-  if (opens) begin("opening", {}, { isQuiet: true }); // what was restored is then one Undo away
-  else if (isLost && !wasHeld) say(LOST);
+  const isInMemory = hasConnected && !isTooLarge;
+  const isLost = settings.isUnkept && !isInMemory;
+  const isToOpen = hasOpening && !hasConnected && !settings.entry;
+  if (hasConnected) noteProgress();
+  hasConnected = true;
+  const fields = { kept: record, asCopy: !isOwn, generation: isToOpen ? null : entry?.generation };
+  const restored = record ? ask("restore", fields, QUIETLY) : ask("keep", {}, QUIETLY);
+  const view = record && !isLost && (settings.view ?? entry.view);
+  if (!isInMemory) restored.then(() => (view ? look(view) : showAll()));
+  // What was restored is then one Undo away. What was lost may well be the command line's pattern.
+  const opened = (isToOpen || isLost) && begin("opening", {}, QUIETLY);
+  if (isLost) opened.then((result) => say(result?.hasOpened ? LOST.opening : LOST.restored));
 }
 
 /** Open an entry of the list. This tab then works on a copy of it. */
