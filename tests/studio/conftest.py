@@ -11,18 +11,22 @@ from playwright.sync_api import sync_playwright
 
 _running = ExitStack()
 
-_FORGET = """() => new Promise((resolve) => {
+# It runs before each page's own scripts. A window's name outlasts the page in it.
+_FORGET_IF_ASKED = """if (window.name === "forget") {
+    window.name = "";
     sessionStorage.clear();
     localStorage.clear();
-    indexedDB.deleteDatabase("life-logic").onsuccess = () => resolve();
-})"""
+    indexedDB.deleteDatabase("life-logic");
+}"""
 
 
 @cache
 def _shared_context():
     browser = chromium(_running.enter_context(sync_playwright()))
     permissions = ["clipboard-read", "clipboard-write"]
-    return browser.new_context(viewport=WINDOW, has_touch=True, permissions=permissions)
+    context = browser.new_context(viewport=WINDOW, has_touch=True, permissions=permissions)
+    context.add_init_script(_FORGET_IF_ASKED)
+    return context
 
 
 @pytest.hookimpl(trylast=True)
@@ -47,15 +51,14 @@ def context():
 
 
 @pytest.fixture
-def page(context, address):
-    """The one tab, at the studio's origin, in a browser that has kept nothing."""
+def page(context):
+    """The one tab. The next page in it finds that the browser has kept nothing."""
     first, *others = context.pages or [context.new_page()]
     for other in others:
         other.close()
     first.set_viewport_size(WINDOW)
     first.emulate_media(color_scheme="light")
-    first.goto(f"{address}icon.svg")
-    first.evaluate(_FORGET)
+    first.evaluate("window.name = 'forget'")
     return first
 
 

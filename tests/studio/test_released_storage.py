@@ -12,6 +12,7 @@ RELEASE = ROOT / "tests/release/0.1.0"
 
 def test_the_drawing_its_edits_the_clauses_and_the_draft_come_back(context, address, page):
     stored = json.loads((RELEASE / "studio.json").read_text())
+    page.goto(f"{address}icon.svg")
     page.evaluate("(items) => void Object.assign(localStorage, items)", stored)
     start = ll.World(ll.Board(), ll.parse_rule("HighLife"), GLIDER)
     block = {(7, 6), (7, 7), (8, 6), (8, 7)}
@@ -34,6 +35,7 @@ def test_the_drawing_its_edits_the_clauses_and_the_draft_come_back(context, addr
 def test_a_tab_that_stayed_open_keeps_its_own_world_and_the_others_too(context, address, page):
     shared = json.loads(json.loads((RELEASE / "studio.json").read_text())["life-logic"])
     own = {"kept": shared["kept"] | {"edits": [], "now": None, "program": None}}
+    page.goto(f"{address}icon.svg")
     page.evaluate(
         """([shared, own]) => {
             localStorage.setItem("life-logic", JSON.stringify(shared));
