@@ -1,6 +1,7 @@
 """One server, one browser and one tab serve all the tests: a new tab costs more than most tests."""
 
 import shutil
+import sys
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,14 @@ from driving import WINDOW, Studio, chromium, serving
 from playwright.sync_api import sync_playwright
 
 _running = ExitStack()
+
+# Fetching the page's forty files again for each test would be a sixth of the work.
+_WITH_CACHED_FILES = """
+from life_logic.cli import main
+from life_logic.studio import server
+server._HEADERS["Cache-Control"] = "max-age=3600"
+main()
+"""
 
 # It runs before each page's own scripts. A window's name outlasts the page in it.
 _FORGET_IF_ASKED = """if (window.name === "forget") {
@@ -39,7 +48,7 @@ def pytest_runtest_teardown(nextitem):
 
 @pytest.fixture(scope="session")
 def address():
-    with serving() as served:
+    with serving(life_logic=[sys.executable, "-c", _WITH_CACHED_FILES]) as served:
         yield served
 
 

@@ -34,9 +34,9 @@ _CLICKABLE = """(control) => {
 
 
 @contextmanager
-def serving(*arguments, port=0, **options):
+def serving(*arguments, port=0, life_logic=COMMAND, **options):
     """A studio's address. It must end quietly at Ctrl-C."""
-    command = [*COMMAND, "studio", *arguments, "--no-browser", "--port", str(port)]
+    command = [*life_logic, "studio", *arguments, "--no-browser", "--port", str(port)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes, **options) as server:
         try:
