@@ -104,9 +104,7 @@ def _apgcode(
     world: World, repeat: Repeat, cells: int, engine: Engine, program: Program | None
 ) -> str | None:
     """For a cycle with so many cells in all its phases."""
-    # On a finite board, what a pattern turns into may be the board's doing.
-    is_its_own = not world.board.finite or repeat.first == world.generation
-    if not (_can_have_codes(world) and is_its_own and 0 < cells <= limits.OBJECT_CELLS):
+    if not (_can_have_codes(world) and 0 < cells <= limits.OBJECT_CELLS):
         return None
     from life_logic.analysis.naming import apgcode_in
 

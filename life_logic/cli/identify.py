@@ -14,7 +14,7 @@ from life_logic.cli.options import (
     engine_options,
     format_option,
 )
-from life_logic.cli.terminal import generations_bar, notify, show
+from life_logic.cli.terminal import generations_bar, show
 from life_logic.wording import counted, in_a_list
 from life_logic.world import World
 
@@ -41,8 +41,6 @@ def command(
         show(json.dumps(found.as_json()))
         return
     show(_described(found, world, common))
-    if found.apgcode:
-        notify(f"Its apgcode is {found.apgcode}" + (f" ({found.name})." if found.name else "."))
 
 
 def _described(found: Identity, world: World, common: CommonOptions) -> str:
@@ -59,6 +57,8 @@ def _described(found: Identity, world: World, common: CommonOptions) -> str:
         "Population": (f"{least:,}" if least == most else f"{least:,} to {most:,}")
         + ("" if calm is None else f", periodic since generation {calm:,}"),
         "Settles at": None if found.settles_at is None else f"generation {found.settles_at:,}",
+        "apgcode": found.apgcode,
+        "Name": found.name,
         "Growth": _growth_text(found.growth) if found.growth else None,
         "Evidence": f"{found.growth.evidence}: steady since generation {found.growth.since:,}"
         if found.growth

@@ -84,7 +84,7 @@ def test_a_faulty_code(cli, code, words):
 
 def test_commands_take_a_code_unless_a_file_has_that_name(cli, tmp_path):
     assert cli("query", "xs4_33", "alive(C)", "--format", "json").stdout.count("C") == 4
-    assert "xq4_153 (glider)" in cli("identify", "xq4_153").output
+    assert "apgcode       xq4_153\nName          glider\n" in cli("identify", "xq4_153").stdout
     (tmp_path / "xq4_153").write_text("3o!")
     assert json.loads(cli("identify", "xq4_153", "--format", "json").stdout)["name"] == "blinker"
 

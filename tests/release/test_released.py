@@ -62,7 +62,9 @@ def test_each_command_gives_the_same(cli, tmp_path, name):
         printed = cli(*words, status=recorded["status"]).stdout
         now = without_line_numbers(printed).splitlines()
         then = [without_line_numbers(text) for text in recorded["lines"]]
-        if line.endswith("may add"):
+        if line.endswith("--format json  # may add"):
+            assert json.loads(*now).items() >= json.loads(*then).items(), line
+        elif line.endswith("may add"):
             remaining = iter(now)
             assert all(text in remaining for text in then), f"{line} printed:\n{printed}"
         else:
