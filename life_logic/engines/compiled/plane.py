@@ -151,21 +151,26 @@ class Plane:
         """Make the missing tiles that a change has come near. If there is room, make all those
         beside a tile that changed, so that the next several passes need none."""
         changes, missing = self._changes[: len(active)], self._missing[active]
-        for sides in np.where(changes, missing, 0), changes & missing:
-            (at_rim,) = sides.nonzero()
-            near = self._keys[active[at_rim], None] + _STEPS
-            keys = distinct(near[sides[at_rim, None] >> _SIDES & 1 == 1])
+        needed = self._keys_beside(active, changes & missing)
+        for keys in self._keys_beside(active, np.where(changes, missing, 0)), needed:
             if self._used + len(keys) <= len(self._keys):
                 _check_distance(keys)
                 self._add(keys)
+                self._awake[0, self._numbers_of(needed)] = True
                 return
         self._is_full = True  # the next pass loads afresh, which makes them all
 
+    def _keys_beside(self, tiles: Integers, sides: Integers) -> Integers:
+        """The keys on some sides of each tile, which are given as bits."""
+        (some,) = sides.nonzero()
+        near = self._keys[tiles[some], None] + _STEPS
+        return distinct(near[sides[some, None] >> _SIDES & 1 == 1])
+
     def _add(self, keys: Integers) -> None:
-        """Empty tiles at these sorted keys, awake and linked with their neighbours."""
+        """Empty tiles at these sorted keys, linked with their neighbours."""
         tiles = np.arange(self._used, self._used + len(keys))
         self._used += len(keys)
-        self._keys[tiles], self._awake[0, tiles] = keys, True
+        self._keys[tiles] = keys
         places = np.searchsorted(self._sorted_keys, keys)
         self._sorted_keys = np.insert(self._sorted_keys, places, keys)
         self._sorted_tiles = np.insert(self._sorted_tiles, places, tiles)
