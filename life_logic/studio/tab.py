@@ -32,7 +32,7 @@ from life_logic.world import Rule
 
 Answer = dict[str, Any]
 
-_COMMAND_LANE = "command"
+_COMMAND_LANE, _LOOK_LANE = "command", "look"
 
 
 class CancelledError(Exception):
@@ -42,9 +42,11 @@ class CancelledError(Exception):
 class Tab:
     def __init__(self, socket: WebSocket, opening: Callable[[], Scene] | None) -> None:
         """`opening` makes the scene that the command line asked for, if it did."""
-        self._socket, self._opening = socket, opening
-        self._commands = COMMANDS | {"opening": self._open}
-        self._threads = ThreadPoolExecutor(len(READINGS) + 2, "studio")  # and one for looks
+        self._socket = socket
+        self._commands = COMMANDS | {"opening": partial(_open, opening)}
+        # A thread for each lane. In one pool, work would wander and leave memory in each thread.
+        lanes = (_COMMAND_LANE, _LOOK_LANE, *READINGS)
+        self._threads = {lane: ThreadPoolExecutor(1, f"studio {lane}") for lane in lanes}
         self._turn = asyncio.Lock()
         self._view = frames.View()
         self._told: tuple[Law, Rule] | None = None
@@ -55,7 +57,9 @@ class Tab:
     async def converse(self) -> None:
         try:
             self._session = Session(
-                await self._in_thread(lambda: first_scene(empty_world(Setup()), None))
+                await self._in_thread(
+                    _COMMAND_LANE, lambda: first_scene(empty_world(Setup()), None)
+                )
             )
             while (message := await self._socket.receive())["type"] == "websocket.receive":
                 try:
@@ -67,7 +71,8 @@ class Tab:
                 cancel.set()
             for task in self._tasks:
                 task.cancel()
-            self._threads.shutdown(wait=False)
+            for thread in self._threads.values():
+                thread.shutdown(wait=False)
 
     async def _hear(self, request: Request) -> None:
         name = request.choice("do", ("look", "cancel", *self._commands, *READINGS))
@@ -90,9 +95,9 @@ class Tab:
         cancel, scene = self._at_work[lane], self._session.scene
         if name in READINGS:
             reading = partial(READINGS[name], scene, request)
-            answer = await self._in_thread(lambda: _outcome(reading, cancel))
+            answer = await self._in_thread(lane, lambda: _outcome(reading, cancel))
         else:
-            answer = await self._in_thread(lambda: self._answer(name, request, cancel))
+            answer = await self._in_thread(lane, lambda: self._answer(name, request, cancel))
         del self._at_work[lane]
         await self._tell({"to": lane, **answer})
 
@@ -105,15 +110,10 @@ class Tab:
             answer["kept"] = kept.get("result", {}).get("record")
         return answer
 
-    def _open(self, session: Session, request: Request) -> Answer | None:
-        if self._opening:
-            session.change(self._opening())
-        return {"hasOpened": self._opening is not None}
-
     async def _tell(self, answer: Answer) -> None:
         """Send an answer with the present state. Taking turns keeps the states in order."""
         async with self._turn:
-            state = await self._in_thread(self._state)
+            state = await self._in_thread(_LOOK_LANE, self._state)
             with suppress(WebSocketDisconnect, RuntimeError):  # the tab has just been closed
                 await self._socket.send_json(answer | state)
 
@@ -128,12 +128,18 @@ class Tab:
             state["law"], self._told = reports.law(scene), (scene.law, scene.now.rule)
         return state
 
-    def _in_thread(self, work: Callable[[], Any]) -> "asyncio.Future[Any]":
+    def _in_thread(self, lane: str, work: Callable[[], Any]) -> "asyncio.Future[Any]":
         def for_the_page() -> Any:
             with without_disk(), speaking_for("studio"):
                 return work()
 
-        return asyncio.get_running_loop().run_in_executor(self._threads, for_the_page)
+        return asyncio.get_running_loop().run_in_executor(self._threads[lane], for_the_page)
+
+
+def _open(opening: Callable[[], Scene] | None, session: Session, request: Request) -> Answer | None:
+    if opening:
+        session.change(opening())
+    return {"hasOpened": opening is not None}
 
 
 def _outcome(work: Callable[[], Answer | None], cancel: threading.Event) -> Answer:
