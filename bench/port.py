@@ -37,8 +37,9 @@ def main() -> None:
         )
     report.at_least("Times as fast as Prolog at 100x100", theirs / ours, 2)
 
+    # Both boards are too large for their geometry to be kept from one run to the next.
     large, small = side_by_side(
-        datalog(ll.soup(0.35, (100, 100))), datalog(ll.soup(0.35, (40, 25)))
+        datalog(ll.soup(0.35, (110, 100))), datalog(ll.soup(0.35, (44, 25)))
     )
     report.at_most("Time for ten times the cells", large / small, 13, both(large, small))
 
