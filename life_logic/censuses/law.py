@@ -17,6 +17,7 @@ from life_logic.transition.states import rule_for
 from life_logic.transition.symmetry import symmetries_of
 from life_logic.transition.transition import Transition
 from life_logic.transition.usable import transition_on
+from life_logic.wording import worded
 from life_logic.world import CUBE, PLANE, Cell, Rule, World
 from life_logic.world.planes import ALIVE, memory_planes, past_of
 
@@ -76,7 +77,8 @@ def law_for(rule: Rule, program: Program | None) -> Law:
 
 
 def check_two_flat_states(rule: Rule, program: Program | None) -> None:
-    mend = "To see what one pattern does there, use identify."
+    way = worded(cli="use identify", python="use identify()", studio="run it")
+    mend = f"To see what one pattern does there, {way}."
     if rule.grid == CUBE:
         raise LifeLogicError(f"A census needs a flat grid, and {rule} is for the cube. {mend}")
     if (states := rule_for(program, rule).states) > 2:
