@@ -36,6 +36,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".json": "application/json",
     ".svg": "image/svg+xml",
+    ".ico": "image/svg+xml",
 }
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -57,6 +58,7 @@ def application(
     with without_disk():
         opening()  # what cannot run is refused now, on the command line
     files = {path.name: path.read_bytes() for path in (Path(__file__).parent / "page").iterdir()}
+    files["favicon.ico"] = files["icon.svg"]  # a browser asks for it beside any file but the page
     settings = {"hasOpening": world is not None, "uploadBytes": limits.UPLOAD_BYTES}
     files["catalogue.json"] = json.dumps(catalogue() | settings).encode()
 
