@@ -108,7 +108,7 @@ def _apgcode(
         return None
     from life_logic.analysis.naming import apgcode_in
 
-    return apgcode_in(world, repeat, engine, program)
+    return apgcode_in(world, repeat, cells, engine, program)
 
 
 def _growth(

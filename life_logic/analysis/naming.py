@@ -26,11 +26,14 @@ from life_logic.world import World
 
 _WINDOW = 4  # generations in which the pieces of a common object show that they belong together
 _LONGEST_PERIOD_MADE, _MOST_CELLS_MADE = 120, 500  # of one cluster
-_MULTIPLES_TRIED = 4
+_MULTIPLES_TRIED, _CYCLES_TRIED = 4, 12
 
 
-def apgcode_in(start: World, repeat: Repeat, engine: Engine, program: Program | None) -> str | None:
-    """The code of a two-state world's cycle, if that is an object of the plane within limits."""
+def apgcode_in(
+    start: World, repeat: Repeat, cells: int, engine: Engine, program: Program | None
+) -> str | None:
+    """The code of a two-state world's cycle, which has so many cells in all its phases, if that is
+    an object of the plane within limits."""
     board, rule = start.board, start.rule
     try:
         if board.finite:
@@ -43,7 +46,8 @@ def apgcode_in(start: World, repeat: Repeat, engine: Engine, program: Program | 
         return None
     law = law_of(transition, memory_of(program, rule))
     world = engine.advance(start, repeat.first - start.generation)
-    most = limits.OBJECT_CELLS
+    # A moved copy on a torus may be only a part of the period on the plane.
+    most = min(limits.OBJECT_CELLS, _CYCLES_TRIED * cells)
     cycle = cycle_off_the_board(law.moment_in(world), board, law, most, most)
     code = None if cycle is None else apgcode_of(cycle, law)
     return None if code is None or code.startswith(OVERSIZED) else code
