@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -98,10 +98,18 @@ def common_options(*without: str) -> Callable[[Command], Command]:
             given = {name: arguments.pop(name, None) for name in _COMMON}
             return command(common=_common(**given), **arguments)
 
-        decorated: Command = with_options
-        for name, option in reversed(_COMMON.items()):
-            decorated = decorated if name in without else option(decorated)
-        return decorated
+        return all_of([one for name, one in _COMMON.items() if name not in without])(with_options)
+
+    return decorate
+
+
+def all_of(options: Sequence[Callable[[Command], Command]]) -> Callable[[Command], Command]:
+    """One decorator for several options, which --help then lists in this order."""
+
+    def decorate(command: Command) -> Command:
+        for one in reversed(options):
+            command = one(command)
+        return command
 
     return decorate
 

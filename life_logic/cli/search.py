@@ -14,6 +14,7 @@ from life_logic.cli.options import (
     SECONDS,
     Command,
     CommonOptions,
+    all_of,
     common_options,
     format_option,
     refuse_together,
@@ -95,10 +96,7 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
         outlet.conclude(str(found), is_result=not found.worlds)
         sys.exit(_STATUS[found.outcome])
 
-    decorated: Command = answer
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return all_of(_OPTIONS)(answer)
 
 
 @command.command()

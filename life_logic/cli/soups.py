@@ -10,7 +10,7 @@ import click
 
 from life_logic import limits
 from life_logic.cli.numbers import Count
-from life_logic.cli.options import Command, count_option, format_option
+from life_logic.cli.options import Command, all_of, count_option, format_option
 from life_logic.cli.terminal import notify, progress
 from life_logic.errors import LifeLogicError
 from life_logic.files import check_writable, whole_file
@@ -35,13 +35,7 @@ def soup_options(soups: int | None, soups_help: str) -> Callable[[Command], Comm
         click.option("--workers", type=int, metavar="K", help="Processes.  [default: all cores]"),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
     ]
-
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+    return all_of(options)
 
 
 def take(job: "Job", present: Callable[[list["Census"]], None]) -> None:
