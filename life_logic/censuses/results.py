@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from life_logic.censuses.names import name_of
@@ -49,18 +50,18 @@ class Census:
 
     @property
     def died(self) -> int:
-        return self._count_of("died")
+        return self.tally.count_of("died")
 
     @property
     def exploded(self) -> int:
-        return self._count_of("exploded")
+        return self.tally.count_of("exploded")
 
     @property
     def unsettled(self) -> int:
         """The soups that did not settle, those that exploded included."""
-        return self._count_of("unsettled") + self.exploded
+        return self.tally.count_of("unsettled") + self.exploded
 
-    @property
+    @cached_property
     def objects(self) -> tuple[Found, ...]:
         """The commonest first."""
         counts, total = self.tally.objects, sum(self.tally.objects.values())
@@ -78,7 +79,7 @@ class Census:
     @property
     def verdict(self) -> str:
         """What most of the soups do."""
-        return _VERDICTS[max(reversed(OUTCOMES), key=self._count_of)]
+        return _VERDICTS[max(reversed(OUTCOMES), key=self.tally.count_of)]
 
     @property
     def oscillators(self) -> tuple[Found, ...]:
@@ -140,9 +141,6 @@ class Census:
     def _own_lifespan(self) -> int | None:
         return self.tally.generations_lived if self.tally.lives_measured else None
 
-    def _count_of(self, outcome: str) -> int:
-        return self.tally.outcomes.get(outcome, 0)
-
     def _soup_with(self, key: str) -> int | None:
         number = self.tally.samples.get(key)
         return None if number is None or self.recipe is None else self.recipe.seed_of(number)
@@ -182,7 +180,7 @@ def summary_of(census: Census) -> list[str]:
         "unsettled": f"had not settled after {counted(recipe.generations, 'generation')}",
     }
     for outcome, words in ends.items():
-        if count := census.tally.outcomes.get(outcome):
+        if count := census.tally.count_of(outcome):
             soup = recipe.seed_of(census.tally.samples[outcome])
             lines.append(f"{count:,} {words}, such as soup {soup}.")
     return lines
@@ -227,7 +225,7 @@ def survey_row(census: Census) -> list[str]:
     return [
         str(census.rule),
         census.verdict,
-        *(f"{census.tally.outcomes.get(outcome, 0):,}" for outcome in OUTCOMES),
+        *(f"{census.tally.count_of(outcome):,}" for outcome in OUTCOMES),
         "-" if census.lifespan is None else f"{census.lifespan:,.0f}",
         few(census.oscillators),
         few(census.spaceships),

@@ -23,6 +23,9 @@ class Tally:
     def soups(self) -> int:
         return sum(self.outcomes.values())
 
+    def count_of(self, outcome: str) -> int:
+        return self.outcomes.get(outcome, 0)
+
     def __add__(self, other: "Tally") -> "Tally":
         firsts = {key: min(at, self.samples.get(key, at)) for key, at in other.samples.items()}
         return Tally(

@@ -68,7 +68,7 @@ def _whole_row(census: "Census") -> list[str | float | None]:
     return [
         str(census.rule),
         census.verdict,
-        *(census.tally.outcomes.get(outcome, 0) for outcome in OUTCOMES),
+        *map(census.tally.count_of, OUTCOMES),
         census.lifespan,
         *(" ".join(one.apgcode for one in some) for some in kinds),
     ]
