@@ -69,3 +69,9 @@ def in_a_list(words: list[str]) -> str:
 def from_option(form: str) -> str:
     """How to have a pattern read in another format."""
     return worded(cli=f"--from {form}", python=f"from_={form!r}", studio=f"Read as: {form}")
+
+
+def state_in_words(state: int, state_count: int) -> str:
+    if state_count > 2:
+        return f"in state {state}"
+    return "alive" if state else "dead"

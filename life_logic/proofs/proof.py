@@ -8,6 +8,7 @@ from typing import Any
 from life_logic.language.clauses import Clause, Value, term_text
 from life_logic.render import html
 from life_logic.render.svg import neighbourhood_svg
+from life_logic.wording import state_in_words
 from life_logic.world import Cell, cell_text
 from life_logic.world.neighbourhood import Surroundings
 
@@ -143,9 +144,7 @@ class Explanation:
 
     @property
     def _claim(self) -> str:
-        state = "alive" if self.alive else "dead"
-        if self.state_count > 2:
-            state = f"in state {self.state}"
+        state = state_in_words(self.state, self.state_count)
         return f"{cell_text(self.cell)} is {state} in generation {self.generation}"
 
     @property

@@ -13,6 +13,7 @@ from life_logic.studio.edits import rule_in
 from life_logic.studio.law import program_in, rule_to_suit
 from life_logic.studio.scene import Scene
 from life_logic.transition.boards import boards_of_every_shape, windows
+from life_logic.wording import state_in_words
 from life_logic.world import Board, Cell, Rule, World, cell_text
 from life_logic.world.board import board_kind, kinds_for
 from life_logic.world.cells import plus
@@ -78,7 +79,7 @@ def _world_round(seen: Surroundings, board: Board, rule: Rule) -> tuple[World, C
 
 
 def _report(start: World, cell: Cell, fates: tuple[int, int], states: int) -> dict[str, Any]:
-    words = [f"in state {s}" if states > 2 else ("dead", "alive")[s] for s in fates]
+    words = [state_in_words(state, states) for state in fates]
     ring = (plus(cell, step) for step in steps_of(start.rule.grid).values())
     return {
         "data": b64encode(b"".join(contents([start], "json")[0])).decode(),

@@ -9,7 +9,7 @@ from life_logic.proofs.explain import explain_fate
 from life_logic.proofs.proof import Explanation, Proof
 from life_logic.studio.past import scene_at
 from life_logic.studio.scene import Scene
-from life_logic.wording import counted
+from life_logic.wording import counted, state_in_words
 from life_logic.world import Cell, cell_text
 
 # By whether the cell was alive, and is: the name that rules/life.dl gives to that.
@@ -41,7 +41,7 @@ def why(scene: Scene, cell: Cell, wants_next: bool) -> dict[str, Any]:
 
 
 def _title(found: Explanation, is_next: bool) -> str:
-    verb, state = "will be" if is_next else "is", _state_in_words(found.state, found.state_count)
+    verb, state = "will be" if is_next else "is", state_in_words(found.state, found.state_count)
     return f"{cell_text(found.cell)} {verb} {state} in generation {found.generation:,}"
 
 
@@ -52,15 +52,9 @@ def _story(found: Explanation, was: int, fate: str, is_next: bool) -> str:
         outcome = f"{'stays in' if found.state == was else 'goes to'} state {found.state}"
     return (
         f"In generation {found.generation - 1:,} it {'is' if is_next else 'was'} "
-        f"{_state_in_words(was, found.state_count)}, with "
+        f"{state_in_words(was, found.state_count)}, with "
         f"{counted(neighbours.count(1), 'live neighbour')}. It {outcome}."
     )
-
-
-def _state_in_words(state: int, state_count: int) -> str:
-    if state_count > 2:
-        return f"in state {state}"
-    return "alive" if state else "dead"
 
 
 def _fitting_first(proof: Proof, was_alive: bool) -> Proof:
