@@ -70,11 +70,18 @@ class Race(Relay):
             allowance = self._allowance(world, left if tally is None else 1)
             self._is_hashlife = allowance > 0
             self.at_work = self._hashlife if self._is_hashlife else self._tiles
-            turn = max(_SHORTEST_TURN, allowance if self._is_hashlife else self._tile_seconds / 3)
-            world = self._turn(world, left, min(turn, deadline - time.monotonic()), tally)
+            turn = min(self._length_of_turn(allowance), deadline - time.monotonic())
+            world = self._turn(world, left, turn, tally)
             if time.monotonic() > deadline:
                 break
         return world
+
+    def _length_of_turn(self, allowance: float) -> float:
+        """Each turn ends with a copy of the world. So the tiles' turns grow as the run goes on, and
+        are long while HashLife is far from being worth a try."""
+        if self._is_hashlife:
+            return max(_SHORTEST_TURN, allowance)
+        return max(_SHORTEST_TURN, self._tile_seconds / 3, -allowance / 3)
 
     def _turn(self, world: World, generations: int, seconds: float, tally: Tally) -> World:
         started = time.monotonic()

@@ -158,6 +158,12 @@ class Writer:
     def store(self, value: Value, *address: Value) -> None:
         self.code.store(value, self.pointer(value.type, *address), align=1)
 
+    def prefetch(self, *address: Value) -> None:
+        """Have this memory brought into the cache, without waiting for it."""
+        for_reading, to_keep, as_data = HALF_WORD(0), HALF_WORD(3), HALF_WORD(1)
+        pointer = self.pointer(BYTE, *address)
+        self.intrinsic("llvm.prefetch.p0", ir.VoidType(), pointer, for_reading, to_keep, as_data)
+
     def add_to(self, amount: Value, *address: Value) -> Value:
         """Add to a word in memory, and give its new value."""
         total = self.sum(self.load(WORD, *address), amount)

@@ -17,6 +17,7 @@ from life_logic.engines.compiled.plane_kernel import (
     MARGIN,
     NOBODY,
     PARAMETERS,
+    SHARE_WORDS,
     SIDE_MASKS,
     plane_kernel,
     rule_kernel,
@@ -42,7 +43,7 @@ _STEPS = np.array([key_of(*step) for step in AROUND])
 _SIDES = np.arange(len(AROUND))
 _LAST_KEY = 2**63 - 1  # no tile has it, and so a search among the keys always ends on one
 _TILES_A_THREAD = 256
-_COUNT, _GENERATIONS = PARAMETERS.index("count"), PARAMETERS.index("generations")
+_THREADS, _GENERATIONS = PARAMETERS.index("threads"), PARAMETERS.index("generations")
 
 
 class Plane:
@@ -107,11 +108,11 @@ class Plane:
         )
         self._awake = np.zeros((self._threads.size, count), np.bool_)
         self._counts, self._is_uncounted = np.zeros(count, np.int64), np.ones(count, np.bool_)
-        self._cursor, self._is_full = np.zeros(1, np.int64), False
+        self._shares, self._is_full = aligned_zeros(self._threads.size, SHARE_WORDS), False
         shared = {
             name: getattr(self, f"_{name}")
             for name in PARAMETERS
-            if name not in ("count", "generations", "rule")
+            if name not in ("threads", "thread", "generations", "rule")
         }
         self._orders = np.array(
             [
@@ -120,6 +121,7 @@ class Plane:
             ]
         )
         self._orders[:, PARAMETERS.index("rule")] = self._rule.addresses["rule"]
+        self._orders[:, PARAMETERS.index("thread")] = range(self._threads.size)
         self._order_addresses = list(map(address, self._orders))
 
     def _pass(self, generations: int) -> bool:
@@ -132,9 +134,11 @@ class Plane:
         if not (count := len(active)):
             return False
         awake[:] = False
-        self._active[:count], self._cursor[0] = active, 0
-        self._orders[:, _COUNT], self._orders[:, _GENERATIONS] = count, generations
+        self._active[:count] = active
         threads = min(self._threads.size, 1 + count // _TILES_A_THREAD)
+        self._orders[:, _THREADS], self._orders[:, _GENERATIONS] = threads, generations
+        for thread in range(threads):
+            self._shares[thread, :2] = count * thread // threads, count * (thread + 1) // threads
         self._threads.run(
             self._order_addresses[:threads], keep_alive=dict(vars(self)) if threads > 1 else None
         )

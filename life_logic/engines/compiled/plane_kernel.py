@@ -27,17 +27,23 @@ PARAMETERS = (
     "faces",  # a byte for each tile: which copy is current; the other is written
     "links",  # nine tile numbers for each tile
     "active",  # the tiles to step
-    "count",  # how many
-    "cursor",  # the next place in `active` that no thread has taken
+    "shares",  # for each thread's share of `active`: the first place not yet taken, and its end
+    "threads",  # how many shares there are
+    "thread",  # which is this thread's own
     "generations",
     "rule",  # the address of the function that steps the gathered rows
     "changes",  # out: for each active tile, a bit for each neighbour whose margin changed
     "awake",  # out: a byte for each tile, set if it must be stepped next time
 )
 
+SHARE_WORDS = 8
+"""The room for each of the `shares`: a cache line, so that threads do not contend for one."""
+
 _PLANE_BYTES = 8 * HEIGHT
 _ROWS = HEIGHT + 2 * MARGIN
+_LINE_BYTES = 64
 _TAKEN_AT_ONCE = 64
+_GROUPS_AHEAD = 2
 
 
 class _Plane(NamedTuple):
@@ -55,28 +61,53 @@ def plane_kernel(depth: int, processor: Processor) -> Kernel:
     w = Writer(module, "step", WORD)
     w.take(PARAMETERS)
     code, given, sheet = w.code, w.given, Sheet(w, w.stack_room(w.vector, depth * _ROWS), _ROWS)
-    with w.repeat() as (_, go_on_if):
-        first = code.atomic_rmw(
-            "add", w.pointer(WORD, given["cursor"]), WORD(_TAKEN_AT_ONCE), "monotonic"
-        )
-        go_on_if(w.less(first, given["count"]))
-        with w.loop(first, w.least(w.sum(first, _TAKEN_AT_ONCE), given["count"]), w.lanes) as group:
-            # A short last group does its last tile more than once.
-            places = [
-                w.least(w.sum(group, lane), w.sum(given["count"], -1)) for lane in range(w.lanes)
-            ]
-            links = [
-                w.sum(given["links"], (w.load(WORD, given["active"], (p, 8)), 72)) for p in places
-            ]
-            with w.loop(0, depth) as plane:
-                _gather(w, links, _Plane(plane, depth, sheet))
-            w.call_at(given["rule"], sheet.start, given["generations"])
-            changes = [w.splat(0)]
-            with w.loop(0, depth, carried=changes) as plane:
-                changes[0] = code.or_(changes[0], _scatter(w, links, _Plane(plane, depth, sheet)))
-            _wake(w, links, places, changes[0])
+    # A thread's own share comes first, since those tiles are near its core from the last pass.
+    # Then it helps with the other shares.
+    with w.loop(given["thread"], w.sum(given["thread"], given["threads"])) as turn:
+        share = w.sum(given["shares"], (code.urem(turn, given["threads"]), 8 * SHARE_WORDS))
+        cursor, end = w.pointer(WORD, share), w.load(WORD, share, 8)
+        with w.repeat() as (_, go_on_if):
+            first = code.atomic_rmw("add", cursor, WORD(_TAKEN_AT_ONCE), "monotonic")
+            go_on_if(w.less(first, end))
+            with w.loop(first, w.least(w.sum(first, _TAKEN_AT_ONCE), end), w.lanes) as group:
+                _step_group(w, group, end, depth, sheet)
     w.give()
     return module.compiled(knows_no_rule=True)
+
+
+def _step_group(w: Writer, group: Value, end: Value, depth: int, sheet: Sheet) -> None:
+    """The tiles from this place in `active`, one for each lane."""
+    places = _places(w, group, end)
+    links = [w.sum(w.given["links"], (tile, 8 * len(AROUND))) for tile in _tiles_at(w, places)]
+    with w.loop(0, depth) as plane:
+        _gather(w, links, _Plane(plane, depth, sheet))
+    coming = _tiles_at(w, _places(w, w.sum(group, _GROUPS_AHEAD * w.lanes), end))
+    # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
+    with w.loop(w.sum(MARGIN + 1, (w.given["generations"], -1)), MARGIN + 1) as skipped:
+        _prefetch(w, coming, depth, line=w.sum(skipped, -1))
+        w.call_at(w.given["rule"], sheet.start, skipped)
+    changes = [w.splat(0)]
+    with w.loop(0, depth, carried=changes) as plane:
+        changes[0] = w.code.or_(changes[0], _scatter(w, links, _Plane(plane, depth, sheet)))
+    _wake(w, links, places, changes[0])
+
+
+def _places(w: Writer, group: Value, end: Value) -> list[Value]:
+    """A short last group has its last place more than once."""
+    return [w.least(w.sum(group, lane), w.sum(end, -1)) for lane in range(w.lanes)]
+
+
+def _tiles_at(w: Writer, places: list[Value]) -> list[Value]:
+    return [w.load(WORD, w.given["active"], (place, 8)) for place in places]
+
+
+def _prefetch(w: Writer, tiles: list[Value], depth: int, line: Value) -> None:
+    """One of the eight cache lines of each plane. With a line to a generation, memory works while
+    the rule does; asked for all at once, it would hold the processor up."""
+    for tile in tiles:
+        start = w.sum(w.given["tiles"], (tile, 2 * depth * _PLANE_BYTES), (line, _LINE_BYTES))
+        for plane in range(2 * depth):
+            w.prefetch(start, plane * _PLANE_BYTES)
 
 
 def _copy_of(w: Writer, tile: Value, plane: _Plane, current: bool = True) -> Value:
@@ -125,14 +156,11 @@ def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
 
 @lru_cache(maxsize=32)
 def rule_kernel(circuit: Circuit, processor: Processor) -> Kernel:
-    """Steps the rows of some tiles, with their margins, so many generations."""
+    """One generation of some tiles' rows and margins, but for so many rows at each end."""
     module = Module(processor)
     w = Writer(module, "rule", WORD, WORD)
-    buffer, generations = w.arguments
-    sheet = Sheet(w, buffer, _ROWS)
-    # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
-    with w.loop(w.sum(MARGIN + 1, (generations, -1)), MARGIN + 1) as skipped:
-        sheet.step(circuit, (skipped, w.sum(_ROWS, (skipped, -1))))
+    start, skipped = w.arguments
+    Sheet(w, start, _ROWS).step(circuit, (skipped, w.sum(_ROWS, (skipped, -1))))
     w.give()
     return module.compiled()
 
