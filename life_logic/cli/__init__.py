@@ -34,6 +34,8 @@ _COMMANDS = (
     "studio",
 )
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's usual 700 goes through the imports over and over
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -82,6 +84,7 @@ def main() -> None:
     """
     # NumPy's linear algebra is never used, and its idle threads would spin on the engine's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # the last collection is a tenth of a short command's time
     for number in signal.SIGINT, signal.SIGTERM:
         if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):

@@ -126,6 +126,6 @@ def test_a_small_run_loads_no_heavy_package():
     script = (
         "import sys; from life_logic.cli import main; main(['run', 'glider'], "
         "standalone_mode=False);"
-        "assert not {'numpy', 'rich', 'llvmlite', 'PIL', 'clingo'} & set(sys.modules)"
+        "assert not {'numpy', 'rich', 'llvmlite', 'PIL', 'clingo', 'oxidd'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
