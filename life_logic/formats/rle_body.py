@@ -89,17 +89,31 @@ def _characters(
 def _spelled_out(data: _Letters) -> _Letters | None:
     """A symbol for each cell, if every count is from 1 to 99, as in a soup.
 
-    A count's last digit becomes all but one of its symbols. So most characters stand for one cell,
-    which NumPy repeats fastest.
+    Each symbol is put at the end of its run, and then copied back over the rest. For short runs
+    that is much faster than np.repeat.
     """
     padded = np.concatenate([np.full(1, _ZERO, np.uint8), data, np.full(1, _ZERO, np.uint8)])
     is_digit = padded <= ord("9")
     before, here, after = is_digit[:-2], is_digit[1:-1], is_digit[2:]
-    if (before & here & after).any() or ((data == ord("0")) & ~before).any():
+    if not len(data) or (before & here & after).any() or ((data == ord("0")) & ~before).any():
         return None
-    digits = (padded - np.uint8(ord("0"))) * is_digit
-    counts = (digits[:-2] * np.uint8(10) + digits[1:-1] - np.uint8(1)) * (here & ~after) + ~here
-    return np.repeat(data * ~here + padded[2:] * here, counts)
+    digits = (data - np.uint8(ord("0"))) * here
+    # The cells that a character adds: a digit its worth, and a symbol one if it has no count.
+    widths = digits + digits * after * np.uint8(9) + ~(before | here)
+    ends = widths.astype(np.intp)
+    np.cumsum(ends, out=ends)
+    cells = np.zeros(1 + ends[-1], np.uint8)
+    cells[ends] = data * ~here  # a symbol overwrites its count, as the last value for a place wins
+    return _with_gaps_filled(cells[1:])
+
+
+def _with_gaps_filled(cells: _Letters) -> _Letters:
+    """Each 0 takes the next value that is not 0, from twice as far away in each round."""
+    reach = 1
+    while (is_gap := cells[:-reach] == 0).any():
+        cells[:-reach] += is_gap.view(np.uint8) * cells[reach:]
+        reach *= 2
+    return cells
 
 
 def _tokens(

@@ -1,5 +1,6 @@
 """Puts the cells of an RLE body in their places, row after row."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -54,9 +55,11 @@ class Pen:
 
     def draw_cells(self, states: NDArray[np.int8]) -> bool:
         """One of each, which is faster for a busy pattern. Tells if they suited this way."""
-        if _SHORTEST_ROWS * np.count_nonzero(states == ROW) > len(states):
+        breaks = np.flatnonzero(states == ROW)
+        if _SHORTEST_ROWS * len(breaks) > len(states):
             return False
-        lines = states.tobytes().split(np.int8(ROW).tobytes())
+        letters = states.tobytes()
+        lines = [letters[a + 1 : b] for a, b in pairwise([-1, *breaks.tolist(), len(letters)])]
         skipped = self._left % WIDTH  # so that the block starts where a tile does
         width = skipped + max(self._x + len(lines[0]), *map(len, lines))
         if not 0 < len(lines) * width <= _MOST_PADDING * len(states):
@@ -66,9 +69,7 @@ class Pen:
         planes, top = self._planes_of(block.view(np.int8).reshape(-1, width)), self._y
         self._move(len(lines[-1]), top + len(lines) - 1, int(np.count_nonzero(planes[0])))
         for packer, plane in zip(self._packers, planes, strict=True):
-            words = words_of(plane)
-            row, across = np.nonzero(words)
-            packer.add_aligned(self._left // WIDTH + across, top + row, words[row, across])
+            packer.add_block(self._left // WIDTH, top, words_of(plane))
         return True
 
     def _planes_of(self, states: NDArray[Any]) -> list[NDArray[np.bool_]]:

@@ -52,9 +52,11 @@ def bits_of(words: Words) -> NDArray[np.uint8]:
 
 def lit_bits(words: Words) -> tuple[Integers, Integers]:
     """For each bit that is set: which word it is in, and which bit it is."""
-    places = np.flatnonzero(bits_of(words).view(np.bool_))
-    word = places // WIDTH  # np.divmod is several times slower
-    return word, places - word * WIDTH
+    octets = np.ascontiguousarray(words, dtype="<u8").reshape(-1).view(np.uint8)
+    lit = np.flatnonzero(octets != 0)  # most are empty, and need not be unpacked
+    places = np.flatnonzero(np.unpackbits(octets[lit], bitorder="little").view(np.bool_))
+    bits = lit[places >> 3] * 8 + (places & 7)
+    return bits >> 6, bits & 63
 
 
 class PackedCells(BulkCells):
@@ -144,13 +146,14 @@ class PackedCells(BulkCells):
         # A batch holds whole bands of tiles, or its rows would be out of order.
         cuts = distinct(np.searchsorted(down, down[::_TILES_AT_ONCE])).tolist()
         for start, stop in pairwise([*cuts, len(down)]):
-            tile, line = np.nonzero(self.tiles[start:stop])
-            tile += start
-            rows = down[tile] * HEIGHT + line
-            order = np.argsort(rows, kind="stable")
+            places = start * HEIGHT + np.flatnonzero(self.tiles[start:stop] != 0)
+            rows = (down[places // HEIGHT] - down[start]) * HEIGHT + (places & HEIGHT - 1)
+            # NumPy sorts small kinds of number much faster.
+            order = np.argsort(rows.astype(np.min_scalar_type(rows[-1] + HEIGHT)), kind="stable")
             for first in range(0, len(order), _TILES_AT_ONCE * 16):
                 some = order[first : first + _TILES_AT_ONCE * 16]
-                yield across[tile[some]] * WIDTH, rows[some], self.tiles[tile[some], line[some]]
+                lefts = across[places[some] // HEIGHT] * WIDTH
+                yield lefts, down[start] * HEIGHT + rows[some], self.tiles.take(places[some])
 
     def coordinates(self) -> Iterator[tuple[Integers, Integers]]:
         """(columns, rows) of the cells, in reading order, in batches."""
@@ -231,6 +234,16 @@ class Packer:
         if len(words):
             slots = self._slots_of(key_of(across, rows // HEIGHT))
             np.bitwise_or.at(self._tiles.reshape(-1), slots * HEIGHT + rows % HEIGHT, words)
+
+    def add_block(self, across: int, top: int, words: Words) -> None:
+        """Add rows of tiles that lie side by side, indexed [row, tile]."""
+        (down, above), (rows, columns) = divmod(top, HEIGHT), words.shape
+        bands = np.zeros((-(-(above + rows) // HEIGHT) * HEIGHT, columns), np.uint64)
+        bands[above : above + rows] = words
+        tiles = bands.reshape(-1, HEIGHT, columns).swapaxes(1, 2)
+        band, column = np.nonzero(tiles.any(axis=2))
+        slots = self._slots_of(key_of(across + column, down + band))
+        self._tiles[slots] |= tiles[band, column]
 
     def _slots_of(self, keys: Integers) -> Integers:
         wanted = distinct(keys)

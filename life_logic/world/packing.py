@@ -12,6 +12,7 @@ from life_logic.errors import LifeLogicError, LimitError
 from life_logic.world.cells import Box, Cell, check_coordinates, check_cube_population, united
 from life_logic.world.packed import (
     HEIGHT,
+    ROW_MASK,
     WIDTH,
     Integers,
     PackedCells,
@@ -90,11 +91,11 @@ def words_of(bits: NDArray[np.bool_]) -> Words:
     """Rows of cells as rows of 48-cell words."""
     rows, columns = bits.shape
     count = -(-columns // WIDTH)
-    octets = np.zeros((rows, count * 6), np.uint8)
+    octets = np.zeros((rows, count * 6 + 2), np.uint8)
     octets[:, : -(-columns // 8)] = np.packbits(bits, axis=1, bitorder="little")
-    padded = np.zeros((rows, count, 8), np.uint8)
-    padded[..., :6] = octets.reshape(rows, count, 6)
-    return padded.view("<u8")[..., 0]
+    # A word starts at every sixth byte. Its last two bytes belong to the next word.
+    words: Words = np.ndarray((rows, count), "<u8", octets, strides=(count * 6 + 2, 6))
+    return words & ROW_MASK
 
 
 def from_bands(bands: Iterable[NDArray[np.bool_]], left: int, top: int) -> PackedCells:
