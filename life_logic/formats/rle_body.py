@@ -54,9 +54,8 @@ def read(
         stop = boundary.end() if boundary else end
         piece = text[start:stop]
         data, prefixed = _characters(source, piece, start, last_state)
-        cells = None if prefixed else _spelled_out(data)
-        if cells is None or not pen.draw_cells(cells.view(np.int8) - _ZERO):
-            pen.draw_runs(*_tokens(source, piece, start, data, prefixed))
+        tokens = None if prefixed else _short_tokens(data)
+        pen.draw(*(tokens or _tokens(source, piece, start, data, prefixed)))
         start = stop
     return Body(pen.states(), bang + 1 if bang >= 0 else None, pen.rows_begun, has_boundary)
 
@@ -86,39 +85,23 @@ def _characters(
     return np.frombuffer(compact, np.uint8), prefixed
 
 
-def _spelled_out(data: _Letters) -> _Letters | None:
-    """A symbol for each cell, if every count is from 1 to 99, as in a soup.
-
-    Each symbol is put at the end of its run, and then copied back over the rest. For short runs
-    that is much faster than np.repeat.
-    """
-    padded = np.concatenate([np.full(1, _ZERO, np.uint8), data, np.full(1, _ZERO, np.uint8)])
+def _short_tokens(data: _Letters) -> tuple[NDArray[np.int8], _Letters] | None:
+    """As `_tokens`, if every count is from 1 to 99, as in a soup. It is much faster, for it works
+    on bytes and picks nothing out: each digit stays in its place, as a run of no cells."""
+    padded = np.concatenate([np.full(2, _ZERO, np.uint8), data])
     is_digit = padded <= ord("9")
-    before, here, after = is_digit[:-2], is_digit[1:-1], is_digit[2:]
-    if not len(data) or (before & here & after).any() or ((data == ord("0")) & ~before).any():
-        return None
-    digits = (data - np.uint8(ord("0"))) * here
-    # The cells that a character adds: a digit its worth, and a symbol one if it has no count.
-    widths = digits + digits * after * np.uint8(9) + ~(before | here)
-    ends = widths.astype(np.intp)
-    np.cumsum(ends, out=ends)
-    cells = np.zeros(1 + ends[-1], np.uint8)
-    cells[ends] = data * ~here  # a symbol overwrites its count, as the last value for a place wins
-    return _with_gaps_filled(cells[1:])
-
-
-def _with_gaps_filled(cells: _Letters) -> _Letters:
-    """Each 0 takes the next value that is not 0, from twice as far away in each round."""
-    reach = 1
-    while (is_gap := cells[:-reach] == 0).any():
-        cells[:-reach] += is_gap.view(np.uint8) * cells[reach:]
-        reach *= 2
-    return cells
+    has_tens, has_units, is_symbol = is_digit[:-2], is_digit[1:-1], ~is_digit[2:]
+    has_tens = has_tens & has_units
+    if (has_tens > is_symbol).any() or ((data == ord("0")) > has_units).any():
+        return None  # a third digit, or a count that starts with 0
+    digits = padded - np.uint8(ord("0"))
+    counts = digits[:-2] * np.uint8(10) * has_tens + digits[1:-1] * has_units + ~has_units
+    return (data.view(np.int8) - _ZERO) * is_symbol, counts * is_symbol
 
 
 def _tokens(
     source: Source, text: str, offset: int, data: _Letters, prefixed: list[int]
-) -> tuple[Integers, Integers]:
+) -> tuple[NDArray[np.int16], Integers]:
     """The states in a slice, with ROW for each $, and their counts."""
     at = np.flatnonzero(data > ord("9"))
     digits = np.diff(at, prepend=-1) - 1
@@ -136,7 +119,7 @@ def _tokens(
     while len(counted):
         counts[counted] += (data[at[counted] - back].astype(np.int64) - ord("0")) * 10 ** (back - 1)
         counted, back = counted[digits[counted] > back], back + 1
-    symbols = data[at].astype(np.int64) - _ZERO
+    symbols = data[at].astype(np.int16) - _ZERO
     if prefixed:
         symbols[symbols == _TWO_LETTER_STATE] = prefixed
     return symbols, counts
