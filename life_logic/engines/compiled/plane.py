@@ -133,6 +133,7 @@ class Plane:
         (active,) = awake.nonzero()
         if not (count := len(active)):
             return False
+        stepped = awake.copy()
         awake[:] = False
         self._active[:count] = active
         threads = min(self._threads.size, 1 + count // _TILES_A_THREAD)
@@ -145,8 +146,8 @@ class Plane:
         for others in self._awake[1:threads, : self._used]:
             awake |= others
             others[:] = False
-        self._faces[active] ^= 1
-        self._is_uncounted[active] = True
+        self._faces[: self._used] ^= stepped
+        self._is_uncounted[: self._used] |= stepped
         if awake[EMPTY]:
             self._grow(active)
         return True

@@ -209,6 +209,7 @@ def _wake(w: Writer, links: list[Value], places: list[Value], bits: Value) -> No
         w.store(own, w.given["changes"], (place, 8))
     with w.loop(0, len(AROUND)) as bit:
         for own, link in zip(changes, links, strict=True):
-            wakes = code.trunc(code.lshr(own, bit), ir.IntType(1))
-            neighbour = w.load(WORD, link, (bit, 8))
-            w.store(BYTE(1), w.given["awake"], code.select(wakes, neighbour, WORD(NOBODY)))
+            # The neighbour or NOBODY, by arithmetic, since a branch here is hard to predict.
+            wakes = code.and_(code.lshr(own, bit), WORD(1))
+            past_nobody = w.sum(w.load(WORD, link, (bit, 8)), -NOBODY)
+            w.store(BYTE(1), w.given["awake"], NOBODY, (wakes, past_nobody))

@@ -11,6 +11,8 @@ from life_logic.engines.compiled.ternary import best_cuts, table_of
 Row = Mapping[int, Value]
 """A plane's cells as seen at -1, 0 and +1 across."""
 
+_GATES_OF_A_SHORT_LOOP = 100  # whose own upkeep counts, so that two rows a round are faster
+
 
 class _Wiring:
     """Gates that see only one row are computed once, for the rows above and below it as well."""
@@ -64,6 +66,7 @@ def walk_down(
     rows: tuple[Value, Value],
     read: Callable[[int, Value], Row],
     write: Callable[[int, Value, Value], None],
+    rows_at_once: int = 1,
 ) -> None:
     """Apply the circuit to a range of rows. Each is read once, and what is known of it stays in
     registers while it passes from below the centre to above it."""
@@ -73,12 +76,13 @@ def walk_down(
         return wiring.within_a_row([read(plane, row) for plane in range(len(circuit))])
 
     kept = worked_out(w.sum(rows[0], -1)) + worked_out(rows[0])
-    with w.loop(*rows, carried=kept) as row:
-        below = worked_out(w.sum(row, 1))
-        above, level = kept[: len(below)], kept[len(below) :]
-        for plane, cells in enumerate(wiring.next_row(above, level, below)):
-            write(plane, row, cells)
-        kept[:] = level + below
+    with w.loop(*rows, rows_at_once, kept) as first:
+        for row in [w.sum(first, down) for down in range(rows_at_once)]:
+            below = worked_out(w.sum(row, 1))
+            above, level = kept[: len(below)], kept[len(below) :]
+            for plane, cells in enumerate(wiring.next_row(above, level, below)):
+                write(plane, row, cells)
+            kept[:] = level + below
 
 
 class Sheet(NamedTuple):
@@ -99,8 +103,9 @@ class Sheet(NamedTuple):
         self.w.store(cells, self.address(plane, row))
 
     def step(self, circuit: Circuit, rows: tuple[Value, Value]) -> None:
-        """One generation of a range of rows, which must have a row above it and one below."""
-        walk_down(self.w, circuit, rows, self._read, self.write)
+        """One generation of an even number of rows, which must have a row above and one below."""
+        rows_at_once = 2 if len(gates_of(circuit)) <= _GATES_OF_A_SHORT_LOOP else 1
+        walk_down(self.w, circuit, rows, self._read, self.write, rows_at_once)
 
     def _read(self, plane: int, row: Value) -> Row:
         cells, code = self.cells(plane, row), self.w.code
