@@ -21,9 +21,10 @@ from life_logic import limits, resources
 from life_logic.datalog.rulebook import program_for
 from life_logic.engines.choice import Choice, engine_for
 from life_logic.engines.compiled import synthesis
-from life_logic.engines.compiled.circuit import ZERO, gates_of
-from life_logic.engines.compiled.emit import Processor, host
+from life_logic.engines.compiled.circuit import ZERO, Gate, gates_of, ones_and_mixed
+from life_logic.engines.compiled.emit import Processor, Writer, host
 from life_logic.engines.compiled.engine import CompiledEngine
+from life_logic.engines.compiled.sharing import round_of
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written
 from life_logic.language.program import open_program
@@ -135,6 +136,40 @@ def test_threads_and_processors_change_no_result(kind, monkeypatch):
         engine = CompiledEngine(world.board, world.rule, program_for(world.rule), processor)
         results.append(engine.advance(world, 21))
     assert results[0] == results[1] == results[2]
+
+
+def ternary_from_plain_gates(w, table, *inputs):
+    three, result = [*inputs, inputs[0], inputs[0]][:3], w.splat(0)
+    for row in (row for row in range(8) if table >> row & 1):
+        term = w.splat(-1)
+        for place, value in zip((4, 2, 1), three, strict=True):
+            term = w.code.and_(term, value if row & place else w.code.not_(value))
+        result = w.code.or_(result, term)
+    return result
+
+
+class WithThreeInputGates(Processor):
+    has_ternary = True
+
+
+@pytest.mark.parametrize("kind", ["plane", "torus"])
+@pytest.mark.parametrize("rule", ["Life", "B2/S34H", "B3/S2-i34q", "345/2/4"])
+def test_the_code_for_avx512_gives_the_same_cells_with_its_one_instruction_emulated(
+    kind, rule, monkeypatch
+):
+    monkeypatch.setattr(Writer, "ternary", ternary_from_plain_gates)
+    # Features of its own keep it apart from the host in the caches of kernels.
+    processor = WithThreeInputGates(host().name, f"{host().features},", 8)
+    world = ll.soup(0.35, (200, 150), board=kind, rule=rule)
+    engine = CompiledEngine(world.board, world.rule, None, processor)
+    assert engine.advance(world, 21) == compiled(world, 21)
+
+
+def test_a_gate_with_a_twin_in_the_next_row_is_worked_out_once():
+    above, own, below = (Gate("cell", offset=(0, row)) for row in (-1, 0, 1))
+    plan = round_of(ones_and_mixed(above, own, below))
+    assert sorted(one.operation for one in plan.gates) == ["cell", "or", "xor", "xor"]
+    assert sorted(one.operation for one in plan.kept) == ["cell", "xor"]
 
 
 @pytest.mark.parametrize("kind", BOARD_KINDS[1:-2])

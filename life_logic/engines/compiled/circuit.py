@@ -43,6 +43,13 @@ def adder(bits: list[Gate]) -> tuple[Gate, Gate]:
     return gate("xor", either, c), gate("or", both, gate("and", either, c))
 
 
+def ones_and_mixed(a: Gate, b: Gate, c: Gate) -> tuple[Gate, Gate]:
+    """The ones of the sum of three bits in a line, and whether they differ. The twos are the xor of
+    these. One cell's `after` is the next cell's `before`, which saves a gate."""
+    before, after = gate("xor", a, b), gate("xor", b, c)
+    return gate("xor", before, c), gate("or", before, after)
+
+
 def gates_of(circuit: Circuit) -> list[Gate]:
     """Every gate that the outputs need, each once and after its inputs."""
     found: dict[Gate, None] = {}
@@ -77,9 +84,9 @@ def evaluate(
     return list(map(value, outputs))
 
 
-def size_of(circuit: Circuit) -> int:
-    """How many instructions it takes. Processors mostly fold a `not` into the next one."""
-    return sum(3 if len(one.inputs) == 2 else len(one.inputs) for one in gates_of(circuit))
+def size_of(gates: Iterable[Gate]) -> int:
+    """How much work they are. Processors mostly fold a `not` into the next one."""
+    return sum(3 if len(one.inputs) == 2 else len(one.inputs) for one in gates)
 
 
 def planes_seen_by_neighbours(circuit: Circuit) -> list[int]:

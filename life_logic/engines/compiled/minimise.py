@@ -6,22 +6,62 @@ rows where it must be on and those where it must be off; the other rows are free
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import combinations
 from random import Random
+from typing import NamedTuple
 
 from life_logic.engines.compiled.circuit import ONE, ZERO, Circuit, Gate, gate
 
-_ORDERS_TRIED = 40
+_ORDERS_TRIED = 30
 _SIGNALS_OF_A_SMALL_TABLE = 9  # each one more doubles the work, so half as many orders are tried
+_MOST_FACTORS = 2
+
+Signal = tuple[Gate, int]
+"""A gate with its column."""
+
+
+class _Factoring(NamedTuple):
+    """A function that holds where all the factors do, and a simpler function as well."""
+
+    factors: tuple[Gate, ...]
+    on: int
+    off: int
 
 
 def circuits_for(signals: list[Gate], functions: Sequence[tuple[int, int]]) -> Iterator[Circuit]:
     """Several circuits, with an output for each (on, off). The first signal alternates fastest."""
     random, columns = Random(0), plain_columns(len(signals))
     halvings = max(0, len(signals) - _SIGNALS_OF_A_SMALL_TABLE)
+    with_columns = list(zip(signals, columns, strict=True))
+    ways = [_factorings(with_columns, on, off) for on, off in functions]
     for trial in range(_ORDERS_TRIED // 2**halvings):
         order = random.sample(range(len(signals)), len(signals))
-        diagram = _Diagram(signals, columns, by_difference=trial % 2 == 1)
-        yield tuple(diagram.build(on, off, order)[0] for on, off in functions)
+        diagram = _Diagram(with_columns, by_difference=trial % 2 == 1)
+        yield tuple(
+            reduce(partial(gate, "and"), factors, diagram.build(on, off, order)[0])
+            for factors, on, off in (some[trial // 2 % len(some)] for some in ways)
+        )
+
+
+def _factorings(signals: list[Signal], on: int, off: int) -> list[_Factoring]:
+    """The function as it is, and then with more and more conditions on two signals taken out.
+
+    A decision diagram asks one signal at a time, and so would repeat such a condition.
+    """
+    conditions: list[Signal] = []
+    for (a, of_a), (b, of_b) in combinations(signals, 2):
+        for operation, column in ("xor", of_a ^ of_b), ("or", of_a | of_b), ("and", of_a & of_b):
+            if not on & ~column:
+                conditions.append((gate(operation, a, b), column))
+            elif not on & column:
+                conditions.append((gate("not", gate(operation, a, b)), ~column))
+    found = [_Factoring((), on, off)]
+    for condition, column in sorted(conditions, key=lambda one: (off & one[1]).bit_count()):
+        last = found[-1]
+        if last.off & ~column:
+            found.append(_Factoring((*last.factors, condition), on, last.off & column))
+    return found[: 1 + _MOST_FACTORS]
 
 
 def plain_columns(count: int) -> list[int]:
@@ -43,13 +83,13 @@ def bitwise(every_row: int) -> dict[str, Callable[..., int]]:
 class _Diagram:
     """A decision diagram that splits on one signal after another, and reuses whatever fits."""
 
-    def __init__(self, signals: list[Gate], columns: list[int], by_difference: bool) -> None:
-        self._signals = list(zip(signals, columns, strict=True))
+    def __init__(self, signals: list[Signal], by_difference: bool) -> None:
+        self._signals = signals
         self._every_row = 2**2 ** len(signals) - 1
         self._operations, self._by_difference = bitwise(self._every_row), by_difference
-        self._made = {0: ZERO, self._every_row: ONE} | dict(zip(columns, signals, strict=True))
+        self._made = {0: ZERO, self._every_row: ONE} | {column: one for one, column in signals}
 
-    def build(self, on: int, off: int, order: list[int]) -> tuple[Gate, int]:
+    def build(self, on: int, off: int, order: list[int]) -> Signal:
         """A gate that is on and off where it must be, and its whole column."""
         for column, made in self._made.items():
             if column & (on | off) == on:
@@ -88,6 +128,6 @@ class _Diagram:
         low, high = rows & ~column, rows & column
         return low | low << distance, high | high >> distance
 
-    def _join(self, operation: str, *inputs: tuple[Gate, int]) -> tuple[Gate, int]:
+    def _join(self, operation: str, *inputs: Signal) -> Signal:
         column = self._operations[operation](*(column for _, column in inputs))
         return self._made.setdefault(column, gate(operation, *(made for made, _ in inputs))), column

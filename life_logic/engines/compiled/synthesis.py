@@ -16,9 +16,12 @@ from life_logic.engines.compiled.circuit import (
     adder,
     evaluate,
     gate,
+    gates_of,
+    ones_and_mixed,
     size_of,
 )
 from life_logic.engines.compiled.minimise import bitwise, circuits_for, plain_columns
+from life_logic.engines.compiled.sharing import round_of
 from life_logic.errors import NotLocalError
 from life_logic.transition.diagram import Input
 from life_logic.transition.transition import Transition
@@ -26,6 +29,7 @@ from life_logic.world.grids import steps_of
 from life_logic.world.planes import ALIVE, memory_planes, planes_of_state, state_planes
 
 _CENTRE = (0, 0)
+_WHOLE_BLOCK = 9
 _MOST_FURTHER_INPUTS = 8
 _MOST_SIGNALS = 13
 
@@ -103,10 +107,11 @@ class _Table:
         self._wanted = self._outputs_of(plain)
 
     def smallest_circuit(self, is_ternary: bool) -> Circuit:
-        """It is checked against every row that can occur."""
-        choices = _sums(self._cells, with_the_centre=is_ternary)
-        found = [circuit for sums in choices for circuit in self._circuits(sums)]
-        best = min([*(found or self._circuits(self._cells)), self._plain], key=size_of)
+        """The one with the least work for a row. It is checked against every row that can occur."""
+        choices = _sums(self._cells, is_ternary)
+        found = [circuit for sums in choices for circuit in self._smallest_from(sums)]
+        candidates = found or [*self._smallest_from(self._cells), self._plain]
+        best = min(candidates, key=lambda circuit: size_of(round_of(circuit).gates))
         if self._outputs_of(best) != self._wanted:
             raise AssertionError("A circuit does not match its table.")
         return best
@@ -117,8 +122,8 @@ class _Table:
     def _columns_of(self, gates: Sequence[Gate]) -> list[int]:
         return evaluate(gates, self._columns.get, bitwise(self._every_row))
 
-    def _circuits(self, about_cells: list[Gate]) -> Iterator[Circuit]:
-        """Circuits from these signals and the further inputs; none if they do not decide it."""
+    def _smallest_from(self, about_cells: list[Gate]) -> Iterator[Circuit]:
+        """A circuit from these signals and the further inputs; none if they do not decide it."""
         signals, block = [*self._further, *about_cells], 2 ** len(self._further)
         columns, starts = self._columns_of(about_cells), range(0, block << len(self._cells), block)
         places = [sum((c >> row & 1) << i for i, c in enumerate(columns)) for row in starts]
@@ -132,20 +137,33 @@ class _Table:
         if len(signals) <= _MOST_SIGNALS:
             functions = [(by_signals(on), by_signals(self._possible & ~on)) for on in self._wanted]
             if not any(on & off for on, off in functions):
-                yield from circuits_for(signals, functions)
+                yield min(circuits_for(signals, functions), key=lambda c: size_of(gates_of(c)))
 
 
-def _sums(cells: list[Gate], with_the_centre: bool) -> Iterator[list[Gate]]:
-    """The centre with the bits of the block's sum, added up less or more far.
+def _sums(cells: list[Gate], is_ternary: bool) -> Iterator[list[Gate]]:
+    """The centre with bits that tell the block's sum, in several ways.
 
-    Rows are summed first, because a row's sum then serves the rows above and below it as well. With
-    gates of two inputs, the sum of a row without its centre is a free step on the way to that.
+    Rows are summed first, because a row's sum then serves the rows above and below it as well.
     """
     centre = next(cell for cell in cells if cell.offset == _CENTRE)
+    # With gates of two inputs, the sum of a row without its centre is a free step on the way.
     sides_first = sorted(cells, key=lambda cell: cell.offset[0] == 0)
-    counted = [cell for cell in sides_first if with_the_centre or cell is not centre]
-    rows = [adder([cell for cell in counted if cell.offset[1] == down]) for down in (-1, 0, 1)]
+    counted = [cell for cell in sides_first if is_ternary or cell is not centre]
+    rows = [adder(_in_row(counted, down)) for down in (-1, 0, 1)]
     ones, carry = adder([row[0] for row in rows])
     twos, fours = adder([row[1] for row in rows])
-    yield [centre, ones, carry, twos, fours]
     yield [centre, ones, *adder([carry, twos]), fours]
+    if is_ternary or len(cells) < _WHOLE_BLOCK:
+        yield [centre, ones, carry, twos, fours]
+        return
+    # In a whole block all the rows are alike, and so neighbouring cells share the most.
+    rows = [ones_and_mixed(*_in_row(cells, down)) for down in (-1, 0, 1)]
+    ones, mixed_ones = ones_and_mixed(*(row[0] for row in rows))
+    twos, mixed_twos = ones_and_mixed(*(gate("xor", *row) for row in rows))
+    yield [centre, ones, mixed_ones, twos, mixed_twos]
+    carry, fours = gate("xor", ones, mixed_ones), gate("xor", twos, mixed_twos)
+    yield [centre, ones, *adder([carry, twos]), fours]
+
+
+def _in_row(cells: list[Gate], down: int) -> list[Gate]:
+    return [cell for cell in cells if cell.offset[1] == down]
