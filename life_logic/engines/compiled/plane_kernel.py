@@ -42,6 +42,7 @@ SHARE_WORDS = 8
 _PLANE_BYTES = 8 * HEIGHT
 _ROWS = HEIGHT + 2 * MARGIN
 _LINE_BYTES = 64
+_LINES = _PLANE_BYTES // _LINE_BYTES
 _TAKEN_AT_ONCE = 64
 _GROUPS_AHEAD = 2
 
@@ -78,10 +79,13 @@ def plane_kernel(depth: int, processor: Processor) -> Kernel:
 def _step_group(w: Writer, group: Value, end: Value, depth: int, sheet: Sheet) -> None:
     """The tiles from this place in `active`, one for each lane."""
     places = _places(w, group, end)
-    links = [w.sum(w.given["links"], (tile, 8 * len(AROUND))) for tile in _tiles_at(w, places)]
+    links = [_links_of(w, tile) for tile in _tiles_at(w, places)]
     with w.loop(0, depth) as plane:
         _gather(w, links, _Plane(plane, depth, sheet))
     coming = _tiles_at(w, _places(w, w.sum(group, _GROUPS_AHEAD * w.lanes), end))
+    for down, line in (-1, _LINES - 1), (1, 0):  # their margins above and below
+        beside = [w.load(WORD, _links_of(w, tile), 8 * AROUND.index((0, down))) for tile in coming]
+        _prefetch(w, beside, depth, line)
     # Each generation spoils one more cell of the margin, so the next has two rows fewer to do.
     with w.loop(w.sum(MARGIN + 1, (w.given["generations"], -1)), MARGIN + 1) as skipped:
         _prefetch(w, coming, depth, line=w.sum(skipped, -1))
@@ -99,6 +103,10 @@ def _places(w: Writer, group: Value, end: Value) -> list[Value]:
 
 def _tiles_at(w: Writer, places: list[Value]) -> list[Value]:
     return [w.load(WORD, w.given["active"], (place, 8)) for place in places]
+
+
+def _links_of(w: Writer, tile: Value) -> Value:
+    return w.sum(w.given["links"], (tile, 8 * len(AROUND)))
 
 
 def _prefetch(w: Writer, tiles: list[Value], depth: int, line: Value) -> None:
