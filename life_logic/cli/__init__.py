@@ -34,7 +34,7 @@ _COMMANDS = (
     "studio",
 )
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's usual 700 goes through the imports over and over
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # more than starting up makes; Python's own number is 700
 
 
 class _Commands(click.Group):
