@@ -1,6 +1,8 @@
 """The compiled engine gives exactly the Datalog engine's cells."""
 
 import json
+import re
+import shutil
 import signal
 import subprocess
 import time
@@ -20,10 +22,11 @@ import life_logic as ll
 from life_logic import limits, resources
 from life_logic.datalog.rulebook import program_for
 from life_logic.engines.choice import Choice, engine_for
-from life_logic.engines.compiled import synthesis
+from life_logic.engines.compiled import machine, synthesis
 from life_logic.engines.compiled.circuit import ZERO, Gate, gates_of, ones_and_mixed
-from life_logic.engines.compiled.emit import Processor, Writer, host
+from life_logic.engines.compiled.emit import Writer
 from life_logic.engines.compiled.engine import CompiledEngine
+from life_logic.engines.compiled.machine import Processor, host
 from life_logic.engines.compiled.sharing import round_of
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written
@@ -268,6 +271,18 @@ def test_only_code_that_knows_no_rule_is_cached_and_a_damaged_copy_is_not_run(
     (code,) = tmp_path.glob("*.code")
     code.write_bytes(code.read_bytes()[:-2000] + bytes(2000))
     assert population("Life") == len(step(ll.load("acorn"), 40))
+
+
+def test_cached_code_is_keyed_by_all_the_source_that_writes_it(monkeypatch, tmp_path):
+    package = Path(ll.__file__).parent
+    for path in [*package.glob("engines/*/*kernel.py"), package / "engines/compiled/wiring.py"]:
+        for module in re.findall(r"(?m)^from life_logic(\S*) import", path.read_text()):
+            assert module[1:].replace(".", "/").startswith(machine._WRITERS_OF_CODE)
+    shutil.copytree(package / "engines", tmp_path / "engines")
+    monkeypatch.setattr(machine, "_PACKAGE", tmp_path)
+    before = machine._source_of_the_writers.__wrapped__()
+    (tmp_path / "engines/compiled/emit.py").write_text("# edited")
+    assert machine._source_of_the_writers.__wrapped__() != before
 
 
 def test_auto_keeps_small_jobs_on_pydatalog():

@@ -19,7 +19,7 @@ from strategies import worlds
 import life_logic as ll
 from life_logic import limits
 from life_logic.engines.choice import AUTO, engine_for
-from life_logic.engines.compiled.emit import Processor
+from life_logic.engines.compiled.machine import Processor
 from life_logic.engines.hashlife.engine import HashLifeEngine
 from life_logic.engines.hashlife.store import Store
 from life_logic.language.program import open_program

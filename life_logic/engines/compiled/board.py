@@ -10,7 +10,7 @@ import numpy as np
 
 from life_logic.engines.compiled.board_kernel import PARAMETERS, board_kernel
 from life_logic.engines.compiled.circuit import Circuit
-from life_logic.engines.compiled.emit import Processor
+from life_logic.engines.compiled.machine import Processor
 from life_logic.engines.compiled.threads import Threads, address, aligned_zeros
 from life_logic.progress import heartbeat
 from life_logic.world import Board, Cell

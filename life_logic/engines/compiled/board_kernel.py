@@ -9,7 +9,8 @@ from functools import lru_cache
 from llvmlite import ir
 
 from life_logic.engines.compiled.circuit import Circuit, planes_seen_by_neighbours
-from life_logic.engines.compiled.emit import WORD, Kernel, Module, Processor, Value, Writer
+from life_logic.engines.compiled.emit import WORD, Value, Writer
+from life_logic.engines.compiled.machine import Kernel, Module, Processor, compiled
 from life_logic.engines.compiled.wiring import walk_down
 
 PARAMETERS = (
@@ -51,7 +52,7 @@ def board_kernel(circuit: Circuit, processor: Processor) -> Kernel:
         _wait_for_all(w, w.sum((generation, 2), 2))
         arrays.reverse()
     w.give()
-    return module.compiled()
+    return compiled(module)
 
 
 def _step_strip(

@@ -1,97 +1,21 @@
-"""Writes LLVM's intermediate code, and turns it into machine code for this processor."""
+"""Writes LLVM's intermediate code."""
 
-import ctypes
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
-import llvmlite
-from llvmlite import binding, ir
+from llvmlite import ir
 
-from life_logic import cache
+from life_logic.engines.compiled.machine import Module
 
 Value = Any
 """A value in the code being written."""
 
 WORD, HALF_WORD, BYTE = ir.IntType(64), ir.IntType(32), ir.IntType(8)
 
-_LLVM_LOCK = threading.Lock()
-
-
-class Processor(NamedTuple):
-    name: str
-    features: str
-    lanes: int
-    """How many 64-bit words its vector registers hold."""
-
-    @property
-    def has_ternary(self) -> bool:
-        """Whether one instruction gives any function of three vectors, bit by bit."""
-        return "+avx512f" in self.features and self.lanes == 8
-
-
-@lru_cache
-def host() -> Processor:
-    try:
-        features = binding.get_host_cpu_features()
-    except RuntimeError:  # LLVM cannot read them on every platform
-        return Processor(binding.get_host_cpu_name(), "", 2)
-    lanes = 8 if features.get("avx512f") else 4 if features.get("avx2") else 2
-    return Processor(binding.get_host_cpu_name(), features.flatten(), lanes)
-
-
-class Kernel:
-    """Machine code. Its functions take words and give one, and they release the GIL."""
-
-    def __init__(self, module: Any, processor: Processor, may_be_cached: bool) -> None:
-        text = str(module)
-        with _LLVM_LOCK:
-            binding.initialize_native_target()
-            binding.initialize_native_asmprinter()
-            triple = binding.get_process_triple()
-            machine = binding.Target.from_triple(triple).create_target_machine(
-                processor.name, processor.features, opt=2, jit=True
-            )
-            name = cache.name_for("code", text, ascii((triple, processor, llvmlite.__version__)))
-            code = cache.read(name) if may_be_cached else None
-            if code is None:
-                parsed = binding.parse_assembly(text)
-                parsed.triple, parsed.data_layout = triple, str(machine.target_data)
-                parsed.verify()
-                code = machine.emit_object(parsed)
-                if may_be_cached:
-                    cache.write(name, code)
-            self._engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
-            self._engine.add_object_file(binding.ObjectFileRef.from_data(code))  # and owns it
-            self._engine.finalize_object()
-            written = [function for function in module.functions if function.blocks]
-            self.addresses = {f.name: self._engine.get_function_address(f.name) for f in written}
-        self.functions = {
-            function.name: _callable(self.addresses[function.name], function)
-            for function in written
-            if all(argument.type == WORD for argument in function.args)
-        }
-
-
-def _callable(address: int, function: Any) -> Callable[..., int]:
-    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(function.args))(address)
-
 
 def vector_of(kind: Any, count: int) -> Any:
     return ir.VectorType(kind, count)
-
-
-class Module:
-    """Functions in the making, which may call each other."""
-
-    def __init__(self, processor: Processor) -> None:
-        self.code, self.processor = ir.Module(), processor
-
-    def compiled(self, knows_no_rule: bool = False) -> Kernel:
-        """Code that holds a rule is never cached, so that it is always that of the clauses."""
-        return Kernel(self.code, self.processor, may_be_cached=knows_no_rule)
 
 
 class Writer:

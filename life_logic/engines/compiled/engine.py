@@ -18,7 +18,7 @@ from life_logic.world.state import OutgrownError
 from life_logic.world.text import view_of
 
 if TYPE_CHECKING:
-    from life_logic.engines.compiled.emit import Processor
+    from life_logic.engines.compiled.machine import Processor
 
 
 class Space(Protocol):

@@ -10,7 +10,7 @@ import numpy as np
 
 from life_logic import limits
 from life_logic.engines.compiled.circuit import Circuit
-from life_logic.engines.compiled.emit import Processor
+from life_logic.engines.compiled.machine import Processor
 from life_logic.engines.compiled.plane_kernel import (
     AROUND,
     EMPTY,

@@ -5,13 +5,20 @@ generations can reach. Each lane of a vector holds a different tile, so the work
 between lanes, and it stays in the first-level cache until the pass is done.
 """
 
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 from llvmlite import ir
 
 from life_logic.engines.compiled.circuit import Circuit
-from life_logic.engines.compiled.emit import BYTE, WORD, Kernel, Module, Processor, Value, Writer
+from life_logic.engines.compiled.emit import BYTE, WORD, Value, Writer
+from life_logic.engines.compiled.machine import (
+    Kernel,
+    Module,
+    Processor,
+    compiled,
+    compiled_or_cached,
+)
 from life_logic.engines.compiled.wiring import Sheet
 from life_logic.world.packed import HEIGHT, WIDTH
 
@@ -58,6 +65,10 @@ class _Plane(NamedTuple):
 @lru_cache(maxsize=32)
 def plane_kernel(depth: int, processor: Processor) -> Kernel:
     """For so many planes. It knows no rule, but calls a `rule_kernel`."""
+    return compiled_or_cached(f"plane {depth}", partial(_written, depth), processor)
+
+
+def _written(depth: int, processor: Processor) -> Module:
     module = Module(processor)
     w = Writer(module, "step", WORD)
     w.take(PARAMETERS)
@@ -73,7 +84,7 @@ def plane_kernel(depth: int, processor: Processor) -> Kernel:
             with w.loop(first, w.least(w.sum(first, _TAKEN_AT_ONCE), end), w.lanes) as group:
                 _step_group(w, group, end, depth, sheet)
     w.give()
-    return module.compiled(knows_no_rule=True)
+    return module
 
 
 def _step_group(w: Writer, group: Value, end: Value, depth: int, sheet: Sheet) -> None:
@@ -170,7 +181,7 @@ def rule_kernel(circuit: Circuit, processor: Processor) -> Kernel:
     start, skipped = w.arguments
     Sheet(w, start, _ROWS).step(circuit, (skipped, w.sum(_ROWS, (skipped, -1))))
     w.give()
-    return module.compiled()
+    return compiled(module)
 
 
 def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:

@@ -1,7 +1,7 @@
 """Where the compiled engine keeps its cells: one block for a finite board, tiles for the plane."""
 
 from life_logic.engines.compiled.board import FiniteBoard
-from life_logic.engines.compiled.emit import Processor, host
+from life_logic.engines.compiled.machine import Processor, host
 from life_logic.engines.compiled.plane import Plane
 from life_logic.engines.compiled.synthesis import circuit_for
 from life_logic.transition.joins import joins_of

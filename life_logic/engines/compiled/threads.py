@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from life_logic.engines.compiled.emit import Kernel
+from life_logic.engines.compiled.machine import Kernel
 from life_logic.errors import LifeLogicError
 
 _is_alone = ContextVar("is_alone", default=False)

@@ -7,16 +7,8 @@ lane walks down its own band, so that only a band's first and last rows need a m
 from functools import lru_cache
 
 from life_logic.engines.compiled.circuit import Circuit
-from life_logic.engines.compiled.emit import (
-    HALF_WORD,
-    WORD,
-    Kernel,
-    Module,
-    Processor,
-    Value,
-    Writer,
-    vector_of,
-)
+from life_logic.engines.compiled.emit import HALF_WORD, WORD, Value, Writer, vector_of
+from life_logic.engines.compiled.machine import Kernel, Module, Processor, compiled
 from life_logic.engines.compiled.wiring import Sheet
 from life_logic.world.quadtree import LEAF_SIDE
 
@@ -56,7 +48,7 @@ def base_case_kernel(circuit: Circuit, processor: Processor) -> Kernel:
         leaf = w.code.trunc(w.code.lshr(rows, rows.type(margin)), _LEAF)
         w.store(leaf, middle, _PLANE_BYTES * plane)
     w.give()
-    return module.compiled()
+    return compiled(module)
 
 
 def _block(w: Writer, leaves: list[Value], plane: int) -> Value:

@@ -11,7 +11,7 @@ from life_logic.transition.transition import Transition
 from life_logic.world import CUBE, Board, Rule
 
 if TYPE_CHECKING:
-    from life_logic.engines.compiled.emit import Processor
+    from life_logic.engines.compiled.machine import Processor
 
 
 class HashLifeEngine(CompiledEngine):
@@ -44,7 +44,7 @@ class HashLifeEngine(CompiledEngine):
         if transition.states > 2:
             raise NotLocalError(f"It steps two states, and here there are {transition.states}.")
 
-        from life_logic.engines.compiled.emit import host
+        from life_logic.engines.compiled.machine import host
         from life_logic.engines.compiled.synthesis import circuit_for
         from life_logic.engines.hashlife.universe import Universe
 

@@ -10,17 +10,10 @@ can be up to 2^(k-2), since nothing travels faster than a cell a generation:
 For a shorter step the nine give only their centres, and all the time passes in the four.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from life_logic.engines.compiled.emit import (
-    HALF_WORD,
-    WORD,
-    Kernel,
-    Module,
-    Processor,
-    Value,
-    Writer,
-)
+from life_logic.engines.compiled.emit import HALF_WORD, WORD, Value, Writer
+from life_logic.engines.compiled.machine import Kernel, Module, Processor, compiled_or_cached
 from life_logic.engines.hashlife.pool_kernel import PoolCode
 from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE
 
@@ -46,9 +39,13 @@ _FOUR = [(across, down) for down in range(2) for across in range(2)]
 @lru_cache(maxsize=32)
 def hashlife_kernel(planes: int, processor: Processor) -> Kernel:
     """It knows no rule, but calls a `base_case_kernel`."""
+    return compiled_or_cached(f"hashlife {planes}", partial(_written, planes), processor)
+
+
+def _written(planes: int, processor: Processor) -> Module:
     module = Module(processor)
     _Recursion(module, planes)
-    return module.compiled(knows_no_rule=True)
+    return module
 
 
 class _Recursion:

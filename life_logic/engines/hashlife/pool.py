@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from life_logic.engines.compiled.emit import Kernel
+from life_logic.engines.compiled.machine import Kernel
 from life_logic.engines.compiled.threads import address
 from life_logic.engines.hashlife.pool_kernel import PARAMETERS
 from life_logic.progress import heartbeat

@@ -8,7 +8,7 @@ import numpy as np
 
 from life_logic import limits
 from life_logic.engines.compiled.circuit import Circuit
-from life_logic.engines.compiled.emit import Processor
+from life_logic.engines.compiled.machine import Processor
 from life_logic.engines.compiled.threads import address
 from life_logic.engines.hashlife.base_case import base_case_kernel
 from life_logic.engines.hashlife.kernel import HELD, PARAMETERS, STOPPED, hashlife_kernel
