@@ -5,8 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from life_logic.errors import TimeLimitError
 
@@ -15,8 +14,7 @@ def _warn(notice: str) -> None:
     warnings.warn(notice, stacklevel=4)
 
 
-@dataclass(frozen=True)
-class _Listener:
+class _Listener(NamedTuple):
     on_heartbeat: Callable[[], None] | None = None
     on_generation: Callable[[int], None] | None = None
     on_notice: Callable[[str], None] = _warn
@@ -29,7 +27,7 @@ _listener = ContextVar("listener", default=_NOBODY)
 @contextmanager
 def listening(**callbacks: Callable[..., Any]) -> Iterator[None]:
     """Have on_heartbeat, on_generation or on_notice called. To cancel the work, raise in one."""
-    token = _listener.set(replace(_listener.get(), **callbacks))
+    token = _listener.set(_listener.get()._replace(**callbacks))
     try:
         yield
     finally:

@@ -1,8 +1,8 @@
 """A layer over the driver: it picks the strides, and looks out for the edge and for cycles."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 from life_logic.driver import Engine, generations_of
 from life_logic.errors import LifeLogicError
@@ -16,8 +16,7 @@ STOPS = ("edge", "stable")
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     world: World
     is_due: bool
     """Whether this generation was asked for; the others are only signs of progress."""

@@ -9,7 +9,6 @@ from typing import Protocol
 import click
 
 from life_logic.errors import printable
-from life_logic.formats import json_world
 from life_logic.progress import listening
 from life_logic.world import World
 from life_logic.world.text import heading
@@ -48,6 +47,8 @@ def _as_spreadsheet_text(text: str) -> str:
 def lines_of(world: World, form: str, is_first: bool) -> Iterator[str]:
     """A world as text, json or csv, where it is one of several."""
     if form == "json":
+        from life_logic.formats import json_world
+
         yield from json_world.line(world)
     elif form == "csv":
         if is_first:

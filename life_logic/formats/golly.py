@@ -1,7 +1,7 @@
 """What Golly's formats share: the rule line, and coordinates that start at a board's centre."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import marking_of, parse_rule
@@ -14,8 +14,7 @@ _LAST_MARK = {"History": 6, "Super": 25}
 BOUNDARY_STATE = 6
 
 
-@dataclass(frozen=True)
-class RuleLine:
+class RuleLine(NamedTuple):
     rule: Rule | None = None
     board: Board | None = None
     marking: str | None = None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from operator import sub
+from typing import NamedTuple
 
 from life_logic.errors import Fault, LifeLogicError, Place, TextError
 from life_logic.world import CUBE, PLANE, About, Board, Cell, Rule, World, bounding_box
@@ -79,8 +80,7 @@ class Pattern:
         return board.columns // 2 - (right - left + 1) // 2 + 1 - left, down
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """A text, and the name to use for it in messages."""
 
     text: str

@@ -41,7 +41,7 @@ def write(states: States, box: Box, has_states: bool) -> Iterator[str]:
 def _spelled(counts: Integers, letters: list[np.uint8 | _Letters]) -> list[_Letters]:
     """Each count and its symbol, as columns of characters with 0 where there is none."""
     width = len(str(counts.max()))
-    numerals = _NUMERALS.astype(f"S{width}")[np.minimum(counts, len(_NUMERALS) - 1)]
+    numerals = _NUMERALS.astype(f"S{width}").take(counts, mode="clip")
     (large,) = np.nonzero(counts >= len(_NUMERALS))
     numerals[large] = counts[large]
     digits = numerals.view(np.uint8).reshape(-1, width).T

@@ -2,11 +2,10 @@
 
 import gzip
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from life_logic.errors import LifeLogicError
 from life_logic.files import whole_file
@@ -22,8 +21,7 @@ from life_logic.world.planes import changed
 _EVERYTHING = frozenset({"rule", "board", "position", "generation", "memory", "name and comments"})
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     module: str
     suffixes: tuple[str, ...]
     keeps: frozenset[str]

@@ -10,18 +10,23 @@ from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Rule
 
-# Raise it with any change to how a transition is derived.
+# Raise it with any change to how a transition is derived, or a program's locality.
 _VERSION = "3"
 _MOST_NODES = 20_000
 
 
-def transition_of(program: Program, rule: Rule) -> Transition:
-    """The program's confirmed transition, keyed by every clause and fact that it depends on."""
-    if not cache.is_on():
-        return _derived(program, rule)
+def entry_for(kind: str, program: Program, rule: Rule) -> str:
+    """A name in the cache that is made from every clause and fact that the program stands on."""
     book = rulebook(PLANE, rule_for(program, rule), program)
     sources = program.text, *map(rule_file, book.files), ascii(book.facts)
-    name = cache.name_for("table", _VERSION, *sources)
+    return cache.name_for(kind, _VERSION, *sources)
+
+
+def transition_of(program: Program, rule: Rule) -> Transition:
+    """The program's confirmed transition."""
+    if not cache.is_on():
+        return _derived(program, rule)
+    name = entry_for("table", program, rule)
     if kept := cache.read(name):
         return _read(rule.grid, kept.decode())
     transition = _derived(program, rule)

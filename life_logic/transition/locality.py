@@ -3,22 +3,22 @@
 It never samples, and where it cannot tell it says no.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 
+from life_logic import cache
 from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import Fault, Place
 from life_logic.language.program import Program
+from life_logic.transition.cache import entry_for
 from life_logic.transition.geometry import ignores_joins, own_geometry, tells_cells_apart
-from life_logic.transition.sight import not_local, sight_of_the_goal
 from life_logic.transition.states import rule_for
 from life_logic.wording import counted
 from life_logic.world import PLANE, Rule
 from life_logic.world.grids import distance_on, origin_of
 
 
-@dataclass(frozen=True)
-class Locality:
+class Locality(NamedTuple):
     reach: int | None
     """How many columns or rows away the program can look; None if places may differ for it."""
     reason: Fault | None
@@ -33,9 +33,24 @@ class Locality:
     """Where it asks about an earlier generation."""
 
 
+_PLAINLY_LOCAL = Locality(1, None)
+
+
 @lru_cache(maxsize=256)
 def locality(program: Program, rule: Rule) -> Locality:
     """How far a program looks, given this rule's grid and lists."""
+    entry = entry_for("local", program, rule)
+    if cache.read(entry):
+        return _PLAINLY_LOCAL
+    found = _checked(program, rule)
+    if found == _PLAINLY_LOCAL:  # any other answer quotes the program's file, so it is not kept
+        cache.write(entry, b"yes")
+    return found
+
+
+def _checked(program: Program, rule: Rule) -> Locality:
+    from life_logic.transition.sight import not_local, sight_of_the_goal  # a kept one needs none
+
     book = rulebook(PLANE, rule_for(program, rule), program)
     sight = sight_of_the_goal(book)
     if isinstance(sight, Fault):

@@ -247,13 +247,26 @@ def test_editing_a_clause_changes_the_result_with_a_warm_cache(cli, monkeypatch,
     assert population(text) == life
 
 
+def test_a_program_edited_to_look_further_is_refused_with_a_warm_cache(monkeypatch, tmp_path):
+    def run(way):
+        (tmp_path / "mine.dl").write_text(f"next_alive(Cell) <= alive(Other) & {way}")
+        options = ["--program", tmp_path / "mine.dl", "--engine", "compiled"]
+        return subprocess.run([*COMMAND, "run", "glider", *options], capture_output=True, text=True)
+
+    near = "neighbour(Cell, 'e', Other)"
+    far = "neighbour(Cell, 'e', Next) & neighbour(Next, 'e', Other)"
+    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
+    assert run(near).returncode == 0 and len(list(tmp_path.glob("*.local"))) == 1
+    assert "2 steps away" in run(far).stderr and len(list(tmp_path.glob("*.local"))) == 1
+
+
 def test_two_processes_share_an_empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
     command = [*COMMAND, "run", "acorn", "-n", "5206", "--last", "--format", "csv"]
     command += ["--engine", "compiled"]
     children = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
     assert [child.communicate()[0].split()[-1] for child in children] == ["5206,633"] * 2
-    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".code", ".table"]
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".code", ".local", ".table"]
 
 
 @pytest.mark.parametrize("engine", ["compiled", "hashlife"])
