@@ -5,21 +5,9 @@ interface; the modules behind them are not part of it.
 """
 
 import typing as _typing
+from importlib import import_module as _import_module
 
-from life_logic.api.asking import explain, query
-from life_logic.api.comparing import compare
-from life_logic.api.crosschecking import crosscheck
 from life_logic.api.notebook import draw_worlds_in_notebooks as _draw_worlds_in_notebooks
-from life_logic.api.rules import export, truth_table
-from life_logic.api.running import advance, identify, life, run
-from life_logic.api.saving import dumps, save
-from life_logic.api.searching import (
-    find_oscillator,
-    find_predecessor,
-    find_spaceship,
-    find_still_life,
-)
-from life_logic.api.worlds import from_array, load, loads, parse_rule, patterns, soup
 from life_logic.errors import (
     LifeLogicError,
     LimitError,
@@ -27,20 +15,46 @@ from life_logic.errors import (
     TextError,
     TimeLimitError,
 )
-from life_logic.language.program import Program
 from life_logic.world import Board, Rule, World
 
+# Each of these is imported when it is first wanted, so that a command loads only what it uses.
+_NAMES_IN = {
+    "api.asking": ("explain", "query"),
+    "api.census": ("census", "survey"),
+    "api.comparing": ("compare",),
+    "api.crosschecking": ("crosscheck",),
+    "api.rules": ("export", "truth_table"),
+    "api.running": ("advance", "identify", "life", "run"),
+    "api.saving": ("dumps", "save"),
+    "api.searching": ("find_oscillator", "find_predecessor", "find_spaceship", "find_still_life"),
+    "api.worlds": ("from_array", "load", "loads", "parse_rule", "patterns", "soup"),
+    "language.program": ("Program",),
+}
+
 if _typing.TYPE_CHECKING:
+    from life_logic.api.asking import explain, query
     from life_logic.api.census import census, survey
+    from life_logic.api.comparing import compare
+    from life_logic.api.crosschecking import crosscheck
+    from life_logic.api.rules import export, truth_table
+    from life_logic.api.running import advance, identify, life, run
+    from life_logic.api.saving import dumps, save
+    from life_logic.api.searching import (
+        find_oscillator,
+        find_predecessor,
+        find_spaceship,
+        find_still_life,
+    )
+    from life_logic.api.worlds import from_array, load, loads, parse_rule, patterns, soup
+    from life_logic.language.program import Program
 else:
 
     def __getattr__(name: str) -> object:
-        """The census is imported when it is first wanted."""
-        if name not in ("census", "survey"):
-            raise AttributeError(f"module 'life_logic' has no attribute {name!r}")
-        from life_logic.api import census
-
-        return getattr(census, name)
+        for module, names in _NAMES_IN.items():
+            if name in names:
+                globals()[name] = getattr(_import_module(f"life_logic.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'life_logic' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

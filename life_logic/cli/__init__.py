@@ -44,6 +44,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}. {did_you_mean(cmd_name, _COMMANDS)}")
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         return cast(click.Command, import_module(f"life_logic.cli.{cmd_name}").command)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -84,7 +85,6 @@ def main() -> None:
     """
     # NumPy's linear algebra is never used, and its idle threads would spin on the engine's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # the last collection is a tenth of a short command's time
     for number in signal.SIGINT, signal.SIGTERM:
         if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
