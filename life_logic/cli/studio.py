@@ -9,6 +9,7 @@ from life_logic import resources
 from life_logic.api.setup import Setup, empty_world
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.terminal import notify, show
+from life_logic.formats.notation import names_a_board
 
 
 @click.command("studio")
@@ -35,8 +36,8 @@ def command(pattern: str | None, port: int, no_browser: bool, common: CommonOpti
         world = empty_world(common.setup)
     with server.listen(port) as listener:
         setup = common.setup
-        names_a_board = bool(setup.size or setup.board or ":" in (setup.rule or ""))
-        app = server.application(world, common.program, names_a_board)
+        has_a_board = bool(setup.size or setup.board or names_a_board(setup.rule or ""))
+        app = server.application(world, common.program, has_a_board)
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         show(address)
         notify("The studio is open at that address. Ctrl-C closes it.")

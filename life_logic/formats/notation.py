@@ -81,6 +81,11 @@ def marking_of(text: str) -> str | None:
     return found[1].capitalize() if found else None
 
 
+def names_a_board(text: str) -> bool:
+    """Whether a rule's text has a suffix for its board, as B3/S23:T30,20 has."""
+    return ":" in text
+
+
 def names_its_grid(text: str) -> bool:
     """Whether a rule's text says which grid it is for: by a suffix, a name or a MAP's length."""
     written = text.strip().partition(":")[0].strip()
