@@ -73,6 +73,12 @@ class Writer:
             total = part if total is None else self.code.add(total, part)
         return total
 
+    def shared_offset(self, count: Value, size: int) -> Value:
+        """count * size, for a loop over many arrays. LLVM would give each array a counter of its
+        own and run out of registers. Or-ing in the sign, which is 0, hides the pattern from it."""
+        offset = self.sum((count, size))
+        return self.code.or_(offset, self.code.lshr(offset, WORD(63)))
+
     def pointer(self, kind: Any, *address: Value) -> Value:
         return self.code.inttoptr(self.sum(*address), kind.as_pointer())
 

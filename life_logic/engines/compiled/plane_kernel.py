@@ -161,9 +161,9 @@ def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
             for link in links
         ]
         with w.loop(start, w.least(w.sum(top, HEIGHT), _ROWS), w.lanes) as row:
-            joined = []
+            offset, joined = w.shared_offset(row, 8), []
             for tiles in sources:
-                west, own, east = (w.load(w.vector, tile, (row, 8)) for tile in tiles)
+                west, own, east = (w.load(w.vector, tile, offset) for tile in tiles)
                 sides = code.or_(
                     code.lshr(west, w.splat(WIDTH - MARGIN)),
                     code.shl(east, w.splat(WIDTH + MARGIN)),
@@ -211,12 +211,13 @@ def _write_rows(
     """For each tile, it gives the columns in which the new copy differs from the old."""
     code, differences = w.code, [w.splat(0)] * w.lanes
     with w.loop(*rows, w.lanes, differences) as row:
+        offset = w.shared_offset(row, 8)
         worked = [plane.sheet.cells(plane.number, w.sum(row, MARGIN + i)) for i in range(w.lanes)]
         for lane, vector in enumerate(_transposed(w, worked)):
             old, new = copies[lane]
             cells = code.and_(code.lshr(vector, w.splat(MARGIN)), w.splat(SIDE_MASKS[0]))
-            w.store(cells, new, (row, 8))
-            difference = code.xor(cells, w.load(w.vector, old, (row, 8)))
+            w.store(cells, new, offset)
+            difference = code.xor(cells, w.load(w.vector, old, offset))
             differences[lane] = code.or_(differences[lane], difference)
     return reduce(code.or_, _transposed(w, differences))
 
@@ -227,8 +228,9 @@ def _wake(w: Writer, links: list[Value], places: list[Value], bits: Value) -> No
     for own, place in zip(changes, places, strict=True):
         w.store(own, w.given["changes"], (place, 8))
     with w.loop(0, len(AROUND)) as bit:
+        offset = w.shared_offset(bit, 8)
         for own, link in zip(changes, links, strict=True):
             # The neighbour or NOBODY, by arithmetic, since a branch here is hard to predict.
             wakes = code.and_(code.lshr(own, bit), WORD(1))
-            past_nobody = w.sum(w.load(WORD, link, (bit, 8)), -NOBODY)
+            past_nobody = w.sum(w.load(WORD, link, offset), -NOBODY)
             w.store(BYTE(1), w.given["awake"], NOBODY, (wakes, past_nobody))
