@@ -12,6 +12,7 @@ from typing import Any, cast
 
 import click
 
+from life_logic.cli.collector import starting_up
 from life_logic.cli.terminal import notify
 from life_logic.errors import LifeLogicError, TimeLimitError, did_you_mean, printable
 from life_logic.progress import listening
@@ -34,8 +35,6 @@ _COMMANDS = (
     "studio",
 )
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # more than starting up makes; Python's own number is 700
-
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -44,8 +43,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}. {did_you_mean(cmd_name, _COMMANDS)}")
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        return cast(click.Command, import_module(f"life_logic.cli.{cmd_name}").command)
+        with starting_up():
+            return cast(click.Command, import_module(f"life_logic.cli.{cmd_name}").command)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -12,6 +12,7 @@ from life_logic.api.arguments import as_choice, as_world_for
 from life_logic.api.running import watched_run
 from life_logic.api.saving import check_frames
 from life_logic.api.worlds import soup_for
+from life_logic.cli.collector import starting_up
 from life_logic.cli.numbers import Count
 from life_logic.cli.options import (
     CommonOptions,
@@ -79,7 +80,8 @@ def command(
         saver = Saver(output, to, form, common.program)
         if saver.path is None and not saver.takes_the_listing:
             refuse_together(to=True, format=form != "text", animate=animate)
-    world = as_world_for(_starting_world(pattern, density, seed, common), common.program)
+    with starting_up():
+        world = as_world_for(_starting_world(pattern, density, seed, common), common.program)
     if saver and not saver.takes_the_listing:
         check_can_hold(world, saver.format)
     if count is None:
@@ -96,7 +98,10 @@ def command(
         notify("--animate needs a terminal, so the generations are printed in turn.")
 
     choice = as_choice(engine, max_memory)
-    worlds = watched_run(world, count, stride, stop_on, common.program, choice, mention_edge=True)
+    with starting_up():
+        worlds = watched_run(
+            world, count, stride, stop_on, common.program, choice, mention_edge=True
+        )
     with ExitStack() as stack:
         outlets: list[Callable[[World], None]] = [saver] if saver else []
         if animates:
