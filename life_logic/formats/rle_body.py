@@ -90,9 +90,9 @@ def _short_tokens(data: _Letters) -> tuple[NDArray[np.int8], _Letters] | None:
     on bytes and picks nothing out: each digit stays in its place, as a run of no cells."""
     padded = np.concatenate([np.full(2, _ZERO, np.uint8), data])
     is_digit = padded <= ord("9")
-    has_tens, has_units, is_symbol = is_digit[:-2], is_digit[1:-1], ~is_digit[2:]
-    has_tens = has_tens & has_units
-    if (has_tens > is_symbol).any() or ((data == ord("0")) > has_units).any():
+    is_symbol, has_units = ~is_digit[2:], is_digit[1:-1]
+    has_tens = has_units & is_digit[:-2]
+    if (has_tens & is_digit[2:]).any() or ((data == ord("0")) & ~has_units).any():
         return None  # a third digit, or a count that starts with 0
     digits = padded - np.uint8(ord("0"))
     counts = digits[:-2] * np.uint8(10) * has_tens + digits[1:-1] * has_units + ~has_units

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
+from life_logic.search.symmetry import canonical
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Box, Cell, Rule, World, bounding_box, cell_text
 from life_logic.world.cells import at_least, shifted
@@ -185,8 +186,6 @@ class Periodic:
         )
 
     def kind_of(self, run: Run, transition: Transition) -> Hashable:
-        from life_logic.search.symmetry import canonical  # late, for it loads the diagram library
-
         return canonical(run[:-1], transition)
 
     def sought(self, plural: bool) -> str:

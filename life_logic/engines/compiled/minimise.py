@@ -6,7 +6,6 @@ rows where it must be on and those where it must be off; the other rows are free
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial, reduce
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
@@ -38,10 +37,14 @@ def circuits_for(signals: list[Gate], functions: Sequence[tuple[int, int]]) -> I
     for trial in range(_ORDERS_TRIED // 2**halvings):
         order = random.sample(range(len(signals)), len(signals))
         diagram = _Diagram(with_columns, by_difference=trial % 2 == 1)
-        yield tuple(
-            reduce(partial(gate, "and"), factors, diagram.build(on, off, order)[0])
-            for factors, on, off in (some[trial // 2 % len(some)] for some in ways)
-        )
+        outputs = []
+        for factorings in ways:
+            factors, on, off = factorings[trial // 2 % len(factorings)]
+            output, _ = diagram.build(on, off, order)
+            for factor in factors:
+                output = gate("and", output, factor)
+            outputs.append(output)
+        yield tuple(outputs)
 
 
 def _factorings(signals: list[Signal], on: int, off: int) -> list[_Factoring]:

@@ -30,6 +30,7 @@ def walk_down(
     `from_the_left` moves a row's bits by one column, where that takes just one instruction.
     """
     plan = round_of(circuit)
+    inputs = [one for one in gates_of((*plan.kept, *plan.gates)) if one.operation == "cell"]
 
     def cells_around(row: Value, downs: Sequence[int]) -> dict[Gate, Value]:
         seen = {
@@ -37,10 +38,9 @@ def walk_down(
             for plane in range(len(circuit))
             for down in downs
         }
-        cells = (one for one in gates_of((*plan.kept, *plan.gates)) if one.operation == "cell")
         return {
             one: seen[one.plane, one.offset[1]][one.offset[0]]
-            for one in cells
+            for one in inputs
             if one.offset[1] in downs
         }
 
