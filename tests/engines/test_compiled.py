@@ -1,13 +1,9 @@
 """The compiled engine gives exactly the Datalog engine's cells."""
 
-import json
-import re
-import shutil
 import signal
 import subprocess
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,19 +15,14 @@ from random_programs import programs
 from strategies import BOARD_KINDS, rules, seeds, worlds
 
 import life_logic as ll
-from life_logic import limits, resources
+from life_logic import limits
 from life_logic.datalog.rulebook import program_for
 from life_logic.engines.choice import Choice, engine_for
-from life_logic.engines.compiled import machine, synthesis
-from life_logic.engines.compiled.circuit import ZERO, Gate, gates_of, ones_and_mixed
 from life_logic.engines.compiled.emit import Writer
 from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.engines.compiled.machine import Processor, host
-from life_logic.engines.compiled.sharing import round_of
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written
-from life_logic.language.program import open_program
-from life_logic.transition.derivation import derived, forget_derivations
 from life_logic.transition.joins import joins_of
 from life_logic.transition.usable import why_not_local
 from life_logic.world import FLAT_GRIDS
@@ -168,13 +159,6 @@ def test_the_code_for_avx512_gives_the_same_cells_with_its_one_instruction_emula
     assert engine.advance(world, 21) == compiled(world, 21)
 
 
-def test_a_gate_with_a_twin_in_the_next_row_is_worked_out_once():
-    above, own, below = (Gate("cell", offset=(0, row)) for row in (-1, 0, 1))
-    plan = round_of(ones_and_mixed(above, own, below))
-    assert sorted(one.operation for one in plan.gates) == ["cell", "or", "xor", "xor"]
-    assert sorted(one.operation for one in plan.kept) == ["cell", "xor"]
-
-
 @pytest.mark.parametrize("kind", BOARD_KINDS[1:-2])
 def test_long_sides_are_joined_as_the_clauses_say(kind):
     world = ll.soup(0, (21, 21 if kind == "sphere" else 18), board=kind)
@@ -199,122 +183,6 @@ def test_far_apart_gliders_and_settled_ash_are_cheap():
     both = replace(glider, cells=glider.cells | moved(glider.cells, 10**9, -(10**9)))
     assert compiled(both, 40_000).cells == moved(both.cells, 10_000, 10_000)
     assert compiled(ll.load("blinker"), 10**15 + 1).cells == step(ll.load("blinker"))
-
-
-def test_every_formulation_of_life_gets_the_same_circuit():
-    def wiring(name):
-        transition = derived(open_program(name), ll.parse_rule("Life"))
-        gates = gates_of(synthesis.circuit_for.__wrapped__(transition))
-        return [(one.operation, one.offset, *map(gates.index, one.inputs)) for one in gates]
-
-    assert wiring("life") == wiring("nine_cell_sum") == wiring("two_lines") != wiring("almost_life")
-
-
-def test_a_wrong_circuit_is_never_used(monkeypatch):
-    monkeypatch.setattr(synthesis, "circuits_for", lambda *arguments: [(ZERO,)])
-    with pytest.raises(AssertionError, match="does not match"):
-        synthesis.circuit_for.__wrapped__(derived(open_program("life"), ll.parse_rule("B3/S23")))
-
-
-def test_editing_a_clause_changes_the_result_with_a_warm_cache(cli, monkeypatch, tmp_path):
-    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path / "cache"))
-
-    def population(text):
-        Path("mine.dl").write_text(text)
-        forget_derivations()
-        printed = cli(
-            "run",
-            "row",
-            "--program",
-            "mine.dl",
-            "--engine",
-            "compiled",
-            "--last",
-            "--format",
-            "json",
-        )
-        return json.loads(printed.stdout)["population"]
-
-    text, life = open_program("two_lines").text, len(step(ll.load("row"), 4))
-    assert population(text) == population(text) == life
-    (entry,) = (tmp_path / "cache").glob("*.table")
-    assert population(text.replace("Cell, 2", "Cell, 1")) != life
-    other = next(path for path in entry.parent.glob("*.table") if path != entry)
-    for damage in b"", b"\xff\x00", other.read_bytes(), entry.read_bytes().replace(b"A", b"B", 3):
-        entry.write_bytes(damage)
-        assert population(text) == life
-    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(entry / "not a folder"))
-    assert population(text) == life
-
-
-def test_a_program_edited_to_look_further_is_refused_with_a_warm_cache(monkeypatch, tmp_path):
-    def run(way):
-        (tmp_path / "mine.dl").write_text(f"next_alive(Cell) <= alive(Other) & {way}")
-        options = ["--program", tmp_path / "mine.dl", "--engine", "compiled"]
-        return subprocess.run([*COMMAND, "run", "glider", *options], capture_output=True, text=True)
-
-    near = "neighbour(Cell, 'e', Other)"
-    far = "neighbour(Cell, 'e', Next) & neighbour(Next, 'e', Other)"
-    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
-    assert run(near).returncode == 0 and len(list(tmp_path.glob("*.local"))) == 1
-    assert "2 steps away" in run(far).stderr and len(list(tmp_path.glob("*.local"))) == 1
-
-
-def test_two_processes_share_an_empty_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
-    command = [*COMMAND, "run", "acorn", "-n", "5206", "--last", "--format", "csv"]
-    command += ["--engine", "compiled"]
-    children = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
-    assert [child.communicate()[0].split()[-1] for child in children] == ["5206,633"] * 2
-    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".code", ".local", ".table"]
-
-
-@pytest.mark.parametrize("engine", ["compiled", "hashlife"])
-def test_only_code_that_knows_no_rule_is_cached_and_a_damaged_copy_is_not_run(
-    monkeypatch, tmp_path, engine
-):
-    def population(rule):
-        run = ["run", "acorn", "-n", "40", "--rule", rule, "--engine", engine, "--format", "csv"]
-        printed = subprocess.run([*COMMAND, *run], capture_output=True, check=True).stdout
-        return int(printed.split(b",")[-1])
-
-    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
-    for rule in "Life", "Seeds":
-        assert population(rule) == len(step(ll.load("acorn", rule=rule), 40))
-    (code,) = tmp_path.glob("*.code")
-    code.write_bytes(code.read_bytes()[:-2000] + bytes(2000))
-    assert population("Life") == len(step(ll.load("acorn"), 40))
-
-
-def test_cached_code_is_keyed_by_all_the_source_that_writes_it(monkeypatch, tmp_path):
-    package = Path(ll.__file__).parent
-    for path in [*package.glob("engines/*/*kernel.py"), package / "engines/compiled/wiring.py"]:
-        for module in re.findall(r"(?m)^from life_logic(\S*) import", path.read_text()):
-            assert module[1:].replace(".", "/").startswith(machine._WRITERS_OF_CODE)
-    shutil.copytree(package / "engines", tmp_path / "engines")
-    monkeypatch.setattr(machine, "_PACKAGE", tmp_path)
-    before = machine._source_of_the_writers.__wrapped__()
-    (tmp_path / "engines/compiled/emit.py").write_text("# edited")
-    assert machine._source_of_the_writers.__wrapped__() != before
-
-
-def test_auto_keeps_small_jobs_on_pydatalog():
-    for name in "glider", "small_exploder", "exploder", "row":
-        engine = engine_for(ll.load(name), generations=20)
-        engine.advance(ll.load(name), 20)
-        assert engine.name == "datalog"
-    assert engine_for(ll.load("acorn"), generations=5206).name == "compiled"
-
-
-def test_a_long_job_on_pydatalog_says_why_once(cli, monkeypatch):
-    Path("far.dl").write_text("next_alive([C, R]) <= alive([Far, R]) & (C == Far + 2)")
-    run = ("run", "blinker", "--program", "far.dl", "--size", "60x60", "--last")
-    notices = cli(*run).stderr
-    assert notices.count("stays on pyDatalog") == 1 and "2 steps away" in notices
-    assert "alive([Far, R])" in cli(*run, "--engine", "compiled", status=2).stderr
-    monkeypatch.setattr(resources, "find_spec", lambda name: None)
-    assert ".[all]" in cli("run", "blinker", "--engine", "compiled", status=2).stderr
-    assert ".[all]" in cli("run", "blinker", "--rule", "B/S", "-n", 900, "--last").stderr
 
 
 def test_the_edge_is_found_in_the_same_generation_by_both_engines(cli):

@@ -1,0 +1,97 @@
+"""What is kept on disk between runs only ever saves time."""
+
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from oracle import COMMAND, step
+
+import life_logic as ll
+from life_logic.engines.compiled import machine
+from life_logic.language.program import open_program
+from life_logic.transition.derivation import forget_derivations
+
+
+def test_editing_a_clause_changes_the_result_with_a_warm_cache(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path / "cache"))
+
+    def population(text):
+        Path("mine.dl").write_text(text)
+        forget_derivations()
+        printed = cli(
+            "run",
+            "row",
+            "--program",
+            "mine.dl",
+            "--engine",
+            "compiled",
+            "--last",
+            "--format",
+            "json",
+        )
+        return json.loads(printed.stdout)["population"]
+
+    text, life = open_program("two_lines").text, len(step(ll.load("row"), 4))
+    assert population(text) == population(text) == life
+    (entry,) = (tmp_path / "cache").glob("*.table")
+    assert population(text.replace("Cell, 2", "Cell, 1")) != life
+    other = next(path for path in entry.parent.glob("*.table") if path != entry)
+    for damage in b"", b"\xff\x00", other.read_bytes(), entry.read_bytes().replace(b"A", b"B", 3):
+        entry.write_bytes(damage)
+        assert population(text) == life
+    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(entry / "not a folder"))
+    assert population(text) == life
+
+
+def test_a_program_edited_to_look_further_is_refused_with_a_warm_cache(monkeypatch, tmp_path):
+    def run(way):
+        (tmp_path / "mine.dl").write_text(f"next_alive(Cell) <= alive(Other) & {way}")
+        options = ["--program", tmp_path / "mine.dl", "--engine", "compiled"]
+        return subprocess.run([*COMMAND, "run", "glider", *options], capture_output=True, text=True)
+
+    near = "neighbour(Cell, 'e', Other)"
+    far = "neighbour(Cell, 'e', Next) & neighbour(Next, 'e', Other)"
+    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
+    assert run(near).returncode == 0 and len(list(tmp_path.glob("*.local"))) == 1
+    assert "2 steps away" in run(far).stderr and len(list(tmp_path.glob("*.local"))) == 1
+
+
+def test_two_processes_share_an_empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
+    command = [*COMMAND, "run", "acorn", "-n", "5206", "--last", "--format", "csv"]
+    command += ["--engine", "compiled"]
+    children = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert [child.communicate()[0].split()[-1] for child in children] == ["5206,633"] * 2
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".code", ".local", ".table"]
+
+
+@pytest.mark.parametrize("engine", ["compiled", "hashlife"])
+def test_only_code_that_knows_no_rule_is_cached_and_a_damaged_copy_is_not_run(
+    monkeypatch, tmp_path, engine
+):
+    def population(rule):
+        run = ["run", "acorn", "-n", "40", "--rule", rule, "--engine", engine, "--format", "csv"]
+        printed = subprocess.run([*COMMAND, *run], capture_output=True, check=True).stdout
+        return int(printed.split(b",")[-1])
+
+    monkeypatch.setenv("LIFE_LOGIC_CACHE", str(tmp_path))
+    for rule in "Life", "Seeds":
+        assert population(rule) == len(step(ll.load("acorn", rule=rule), 40))
+    (code,) = tmp_path.glob("*.code")
+    code.write_bytes(code.read_bytes()[:-2000] + bytes(2000))
+    assert population("Life") == len(step(ll.load("acorn"), 40))
+
+
+def test_cached_code_is_keyed_by_all_the_source_that_writes_it(monkeypatch, tmp_path):
+    package = Path(ll.__file__).parent
+    for path in [*package.glob("engines/*/*kernel.py"), package / "engines/compiled/wiring.py"]:
+        for module in re.findall(r"(?m)^from life_logic(\S*) import", path.read_text()):
+            assert module[1:].replace(".", "/").startswith(machine._WRITERS_OF_CODE)
+    shutil.copytree(package / "engines", tmp_path / "engines")
+    monkeypatch.setattr(machine, "_PACKAGE", tmp_path)
+    before = machine._source_of_the_writers.__wrapped__()
+    (tmp_path / "engines/compiled/emit.py").write_text("# edited")
+    assert machine._source_of_the_writers.__wrapped__() != before
