@@ -8,8 +8,8 @@ repeats one of the earlier ones. Halving then finds where it began.
 from collections.abc import Callable
 from itertools import islice
 
-from life_logic.analysis.repeats import History, Repeat
 from life_logic.driver import Engine, generations_of
+from life_logic.engines.repeats import History, Repeat
 from life_logic.progress import report_generations
 from life_logic.world import World
 

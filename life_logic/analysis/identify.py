@@ -8,9 +8,9 @@ from typing import Any
 from life_logic import limits
 from life_logic.analysis.cycles import run_to_a_repeat
 from life_logic.analysis.growth import Growth, growth_in
-from life_logic.analysis.repeats import Repeat
 from life_logic.censuses.names import name_of
 from life_logic.driver import Engine
+from life_logic.engines.repeats import Repeat
 from life_logic.language.program import Program
 from life_logic.transition.locality import locality
 from life_logic.world import CUBE, Cell, World

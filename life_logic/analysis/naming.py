@@ -8,7 +8,6 @@ from functools import partial
 
 from life_logic import limits
 from life_logic.analysis.growth import Growth, Made, least_gain
-from life_logic.analysis.repeats import Repeat
 from life_logic.censuses.boards import cycle_off_the_board
 from life_logic.censuses.clusters import REACH, clusters_of, size_of
 from life_logic.censuses.law import Law, law_for, law_of
@@ -17,6 +16,7 @@ from life_logic.censuses.objects import OVERSIZED, apgcode_of, contents_of
 from life_logic.censuses.tray import envelope_of, tray_of
 from life_logic.datalog.rulebook import program_for
 from life_logic.driver import Engine
+from life_logic.engines.repeats import Repeat
 from life_logic.errors import LimitError, NotLocalError
 from life_logic.language.program import Program
 from life_logic.transition.cache import transition_of

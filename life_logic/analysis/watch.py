@@ -59,7 +59,7 @@ class Watch:
         )
         self._history = None
         if "stable" in stop_on:
-            from life_logic.analysis.repeats import History
+            from life_logic.engines.repeats import History
 
             self._history = History(engine)
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import islice
 from math import inf
 
-from life_logic.analysis.repeats import History, Repeat
 from life_logic.analysis.watch import steps_clear_of_the_edge, touches_edge
 from life_logic.driver import Engine, Tally, generations_of
 from life_logic.engines.choice import engine_for
 from life_logic.engines.relay import Relay
+from life_logic.engines.repeats import History, Repeat
 from life_logic.progress import heartbeat
 from life_logic.studio.law import Law
 from life_logic.studio.scene import depth_kept

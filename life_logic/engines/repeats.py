@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from operator import neg, sub
 
-from life_logic.analysis.torus import cut_open, shortest_alike
 from life_logic.driver import Engine
 from life_logic.errors import LimitError
 from life_logic.world import Cell, World
@@ -13,6 +12,7 @@ from life_logic.world.cells import extent_of, shifted
 from life_logic.world.grids import origin_of
 from life_logic.world.packed import pack
 from life_logic.world.planes import footprint, past_of, planes_of, with_past
+from life_logic.world.torus import cut_open, shortest_alike
 from life_logic.world.tree_cells import TreeCells
 
 
