@@ -122,6 +122,18 @@ def check_writable(path: str | PathLike[str]) -> None:
             draft.unlink(missing_ok=True)
 
 
+def check_not_replacing(output: str, source: str | PathLike[str] | int, what: str) -> None:
+    """Refuse an output that is an input, by any path or link. `source` may be a descriptor."""
+    try:
+        is_the_same = os.path.isfile(output) and os.path.samestat(os.stat(output), os.stat(source))
+    except (OSError, ValueError):
+        return
+    if is_the_same:
+        raise LifeLogicError(
+            f"Writing {output} would replace {what}, which is an input. Write to another file."
+        )
+
+
 def _is_pipe_or_device(path: str | PathLike[str]) -> bool:
     return Path(path).exists() and not Path(path).is_file()
 

@@ -1,13 +1,14 @@
 """Worlds as files: patterns and pictures."""
 
+import os
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from os import PathLike
 
-from life_logic import limits
+from life_logic import limits, resources
 from life_logic.api.arguments import as_world
 from life_logic.errors import LifeLogicError, LimitError
-from life_logic.files import as_path, check_writable
+from life_logic.files import as_path, check_not_replacing, check_writable
 from life_logic.formats import writing
 from life_logic.language.program import Program
 from life_logic.progress import notify
@@ -50,6 +51,15 @@ def format_to_write(path: str | None, to: str | None) -> str:
 
         check_picture(form)
     return form
+
+
+def check_spares_clauses(path: str, program_file: str | None) -> None:
+    """Refuse to write over the program, or over the rule files that every program stands on."""
+    if program_file is not None:
+        check_not_replacing(path, program_file, f"the program {program_file}")
+    if os.path.isfile(path):
+        for file in resources.RULES.rglob("*.*"):
+            check_not_replacing(path, file, f"life-logic's own {file.name}")
 
 
 def check_frames(form: str, count: int) -> None:

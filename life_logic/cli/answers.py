@@ -1,6 +1,7 @@
 """Shows a search as it goes: its progress, its answers and its conclusion."""
 
 import os
+import re
 import signal
 import sys
 import time
@@ -16,7 +17,8 @@ from life_logic.api.saving import check_frames, format_to_write
 from life_logic.cli.options import CommonOptions, refuse_together
 from life_logic.cli.saving import Saver, takes_the_listing
 from life_logic.cli.terminal import WorldPrinter, notify, progress
-from life_logic.errors import printable
+from life_logic.errors import LifeLogicError, printable
+from life_logic.formats.writing import FORMATS
 from life_logic.progress import listening
 from life_logic.search.questions import Question
 from life_logic.search.search import Search
@@ -78,6 +80,7 @@ class Outlet:
         form: str,
         output: str | None,
         to: str | None,
+        most_answers: int | None,
     ) -> None:
         self._steps, self._program, self._to = question.steps, common.program, to
         self._path = None if output in (None, "-", "/dev/stdout") else str(output)
@@ -91,13 +94,21 @@ class Outlet:
             self._printer = WorldPrinter(form)
         self._stdout_is_prose = form == "text" and (bool(self._path) or not self._saves)
         self._saved: list[str | None] = []
+        self.saves_worlds = False
         if self._saves:
-            check_frames(format_to_write(self._path, to), question.steps + 1)
+            file_format = format_to_write(self._path, to)
+            check_frames(file_format, question.steps + 1)
+            self.saves_worlds = file_format in FORMATS
+        if self._path:
+            _check_numbers_are_free(self._path, most_answers)
 
     def __call__(self, world: World) -> None:
         if self._saves:
-            self._saved.append(self._path and _numbered(self._path, len(self._saved) + 1))
-            saver = Saver(self._saved[-1], self._to, "text", self._program)
+            path = self._path and _numbered(self._path, len(self._saved) + 1)
+            if path and path != self._path:
+                _check_is_free(path)  # it may have been made since the search began
+            self._saved.append(path)
+            saver = Saver(path, self._to, "text", self._program)
             is_film = saver.takes_every_world
             for frame in run(world, self._steps, program=self._program) if is_film else [world]:
                 saver(frame)
@@ -114,6 +125,25 @@ class Outlet:
         if self._path and Path(stale := _numbered(self._path, len(self._saved) + 1)).is_file():
             notify(f"{stale} and any later ones were there before; they are not from this search.")
         click.echo(printable(conclusion), err=not (is_result and self._stdout_is_prose))
+
+
+def _check_numbers_are_free(path: str, most_answers: int | None) -> None:
+    """The user named only the first file, so no further answer may replace one."""
+    if most_answers == 1 or _numbered(path, 2) == path:
+        return
+    names = os.listdir(Path(path).parent)
+    numbers = {int(number) for name in names for number in re.findall(r"-([0-9]+)", name)}
+    for number in sorted(numbers):
+        if number >= 2 and (most_answers is None or number <= most_answers):
+            _check_is_free(_numbered(path, number))
+
+
+def _check_is_free(path: str) -> None:
+    if os.path.lexists(path):
+        raise LifeLogicError(
+            f"A further answer would go to {path}, which is there already. Move or delete it, "
+            "or give -o another name."
+        )
 
 
 def _numbered(path: str, number: int) -> str:

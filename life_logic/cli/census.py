@@ -8,6 +8,7 @@ import click
 from life_logic import limits
 from life_logic.api.census import census_of_a_pattern, check_one_subject, job_for, rule_for_soups
 from life_logic.cli.options import CommonOptions, common_options
+from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.soups import check_page, soup_options, take, write_page
 from life_logic.cli.terminal import generations_bar, notify, show, show_csv
 from life_logic.errors import LifeLogicError
@@ -34,6 +35,7 @@ def command(
     """Count the objects that PATTERN settles into, or that random soups do."""
     check_one_subject(pattern is not None, soups, for_soups)
     check_page(output, for_soups["store"])
+    check_spares_inputs(output, common, pattern)
     if pattern is not None:
         world = common.world(pattern)
         with generations_bar(count or limits.CENSUS_GENERATIONS):

@@ -8,6 +8,7 @@ import click
 from life_logic.api import rules
 from life_logic.api.arguments import as_world_for
 from life_logic.cli.options import CommonOptions, common_options
+from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.terminal import show
 from life_logic.datalog.rulebook import program_for, rulebook
 from life_logic.errors import LifeLogicError, printable
@@ -94,6 +95,7 @@ def tabulate(file: str | None, common: CommonOptions) -> None:
 @common_options()
 def export_rules(pattern: str | None, to: str, output: str | None, common: CommonOptions) -> None:
     """Translate the clauses in force, and PATTERN's cells, for SWI-Prolog or clingo."""
+    check_spares_inputs(output, common, pattern)
     text = rules.export(_world(pattern, common), to, program=common.program)
     if output in (None, "-"):
         sys.stdout.buffer.write(text.encode())

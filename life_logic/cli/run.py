@@ -22,7 +22,7 @@ from life_logic.cli.options import (
     format_option,
     refuse_together,
 )
-from life_logic.cli.saving import Saver, saving_options
+from life_logic.cli.saving import Saver, check_spares_inputs, saving_options
 from life_logic.cli.terminal import WorldPrinter, generations_bar, notify
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.writing import check_can_hold
@@ -78,6 +78,7 @@ def command(
     saver = None
     if output is not None or to:
         saver = Saver(output, to, form, common.program)
+        check_spares_inputs(output, common, pattern, saver.saves_a_world)
         if saver.path is None and not saver.takes_the_listing:
             refuse_together(to=True, format=form != "text", animate=animate)
     with starting_up():

@@ -2,14 +2,17 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 import click
 
-from life_logic.api.saving import check_frames, contents, format_to_write
-from life_logic.cli.options import Command
+from life_logic.api.saving import check_frames, check_spares_clauses, contents, format_to_write
+from life_logic.cli.options import Command, CommonOptions
 from life_logic.cli.terminal import lines_of, notify
-from life_logic.files import check_writable
+from life_logic.files import check_not_replacing, check_writable
 from life_logic.formats import writing
+from life_logic.formats.library import built_in_patterns
+from life_logic.formats.reading import names_built_in
 from life_logic.language.program import Program
 from life_logic.world import World
 
@@ -35,6 +38,24 @@ def saving_options(command: Command) -> Command:
     return command
 
 
+def check_spares_inputs(
+    output: str | None, common: CommonOptions, pattern: str | None, is_a_world: bool = False
+) -> None:
+    """Refuse an -o that names a file which the command reads. A world may replace its pattern."""
+    if output is None or output == "-":
+        return
+    check_spares_clauses(output, common.program.source if common.program else None)
+    if pattern is None or is_a_world:
+        return
+    if pattern == "-":
+        with suppress(OSError):  # the stream may have no file behind it
+            check_not_replacing(output, sys.stdin.fileno(), "the pattern on standard input")
+    else:
+        built_in = names_built_in(pattern)
+        file = built_in_patterns()[built_in] if built_in else pattern
+        check_not_replacing(output, file, f"the pattern {pattern}")
+
+
 class Saver:
     """Keeps what a file needs of the worlds that it is given. Making one checks the file."""
 
@@ -56,6 +77,10 @@ class Saver:
     @property
     def takes_every_world(self) -> bool:
         return self.takes_the_listing or self.format == "gif"
+
+    @property
+    def saves_a_world(self) -> bool:
+        return not self.takes_the_listing and self.format in writing.FORMATS
 
     @property
     def last(self) -> World | None:

@@ -19,7 +19,7 @@ from life_logic.cli.options import (
     format_option,
     refuse_together,
 )
-from life_logic.cli.saving import saving_options
+from life_logic.cli.saving import check_spares_inputs, saving_options
 from life_logic.cli.terminal import notify, show
 from life_logic.search import questions
 from life_logic.world.symmetry import SYMMETRY_NAMES
@@ -63,7 +63,8 @@ def command() -> None:
     """Run the rules backwards: find parents, still lifes, oscillators and spaceships.
 
     Exit status: 0 found, 1 proved impossible within the bounds, 2 bad input, 3 undecided.
-    With -o ship.rle, further answers go to ship-2.rle, ship-3.rle and so on.
+    With -o ship.rle, further answers go to ship-2.rle, ship-3.rle and so on, which must not
+    exist yet.
     """
 
 
@@ -80,10 +81,10 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
         refuse_together(emit=emit, format=form != "text")
         refuse_together(emit=emit, to=to)
         question = ask(common, **given)
-        outlet = Outlet(question, common, form, output, to)
-        search = search_for(
-            question, common.program, count=None if every else count or 1, **options
-        )
+        most = None if every else count or 1
+        outlet = Outlet(question, common, form, output, to, most)
+        check_spares_inputs(output, common, given.get("pattern"), outlet.saves_worlds)
+        search = search_for(question, common.program, count=most, **options)
         if emit:
             show(search.text)
             return

@@ -13,7 +13,7 @@ from life_logic.cli.numbers import Count
 from life_logic.cli.options import Command, all_of, count_option, format_option
 from life_logic.cli.terminal import notify, progress
 from life_logic.errors import LifeLogicError
-from life_logic.files import check_writable, whole_file
+from life_logic.files import check_not_replacing, check_writable, whole_file
 from life_logic.progress import listening
 
 if TYPE_CHECKING:
@@ -85,8 +85,10 @@ def check_page(path: str | None, store: str | None) -> None:
             f"-o writes a web page, so {path} should end in .html. For a table in a file, use "
             "--format csv or json, and > FILE."
         )
-    if store is not None and os.path.realpath(store) == os.path.realpath(path):
-        raise LifeLogicError(f"-o and --store both name {path}. Give each a file of its own.")
+    if store is not None:
+        if os.path.realpath(store) == os.path.realpath(path):  # the store may not exist yet
+            raise LifeLogicError(f"-o and --store both name {path}. Give each a file of its own.")
+        check_not_replacing(path, store, f"the store {store}")
     check_writable(path)
 
 

@@ -8,6 +8,7 @@ import click
 from life_logic.api.census import SURVEY_SOUPS, job_for, rules_to_survey
 from life_logic.cli.numbers import SIZE
 from life_logic.cli.options import CommonOptions, common_options
+from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.soups import check_page, soup_options, take, write_page
 from life_logic.cli.terminal import show, show_csv
 from life_logic.render.layout import table
@@ -39,6 +40,7 @@ def command(
     lacks. Try: life-logic survey B3/S23 B38/S238
     """
     check_page(output, for_soups["store"])
+    check_spares_inputs(output, common, None)
     rules = rules_to_survey(min_rule, max_rule, common.setup.grid, common.program)
     job = job_for(rules, common.program, soups, count, soup_size, **for_soups, with_lifespans=True)
     take(job, lambda censuses: _present(censuses, form, output))

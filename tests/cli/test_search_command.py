@@ -60,6 +60,7 @@ def test_each_answer_gets_a_file(cli, tmp_path):
     assert files == ["life-2.rle.gz", "life-3.rle.gz", "life-4.rle.gz", "life.rle.gz"]
     assert sorted(ll.load(name).population for name in files) == [4, 4, 5, 6]
     assert done.stdout == "" and "life-2.rle.gz to life-4.rle.gz" in done.stderr
+    (tmp_path / "life-2.rle.gz").unlink()
     again = cli("search", "still-life", "--size", "3x3", "--count", 2, "-o", "life.rle.gz")
     assert "life-3.rle.gz and any later ones were there before" in again.stderr
 
