@@ -46,7 +46,8 @@ def main() -> None:
     large, small = side_by_side(*(datalog(ll.load("glider", size=(n, n)), 20) for n in (1000, 10)))
     report.at_most("A glider on 1000x1000 against 10x10", large / small, 2, both(large, small))
 
-    run = (LIFE_LOGIC, "run", "row", "--last", "--engine", "datalog", "-n")
+    # Every generation is shown, so that no lap of the cycle is skipped.
+    run = (LIFE_LOGIC, "run", "row", "--format", "csv", "--engine", "datalog", "-n")
     long, short = peak_megabytes(*run, 1000), peak_megabytes(*run, 50)
     report.at_most(
         "Memory after 1,000 generations against 50", long / short, 1.05, f"{long:.1f} MB"

@@ -32,6 +32,9 @@ class Engine(Protocol):
     def memory(self) -> int:
         """How many earlier generations have any effect."""
 
+    def period_at(self, world: World) -> int | None:
+        """After how many generations this world is known to come back in place, if it is."""
+
     def advance(
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
     ) -> World:

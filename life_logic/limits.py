@@ -14,6 +14,7 @@ CUBE_CELLS = 1_000_000  # live ones: in three dimensions they are never packed
 TREE_LEVELS = 4_096  # a quadtree's side is at most two to this power
 GENERATION_DIGITS = 1_000
 HASHLIFE_MB = 2_000  # unless the user asks for another cap
+HASHLIFE_COLLECTIONS = 200  # of garbage in one step, while many such steps are still to go
 
 # Programs
 PROGRAM_CHARACTERS = 200_000

@@ -12,7 +12,7 @@ from life_logic.censuses.names import name_of
 from life_logic.driver import Engine
 from life_logic.engines.repeats import Repeat
 from life_logic.language.program import Program
-from life_logic.transition.locality import locality
+from life_logic.transition.locality import treats_places_alike
 from life_logic.world import CUBE, Cell, World
 
 GENERATIONS = 10_000
@@ -59,13 +59,7 @@ def identify(
     generations: int | None,
 ) -> Identity:
     """Run until a generation repeats."""
-    # A moved copy goes on moving only where every place is like every other.
-    uniform = world.board.kind in ("plane", "torus")
-    if program:
-        found = locality(program, world.rule)
-        uniform = (
-            uniform and found.reach is not None and not (world.board.finite and found.own_geometry)
-        )
+    uniform = treats_places_alike(world.board, world.rule, program)
     count, seconds = (
         (GENERATIONS, _SECONDS_OF_PATIENCE) if generations is None else (generations, inf)
     )

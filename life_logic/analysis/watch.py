@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterator
 from math import inf
 from typing import NamedTuple
 
+from life_logic.analysis.edge import EdgeStrides, Wall, touches_edge
 from life_logic.driver import Engine, generations_of
 from life_logic.errors import LifeLogicError
 from life_logic.progress import wants_generations
 from life_logic.wording import generations_option, give_a_size
 from life_logic.world import World
-from life_logic.world.planes import footprint
 
 STOPS = ("edge", "stable")
 
 _SECONDS_BETWEEN_REPORTS = 0.2
+_LONG_WATCH = 100_000  # generations, from which it pays to notice that a spaceship never settles
 
 
 class Checkpoint(NamedTuple):
@@ -21,19 +22,6 @@ class Checkpoint(NamedTuple):
     is_due: bool
     """Whether this generation was asked for; the others are only signs of progress."""
     notices: tuple[str, ...]
-
-
-def touches_edge(world: World) -> bool:
-    """Whether a live cell lies on the rim of a board with nothing beyond it."""
-    return world.board.traits.walled and world.board.clearance(world.cells) == 0
-
-
-def steps_clear_of_the_edge(world: World, engine: Engine, most: int) -> int:
-    """How far a run can jump without passing over a generation in which life is at the edge."""
-    if not engine.keeps_light_speed:
-        return 1
-    clearance = world.board.clearance(footprint(world))
-    return most if clearance is None else min(most, max(1, clearance))
 
 
 class Watch:
@@ -46,58 +34,71 @@ class Watch:
         count: int | None,
         every: int,
         stop_on: Collection[str] = (),
-        mention_edge: bool = False,
+        wall: Wall | None = None,
     ) -> None:
+        """A run that does not stop at the edge may have a `wall`, whose first effect it tells."""
         if "edge" in stop_on and not start.board.traits.walled:
             raise LifeLogicError(
                 f"A run cannot stop at the edge: a {start.board.kind} has no edge. {give_a_size()}"
             )
         self._start, self._engine, self._count, self._every = start, engine, count, every
-        self._stop_on = stop_on
-        self._edge_ahead = "edge" in stop_on or (
-            mention_edge and start.board.traits.walled and count != 0
-        )
+        self._stop_on, self._wall = stop_on, wall
+        self._edge = EdgeStrides(engine) if wall or "edge" in stop_on else None
         self._history = None
         if "stable" in stop_on:
             from life_logic.engines.repeats import History
 
-            self._history = History(engine)
+            is_long = count is not None and count >= _LONG_WATCH
+            self._history = History(engine, moved_too=is_long and not start.board.finite)
 
     def __iter__(self) -> Iterator[Checkpoint]:
         seconds = _SECONDS_BETWEEN_REPORTS if wants_generations() else inf
         run = generations_of(self._start, self._engine, self._count, self._stride_from, seconds)
+        before = self._start
         for world in run:
-            notices, stops = self._look_at(world)
+            notices = self._notices_of_the_wall(before, world)
+            reasons = self._reasons_to_stop(world)
+            notices += [f"Stopped at generation {world.generation}: {why}." for why in reasons]
             done = world.generation - self._start.generation
-            is_due = stops or done == self._count or done % self._every == 0
+            if self._stop_on and not reasons and done == self._count:
+                notices.append(
+                    f"No reason to stop came up in {done:,} generations. "
+                    f"Look further with {generations_option()}."
+                )
+            is_due = bool(reasons) or done == self._count or done % self._every == 0
             yield Checkpoint(world, is_due, tuple(notices))
-            if stops:
+            if reasons:
                 return
+            before = world
 
     def _stride_from(self, world: World) -> int:
         """How far to jump: to the next generation that is due, or at which something may happen."""
         stride = self._every - (world.generation - self._start.generation) % self._every
         if self._history:
             return 1
-        return steps_clear_of_the_edge(world, self._engine, stride) if self._edge_ahead else stride
+        if self._edge and self._edge.have_done_a_lap(world):
+            self._edge = self._wall = None
+        return self._edge.stride_from(world, stride) if self._edge else stride
 
-    def _look_at(self, world: World) -> tuple[list[str], bool]:
-        """What there is to say of this generation, and whether the run stops here."""
-        notices, stops, generation = [], False, world.generation
-        if self._edge_ahead and touches_edge(world):
-            self._edge_ahead, stops = False, "edge" in self._stop_on
-            notices.append(
-                f"Stopped at generation {generation}: life has reached the edge of the board."
-                if stops
-                else f"Life is at the edge of the board in generation {generation}; "
-                "from there on the run may differ from the plane."
-            )
+    def _notices_of_the_wall(self, before: World, world: World) -> list[str]:
+        if self._wall is None:
+            return []
+        self._wall.observe(before, world)
+        if self._wall.acts_in is None:
+            return []
+        self._edge = self._wall = None
+        return [
+            f"The edge of the board first changes the run in generation {world.generation}; "
+            "from there on the run may differ from the plane."
+        ]
+
+    def _reasons_to_stop(self, world: World) -> list[str]:
+        reasons = []
+        if "edge" in self._stop_on and touches_edge(world):
+            reasons.append("life has reached the edge of the board")
         if self._history and (repeat := self._history.add(world)):
-            notices.append(f"Stopped at generation {generation}: stable, {repeat}.")
-            stops = True
-        elif self._stop_on and not stops and generation - self._start.generation == self._count:
-            notices.append(
-                f"No reason to stop came up in {self._count:,} generations. "
-                f"Look further with {generations_option()}."
-            )
-        return notices, stops
+            if any(repeat.displacement):  # a spaceship on the plane is never where it has been
+                self._history = None
+            else:
+                reasons.append(f"stable, {repeat}")
+        return reasons

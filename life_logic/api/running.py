@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from life_logic import limits
+from life_logic.analysis.edge import Wall
 from life_logic.analysis.watch import STOPS, Watch
 from life_logic.api.arguments import (
     ProgramLike,
@@ -89,7 +90,10 @@ def watched_run(
     world = as_world_for(world, program)
     sure_count = 0 if stop_on or count is None else count
     chosen = engine_for(world, program, choice, sure_count)
-    return _due(world, Watch(world, chosen, count, every, stop_on, mention_edge))
+    # A run that stops at the edge says so itself.
+    minds_the_wall = mention_edge and world.board.traits.walled and "edge" not in stop_on
+    wall = Wall(world, chosen, program) if minds_the_wall else None
+    return _due(world, Watch(world, chosen, count, every, stop_on, wall))
 
 
 def advance(

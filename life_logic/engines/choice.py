@@ -10,6 +10,7 @@ from life_logic.driver import Engine, Tally
 from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.engines.hashlife.engine import HashLifeEngine
+from life_logic.engines.laps import LapSkipper
 from life_logic.engines.relay import Relay
 from life_logic.errors import LifeLogicError, MissingToolError, NotLocalError
 from life_logic.language.program import Program
@@ -53,7 +54,7 @@ def engine_for(
         if choice.name == HashLifeEngine.name:
             return HashLifeEngine(world.board, world.rule, program, megabytes=choice.megabytes)
         kind = CompiledEngine if choice.name == CompiledEngine.name else DatalogEngine
-        return kind(world.board, world.rule, program)
+        return _stepper(kind, world, program)
     except NotLocalError as obstacle:
         other = worded(cli="--engine auto", python='engine="auto"')
         raise LifeLogicError(
@@ -64,9 +65,16 @@ def engine_for(
 def fastest_engine(world: World, program: Program | None) -> tuple[Engine, str | None]:
     """The cheapest engine for a run that is looked at, and what stands in the way of a cheaper."""
     try:
-        return CompiledEngine(world.board, world.rule, program), None
+        return _stepper(CompiledEngine, world, program), None
     except (NotLocalError, MissingToolError) as obstacle:
-        return DatalogEngine(world.board, world.rule, program), str(obstacle)
+        return _stepper(DatalogEngine, world, program), str(obstacle)
+
+
+def _stepper(
+    kind: type[CompiledEngine | DatalogEngine], world: World, program: Program | None
+) -> Engine:
+    """An engine that skips the laps of a cycle. HashLife needs no help with those."""
+    return LapSkipper(kind(world.board, world.rule, program), program)
 
 
 class _AutoEngine(Relay):
@@ -81,7 +89,7 @@ class _AutoEngine(Relay):
         self._obstacle: str | None = None
         self._reconsider(world, generations, _SECONDS_OF_A_SMALL_JOB)
         if not self._is_compiled:
-            self.at_work = DatalogEngine(world.board, world.rule, program)
+            self.at_work = _stepper(DatalogEngine, world, program)
 
     def advance(
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
@@ -89,7 +97,7 @@ class _AutoEngine(Relay):
         goal, deadline = world.generation + generations, time.monotonic() + seconds
         is_open_ended = generations == 1 and goal > self._last
         patience = _SECONDS_OF_AN_OPEN_ENDED_JOB if is_open_ended else _SECONDS_OF_A_SMALL_JOB
-        while world.generation < goal and not self._is_compiled:
+        while world.generation < goal and not (self._is_compiled or self._has_explained):
             self._reconsider(world, max(goal, self._last) - world.generation, patience)
             if not self._is_compiled:
                 self._seconds_spent += DatalogEngine.cost(world, self._program)
@@ -117,7 +125,7 @@ class _AutoEngine(Relay):
     def _compiled(self, world: World, generations: int) -> Engine:
         place = world.board, world.rule, self._program
         if not HashLifeEngine.suits(*place):
-            return CompiledEngine(*place)
+            return _stepper(CompiledEngine, world, self._program)
         from life_logic.engines.race import Race
 
         hashlife = partial(HashLifeEngine, *place, megabytes=self._megabytes)

@@ -26,6 +26,9 @@ class DatalogEngine:
         self._model = model_for(board, rule, program)
         self.memory = memory_of(program, rule)
 
+    def period_at(self, world: World) -> int | None:
+        return None
+
     def advance(
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
     ) -> World:

@@ -22,6 +22,8 @@ _SHARE_TO_LOSE = 0.15
 _SHORTEST_TURN = 0.02
 _SHORTEST_STRIDE = 32  # HashLife gains nothing on a run that is looked at more often
 _LONGEST_WAIT = 600  # seconds; if the tiles would need more, HashLife's shortage ends the run
+_SETTLING = 2**16  # generations, within which chaos mostly settles and so needs less room
+_NEVER = 10**6  # seconds
 _BEYOND_COUNTING = 10**30  # keeps the forecasts within a float
 
 # Rough costs in seconds. They only decide when to try, and what is measured replaces the last two.
@@ -104,11 +106,18 @@ class Race(Relay):
         if not self._is_hashlife:
             self._tiles_can_go_on = False
             return
-        was_ahead = self._lost < _SHORTEST_TURN
-        is_far = self._forecast(error.world, 0) > _LONGEST_WAIT
-        if not self._tiles_can_go_on or is_far_out(error.world.cells) or (was_ahead and is_far):
+        if not self._tiles_have_a_chance(error.world):
             raise error
         self._lost = self._most_to_lose() + 1  # so it tries again only much later
+
+    def _tiles_have_a_chance(self, world: World) -> bool:
+        """Whether they can reach the goal, or a world that HashLife has room for."""
+        if not self._tiles_can_go_on or is_far_out(world.cells):
+            return False
+        seconds, was_ahead = self._forecast(world, 0), self._lost < _SHORTEST_TURN
+        if was_ahead:
+            return seconds <= _LONGEST_WAIT
+        return seconds <= _NEVER or world.generation - self._first < _SETTLING
 
     def _allowance(self, world: World, stride: int) -> float:
         """The seconds that HashLife may lose from here. Above 0, it is HashLife's turn."""

@@ -1,6 +1,7 @@
 """An engine that hands the work to others."""
 
 from life_logic.driver import Engine
+from life_logic.world import World
 
 
 class Relay:
@@ -27,3 +28,6 @@ class Relay:
     @property
     def memory(self) -> int:
         return self.at_work.memory
+
+    def period_at(self, world: World) -> int | None:
+        return self.at_work.period_at(world)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Set
 from dataclasses import asdict
 from typing import Any
 
-from life_logic.analysis.watch import touches_edge
+from life_logic.analysis.edge import touches_edge
 from life_logic.engines.repeats import Repeat
 from life_logic.errors import Fault, LifeLogicError, TextError
 from life_logic.formats.notation import rule_name

@@ -2,14 +2,11 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
-from math import inf
+from itertools import pairwise
 
-from life_logic.analysis.watch import steps_clear_of_the_edge, touches_edge
-from life_logic.driver import Engine, Tally, generations_of
+from life_logic.analysis.edge import EdgeStrides, Wall, touches_edge
+from life_logic.driver import Engine, generations_of
 from life_logic.engines.choice import engine_for
-from life_logic.engines.relay import Relay
 from life_logic.engines.repeats import History, Repeat
 from life_logic.progress import heartbeat
 from life_logic.studio.law import Law
@@ -27,47 +24,48 @@ _MOST_LEAVES_PACKED = 100_000
 _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS_IF_SMALL = 0.2, 0.03
 
 
-class Run(Relay):
-    """An engine that skips the laps of a cycle, once it has seen the cycle close."""
+class Run:
+    """Runs on from a scene, and keeps what it has found out about the run."""
 
     def __init__(self, law: Law) -> None:
-        self._law, self.at_work = law, law.engine
+        self._law = law
         self._history: History | None = None
         self._leaper: Engine | None = None
-        self._lap: Repeat | None = None
-        """A cycle that stays in place. Its period may be a multiple of the true one."""
+        self._wall: Wall | None = None
+        self._has_cycled = False
         self.repeat: Repeat | None = None
         self.has_reached_the_edge = False
 
-    def advance(
-        self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
-    ) -> World:
-        if self._lap and generations >= self._lap.period:
-            laps = generations - generations % self._lap.period
-            return replace(world, generation=world.generation + laps)
-        return self.at_work.advance(world, generations, seconds, tally)
+    @property
+    def wall_acts_in(self) -> int | None:
+        """The first generation of this run that the edge has changed."""
+        return self._wall.acts_in if self._wall else None
 
     def looks(self, now: World, goal: int, minds_the_edge: bool) -> Iterator[World]:
         """Generations on the way to the goal. It stops early where life comes up to the edge."""
         count = goal - now.generation
-        self.at_work = self._engine_for(now, count)
+        engine = self._engine_for(now, count)
         is_cheap = count * (now.population + 1_000) <= _CELLS_WATCHED
         # The last few steps are single, so that the goal knows the generations before it.
         singly_from = now.generation if is_cheap else goal - depth_kept(now)
-        minds_the_edge = minds_the_edge and now.board.traits.walled
-        is_small = now.population < _SMALL and self.at_work is self._law.engine
+        is_small = now.population < _SMALL and engine is self._law.engine
         seconds = _SECONDS_BETWEEN_LOOKS_IF_SMALL if is_small else _SECONDS_BETWEEN_LOOKS
+        if now.board.traits.walled and self._wall is None:
+            self._wall = Wall(now, engine, self._law.program)
+        edge = EdgeStrides(engine)
 
         def stride_from(world: World) -> int:
             stride = max(1, singly_from - world.generation)
-            if minds_the_edge and not self._has_done_a_lap(now, world):
-                return steps_clear_of_the_edge(world, self, stride)
+            if self._wall and (minds_the_edge or self._wall.acts_in is None):
+                return edge.stride_from(world, stride)
             return stride
 
         if self._history is None:
             self._watch_for_a_cycle(now)
         was_at_edge, next_look = minds_the_edge and touches_edge(now), time.monotonic() + seconds
-        for world in islice(generations_of(now, self, count, stride_from, seconds), 1, None):
+        for before, world in pairwise(generations_of(now, engine, count, stride_from, seconds)):
+            if self._wall:
+                self._wall.observe(before, world)
             is_at_edge = minds_the_edge and touches_edge(world)
             self.has_reached_the_edge, was_at_edge = is_at_edge and not was_at_edge, is_at_edge
             is_due = self.has_reached_the_edge or world.generation >= singly_from
@@ -88,19 +86,12 @@ class Run(Relay):
             self._leaper = engine_for(world, self._law.program, generations=max(count, _LONG_JUMP))
         return self._leaper
 
-    def _has_done_a_lap(self, first: World, world: World) -> bool:
-        """Then whatever is to happen at the edge has happened already."""
-        if self._lap is None:
-            return False
-        return world.generation >= max(first.generation, self._lap.first) + self._lap.period
-
     def _watch_for_a_cycle(self, world: World) -> None:
-        if self.repeat or self._lap or isinstance(world.cells, TreeCells):
+        if self._has_cycled or isinstance(world.cells, TreeCells):
             return
         self._history = self._history or self._new_history(world)
         if found := self._history.add(world):
-            self.repeat = self._shortest(found, world)
-            self._lap = None if any(found.displacement) else self.repeat or found
+            self.repeat, self._has_cycled = self._shortest(found, world), True
 
     def _new_history(self, world: World) -> History:
         can_fly = not world.board.finite and world.population < _SMALL

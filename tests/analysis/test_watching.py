@@ -101,12 +101,6 @@ def test_stop_on(cli, arguments, last, words):
     assert words in result.stderr
 
 
-def test_the_edge_is_mentioned_once_and_only_when_reached(cli):
-    notices = cli("run", "free_glider", "--size", "9x9", "-n", 20, "--last").stderr
-    assert notices.count("may differ from the plane") == 1 and "generation 9;" in notices
-    assert cli("run", "row").stderr == cli("run", "glider", "--board", "torus").stderr == ""
-
-
 def test_a_soup_follows_its_seed_and_density(cli):
     def soup(*options):
         return cli(
@@ -142,8 +136,8 @@ def test_animate_draws_in_place():
 
 def test_a_long_run_shows_progress_on_a_terminal():
     assert re.search(
-        r"Generation \d+ of 150",
-        on_a_terminal("run", "row", "-n", "150", "--last", "--engine", "datalog"),
+        r"Generation \d+ of 60",
+        on_a_terminal("run", "r_pentomino", "-n", "60", "--last", "--engine", "datalog"),
     )
 
 

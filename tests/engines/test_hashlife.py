@@ -155,6 +155,20 @@ def test_past_the_cap_the_last_whole_generation_is_saved(cli):
     )
 
 
+@pytest.mark.parametrize("engine", ["auto", "hashlife"])
+def test_a_cap_under_which_results_are_dropped_as_fast_as_they_are_found(cli, engine):
+    run = ("run", "gosper_gun", "-n", "10^50", "--engine", engine, "-o", "last.mc")
+    assert "memory limit of 0.3 MB" in cli(*run, "--max-memory", 0.3, status=2).stderr
+    saved = ll.load("last.mc")
+    assert saved.generation > 1000 and saved == hashlife(GUN, saved.generation)
+
+
+def test_auto_does_not_leave_a_goal_to_the_tiles_that_they_cannot_reach():
+    soup = ll.soup(0.4, (400, 400), board="plane")
+    with pytest.raises(ll.LimitError, match="max_memory"):
+        ll.advance(soup, 10**50, max_memory=0.1)
+
+
 def test_progress_shows_and_ctrl_c_ends_a_long_step():
     soup = ["--random", "0.4", "--seed", "1", "--size", "2000x2000", "--board", "plane"]
     command = [*COMMAND, "run", *soup, "-n", "2^40", "--last", "--engine", "hashlife"]

@@ -72,6 +72,9 @@ class CompiledEngine:
 
         return space_for(transition, self.memory, board, processor)
 
+    def period_at(self, world: World) -> int | None:
+        return None
+
     def advance(
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
     ) -> World:

@@ -21,6 +21,8 @@ class Store:
 
     def __init__(self, kernel: Kernel, planes: int, most_bytes: int) -> None:
         self._most_bytes = most_bytes
+        self.collections = 0
+        """How often garbage has been collected. The owner resets it with each step."""
         rows = min(_FIRST_ROWS, 2 ** (most_bytes // (1024 * planes) + 2).bit_length())
         self.nodes = Pool(kernel, "nodes", NODE_WORDS, 2 * rows)
         self.leaves = Pool(kernel, "leaves", planes * LEAF_SIDE, rows)
@@ -76,6 +78,7 @@ class Store:
 
     def _collect(self, needed: Integers, with_results: bool) -> None:
         """Mark and sweep: keep the needed nodes and all their parts, and free every other row."""
+        self.collections += 1
         nodes, leaves = self.nodes, self.leaves
         nodes.taken[:] = leaves.taken[:] = False
         waiting = [needed]

@@ -23,6 +23,7 @@ _LEAST_LEVEL = LEAF_LEVEL + 2
 _FIRST_STEP = LEAF_SIDE // 2  # what the base case does in one go
 _MOST_FUEL = 2**15  # some hundredths of a second, so that Ctrl-C is heard
 _AMPLE_FUEL = 2**12  # with less, the calls begin to cost as much as the work
+_FEW_STEPS = 8  # with no more to go, even slow ones come to an end
 _NODES_FOR_FUEL, _LEAVES_FOR_FUEL = 19, 9  # the most that working out one result can add
 
 
@@ -60,7 +61,7 @@ class Universe:
             while done < generations and not self.shortage:
                 left = generations - done
                 step = min(left & -left, self._longest_step)  # the lowest binary digit that is 1
-                if not self._take(step.bit_length() - 1, deadline):
+                if not self._take(step.bit_length() - 1, left // step, deadline):
                     break
                 done += step
                 self._longest_step = max(self._longest_step, 2 * step)
@@ -68,7 +69,7 @@ class Universe:
                     break
         return done
 
-    def _take(self, exponent: int, deadline: float) -> bool:
+    def _take(self, exponent: int, steps_left: int, deadline: float) -> bool:
         """One step, if there is time. One that is given up goes on from there the next time."""
         root, level = self._root, self._level
         while level < exponent + 2 or not self._is_in_its_centre(root):
@@ -82,9 +83,15 @@ class Universe:
         held = np.zeros((level + 1, HELD), np.int64)
         while (result := self._result(root, level, exponent, held)) == STOPPED:
             heartbeat()
+            # Results that are dropped are worked out again, and dropped again. From there on the
+            # work grows faster than the steps do, and a far goal is never reached.
+            if self._store.collections > limits.HASHLIFE_COLLECTIONS and steps_left > _FEW_STEPS:
+                self._store.collections = 0
+                raise FullError
             if time.monotonic() > deadline:
                 return False
         self._root, self._level = result, level - 1
+        self._store.collections = 0
         return True
 
     def _result(

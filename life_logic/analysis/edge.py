@@ -1,0 +1,119 @@
+"""Life at the edge of a walled board: when it gets there, and when the wall changes the run."""
+
+from collections.abc import Iterator, Set
+from dataclasses import replace
+from functools import cached_property
+
+from life_logic.datalog.rulebook import program_for
+from life_logic.driver import Engine
+from life_logic.engines.datalog import DatalogEngine
+from life_logic.errors import LifeLogicError, LimitError
+from life_logic.language.program import Program
+from life_logic.transition.locality import locality
+from life_logic.transition.transition import Transition, facts_round
+from life_logic.world import PLANE, Board, Cell, World
+from life_logic.world.cells import Box, around, within
+from life_logic.world.planes import footprint
+
+
+def touches_edge(world: World) -> bool:
+    """Whether a live cell lies on the rim of a board with nothing beyond it."""
+    return world.board.traits.walled and world.board.clearance(world.cells) == 0
+
+
+class EdgeStrides:
+    """Strides that never pass over a generation in which life is at the edge."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._end_of_lap: int | None = None
+
+    def have_done_a_lap(self, world: World) -> bool:
+        """Whether they have gone once round a cycle, so that nothing new can happen."""
+        if self._end_of_lap is None and (period := self._engine.period_at(world)):
+            self._end_of_lap = world.generation + period
+        return self._end_of_lap is not None and world.generation >= self._end_of_lap
+
+    def stride_from(self, world: World, most: int) -> int:
+        if self.have_done_a_lap(world):
+            return most
+        if not self._engine.keeps_light_speed:
+            return 1
+        clearance = world.board.clearance(footprint(world))
+        return most if clearance is None else min(most, max(1, clearance))
+
+
+class Wall:
+    """Finds the first generation that differs from what the clauses give on the plane."""
+
+    def __init__(self, start: World, engine: Engine, program: Program | None) -> None:
+        self._board, self._rule = start.board, start.rule
+        self._engine, self._program = engine, program
+        self.acts_in: int | None = None
+        """That generation, once it has been seen."""
+
+    def observe(self, before: World, after: World) -> None:
+        """Take in one stride. They must be no longer than `EdgeStrides` allows."""
+        is_one_step = after.generation == before.generation + 1
+        if self.acts_in is None and is_one_step and self._changes(before, after):
+            self.acts_in = after.generation
+
+    def _changes(self, before: World, after: World) -> bool:
+        if self._engine.keeps_light_speed:
+            return self._stops_a_birth(before)
+        return self._differs_on_the_plane(before, after)
+
+    def _stops_a_birth(self, world: World) -> bool:
+        """A compiled program takes a missing neighbour for dead, so a wall can do only this."""
+        board, cells = self._board, footprint(world)
+        if board.clearance(cells) != 0:
+            return False
+        on_the_plane = replace(world, board=PLANE)
+        near = (other for cell in _on_the_rim(cells, board) for other in around([cell], 1))
+        beyond = (cell for cell in near if cell not in board)
+        return any(self._transition.next_state(facts_round(on_the_plane, cell)) for cell in beyond)
+
+    def _differs_on_the_plane(self, before: World, after: World) -> bool:
+        """For any other program, pyDatalog takes the same step again without the wall."""
+        if self._reach is None:  # it needs its board, so there is no run without one
+            return False
+        if self._plane is None:
+            return True
+        # A cell can see both life and the edge. Leaning rows bring each nearer on the screen.
+        margin = 2 * self._reach * (2 if self._board.traits.leans else 1)
+        clearances = (self._board.clearance(footprint(world)) for world in (before, after))
+        if all(clearance is None or clearance >= margin for clearance in clearances):
+            return False
+        try:
+            return self._plane.advance(replace(before, board=PLANE)).states != after.states
+        except LimitError:  # the plane has more cells in play, and pyDatalog could not tell
+            return False
+        except LifeLogicError:  # a cell beyond the wall would have two next states
+            return True
+
+    @cached_property
+    def _transition(self) -> Transition:
+        from life_logic.transition.usable import transition_on
+
+        return transition_on(self._board, self._rule, self._program)[0]
+
+    @cached_property
+    def _reach(self) -> int | None:
+        return locality(program_for(self._rule, self._program), self._rule).reach
+
+    @cached_property
+    def _plane(self) -> Engine | None:
+        """None under birth on 0, where all the plane beyond the wall would be born at once."""
+        try:
+            return DatalogEngine(PLANE, self._rule, self._program)
+        except LifeLogicError:
+            return None
+
+
+def _on_the_rim(cells: Set[Cell], board: Board) -> Iterator[Cell]:
+    """Those of the cells that are on the rim of a flat board; where its rows lean, others too."""
+    width, side = board.box.width, 1 + board.indent(board.rows)
+    top, bottom = Box(1, 1, width, 1), Box(1, board.rows, width, 1)
+    left, right = Box(1, 1, side, board.rows), Box(board.columns, 1, side, board.rows)
+    for strip in top, bottom, left, right:
+        yield from filter(strip.holds, within(cells, strip))
