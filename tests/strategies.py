@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from oracle import STEPS, board_cells
 
 from life_logic import Board, Rule, World, parse_rule
+from life_logic.transition.walls import stops_at_a_join
 from life_logic.world import BOARD_KINDS as KINDS
 from life_logic.world import FLAT_GRIDS, shapes
 
@@ -47,6 +48,13 @@ def worlds(draw, kinds=BOARD_KINDS, sides=None, birth_on_0=True, positional=True
         across, down = draw(st.tuples(st.integers(-70, 70), st.integers(-70, 70)))
         return World(Board(), rule, {(x + across, y + down) for x, y in cells})
     return World(board, rule, cells)
+
+
+def where_it_runs(program, world):
+    """The world, on a bounded board if its own has joins that the program cannot cross."""
+    if stops_at_a_join(program, world.rule, world.board):
+        return replace(world, board=Board("bounded", *world.board.size))
+    return world
 
 
 def with_random_states(world, rule, random):

@@ -1,4 +1,8 @@
-"""What the unbounded plane asks of a program: a limited reach, and empty space left empty."""
+"""What a board asks of a program.
+
+The unbounded plane asks for a limited reach, and for empty space to be left empty. A glued board
+asks that its joins be crossed.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -18,6 +22,7 @@ def model_for(board: Board, rule: Rule, program: Program | None = None) -> "Mode
     from life_logic.datalog.model import Model  # a compiled run needs no pyDatalog
 
     book = rulebook(board, rule, program)
+    check_joins(board, rule, program)
     if board.finite:
         return Model(book)
     from life_logic.transition.locality import locality
@@ -34,6 +39,14 @@ def model_for(board: Board, rule: Rule, program: Program | None = None) -> "Mode
     if model.next_state_of(origin, empty):
         raise birth_from_nothing(book.program, rule, give_a_size())
     return model
+
+
+def check_joins(board: Board, rule: Rule, program: Program | None) -> None:
+    """Refuse a program that would take this board's joins for walls."""
+    if program and board.traits.glued:
+        from life_logic.transition.walls import check_crosses_joins  # few runs need it
+
+        check_crosses_joins(program, rule, board)
 
 
 def birth_from_nothing(program: Program, rule: Rule, mend: str) -> LifeLogicError:

@@ -13,7 +13,7 @@ from life_logic.transition.boards import (
 from life_logic.transition.cache import transition_of
 from life_logic.transition.diagram import NEVER
 from life_logic.transition.locality import locality
-from life_logic.transition.plane import birth_from_nothing
+from life_logic.transition.plane import birth_from_nothing, check_joins
 from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
 from life_logic.wording import give_a_size
@@ -28,6 +28,7 @@ def transition_on(
     It needs only a cell's immediate neighbours, and takes one beyond an edge for dead.
     """
     clauses = program_for(rule, program)
+    check_joins(board, rule, program)
     if reason := why_not_local(clauses, rule, board):
         raise NotLocalError(f"{clauses.source} is not local here.\n{reason}")
     transition = transition_of(clauses, rule)

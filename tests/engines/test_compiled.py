@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from llvmlite import binding
 from oracle import COMMAND, bgolly, moved, step
 from random_programs import programs
-from strategies import BOARD_KINDS, rules, seeds, worlds
+from strategies import BOARD_KINDS, rules, seeds, where_it_runs, worlds
 
 import life_logic as ll
 from life_logic import limits
@@ -44,6 +44,7 @@ def test_compiled_equals_datalog_for_any_table_grid_and_board(world):
 @given(programs, worlds(positional=False, birth_on_0=False, kinds=BOARD_KINDS[:-1]))
 def test_compiled_equals_datalog_for_any_local_program(program, world):
     note(program.text)
+    world = where_it_runs(program, world)
     assume(why_not_local(program, world.rule, world.board) is None)
     assert compiled(world, 2, program) == ll.advance(world, 2, program=program, engine="datalog")
 

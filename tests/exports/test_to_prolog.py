@@ -12,7 +12,7 @@ from hypothesis import given, note, settings
 from hypothesis import strategies as st
 from random_programs import programs
 from random_prolog import prolog_programs
-from strategies import BOARD_KINDS, worlds
+from strategies import BOARD_KINDS, where_it_runs, worlds
 
 import life_logic as ll
 from life_logic.language.program import built_in_programs
@@ -43,7 +43,8 @@ def run_alone(cli, *arguments):
 
 @pytest.mark.parametrize("name", built_in_programs())
 def test_an_export_runs_alone_without_warnings(cli, name):
-    options = ("glider", "--program", name, "--board", "cross")
+    board = "bounded" if name in ("by_coordinates", "in_prolog") else "cross"
+    options = ("glider", "--program", name, "--board", board)
     assert run_alone(cli, *options).strip() == cli("run", *options, "-n", 2).stdout.strip()
 
 
@@ -73,6 +74,7 @@ def test_the_export_agrees_on_every_grid_board_and_rule(world):
 @given(programs, worlds(kinds=BOARD_KINDS[:-1], sides=st.integers(1, 4), positional=False))
 def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
     note(program.text)
+    world = where_it_runs(program, world)
     assert against_export(world, 2, 60, program) is None
 
 
@@ -82,6 +84,7 @@ def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
 )
 def test_swipl_agrees_on_prolog_as_it_is_written_and_as_it_is_translated(program, world):
     note(program.text)
+    world = where_it_runs(program, world)
     assert against_export(world, 2, 60, program) is None
     assert "as it is written" in Export(program, 60).name
     lines = swipl.output_of(ll.export(world, program=program), "run_lists(1)", 60, "it").split()

@@ -16,7 +16,8 @@ from random_prolog import prolog_programs
 from strategies import BOARD_KINDS
 
 import life_logic as ll
-from life_logic.engines.datalog import DatalogEngine
+from life_logic.datalog.model import Model
+from life_logic.datalog.rulebook import rulebook
 from life_logic.language.program import open_program
 
 COORDINATES = open_program("by_coordinates").text
@@ -58,11 +59,8 @@ def test_the_natural_formulations_are_proved_compiled_and_searched(name, covers)
 def test_own_geometry_is_judged_on_a_torus_only_when_asked():
     assert ll.compare("by_coordinates", "B3/S23", board="torus").verdict == "different"
     assert ll.compare("by_coordinates", "in_prolog", board="torus").verdict == "equal"
-    glider = ll.load("glider", board="torus")
-    runs = [
-        ll.advance(glider, 40, program="by_coordinates", engine=e) for e in ("datalog", "compiled")
-    ]
-    assert runs[0] == runs[1] != ll.advance(glider, 40)
+    with pytest.raises(ll.LifeLogicError, match="joins for walls"):
+        ll.advance(ll.load("glider", board="torus"), program="by_coordinates")
 
 
 def test_one_wrong_neighbourhood_is_found_and_drawn():
@@ -117,8 +115,8 @@ def test_a_verdict_for_a_board_is_that_of_trying_every_world(first, second, kind
     def results(side):
         program = side if isinstance(side, ll.Program) else None
         rule = ll.parse_rule("B3/S23" if program else side)
-        engine = DatalogEngine(board, rule, program)
-        return [engine.advance(replace(world, rule=rule)).cells for world in every_world(board)]
+        model = Model(rulebook(board, rule, program))  # a run would refuse some on a glued board
+        return [model.next_states(replace(world, rule=rule)).cells for world in every_world(board)]
 
     expected = "equal" if results(first) == results(second) else "different"
     assert ll.compare(first, second, board=board).verdict == expected

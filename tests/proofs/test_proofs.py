@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from oracle import board_cells
 from random_programs import programs
 from random_prolog import prolog_programs
-from strategies import worlds
+from strategies import where_it_runs, worlds
 
 import life_logic as ll
 from life_logic.datalog.database import Database
@@ -61,6 +61,7 @@ def test_every_node_holds_when_asked_again(world, name, data):
 )
 def test_proofs_are_right_for_random_programs(program, world, data):
     note(program.text)
+    world = where_it_runs(program, world)
     check(world, data.draw(st.sampled_from(board_cells(world.board))), 1, program)
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from oracle import COMPASS, cornered, drawn, moved, step
 from random_programs import programs
 from random_prolog import prolog_programs
-from strategies import worlds
+from strategies import where_it_runs, worlds
 
 import life_logic as ll
 from life_logic import limits
@@ -18,7 +18,7 @@ from life_logic.language.program import open_program
 from life_logic.progress import listening
 from life_logic.transition.boards import as_the_program_sees
 from life_logic.transition.locality import locality
-from life_logic.transition.usable import why_not_local
+from life_logic.transition.usable import why_no_truth_table, why_not_local
 
 LIFE_EXAMPLES = [
     "life",
@@ -223,7 +223,9 @@ def test_the_plane_is_like_the_middle_of_a_large_board(program, world):
 @given(programs | prolog_programs, worlds(sides=st.integers(1, 5), positional=False))
 def test_whenever_the_check_says_local_the_table_gives_pydatalogs_result(program, world):
     note(program.text)
+    world = where_it_runs(program, world)
     assume(why_not_local(program, world.rule, world.board) is None)
+    assume(why_no_truth_table(program, world.rule) is None)  # a local one may have memory
     table = ll.truth_table(program, world.rule)
     assume(world.board.finite or 0 not in table.birth)
     as_seen = replace(world, rule=table, board=as_the_program_sees(world.board, program))

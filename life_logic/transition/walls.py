@@ -1,0 +1,136 @@
+"""Refuses a program that would take the joins of a torus, or of another glued board, for walls.
+
+Adding 1 to the last column gives a column that is off the board. So a program that finds its
+neighbours by arithmetic sees fewer of them from the rim than from further in, unless it wraps the
+numbers itself. The check follows the clauses for a few cells, with "maybe" for every fact.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from operator import sub
+from typing import Any
+
+from life_logic import limits
+from life_logic.datalog.rulebook import Rulebook, rulebook
+from life_logic.errors import Fault, LifeLogicError, LimitError, Place
+from life_logic.language.clauses import Aggregate
+from life_logic.language.program import Program, uses
+from life_logic.transition.bindings import Row
+from life_logic.transition.coordinates import ANY_NUMBER, PlaceMatters
+from life_logic.transition.evaluator import Evaluator
+from life_logic.transition.geometry import own_geometry
+from life_logic.transition.given import given_relations
+from life_logic.transition.locality import locality
+from life_logic.transition.states import rule_for
+from life_logic.transition.truth import MAYBE, YES, Possibility
+from life_logic.world import Board, Cell, Rule
+from life_logic.world.cells import plus
+from life_logic.world.grids import steps_of
+
+_LEAST_SIDE = 5  # room for a cell on the rim and two further in
+_MOST_STEPS = limits.LOCALITY_STEPS // 20  # for each cell that is tried
+
+
+def check_crosses_joins(program: Program, rule: Rule, board: Board) -> None:
+    """Refuse a program whose run on this board would be the run on one with walls."""
+    if place := stops_at_a_join(program, rule, board):
+        mend = (
+            "To cross a join, find cells with neighbour(Cell, Direction, Other), or wrap columns "
+            "and rows yourself with board_size(Columns, Rows). Or use a bounded board."
+        )
+        fault = Fault(place, "this looks at a cell that was found by arithmetic", mend)
+        raise LifeLogicError(
+            f"{program.source} cannot run on the {board} board: it would take the joins for "
+            f"walls.\n{fault}"
+        )
+
+
+@lru_cache(maxsize=256)
+def stops_at_a_join(program: Program, rule: Rule, board: Board) -> Place | None:
+    """The goal whose step by arithmetic leads off a glued board; None if there is none."""
+    if not (board.traits.glued and own_geometry(rulebook(board, rule, program))):
+        return None
+    least = _LEAST_SIDE + 2 * (locality(program, rule).reach or 0)
+    roomy = Board(board.kind, *(max(side, least) for side in board.size))
+    book = rulebook(roomy, rule_for(program, rule), program)
+    for rim, inwards in _rim_cells(roomy):
+        if place := _step_lost_at(rim, inwards, book):
+            return place
+    return None
+
+
+def _rim_cells(board: Board) -> Iterator[tuple[Cell, Cell]]:
+    """The middle and an end of each side, each with the step that leads into the board."""
+    axes, middle = range(len(board.size)), tuple(side // 2 + 1 for side in board.size)
+    for anchor in middle, (1,) * len(axes):
+        for axis in axes:
+            for end, sign in (1, 1), (board.size[axis], -1):
+                rim = tuple(end if i == axis else anchor[i] for i in axes)
+                yield rim, tuple(sign if i == axis else 0 for i in axes)
+
+
+def _step_lost_at(rim: Cell, inwards: Cell, book: Rulebook) -> Place | None:
+    """The goal that takes a step from cells further in, for which the rim has no counterpart."""
+    board = book.board
+    side = sum(abs(part) * length for part, length in zip(inwards, board.size, strict=True))
+    # Even distances, since a program may treat odd and even columns differently.
+    depth = 2 * min((side - 1) // 4, limits.REACH)
+    inner, further = (plus(rim, tuple(n * part for part in inwards)) for n in (depth, depth + 2))
+    from_inner, from_further = _cells_seen(inner, book), _cells_seen(further, book)
+    lost = []
+    for cell, place in from_inner.items():
+        step = tuple(map(sub, cell, inner))
+        leads_out = cell in board and plus(rim, step) not in board
+        if leads_out and plus(further, step) in from_further:
+            lost.append(place)
+    if not lost:
+        return None
+    from_rim = _cells_seen(rim, book)
+    sees_fewer = sum(cell in board for cell in from_rim) < sum(cell in board for cell in from_inner)
+    # A recursion may flood the whole board from either cell, so that the counts tell nothing.
+    may_flood = bool(book.own.strata) and "board_size" not in uses(book.program)
+    floods_out = may_flood and any(cell not in board for cell in from_rim)
+    return lost[0] if sees_fewer or floods_out else None
+
+
+def _cells_seen(cell: Cell, book: Rulebook) -> dict[Cell, Place]:
+    """The other cells that a cell's fate asks about, without going through `neighbour`."""
+    probe = _Probe(book, cell)
+    _, *state = book.own.signatures[book.goal]
+    with suppress(LimitError, PlaceMatters, RecursionError):  # what it has met so far must do
+        probe.table(book.goal, (cell, *(None for _ in state)))
+    return {other: place for other, place in probe.seen.items() if other != cell}
+
+
+class _Probe(Evaluator[Possibility]):
+    """Here `neighbour` leads from a cell to itself, so only arithmetic leads anywhere else."""
+
+    def __init__(self, book: Rulebook, cell: Cell) -> None:
+        given = given_relations(book, self._cells_like, lambda cell, asks: MAYBE)
+        given |= {"cell": self._on_the_board, "neighbour": self._in_place}
+        super().__init__(book, YES, given, _MOST_STEPS)
+        self._cell = cell
+        self.seen: dict[Cell, Place] = {}
+
+    def _cells_like(self, argument: Any) -> list[Cell]:
+        """A goal that goes through the whole board takes no step. One cell stands for them all."""
+        if argument is None or ANY_NUMBER in argument:
+            return [self._cell]
+        self.seen.setdefault(argument, self.place)
+        return [argument] if argument in self._book.board else []
+
+    def _on_the_board(self, pattern: Row) -> dict[Row, Possibility]:
+        cells = [self._cell] if pattern[0] is None or ANY_NUMBER in pattern[0] else [pattern[0]]
+        return {(cell,): YES for cell in cells if cell in self._book.board}
+
+    def _in_place(self, pattern: Row) -> dict[Row, Possibility]:
+        cells = self._on_the_board((pattern[0] or pattern[2],))
+        ways = steps_of(self._book.rule.grid)
+        return {(cell, way, cell): YES for (cell,) in cells for way in ways}
+
+    def _totals(
+        self, aggregate: Aggregate, items: Mapping[Row, Possibility]
+    ) -> dict[Any, Possibility]:
+        """Any total, since the cells that were left out may add to it."""
+        return {ANY_NUMBER: MAYBE}
