@@ -7,9 +7,10 @@ from life_logic.formats.pattern import Pattern, Source, collected
 from life_logic.wording import from_option
 from life_logic.world import Cell
 
-_LIVE, _DEAD = "#XxOo*@█■●▓", ".-_·□○░"
+LIVE, DEAD = "#XxOo*@█■●▓", ".-_·□○░"
 _AROUND_CELLS = "\"',;|[](){}"
-_ROW = re.compile(rf"[{re.escape(_LIVE + _DEAD + _AROUND_CELLS)}\s]*")
+_ROW = re.compile(rf"[{re.escape(LIVE + DEAD + _AROUND_CELLS)}\s]*")
+_EMPTY_FIELD = re.compile(r"""(?:^\s*|[,;\[({]\s*)[,;](?!\s*["'\[({])""")
 _FRAME = re.compile(r"\+[-+ ]*\+")
 _NAMING = re.compile(r"\A\s*[A-Za-z][\w.\[\] ]*=\s*(?=[\[({])")
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).){2,}?)\1""")
@@ -26,7 +27,7 @@ def is_drawing(head: Source) -> bool:
         return False
     if set("".join(lines)) & set("Oo*"):  # then a line that starts with # is a comment
         lines = [line for line in lines if not line.lstrip().startswith("#")]
-    symbols = set("".join(lines)) & set(_LIVE + _DEAD)
+    symbols = set("".join(lines)) & set(LIVE + DEAD)
     is_plain = set("".join(lines)).isdisjoint(_AROUND_CELLS)
     is_spaced = any(" " in line.strip() for line in lines) and "." in symbols
     has_a_stray = "." in symbols and "O" in symbols and not is_spaced  # plaintext will point at it
@@ -41,14 +42,17 @@ def read(source: Source) -> Pattern:
         if sound and sound.end() < len(line):
             cause = f"{line[sound.end()]!r} is not a cell"
             raise source.error(offset + sound.end(), cause, "Use . for dead, and # or O for alive.")
+        if gap := _EMPTY_FIELD.search(line):
+            mend = "In a spreadsheet, put one symbol in each live cell. Otherwise write . for dead."
+            raise source.error(offset + gap.start(), "a cell is left empty here", mend)
     rows = list(_rows(lines))
     symbols = {symbol for _, text in rows for symbol in set(text)}
-    live, notices = [symbol for symbol in _LIVE if symbol in symbols], []
+    live, notices = [symbol for symbol in LIVE if symbol in symbols], []
     if len(live) > 1:
         offset, text = next(row for row in rows if live[1] in row[1])
         cause = f"both {live[0]!r} and {live[1]!r} look like live cells"
         raise source.error(offset + text.index(live[1]), cause, "Write . for a dead cell.")
-    if symbols.isdisjoint(_DEAD):
+    if symbols.isdisjoint(DEAD):
         margin = min(
             (len(text) - len(text.lstrip()) for _, text in rows if text.strip()), default=0
         )
@@ -69,7 +73,7 @@ def _lines(source: Source) -> Iterator[Row]:
     """Those that may be rows, with their indentation: no comment, frame or blank line above."""
     text = _NAMING.sub(lambda found: re.sub(r".", " ", found[0]), source.text)
     lines = [(found.start(), found[0]) for found in re.finditer(r"(?m)^.*", text)]
-    has_words = [_is_a_comment(line) for _, line in lines]
+    has_words = [is_a_comment(line) for _, line in lines]
     has_begun = False
     for index, (offset, line) in enumerate(lines):
         is_an_empty_comment = line.strip() == "#" and any(has_words[max(0, index - 1) : index + 2])
@@ -79,7 +83,7 @@ def _lines(source: Source) -> Iterator[Row]:
                 yield offset, line.expandtabs()
 
 
-def _is_a_comment(line: str) -> bool:
+def is_a_comment(line: str) -> bool:
     """A line of # and other symbols is a damaged row, unless it has words or is all comment."""
     start = line.lstrip()
     is_remark = re.match(r"#+(?: .*\w|[A-Za-z](?![#.]))", start) and not _ROW.fullmatch(start)
@@ -94,7 +98,7 @@ def _rows(lines: list[Row]) -> Iterator[Row]:
         if not found and (not line.strip() or line.strip(f"{_AROUND_CELLS} ") or "|" in line):
             found = [(0, line)]
         for start, text in found:
-            cells = re.findall(r"""["'](.)["']""", text)
+            cells = [cell.strip() or "." for cell in re.findall(r"""["']([^,]?)["']""", text)]
             bare = re.sub(f"[{re.escape(_AROUND_CELLS)}]", "", text)
             yield offset + start, "".join(cells) or bare
 

@@ -39,8 +39,15 @@ def is_matrix(head: Source) -> bool:
     if not filled or any(len(field) > 1 for fields in filled for field in fields):
         return False
     is_unspaced = re.search(r"[01][01]", source.text) or _TRUTH.search(_COMMENT.sub("", head.text))
-    are_pairs = all(len(fields) == 2 for fields in filled) or max(map(len, rows)) == 2
+    are_two_columns = len(filled[0]) == 2 and _are_filled_alike(rows)
+    are_pairs = are_two_columns or max(map(len, rows)) == 2
     return bool(is_unspaced) or not are_pairs
+
+
+def _are_filled_alike(rows: list[list[str]]) -> bool:
+    """Whether the rows that are not empty have their blanks in the same columns."""
+    columns = (tuple(i for i, field in enumerate(fields) if field) for fields in rows)
+    return len(set(filter(None, columns))) == 1
 
 
 def read(source: Source) -> Pattern:
@@ -49,7 +56,8 @@ def read(source: Source) -> Pattern:
     if stray := _STRAY.search(source.text, header.end() if header else 0):
         raise source.error(stray.start(), f"{stray[0]!r} is not a cell", "Use 0 and 1.")
     rows = _pbm_rows(source, header) if header else list(_rows(source.text))
-    if any("0" in fields for _, fields in rows):  # then a row of blanks is only a gap
+    has_zeros = any("0" in fields for _, fields in rows)
+    if has_zeros and _are_filled_alike([row.fields for row in rows]):  # then blanks are only gaps
         rows = [row for row in rows if any(row.fields)]
     for offset, fields in rows:
         if any(len(field) > 1 for field in fields):

@@ -79,6 +79,8 @@ def _is_prose(line: str) -> bool:
 
 
 def _is_the_size_of(line: str, row: str) -> bool:
+    if line == "1,1":  # a spreadsheet's row of two live cells
+        return False
     size, cells = _SIZE.fullmatch(line), re.sub(r"[\s,]", "", row)
     is_a_row = len(_SYMBOLS.findall(cells)) == len(cells)
     is_a_pair = re.fullmatch(r"[-+]?[0-9]+[\s,]+[-+]?[0-9]+", row)

@@ -15,6 +15,7 @@ from life_logic.wording import worded
 
 READERS = {
     "rle": "rle",
+    "rle-literal": "rle_literal",
     "rle3": "rle3",
     "cells": "plaintext",
     "life105": "life105",
@@ -27,13 +28,14 @@ READERS = {
     "prolog": "prolog_cells",
     "matrix": "matrix",
     "drawing": "drawing",
+    "sheet": "sheet",
     "grid": "grid_text",
     "editor": "editor",
     "apgcode": "apgcode",
 }
 """The module for each format. It is imported when needed: some bring NumPy."""
 
-_WITHOUT_COMMENTS = ("json", "drawing", "grid", "editor", "apgcode")
+_WITHOUT_COMMENTS = ("json", "drawing", "sheet", "grid", "editor", "apgcode")
 _APGCODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_[^./\\]*")
 
 
@@ -58,7 +60,7 @@ def read_pattern(
     notices += pattern.notices
     if form not in _WITHOUT_COMMENTS:
         notices += doubts(source, pattern, form)
-    if not pattern.cells:
+    if not (pattern.cells or pattern.is_inverted):
         notices.append(f"{name}, read as {form}, has no live cells.")
     return replace(pattern, notices=tuple(notices))
 

@@ -10,6 +10,7 @@ from life_logic.formats.drawing import is_drawing
 from life_logic.formats.matrix import is_matrix
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_cells import is_prolog
+from life_logic.formats.sheet import is_sheet
 from life_logic.wording import from_option
 
 _HEAD = 20_000
@@ -39,8 +40,8 @@ _FIRST_LINES = {
 }
 _ANY_LINES = {r"(?i:x\s*=\s*[0-9])": "rle", r"\+\s*alive\(": "facts"}
 
-_PICTURES = ("cells", "drawing", "matrix")
-_MIND_WHAT_FOLLOWS = ("rle", "rle3", "facts", "editor", "mcell")
+_PICTURES = ("cells", "drawing", "sheet", "matrix")
+_MIND_WHAT_FOLLOWS = ("rle", "rle-literal", "rle3", "facts", "editor", "mcell")
 
 
 class Recognised(NamedTuple):
@@ -63,6 +64,8 @@ def recognised(whole: Source, read_as: str | None) -> Recognised:
             body, above = last, earlier + heading
     bare, below = paste.without_words_below(body)
     form = read_as or _format_of(bare) or _format_of(body)
+    if read_as in ("drawing", "matrix") and is_sheet(_head(bare)):
+        form = "sheet"  # which is a kind of either
     if form in (None, "csv"):
         return Recognised(_format_of(whole) or _refuse(whole), whole, [])
     assert form
@@ -87,6 +90,8 @@ def _format_of(source: Source) -> str | None:
     if form := _first_match(_SIGNATURES, top, r"\A\s*"):
         return form
     head = _head(source)
+    if is_sheet(head):
+        return "sheet"
     if is_drawing(head):
         return "drawing"
     if is_matrix(head) and not re.match(r"(?i)(?:true|false)\s*\n", body):
