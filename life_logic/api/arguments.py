@@ -10,6 +10,7 @@ from typing import cast
 
 from life_logic import limits
 from life_logic.api.setup import Setup
+from life_logic.datalog.in_force import program_in_force, run_by
 from life_logic.engines.choice import Choice
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path
@@ -34,8 +35,10 @@ def as_world(world: object) -> World:
 
 
 def as_world_for(world: object, program: Program | None) -> World:
-    """The world, under a rule with as many states as the program needs."""
+    """The world with a record of the program in force, and with as many states as that needs."""
     start = as_world(world)
+    program = program_in_force(start, program)
+    start = run_by(start, program)
     if program is None:
         return start
     from life_logic.transition.states import check_states_known, rule_for
@@ -55,6 +58,11 @@ def as_program(program: ProgramLike) -> Program | None:
             "For clauses in a text, pass Program(text)."
         )
     return open_program(as_path(program))
+
+
+def as_program_for(world: object, program: ProgramLike) -> Program | None:
+    """The same, or with none, the program that the world's file carried."""
+    return program_in_force(as_world(world), as_program(program))
 
 
 def as_size(value: object) -> tuple[int, ...]:

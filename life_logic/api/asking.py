@@ -9,7 +9,7 @@ from life_logic.api.arguments import (
     ProgramLike,
     as_choice,
     as_generations,
-    as_program,
+    as_program_for,
     as_world_for,
 )
 from life_logic.api.running import advanced
@@ -43,7 +43,7 @@ def query(
     """The bindings under which a question such as "is_born(Cell)" holds, so many generations on."""
     from life_logic.analysis.query import Helpers, answers, rulebook_for
 
-    count, clauses = as_generations(generations), as_program(program)
+    count, clauses = as_generations(generations), as_program_for(world, program)
     several = helpers if isinstance(helpers, list | tuple) else [helpers]
     texts = [Helpers(*_text_and_source(one)) for one in several]
     # A slip in the question shows before a long run.
@@ -80,7 +80,8 @@ def explain(
     """Why a cell is alive or dead so many generations on, traced `depth` further ones back."""
     from life_logic.proofs.explain import explain_given, explain_next, steps_to_explain
 
-    count, clauses, place = as_generations(generations), as_program(program), as_cell(cell)
+    count, place = as_generations(generations), as_cell(cell)
+    clauses = as_program_for(world, program)
     at_least(0, depth, "The depth")
     world = as_world_for(world, clauses)
     check_dimensions(place, world.rule)

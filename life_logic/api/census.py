@@ -11,6 +11,7 @@ from life_logic.api.arguments import (
     as_density,
     as_pair,
     as_program,
+    as_program_for,
     as_rule_text,
     as_setup,
     as_world_for,
@@ -100,6 +101,7 @@ def census_of_a_pattern(world: World, generations: int | None, program: Program 
     resources.require_extra("A census", "llvmlite")
     from life_logic.analysis.ash import census_of
 
+    program = as_program_for(world, program)
     return census_of(as_world_for(world, program), program, _as_patience(generations))
 
 

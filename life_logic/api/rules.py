@@ -3,7 +3,13 @@
 from dataclasses import replace
 from importlib import import_module
 
-from life_logic.api.arguments import ProgramLike, as_program, as_rule_text, as_world_for
+from life_logic.api.arguments import (
+    ProgramLike,
+    as_program,
+    as_program_for,
+    as_rule_text,
+    as_world_for,
+)
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import parse_rule
 from life_logic.datalog.rulebook import program_for
@@ -41,6 +47,19 @@ def computed_rule(program: Program | None, rule: Rule) -> Rule | None:
 
     clauses = program_for(rule, program)
     return None if locality(clauses, rule).reason else rule_computed(transition_of(clauses, rule))
+
+
+def exact_rule(program: Program | None, rule: Rule, board: Board) -> Rule | None:
+    """The rule string that gives the program's whole run on this board, edges and all."""
+    from life_logic.transition.boards import as_the_program_sees
+    from life_logic.transition.usable import why_not_local
+
+    clauses = program_for(rule, program)
+    if clauses == program_for(rule):
+        return rule
+    if why_not_local(clauses, rule, board) or as_the_program_sees(board, clauses) != board:
+        return None
+    return computed_rule(clauses, rule)
 
 
 def given_lists(program: Program, rule: Rule) -> str:
@@ -100,7 +119,7 @@ def export(world: World | None = None, to: str = "prolog", *, program: ProgramLi
     """The clauses in force for a world, with its cells, in another language."""
     if not isinstance(to, str) or to not in EXPORTS:
         raise LifeLogicError(f"Clauses cannot be exported to {to!r}. Use {' or '.join(EXPORTS)}.")
-    clauses = as_program(program)
+    clauses = as_program(program) if world is None else as_program_for(world, program)
     world = as_world_for(stand_in_world(setup_for(clauses)) if world is None else world, clauses)
     text: str = import_module(f"life_logic.exports.{to}").export(world, clauses)
     return text

@@ -12,6 +12,7 @@ from life_logic.api.arguments import (
     as_choice,
     as_generations,
     as_program,
+    as_program_for,
     as_world,
     as_world_for,
 )
@@ -87,6 +88,7 @@ def watched_run(
     mention_edge: bool = False,
 ) -> Iterator[World]:
     """`run`, for arguments that are known to be sound. What cannot run is refused at the call."""
+    program = as_program_for(world, program)
     world = as_world_for(world, program)
     sure_count = 0 if stop_on or count is None else count
     chosen = engine_for(world, program, choice, sure_count)
@@ -105,7 +107,7 @@ def advance(
     max_memory: float = limits.HASHLIFE_MB,
 ) -> World:
     """The world so many generations later."""
-    count, clauses = as_generations(generations), as_program(program)
+    count, clauses = as_generations(generations), as_program_for(world, program)
     world = as_world_for(world, clauses)
     return advanced(world, engine_for(world, clauses, as_choice(engine, max_memory), count), count)
 
@@ -126,7 +128,7 @@ def identify(
     from life_logic.analysis.identify import identify as watch_for_cycle
 
     count = None if generations is None else as_generations(generations)
-    clauses = as_program(program)
+    clauses = as_program_for(world, program)
     world = as_world_for(world, clauses)
     chosen = engine_for(world, clauses, as_choice(engine, max_memory))
     return watch_for_cycle(world, chosen, clauses, count)

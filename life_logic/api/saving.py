@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 
 from life_logic import limits, resources
 from life_logic.api.arguments import as_world
+from life_logic.datalog.in_force import checked_program
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path, check_not_replacing, check_writable
 from life_logic.formats import writing
-from life_logic.language.program import Program
 from life_logic.progress import notify
-from life_logic.wording import generations_option, option, worded
+from life_logic.wording import generations_option, option
 from life_logic.world import CUBE, World
 
 
@@ -24,7 +25,12 @@ def save(
     A GIF takes the worlds of a run.
     """
     form = format_to_write(as_path(path), to)
-    pieces, notices = contents(_frames(world, form), form)
+    frames = _frames(world, form)
+    program = frames[-1].program
+    check_spares_clauses(
+        as_path(path), program.source if program and not program.is_carried else None
+    )
+    pieces, notices = contents(frames, form)
     writing.write_file(path, pieces)
     notify(*notices)
 
@@ -70,24 +76,32 @@ def check_frames(form: str, count: int) -> None:
         )
 
 
-def contents(
-    worlds: Sequence[World], form: str, program: Program | None = None
-) -> tuple[Iterable[bytes], list[str]]:
+def contents(worlds: Sequence[World], form: str) -> tuple[Iterable[bytes], list[str]]:
     """A file's bytes, piece by piece, and notices of what the file does not keep."""
     if form in writing.PICTURES:
         from life_logic.render.pictures import picture
 
         return [picture(worlds, form)], []
-    writing.check_can_hold(worlds[-1], form)
-    notices = writing.losses(worlds[-1], form) + writing.cautions(worlds[-1], form)
-    if program:
-        mend = worded(
-            cli=f"Give --program {program.source} again to go on from it.",
-            python="Give program= again to go on from it.",
-            studio="Keep a copy of the clauses to go on from it.",
-        )
-        notices.append(f"A pattern file holds no program. {mend}")
-    return writing.encoded(writing.written(worlds[-1], form)), notices
+    world = _as_saved(worlds[-1], form)
+    writing.check_can_hold(world, form)
+    notices = writing.losses(world, form) + writing.cautions(world, form)
+    return writing.encoded(writing.written(world, form)), notices
+
+
+def _as_saved(world: World, form: str) -> World:
+    """With a rule string in place of its program, if one gives the same run in this format."""
+    if world.program is None:
+        return world
+    from life_logic.api.rules import exact_rule
+
+    try:
+        rule = exact_rule(checked_program(world.program), world.rule, world.board)
+    except LifeLogicError:  # such as a diagram past its limit; the clauses are always right
+        return world
+    if rule is None:
+        return world
+    plain = replace(world, rule=rule, program=None)
+    return world if writing.obstacle(plain, form) else plain
 
 
 def _frames(world: World | Iterable[World], form: str) -> list[World]:

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from life_logic.datalog.in_force import checked_program
 from life_logic.errors import LifeLogicError
-from life_logic.formats.notation import DEFAULT_RULE, parse_rule
+from life_logic.formats.birth_on_zero import has_birth_on_zero, inverted
+from life_logic.formats.notation import DEFAULT_RULE, marking_of, parse_rule
 from life_logic.formats.pattern import Pattern
+from life_logic.language.program import reads_lists
 from life_logic.progress import notify
-from life_logic.wording import give_a_size, option
-from life_logic.world import CUBE, PLANE, Board, Cell, Rule, World
+from life_logic.wording import from_option, give_a_size, option, worded
+from life_logic.world import CUBE, PLANE, Board, Cell, ProgramText, Rule, World
 from life_logic.world.board import board_kind
 from life_logic.world.cells import check_cube_population, shifted
 from life_logic.world.state import check_dimensions
@@ -28,6 +31,10 @@ class Setup:
     survival: Iterable[int] | None = None
 
     @property
+    def names_a_rule(self) -> bool:
+        return any(part is not None for part in (self.rule, self.birth, self.survival))
+
+    @property
     def asks_for_the_cube(self) -> bool:
         has_layers = any(len(numbers or ()) == 3 for numbers in (self.size, self.at))
         names_it = (self.rule or "").strip().upper().startswith("3D")
@@ -39,6 +46,7 @@ def world_of(pattern: Pattern, setup: Setup) -> World:
     rule, rule_board = _rule(pattern, setup)
     board = _board(pattern.board or PLANE, rule_board, setup)
     empty = World(board, rule, frozenset())  # refuses a board that the rule cannot have
+    _check_runs_as_in_golly(pattern, setup, empty)
     if setup.at:
         check_dimensions(setup.at, rule)
     if rule.grid == CUBE and not pattern.is_of_the_cube:
@@ -49,7 +57,7 @@ def world_of(pattern: Pattern, setup: Setup) -> World:
     offset = pattern.offset_on(board, setup.at)
     if any(offset):
         pattern = pattern.changed(lambda cells: shifted(cells, *offset))
-    return World(
+    world = World(
         board,
         rule,
         pattern.cells,
@@ -58,7 +66,59 @@ def world_of(pattern: Pattern, setup: Setup) -> World:
         pattern.about,
         pattern.states,
         pattern.earlier,
+        _program(pattern, setup, rule),
     )
+    return inverted(world) if _holds_the_dead(pattern, rule) else world
+
+
+def _holds_the_dead(pattern: Pattern, rule: Rule) -> bool:
+    """On the plane, a rule without birth on 0 takes the stored cells for alive, as in Golly."""
+    return pattern.is_inverted and ((pattern.board or PLANE).finite or has_birth_on_zero(rule))
+
+
+def _check_runs_as_in_golly(pattern: Pattern, setup: Setup, empty: World) -> None:
+    """Refuse a file of Golly's whose run cannot be matched on this board and under this rule."""
+    if pattern.has_boundary and (setup.rule is None or marking_of(setup.rule)):
+        mend = worded(
+            cli=f"give --rule {pattern.rule}",
+            python=f"give rule='{pattern.rule}'",
+            studio="erase them in Golly, or write . for each F of the RLE",
+        )
+        raise LifeLogicError(
+            "The pattern has boundary cells (state 6), which kill their neighbours in Golly and "
+            f"cannot be run here. To run it without them, {mend}."
+        )
+    if not pattern.has_gollys_background:
+        return
+    keeps_its_walls = (pattern.board or PLANE).traits.walled and empty.board.traits.walled
+    if _holds_the_dead(pattern, empty.rule) and not empty.board.finite:
+        cause = "the whole plane around the pattern is alive"
+    elif keeps_its_walls and has_birth_on_zero(empty.rule):
+        cause = "what lies beyond the edge of its bounded board comes alive too"
+    else:
+        return
+    torus = worded(
+        cli="with --board torus and a --size",
+        python='with board="torus" and a size',
+        studio="by ending its rule with such as :T30,20",
+    )
+    raise LifeLogicError(
+        f"{pattern.rule} has birth on 0, so in Golly {cause}. That cannot be run here. Put it on "
+        f"a torus, {torus}. For an RLE that an earlier life-logic saved, use "
+        f"{from_option('rle-literal')}."
+    )
+
+
+def _program(pattern: Pattern, setup: Setup, rule: Rule) -> ProgramText | None:
+    """The file's clauses. A rule that is given goes to them if they read it, or replaces them."""
+    if pattern.program is None or not setup.names_a_rule:
+        return pattern.program
+    carried = f"The file carries the clauses of {pattern.program.source}"
+    if reads_lists(checked_program(pattern.program)):
+        notify(f"{carried}, which get the lists of {rule}. {option('program')} replaces them.")
+        return pattern.program
+    notify(f"{carried}, which read no lists. They are set aside for {rule}.")
+    return None
 
 
 def _in_one_layer(pattern: Pattern, empty: World, setup: Setup) -> Pattern:

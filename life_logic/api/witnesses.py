@@ -7,12 +7,14 @@ from life_logic import limits
 from life_logic.api.arguments import as_world_for
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import placed
+from life_logic.datalog.in_force import program_in_force
 from life_logic.errors import Fault, LifeLogicError, LimitError, TextError, TimeLimitError
 from life_logic.files import read_text
 from life_logic.formats.library import FIXTURES
 from life_logic.formats.pattern import Source
 from life_logic.formats.reading import built_in_pattern
 from life_logic.language.program import Program
+from life_logic.language.reading import is_prolog
 from life_logic.progress import notify
 from life_logic.prolog import caller, habits, printed, swipl, witnesses
 from life_logic.prolog.account import Account, OurSide, Witness, is_flat_with_two_states
@@ -82,6 +84,8 @@ class Request:
 
 def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Crosscheck:
     """`setup` is for the fixtures, or for a transcript, where no world is named."""
+    if request.program is None:
+        request = replace(request, program=_carried_program(named, request))
     ours = OurSide(request.program)
     named = [(name, as_world_for(world, request.program)) for name, world in named]
     if request.transcript is not None or request.prolog is not None:
@@ -97,6 +101,20 @@ def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Cr
         found = list(_checks(pairs, request, ours))
     is_a_sample = request.prolog is not None or request.soups > 0
     return replace(found[0], more=tuple(found[1:]), is_a_sample=is_a_sample)
+
+
+def _carried_program(named: Sequence[Named], request: Request) -> Program | None:
+    """The program that the patterns' files carry, if they do. One check has one program."""
+    programs = {program_in_force(world, None) for _, world in named}
+    if len(programs) > 1:
+        raise LifeLogicError("These patterns do not carry the same clauses. Check each by itself.")
+    program = next(iter(programs), None)
+    if program and is_prolog(program.text) and not (request.prolog or request.transcript):
+        raise LifeLogicError(
+            f"The pattern carries {program.source}, which SWI-Prolog would run as it is written, "
+            f"with all your rights. If you trust it, pass that program with {option('program')}."
+        )
+    return program
 
 
 def _check_can_be_told(worlds: list[World], setup: Setup, request: Request) -> None:

@@ -12,13 +12,14 @@ from types import FrameType
 
 import click
 
+from life_logic.api.arguments import as_world_for
 from life_logic.api.running import run
 from life_logic.api.saving import check_frames, format_to_write
 from life_logic.cli.options import CommonOptions, refuse_together
 from life_logic.cli.saving import Saver, takes_the_listing
 from life_logic.cli.terminal import WorldPrinter, notify, progress
 from life_logic.errors import LifeLogicError, printable
-from life_logic.formats.writing import FORMATS
+from life_logic.formats.writing import FORMATS, check_can_hold
 from life_logic.progress import listening
 from life_logic.search.questions import Question
 from life_logic.search.search import Search
@@ -86,7 +87,7 @@ class Outlet:
         self._path = None if output in (None, "-", "/dev/stdout") else str(output)
         self._listing = None
         if takes_the_listing(output, to, form):
-            self._listing, self._path, output = Saver(output, to, form, None), None, None
+            self._listing, self._path, output = Saver(output, to, form), None, None
         self._saves = output is not None or to is not None
         refuse_together(to=self._saves and not self._path, format=form != "text")
         self._printer: Callable[[World], None] | None = self._listing
@@ -98,6 +99,7 @@ class Outlet:
         if self._saves:
             file_format = format_to_write(self._path, to)
             check_frames(file_format, question.steps + 1)
+            check_can_hold(as_world_for(question.blank, common.program), file_format)
             self.saves_worlds = file_format in FORMATS
         if self._path:
             _check_numbers_are_free(self._path, most_answers)
@@ -108,7 +110,7 @@ class Outlet:
             if path and path != self._path:
                 _check_is_free(path)  # it may have been made since the search began
             self._saved.append(path)
-            saver = Saver(path, self._to, "text", self._program)
+            saver = Saver(path, self._to, "text")
             is_film = saver.takes_every_world
             for frame in run(world, self._steps, program=self._program) if is_film else [world]:
                 saver(frame)

@@ -6,6 +6,7 @@ import click
 
 from life_logic.analysis.growth import Growth, Made
 from life_logic.analysis.identify import GENERATIONS, Identity
+from life_logic.api.arguments import as_program_for
 from life_logic.api.running import identify
 from life_logic.cli.options import (
     CommonOptions,
@@ -44,6 +45,7 @@ def command(
 
 
 def _described(found: Identity, world: World, common: CommonOptions) -> str:
+    program = as_program_for(world, common.program)
     least, most = found.population
     calm = found.population_settles_at
     facts = {
@@ -63,7 +65,7 @@ def _described(found: Identity, world: World, common: CommonOptions) -> str:
         "Evidence": f"{found.growth.evidence}: steady since generation {found.growth.since:,}"
         if found.growth
         else None,
-        "Under": f"{common.program.source if common.program else world.rule}, {world.board}",
+        "Under": f"{program.source if program else world.rule}, {world.board}",
     }
     return "\n".join(f"{label:<14}{value}" for label, value in facts.items() if value is not None)
 

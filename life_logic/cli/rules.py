@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 from life_logic.api import rules
-from life_logic.api.arguments import as_world_for
+from life_logic.api.arguments import as_program_for, as_world_for
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.terminal import show
@@ -32,7 +32,7 @@ def command() -> None:
 def show_rules(pattern: str | None, common: CommonOptions) -> None:
     """Print the clauses in force, for PATTERN or else for a bounded 10x10 board."""
     world = _world(pattern, common)
-    show(rulebook(world.board, world.rule, common.program).text())
+    show(rulebook(world.board, world.rule, as_program_for(world, common.program)).text())
 
 
 @command.command("check")

@@ -77,7 +77,7 @@ def command(
     refuse_together(animate=animate, format=form != "text")
     saver = None
     if output is not None or to:
-        saver = Saver(output, to, form, common.program)
+        saver = Saver(output, to, form)
         check_spares_inputs(output, common, pattern, saver.saves_a_world)
         if saver.path is None and not saver.takes_the_listing:
             refuse_together(to=True, format=form != "text", animate=animate)

@@ -13,7 +13,6 @@ from life_logic.files import check_not_replacing, check_writable
 from life_logic.formats import writing
 from life_logic.formats.library import built_in_patterns
 from life_logic.formats.reading import names_built_in
-from life_logic.language.program import Program
 from life_logic.world import World
 
 
@@ -59,11 +58,9 @@ def check_spares_inputs(
 class Saver:
     """Keeps what a file needs of the worlds that it is given. Making one checks the file."""
 
-    def __init__(
-        self, output: str | None, to: str | None, form: str, program: Program | None
-    ) -> None:
+    def __init__(self, output: str | None, to: str | None, form: str) -> None:
         self.path = None if output == "-" else output
-        self._form, self._program = form, program
+        self._form = form
         self._worlds: list[World] = []
         self._lines: list[str] = []
         self.takes_the_listing = takes_the_listing(output, to, form)
@@ -99,7 +96,7 @@ class Saver:
         if self.takes_the_listing:
             pieces, notices = writing.encoded(self._lines), list[str]()
         else:
-            pieces, notices = contents(self._worlds, self.format, self._program)
+            pieces, notices = contents(self._worlds, self.format)
         if self.path is None:
             sys.stdout.buffer.writelines(pieces)
         else:

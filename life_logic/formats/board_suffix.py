@@ -17,6 +17,8 @@ _SIDE = r"([0-9]{1,9})(\*?)([-+][0-9]+)?"
 
 
 def golly_has(board: Board) -> bool:
+    if board.layers:  # its 3D.lua has only a torus with equal sides
+        return board.kind == "torus" and len(set(board.size)) == 1
     return not board.finite or board.kind in _BOARD_LETTERS
 
 

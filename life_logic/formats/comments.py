@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from life_logic.errors import LifeLogicError
+from life_logic.formats.comment_facts import still_rule
 from life_logic.formats.notation import DEFAULT_RULE, parse_rule
 from life_logic.formats.pattern import Pattern, Source
 from life_logic.progress import listening
@@ -36,7 +37,7 @@ def _doubts(source: Source, pattern: Pattern, form: str) -> Iterator[tuple[int, 
     text, has_a_script = source.text, "[" in source.text and "[[" in source.text
     for offset, line in _comments(text):
         before = text[text.rfind("\n", 0, offset) + 1 : offset]
-        if before.strip() and form != "rle":
+        if before.strip() and form not in ("rle", "rle-literal"):
             continue
         if has_a_script and _LIFEVIEWER.search(line):
             yield offset, "in LifeViewer it adds cells, and here it does not"
@@ -75,8 +76,9 @@ def _from(mark: str, text: str) -> Iterator[re.Match[str]]:
 
 def _names_another_rule(line: str, pattern: Pattern) -> bool:
     if named := _RULE.fullmatch(line):
+        own = pattern.rule or parse_rule(DEFAULT_RULE)[0]
         with suppress(LifeLogicError), listening(on_notice=lambda notice: None):
-            return parse_rule(named[1])[0] != (pattern.rule or parse_rule(DEFAULT_RULE)[0])
+            return parse_rule(named[1])[0] != (still_rule(own) if pattern.program else own)
     return False
 
 

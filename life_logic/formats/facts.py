@@ -1,26 +1,30 @@
 """Fact files: a whole world in the rule language's own syntax."""
 
+import json
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, cast
 
 from life_logic import limits
-from life_logic.errors import Fault, LifeLogicError, TextError, did_you_mean
+from life_logic.errors import Fault, LifeLogicError, Place, TextError, did_you_mean
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.pattern import (
+    FILE_VERSIONS,
     Pattern,
     Source,
     collected_in_any_grid,
     collected_states,
     file_version,
+    name_in_a_file,
 )
 from life_logic.language.clauses import Atom, Clause, Term, Value
 from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.wording import worded
-from life_logic.world import CUBE, About, Board, Cell, Rule, World
+from life_logic.world import CUBE, About, Board, Cell, ProgramText, Rule, World
 from life_logic.world.cells import batches
+from life_logic.world.planes import past_of
 from life_logic.world.states import states_in_batches
 
 _FORMS: dict[str, list[tuple[Value, ...]]] = {
@@ -37,9 +41,11 @@ _FORMS: dict[str, list[tuple[Value, ...]]] = {
     "author": [("Richard Guy",)],
     "comment": [("It moves.",)],
     "file_version": [(1,)],
+    "program_name": [("mine.dl",)],
+    "program_line": [("next_alive(Cell) <= neighbour_count(Cell, 3)",)],
 }
 _OF_CELLS = ("alive", "was_alive", "state", "alive_ago")
-_REPEATABLE = (*_OF_CELLS, "comment", "birth_config", "survival_config")
+_REPEATABLE = (*_OF_CELLS, "comment", "program_line", "birth_config", "survival_config")
 
 # Millions of cells are too many for `ast`, so the plainest lines are taken out before it runs.
 _NUMBER = r"[ \t]*(-?(?:0|[1-9][0-9]{0,17}))[ \t]*"
@@ -50,6 +56,12 @@ _LINES = {
     name: re.compile(_CELL_LINE % (name, f",{_NUMBER}" if len(_FORMS[name][0]) > 1 else ""), re.M)
     for name in _OF_CELLS
 }
+# So are texts as we write them, which may be longer than a program is allowed to be.
+_TEXT_LINE = re.compile(
+    r"^\+(name|author|comment|program_line)"
+    r"""\(("(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00[01][0-9a-f])*+")\)$""",
+    re.MULTILINE,
+)
 
 
 def read(source: Source) -> Pattern:
@@ -70,7 +82,14 @@ def read(source: Source) -> Pattern:
     cells = Pattern(states.cells, False, previous=previous, states=states, earlier=tuple(earlier))
     is_cubic = cells.is_of_the_cube or any(len(fact.arguments) > 3 for fact in facts["board"])
     board, rule = _board_and_rule(facts, CUBE if is_cubic else "square")
-    return replace(cells, board=board, rule=rule, generation=sum(values("generation")), about=about)
+    program = None
+    if facts["program_line"]:
+        text = "".join(f"{line}\n" for line in values("program_line"))
+        program = ProgramText(text, "".join(values("program_name")) or source.name, is_carried=True)
+    generation = sum(values("generation"))
+    return replace(
+        cells, board=board, rule=rule, generation=generation, about=about, program=program
+    )
 
 
 def _by_number(
@@ -103,7 +122,8 @@ def _past(by_age: dict[int, Set[Cell]]) -> list[Set[Cell]]:
 
 
 def _facts(text: str, source: str) -> dict[str, list[Atom]]:
-    clauses, faults = parse_clauses(text, source)
+    clauses, faults = parse_clauses(_TEXT_LINE.sub("", text), source)
+    clauses = sorted([*clauses, *_text_facts(text, source)], key=lambda clause: clause.place.line)
     facts: dict[str, list[Atom]] = {name: [] for name in _FORMS}
     for clause in clauses:
         if fault := _fault_of(clause, facts):
@@ -113,6 +133,15 @@ def _facts(text: str, source: str) -> dict[str, list[Atom]]:
     if faults:
         raise TextError(*sorted(faults, key=lambda fault: fault.place.line)[:20])
     return facts
+
+
+def _text_facts(text: str, source: str) -> Iterator[Clause]:
+    line, counted_to = 1, 0
+    for found in _TEXT_LINE.finditer(text):
+        line += text.count("\n", counted_to, found.start())
+        counted_to = found.start()
+        place = Place(source, line, 2, len(found[0]) - 1, found[0])
+        yield Clause(Atom(found[1], (json.loads(found[2]),), place=place))
 
 
 def _fault_of(clause: Clause, earlier: dict[str, list[Atom]]) -> Fault | None:
@@ -132,8 +161,8 @@ def _fault_of(clause: Clause, earlier: dict[str, list[Atom]]) -> Fault | None:
         return Fault(
             fact.place, f"{fact.name} has the wrong arguments", f"Write it like {examples}."
         )
-    if fact.name == "file_version" and fact.arguments not in ((1,), (2,)):
-        return Fault(fact.place, "only file versions 1 and 2 are known", "Update life-logic.")
+    if fact.name == "file_version" and fact.arguments[0] not in FILE_VERSIONS:
+        return Fault(fact.place, "only file versions 1 to 3 are known", "Update life-logic.")
     if fact.name not in _REPEATABLE and earlier[fact.name] not in ([], [fact]):
         cause = f"this contradicts line {earlier[fact.name][0].place.line}"
         return Fault(fact.place, cause, "Keep one of the two.")
@@ -168,22 +197,44 @@ def _board_and_rule(facts: dict[str, list[Atom]], grid: str) -> tuple[Board | No
 
 
 def write(world: World) -> Iterator[str]:
-    board, about = world.board, world.about
-    facts: list[tuple[str, tuple[Value, ...]]] = [
-        ("file_version", (file_version(world),)),
-        *([("name", (about.name,))] if about.name else []),
-        *([("author", (about.author,))] if about.author else []),
-        *(("comment", (comment,)) for comment in about.comments),
-        ("board", (board.kind, *board.size) if board.finite else (board.kind,)),
-        ("rule", (str(world.rule),)),
-        ("generation", (world.generation,)),
+    about = world.about
+    lines = [
+        fact_text("file_version", file_version(world)),
+        *([fact_text("name", about.name)] if about.name else []),
+        *([fact_text("author", about.author)] if about.author else []),
+        *(fact_text("comment", comment) for comment in about.comments),
+        board_fact(world.board),
+        fact_text("rule", str(world.rule)),
+        *(program_facts(world.program) if world.program else []),
+        fact_text("generation", world.generation),
     ]
-    yield from (f"+{Atom(name, arguments)}\n" for name, arguments in facts)
-    for name, cells in (("alive", world.states.alive), ("was_alive", world.previous)):
-        for batch in batches(cells):
-            yield "".join(f"+{name}({list(cell)})\n" for cell in batch)
+    yield from (f"{line}\n" for line in lines)
+    for batch in batches(world.states.alive):
+        yield "".join(f"+alive({list(cell)})\n" for cell in batch)
     for pairs in states_in_batches(world.states) if world.states.bits else ():
         yield "".join(f"+state({list(cell)}, {state})\n" for cell, state in pairs if state > 1)
-    for age, cells in enumerate(world.earlier, start=2):
-        for batch in batches(cells):
-            yield "".join(f"+alive_ago({list(cell)}, {age})\n" for cell in batch)
+    yield from (f"{line}\n" for line in past_facts(past_of(world)))
+
+
+def fact_text(name: str, *arguments: Value) -> str:
+    return f"+{Atom(name, arguments)}"
+
+
+def board_fact(board: Board) -> str:
+    return (
+        fact_text("board", board.kind, *board.size)
+        if board.finite
+        else fact_text("board", board.kind)
+    )
+
+
+def program_facts(program: ProgramText) -> list[str]:
+    lines = program.text.removesuffix("\n").split("\n")
+    name = fact_text("program_name", name_in_a_file(program))
+    return [name, *(fact_text("program_line", line) for line in lines)]
+
+
+def past_facts(past: Sequence[Set[Cell]]) -> Iterator[str]:
+    for age, cells in enumerate(past, start=1):
+        for cell in chain.from_iterable(batches(cells)):
+            yield f"+was_alive({list(cell)})" if age == 1 else f"+alive_ago({list(cell)}, {age})"

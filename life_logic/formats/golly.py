@@ -1,12 +1,14 @@
 """What Golly's formats share: the rule line, and coordinates that start at a board's centre."""
 
 from collections.abc import Set
+from dataclasses import replace
 from typing import NamedTuple
 
 from life_logic.errors import LifeLogicError
+from life_logic.formats.birth_on_zero import has_birth_on_zero
 from life_logic.formats.notation import marking_of, parse_rule
 from life_logic.formats.pattern import Pattern, Source
-from life_logic.world import CUBE, About, Board, Cell, Rule
+from life_logic.world import About, Board, Cell, Rule
 from life_logic.world.cells import shifted
 from life_logic.world.states import States
 
@@ -40,16 +42,6 @@ class RuleLine(NamedTuple):
                 f"This file is marked as Life{self.marking} is, and is read as plain {self.rule}: "
                 "its odd states are alive, and its history and marks are left out."
             )
-        if has_boundary:
-            notices.append(
-                "It has boundary cells (state 6), which in Golly kill their neighbours. They are "
-                "left out, so the run differs from Golly's wherever life comes near one."
-            )
-        if self.rule and golly_inverts(self.rule):
-            notices.append(
-                f"{self.rule} has birth on 0, which is taken literally here. Golly stores such "
-                "patterns inverted, so the cells may differ from what it shows."
-            )
         return Pattern(
             states.cells,
             True,
@@ -59,6 +51,7 @@ class RuleLine(NamedTuple):
             about=about,
             notices=tuple(notices),
             states=states,
+            has_boundary=has_boundary,
         )
 
     def moved(self, cells: Set[Cell]) -> Set[Cell]:
@@ -79,9 +72,11 @@ def rule_line(source: Source, offset: int, text: str) -> RuleLine:
     return RuleLine(rule, board, marking_of(text))
 
 
-def golly_inverts(rule: Rule) -> bool:
-    """Whether Golly's files hold the opposite of the cells, to keep the background empty."""
-    return 0 in rule.birth and rule.states == 2 and rule.grid != CUBE
+def with_gollys_background(pattern: Pattern) -> Pattern:
+    """The pattern of a file that follows Golly's convention for birth on 0."""
+    if pattern.rule and has_birth_on_zero(pattern.rule):
+        return replace(pattern, has_gollys_background=True)
+    return pattern
 
 
 def states_mend(last_state: int) -> str:

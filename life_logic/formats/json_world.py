@@ -8,13 +8,15 @@ from typing import Any
 from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.pattern import (
+    FILE_VERSIONS,
     Pattern,
     Source,
     collected_in_any_grid,
     collected_states,
     file_version,
+    name_in_a_file,
 )
-from life_logic.world import About, Board, Cell, World
+from life_logic.world import About, Board, Cell, ProgramText, World
 from life_logic.world.cells import (
     as_cell,
     batches,
@@ -39,6 +41,7 @@ _KEYS: dict[str, type] = {
     "name": str,
     "author": str,
     "comments": list,
+    "program": dict,
 }
 # Millions of cells are too many to hold as lists, so long plain arrays are taken out first.
 _PAIR = re.compile(r"\[\s*(-?[0-9]{1,18})\s*,\s*(-?[0-9]{1,18})\s*\]")
@@ -95,8 +98,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _pattern(fields: dict[str, Any], long: dict[str, str], notices: list[str]) -> Pattern:
-    if fields.get("version", 1) not in (1, 2):
-        raise LifeLogicError("Only file versions 1 and 2 are known. Update life-logic.")
+    if fields.get("version", 1) not in FILE_VERSIONS:
+        raise LifeLogicError("Only file versions 1 to 3 are known. Update life-logic.")
     for key, value in fields.items():
         if key not in _KEYS and did_you_mean(key.lower(), _KEYS.keys() - fields.keys()):
             raise LifeLogicError(f"A world has no key {key!r}. {did_you_mean(key.lower(), _KEYS)}")
@@ -138,8 +141,25 @@ def _pattern(fields: dict[str, Any], long: dict[str, str], notices: list[str]) -
     )
     generation = whole_number(fields.get("generation", 0), "The generation")
     return Pattern(
-        cells, False, board, rule, generation, previous, about, tuple(notices), states, earlier
+        cells,
+        False,
+        board,
+        rule,
+        generation,
+        previous,
+        about,
+        tuple(notices),
+        states,
+        earlier,
+        _program(fields["program"]) if "program" in fields else None,
     )
+
+
+def _program(fields: dict[str, Any]) -> ProgramText:
+    are_texts = all(isinstance(value, str) for value in fields.values())
+    if not (are_texts and "text" in fields and fields.keys() <= {"name", "text"}):
+        raise LifeLogicError('Write the program like {"name": "mine.dl", "text": "its clauses"}.')
+    return ProgramText(fields["text"], fields.get("name", "program"), is_carried=True)
 
 
 def _states(cells: Iterator[Cell], numbers: list[Any] | None) -> States:
@@ -187,7 +207,7 @@ def _array(items_in_batches: Iterable[list[Any]]) -> Iterator[str]:
 
 
 def write(world: World) -> Iterator[str]:
-    board, about = world.board, world.about
+    board, about, program = world.board, world.about, world.program
     size = dict(zip(_SIDES, board.size, strict=False)) if board.finite else {}
     optional = {
         "previous": world.previous,
@@ -195,6 +215,7 @@ def write(world: World) -> Iterator[str]:
         "name": about.name,
         "author": about.author,
         "comments": about.comments,
+        "program": program and {"name": name_in_a_file(program), "text": program.text},
     }
     return line(
         world,

@@ -7,8 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from life_logic import limits
+from life_logic.formats import comment_facts
+from life_logic.formats.birth_on_zero import as_golly_stores
 from life_logic.formats.board_suffix import golly_has
-from life_logic.formats.golly import BOUNDARY_STATE, RuleLine, origin, rule_line, states_mend
+from life_logic.formats.golly import (
+    BOUNDARY_STATE,
+    RuleLine,
+    origin,
+    rule_line,
+    states_mend,
+    with_gollys_background,
+)
 from life_logic.formats.notation import rule_with_board
 from life_logic.formats.pattern import Pattern, Source
 from life_logic.formats.rle import about_in, remarks_of
@@ -27,6 +36,8 @@ _ROW_PICTURES = [
     f"{row:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") + "$" for row in range(256)
 ]
 _LINES_AT_ONCE = 4_096
+# Under the first of our two headings, a file has always held its live cells, whatever its rule.
+_LITERAL, _INVERTED = "[M2] (life-logic)", "[M2] (life-logic, dead cells as in Golly)"
 
 
 class _Node(NamedTuple):
@@ -60,9 +71,12 @@ def read(source: Source) -> Pattern:
     if len(sets) > 1:  # only the tile engine runs further states
         sets = [as_tree(cells).packed() for cells in sets]
     boundary = rule.marking and any(n.level == 1 and BOUNDARY_STATE in n.parts for n in nodes)
-    return rule.pattern(
+    pattern = rule.pattern(
         States(sets[0], sets[1:]), generation, about_in(remarks), [], bool(boundary)
     )
+    if not source.text.lstrip().startswith(_LITERAL):
+        pattern = with_gollys_background(pattern)
+    return comment_facts.completed(pattern, source, remarks)
 
 
 def _node(source: Source, offset: int, line: str, nodes: list[_Node], last_state: int) -> _Node:
@@ -128,12 +142,15 @@ def _rows(
 
 
 def write(world: World) -> Iterator[str]:
-    yield f"[M2] (life-logic)\n#R {rule_with_board(world.rule, world.board)}\n"
+    stored = as_golly_stores(world)
+    yield f"{_LITERAL if stored is world else _INVERTED}\n"
+    yield f"#R {rule_with_board(comment_facts.header_rule(world), world.board)}\n"
     if world.generation:
         yield f"#G {world.generation}\n"
     yield from remarks_of(world.about)
+    yield from comment_facts.written(world)
     across, down = origin(world.board if golly_has(world.board) else None)
-    tree = as_tree(world.cells).shifted(-across, -down).tree
+    tree = as_tree(stored.cells).shifted(-across, -down).tree
 
     # A leaf is 4x4 of the format's pictures, which makes two more levels.
     octets = tree.leaves.astype("<u4").view(np.uint8).reshape(-1, 2, 2, 8, 2, 2)

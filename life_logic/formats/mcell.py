@@ -9,6 +9,7 @@ from life_logic.world import About, Board, bounding_box
 from life_logic.world.cells import shifted
 
 _LINE = re.compile(r"#([A-Za-z]+)[ \t]*(.*)")
+_IS_ACTIVE = re.compile(r"#DIV\s+#SYSTEM\W+act\s*=\s*1", re.IGNORECASE)
 _STATE = re.compile(r"[a-j]?[A-X]")
 _AS_GOLLYS_PREFIXES = str.maketrans("abcdefghij", "pqrstuvwxy")
 _ABOUT_THE_DISPLAY = ("MCELL", "SPEED", "CCOLORS", "COLORING", "PALETTE", "GAME")
@@ -26,17 +27,22 @@ def read(source: Source) -> Pattern:
             comments.append(found[2])
         elif found and key in ("RULE", "GOLLY", "BOARD", "WRAP", *_ABOUT_THE_DISPLAY):
             fields.setdefault(key, (offset + found.start(2), found[2]))
-        elif found and key != "L":
-            notices.append(source.left_out(offset, "it may change the run in MCell"))
+        elif key == "DIV" and _IS_ACTIVE.match(line):
+            cause = "this switches on MCell's diversities, which add cells during a run"
+            raise source.error(offset, cause, "To run without them, delete the line.", len(line))
+        elif found and key not in ("L", "DIV"):
+            notices.append(source.left_out(offset, "it is not a key of MCell's that is known here"))
     rule = _rule(source, fields)
     board = rule.board or _board(source, fields)
-    last_state = rule.rule.states - 1 if rule.rule else 1
-    states = rle_body.read(_body(source, last_state > 1), 0, (0, 0), last_state).states
+    text = _body(source, rule.last_state > 1)
+    body = rle_body.read(text, 0, (0, 0), rule.last_state, rule.marking is not None)
+    states = body.states
     if board and (box := bounding_box(states.cells)):  # the file has no position; this is Golly's
         across = 1 + (board.columns - box.width + 1) // 2 - box.left
         down = 1 + (board.rows - box.height + 1) // 2 - box.top
         states = states.changed(lambda cells: shifted(cells, across, down))
-    return RuleLine(rule.rule, board).pattern(states, 0, About(comments=tuple(comments)), notices)
+    about = About(comments=tuple(comments))
+    return rule._replace(board=board).pattern(states, 0, about, notices, body.has_boundary)
 
 
 def _rule(source: Source, fields: dict[str, tuple[int, str]]) -> RuleLine:

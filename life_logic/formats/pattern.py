@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from operator import sub
+from pathlib import PurePath
 from typing import NamedTuple
 
 from life_logic.errors import Fault, LifeLogicError, Place, TextError
-from life_logic.world import CUBE, PLANE, About, Board, Cell, Rule, World, bounding_box
+from life_logic.formats.birth_on_zero import is_stored_inverted
+from life_logic.world import CUBE, PLANE, About, Board, Cell, ProgramText, Rule, World, bounding_box
 from life_logic.world.cells import (
     BulkCells,
     cell_text,
@@ -20,6 +22,8 @@ from life_logic.world.cells import (
     united,
 )
 from life_logic.world.states import NO_STATES, States, bits_for, check_state
+
+FILE_VERSIONS = (1, 2, 3)
 
 _FEW = 20_000
 _QUOTED = 60
@@ -41,12 +45,24 @@ class Pattern:
     notices: tuple[str, ...] = ()
     states: States = NO_STATES
     earlier: tuple[Set[Cell], ...] = ()
+    program: ProgramText | None = None
+    has_gollys_background: bool = False
+    """Its rule has birth on 0, and `cells` are those that differ from the background."""
+    has_boundary: bool = False
+    """It had boundary cells of LifeHistory, which `cells` leaves out."""
 
     @property
     def is_of_the_cube(self) -> bool:
         sets = (self.cells, self.previous, *self.earlier)
         firsts = (next(iter(cells)) for cells in sets if cells and not isinstance(cells, BulkCells))
         return any(len(cell) == 3 for cell in firsts) or bool(self.board and self.board.layers)
+
+    @property
+    def is_inverted(self) -> bool:
+        """Whether `cells` are the dead ones."""
+        if self.rule is None or not self.has_gollys_background:
+            return False
+        return is_stored_inverted(self.rule, self.generation)
 
     def changed(self, change: Callable[[Set[Cell]], Set[Cell]]) -> "Pattern":
         """Moved, by doing the same to each of its sets of cells."""
@@ -172,6 +188,14 @@ def one_line(text: str) -> str:
     return " ".join(text.splitlines())
 
 
+def name_in_a_file(program: ProgramText) -> str:
+    """Without its folders, which mean nothing on another machine. A built-in one keeps them."""
+    is_built_in = program.source.startswith("rules/")
+    return program.source if is_built_in else PurePath(program.source).name
+
+
 def file_version(world: World) -> int:
-    """Version 2 of facts and JSON adds states, a longer memory and the cube."""
+    """Version 2 of facts and JSON adds states, a longer memory and the cube; 3 a program."""
+    if world.program:
+        return 3
     return 2 if world.rule.states > 2 or world.earlier or world.rule.grid == CUBE else 1

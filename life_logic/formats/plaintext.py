@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from life_logic.formats.long_comments import folded, unfolded
 from life_logic.formats.pattern import Pattern, Source, collected, one_line
 from life_logic.world import PLANE, About, Cell, World
 from life_logic.world.text import text_grid
 
+_GOES_ON = "!+"
 _LIVE = re.compile(r"[Oo*]")
 _STRAY = re.compile(r"[^.Oo*]")
 
@@ -20,22 +22,27 @@ def row_cells(source: Source, offset: int, line: str, left: int, row: int) -> It
 
 
 def read(source: Source) -> Pattern:
-    credits, comments, rows = {"name": "", "author": ""}, [], list[tuple[int, str]]()
+    remarks, rows = [], list[tuple[int, str]]()
     for offset, line in source.lines(keep_blank=True):
         if line.startswith(("!", "#")):
-            label, _, text = line[1:].partition(":")
-            if credits.get(label.strip().lower()) == "":
-                credits[label.strip().lower()] = text.strip()
-            else:
-                comments.append(line[1:].removeprefix(" "))
+            remarks.append(line)
             rows = rows if any(line for _, line in rows) else []
-        elif line or rows or comments or any(credits.values()):
+        elif line or rows or remarks:
             rows.append((offset, line))
     _refuse_spaces_as_cells(source, rows)
     cells = (c for y, (at, line) in enumerate(rows) for c in row_cells(source, at, line, 0, y))
-    return Pattern(
-        collected(cells), True, about=About(credits["name"], credits["author"], tuple(comments))
-    )
+    return Pattern(collected(cells), True, about=_about_in(remarks))
+
+
+def _about_in(remarks: list[str]) -> About:
+    credits, comments = {"name": "", "author": ""}, []
+    for line in unfolded(remarks, _GOES_ON):
+        label, _, text = line[1:].partition(":")
+        if credits.get(label.strip().lower()) == "":
+            credits[label.strip().lower()] = text.strip()
+        else:
+            comments.append(line[1:].removeprefix(" "))
+    return About(credits["name"], credits["author"], tuple(comments))
 
 
 def _refuse_spaces_as_cells(source: Source, rows: list[tuple[int, str]]) -> None:
@@ -51,8 +58,8 @@ def _refuse_spaces_as_cells(source: Source, rows: list[tuple[int, str]]) -> None
 def write(world: World) -> Iterator[str]:
     about = world.about
     if about.name:
-        yield f"!Name: {one_line(about.name)}\n"
+        yield folded(f"!Name: {one_line(about.name)}", _GOES_ON)
     if about.author:
-        yield f"!Author: {one_line(about.author)}\n"
-    yield from (f"! {one_line(comment)}".rstrip() + "\n" for comment in about.comments)
+        yield folded(f"!Author: {one_line(about.author)}", _GOES_ON)
+    yield from (folded(f"! {one_line(comment)}".rstrip(), _GOES_ON) for comment in about.comments)
     yield text_grid(world.cells, PLANE, "square") + "\n"

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from life_logic import limits
-from life_logic.formats import rle_body, rle_writing
+from life_logic.formats import comment_facts, rle_body, rle_writing
+from life_logic.formats.birth_on_zero import as_golly_stores
 from life_logic.formats.board_suffix import golly_has
-from life_logic.formats.golly import RuleLine, origin, rule_line
+from life_logic.formats.golly import RuleLine, origin, rule_line, with_gollys_background
+from life_logic.formats.long_comments import folded, unfolded
 from life_logic.formats.notation import rule_with_board
 from life_logic.formats.pattern import Pattern, Source, one_line
-from life_logic.wording import in_a_list
+from life_logic.wording import from_option, in_a_list
 from life_logic.world import About, Box, Cell, World, bounding_box
 
 _HEADER = re.compile(
@@ -27,9 +30,12 @@ _EXTRA = re.compile(
 )
 _OF_STATES = re.compile(r"[0-9\s$.A-Xp-y]*+(?:!|\Z)")  # with no b and no o
 _HEADER_MEND = "Write it like x = 3, y = 3, rule = B3/S23, on a line of its own."
+_INVERTED_REMARK = f"{comment_facts.MARK}# These are the dead cells, as Golly stores this rule."
+CUT_SHORT_MEND = "Copy the whole of it again. To run just what is there, put a ! at its end."
 
 
-def read(source: Source) -> Pattern:
+def read(source: Source, is_literal: bool = False) -> Pattern:
+    """A literal file holds its live cells even where Golly would store the dead ones."""
     remarks: list[tuple[int, str]] = []
     notices: list[str] = []
     size, rule, start = None, RuleLine(), len(source.text)
@@ -58,7 +64,8 @@ def read(source: Source) -> Pattern:
     last_state = limits.STATES - 1 if is_open else rule.last_state
     body = rle_body.read(source, start, corner, last_state, rule.marking is not None)
     if body.end is None:
-        notices.append(_cut_short(body.rows, size[1] if size else 0))
+        _check_not_cut_short(source, body.rows, size[1] if size else 0)
+        notices.append("The RLE has no closing !, so it may have been cut short.")
     after = source.text[body.end :] if body.end else ""
     if _HEADER_START.search(after) or _ANOTHER_BODY.search(after):
         notices.append("The file holds more than one pattern; only the first was read.")
@@ -69,8 +76,19 @@ def read(source: Source) -> Pattern:
         for line in after.split("\n")
         if (text := line.strip())
     ]
-    about = about_in([line for _, line in remarks] + tail)
-    return rule.pattern(body.states, generation, about, notices, body.has_boundary)
+    lines = [line for _, line in remarks]
+    pattern = rule.pattern(
+        body.states, generation, about_in(lines + tail), notices, body.has_boundary
+    )
+    if not is_literal:
+        pattern = with_gollys_background(pattern)
+    if pattern.is_inverted and _INVERTED_REMARK not in lines:
+        notice = (
+            f"{pattern.rule} has birth on 0, so as in Golly, the file holds the dead cells. If an "
+            f"earlier life-logic saved it, use {from_option('rle-literal')}."
+        )
+        pattern = replace(pattern, notices=(*pattern.notices, notice))
+    return comment_facts.completed(pattern, source, lines)
 
 
 def _rule_in_header(source: Source, offset: int, keys: str, notices: list[str]) -> RuleLine:
@@ -90,13 +108,10 @@ def _rule_in_header(source: Source, offset: int, keys: str, notices: list[str]) 
     return rule
 
 
-def _cut_short(rows: int, promised: int) -> str:
-    if rows >= promised:
-        return "The RLE has no closing !, so it may have been cut short."
-    return (
-        f"The RLE has no closing !, and was cut short: {promised - rows:,} of its header's "
-        f"{promised:,} rows are missing."
-    )
+def _check_not_cut_short(source: Source, rows: int, promised: int) -> None:
+    if rows < promised:
+        cause = f"cut short: {promised - rows:,} of its header's {promised:,} rows are missing"
+        raise source.error(len(source.text.rstrip()), f"the RLE was {cause}", CUT_SHORT_MEND)
 
 
 def _position_and_generation(
@@ -135,31 +150,36 @@ def _corner(position: Cell | None, size: tuple[int, int], rule: RuleLine) -> Cel
 
 def about_in(remarks: list[str]) -> About:
     credits, comments = {"N": "", "O": ""}, []
-    for line in remarks:
+    for line in unfolded(remarks):
         tag, text = line[1:2], line[2:].removeprefix(" ")
         if tag in credits and not credits[tag]:
             credits[tag] = text
-        elif not (line.startswith("#CXRLE") or _RULE_REMARK.match(line)):
+        elif not (line.startswith(("#CXRLE", comment_facts.MARK)) or _RULE_REMARK.match(line)):
             comments.append(text if tag in "CcDNO " else line[1:])
     return About(credits["N"], credits["O"], tuple(comments))
 
 
 def write(world: World) -> Iterator[str]:
-    box = bounding_box(world.cells) or Box(0, 0, 0, 0)
+    stored = as_golly_stores(world)
+    box = bounding_box(stored.cells) or Box(0, 0, 0, 0)
     board = world.board if golly_has(world.board) else None
-    across, down = origin(board) if world.cells else (0, 0)
+    across, down = origin(board) if stored.cells else (0, 0)
     if across or box.left or box.top or world.generation:
         generation = f" Gen={world.generation}" if world.generation else ""
         yield f"#CXRLE Pos={box.left - across},{box.top - down}{generation}\n"
     yield from remarks_of(world.about)
-    yield f"x = {box.width}, y = {box.height}, rule = {rule_with_board(world.rule, world.board)}\n"
-    yield from rle_writing.write(world.states, box, world.rule.states > 2)
+    yield from comment_facts.written(world)
+    if stored is not world:
+        yield f"{_INVERTED_REMARK}\n"
+    rule = rule_with_board(comment_facts.header_rule(world), world.board)
+    yield f"x = {box.width}, y = {box.height}, rule = {rule}\n"
+    yield from rle_writing.write(stored.states, box, world.rule.states > 2)
 
 
 def remarks_of(about: About) -> Iterator[str]:
     yield from (
-        f"#{tag} {one_line(text)}\n"
+        folded(f"#{tag} {one_line(text)}")
         for tag, text in (("N", about.name), ("O", about.author))
         if text
     )
-    yield from (f"#C {one_line(comment)}".rstrip() + "\n" for comment in about.comments)
+    yield from (folded(f"#C {one_line(comment)}".rstrip()) for comment in about.comments)

@@ -9,9 +9,11 @@ from itertools import groupby
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError
+from life_logic.formats import comment_facts
+from life_logic.formats.board_suffix import golly_has
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.pattern import Pattern, Source
-from life_logic.formats.rle import about_in, remarks_of
+from life_logic.formats.rle import CUT_SHORT_MEND, about_in, remarks_of
 from life_logic.world import CUBE, Board, Cell, Rule, World, in_reading_order
 from life_logic.world.cells import check_cube_population, corner_of, extent_of
 
@@ -19,7 +21,8 @@ _DEFAULT_RULE = "3D5..7/6"
 _NUMBER = r"[0-9]{1,18}"
 _KEYS = {"version": "1", "size": _NUMBER, "pos": ",".join([f"-?{_NUMBER}"] * 3), "gen": _NUMBER}
 _HEADER = re.compile(
-    "".join(rf"{axis}\s*=\s*{_NUMBER}[\s,]*" for axis in "xyz") + r"(?:rule\s*=\s*(.+))?"
+    "".join(rf"{axis}\s*=\s*(?P<{axis}>{_NUMBER})[\s,]*" for axis in "xyz")
+    + r"(?:rule\s*=\s*(?P<rule>.+))?"
 )
 _RUN = re.compile(r"([0-9][0-9\n]{0,11})?(?:^[^\S\n]*#.*|(\S))", re.MULTILINE)
 _LINE = re.compile(r".{0,69}[bo$/!]")
@@ -27,22 +30,24 @@ _LINE = re.compile(r".{0,69}[bo$/!]")
 
 def read(source: Source) -> Pattern:
     keys, notices, remarks = dict[str, str](), list[str](), list[str]()
-    rule, start = parse_rule(_DEFAULT_RULE)[0], len(source.text)
+    rule, layers, start = parse_rule(_DEFAULT_RULE)[0], 0, len(source.text)
     for offset, line in source.lines():
         if line.startswith("3D"):
             keys = _keys(source, offset, line, notices)
         elif line.startswith("#"):
             remarks.append(line)
         elif line.startswith("x"):
-            rule = _rule(source, offset, line) or rule
+            header = _header(source, offset, line)
+            rule, layers = _rule(source, offset, header) or rule, int(header["z"])
         else:
             start = offset
             break
     board = Board("torus", *[int(keys["size"])] * 3) if "size" in keys else None
     corner = tuple(int(part) + (1 if board else 0) for part in keys.get("pos", "0,0,0").split(","))
-    cells = frozenset(_cells(source, start, corner, notices))
+    cells = frozenset(_cells(source, start, corner, layers, notices))
     generation, about = int(keys.get("gen", 0)), about_in(remarks)
-    return Pattern(cells, True, board, rule, generation, about=about, notices=tuple(notices))
+    pattern = Pattern(cells, True, board, rule, generation, about=about, notices=tuple(notices))
+    return comment_facts.completed(pattern, source, remarks)
 
 
 def _keys(source: Source, offset: int, line: str, notices: list[str]) -> dict[str, str]:
@@ -57,21 +62,28 @@ def _keys(source: Source, offset: int, line: str, notices: list[str]) -> dict[st
     return keys
 
 
-def _rule(source: Source, offset: int, line: str) -> Rule | None:
+def _header(source: Source, offset: int, line: str) -> re.Match[str]:
     header = _HEADER.fullmatch(line)
     if not header:
         mend = "Write it like x=4 y=3 z=2 rule=3D4,5/5."
         raise source.error(offset, "cannot read this header", mend, len(line))
+    return header
+
+
+def _rule(source: Source, offset: int, header: re.Match[str]) -> Rule | None:
+    text = header["rule"]
     try:
-        rule, board = parse_rule(header[1], CUBE) if header[1] else (None, None)
+        rule, board = parse_rule(text, CUBE) if text else (None, None)
         if board:
             raise LifeLogicError("RLE3 gives its board by size=. Drop this suffix.")
     except LifeLogicError as error:
-        raise source.error(offset + header.start(1), str(error), width=len(header[1])) from None
+        raise source.error(offset + header.start("rule"), str(error), width=len(text)) from None
     return rule
 
 
-def _cells(source: Source, start: int, corner: Cell, notices: list[str]) -> Iterator[Cell]:
+def _cells(
+    source: Source, start: int, corner: Cell, layers: int, notices: list[str]
+) -> Iterator[Cell]:
     (column, row, layer), population = corner, 0
     for run in _RUN.finditer(source.text, start):
         symbol, count = run[2], int("".join((run[1] or "1").split())) or 1
@@ -96,11 +108,10 @@ def _cells(source: Source, start: int, corner: Cell, notices: list[str]) -> Iter
                 "Use b (dead), o (alive), $ (next row), / (next layer), counts, and ! at the end."
             )
             raise source.error(run.start(2), cause, mend)
+    if (missing := layers - (layer - corner[2] + 1)) > 0:
+        cause = f"the RLE3 was cut short: {missing:,} of its header's {layers:,} layers are missing"
+        raise source.error(len(source.text.rstrip()), cause, CUT_SHORT_MEND)
     notices.append("The RLE3 has no closing !, so it may have been cut short.")
-
-
-def keeps_board(board: Board) -> bool:
-    return not board.finite or (board.kind == "torus" and len(set(board.size)) == 1)
 
 
 def keeps_position(world: World) -> bool:
@@ -110,7 +121,7 @@ def keeps_position(world: World) -> bool:
 
 def write(world: World) -> Iterator[str]:
     corner, keys = corner_of(world.cells) or (0, 0, 0), ["3D", "version=1"]
-    has_a_size = world.board.finite and keeps_board(world.board)
+    has_a_size = world.board.finite and golly_has(world.board)
     if has_a_size:
         keys.append(f"size={world.board.columns}")
     if world.cells and keeps_position(world):
@@ -120,7 +131,8 @@ def write(world: World) -> Iterator[str]:
     columns, rows, layers = map(len, extent_of(world.cells)) if world.cells else (0, 0, 0)
     yield f"{' '.join(keys)}\n"
     yield from remarks_of(world.about)
-    yield f"x={columns} y={rows} z={layers} rule={world.rule}\n"
+    yield from comment_facts.written(world)
+    yield f"x={columns} y={rows} z={layers} rule={comment_facts.header_rule(world)}\n"
     body = "".join(_runs(_steps(world, corner)))
     yield "".join(f"{line}\n" for line in _LINE.findall(f"{body}!"))
 

@@ -9,8 +9,8 @@ from typing import NamedTuple, cast
 
 from life_logic.errors import LifeLogicError
 from life_logic.files import whole_file
+from life_logic.formats.birth_on_zero import why_golly_differs
 from life_logic.formats.board_suffix import golly_has
-from life_logic.formats.golly import golly_inverts
 from life_logic.formats.notation import DEFAULT_RULE
 from life_logic.wording import in_a_list, option, worded
 from life_logic.world import PLANE, About, Board, World, bounding_box
@@ -18,7 +18,9 @@ from life_logic.world.cells import expanded
 from life_logic.world.grids import dimensions_of
 from life_logic.world.planes import changed
 
-_EVERYTHING = frozenset({"rule", "board", "position", "generation", "memory", "name and comments"})
+_EVERYTHING = frozenset(
+    {"rule", "clauses", "board", "position", "generation", "memory", "name and comments"}
+)
 
 
 class Format(NamedTuple):
@@ -28,10 +30,6 @@ class Format(NamedTuple):
     implied_board: Board = PLANE
     has_states: bool = False
     dimensions: tuple[int, ...] = (2,)
-
-    def can_hold(self, world: World) -> bool:
-        has_its_states = self.has_states or world.rule.states == 2
-        return has_its_states and dimensions_of(world.rule.grid) in self.dimensions
 
 
 FORMATS = {
@@ -73,13 +71,24 @@ def format_for(path: str | None, to: str | None = None) -> str:
     return found
 
 
+def obstacle(world: World, name: str) -> str | None:
+    """Why a format cannot hold this world; None if it can."""
+    known, rule = FORMATS[name], world.rule
+    if dimensions_of(rule.grid) not in known.dimensions:
+        return f"is not for the {rule.grid} grid"
+    if rule.states > 2 and not known.has_states:
+        return f"has two states, and this world has {rule.states}"
+    if name in _GOLLYS and (why := why_golly_differs(world, name)):
+        return f"cannot hold this world under {rule}, which has birth on 0: {why}"
+    return None
+
+
 def check_can_hold(world: World, name: str) -> None:
-    """Refuse a format that has no place for this world's cells."""
-    if name in FORMATS and not FORMATS[name].can_hold(world):
-        lack = f"has two states, and this world has {world.rule.states}"
-        if dimensions_of(world.rule.grid) not in FORMATS[name].dimensions:
-            lack = f"is not for the {world.rule.grid} grid"
-        others = [other for other in FORMATS if FORMATS[other].can_hold(world)]
+    """Refuse a format that has no place for this world."""
+    if name in FORMATS and (lack := obstacle(world, name)):
+        others = [
+            one for one in FORMATS if "rule" in FORMATS[one].keeps and not obstacle(world, one)
+        ]
         raise LifeLogicError(
             f"The {name} format {lack}. The formats {in_a_list(others)} can hold it."
         )
@@ -103,6 +112,7 @@ def losses(world: World, name: str) -> list[str]:
         moves = box is not None and (box.left, box.top) != (0, 0)
     has = {
         "rule": str(world.rule) != DEFAULT_RULE,
+        "clauses": world.program is not None,
         "board": world.board != known.implied_board,
         "position": moves,
         "generation": world.generation > 0,
@@ -110,13 +120,13 @@ def losses(world: World, name: str) -> list[str]:
         "name and comments": world.about != About(),
     }
     keeps = known.keeps
-    if name in _GOLLYS and not golly_has(world.board):
-        keeps -= {"board"}
+    if world.program and "clauses" in keeps:  # what clauses remember is written with them
+        keeps |= {"memory"}
     if name == "rle3":
-        from life_logic.formats.rle3 import keeps_board, keeps_position
+        from life_logic.formats.rle3 import keeps_position
 
         has["position"] = not keeps_position(world)
-        keeps -= {"position"} if keeps_board(world.board) else {"position", "board"}
+        keeps -= {"position"}
     memory = " (alive_ago)" if world.earlier else " (was_alive)"
     details = {"rule": f" ({world.rule})", "board": f" ({world.board})", "memory": memory}
     lost = [f"the {part}{details.get(part, '')}" for part in has if has[part] and part not in keeps]
@@ -129,12 +139,9 @@ def losses(world: World, name: str) -> list[str]:
 
 def cautions(world: World, name: str) -> list[str]:
     """A notice, if another program would take the file for another world."""
-    if name not in _GOLLYS or not golly_inverts(world.rule):
+    if name not in (*_GOLLYS, "rle3") or golly_has(world.board):
         return []
-    return [
-        f"{world.rule} has birth on 0, and the file holds the cells as they are. Golly reads such "
-        "a file inverted: in odd generations, or in all if a cell survives with every neighbour."
-    ]
+    return [f"Golly has no {world.board} board, so only life-logic opens this file on it."]
 
 
 def encoded(pieces: Iterable[str | bytes]) -> Iterable[bytes]:

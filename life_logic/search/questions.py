@@ -75,7 +75,8 @@ class Predecessor:
     @property
     def blank(self) -> World:
         world = self.world
-        return World(world.board, world.rule, frozenset(), max(0, world.generation - self.steps))
+        generation = max(0, world.generation - self.steps)
+        return World(world.board, world.rule, frozenset(), generation, program=world.program)
 
     @property
     def bounds(self) -> Box:

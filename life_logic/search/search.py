@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
 from life_logic import resources
+from life_logic.datalog.in_force import run_by
 from life_logic.driver import generations_of
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.errors import LifeLogicError, NotLocalError
@@ -89,7 +90,8 @@ class Search:
         question = self._question
         kind = question.kind_of(model, self._transition)
         if kind not in self.found:
-            world = replace(question.blank, cells=shifted(model[0], *origin_of(question)))
+            blank = run_by(question.blank, self._program)
+            world = replace(blank, cells=shifted(model[0], *origin_of(question)))
             run = [later.cells for later in generations_of(world, engine, question.steps)]
             if not question.is_answered_by(run):
                 raise LifeLogicError(

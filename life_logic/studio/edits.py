@@ -132,8 +132,9 @@ def _carried_over(moment: Moment, blank: World, step: Cell, depth: int) -> Momen
     past = tuple(takewhile(fits, map(move, moment.past)))
     if not fits(states.cells) or len(past) < len(moment.past[:depth]):
         raise _does_not_fit(board)
-    changes = {"board": board, "rule": blank.rule, "cells": states.cells, "states": states}
-    return Moment(with_past(moment.world, past[:depth], **changes), past)
+    law = {"board": board, "rule": blank.rule, "program": blank.program}
+    world = with_past(moment.world, past[:depth], cells=states.cells, states=states, **law)
+    return Moment(world, past)
 
 
 def _does_not_fit(board: Board) -> LifeLogicError:

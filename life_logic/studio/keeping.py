@@ -85,8 +85,10 @@ def _can_be_sent_back(record: Record) -> bool:
 def _stored(moment: Moment) -> Record:
     if moment not in _written:
         world, is_small = moment.world, _size(moment) <= _MOST_CELLS_WITH_A_PAST
+        # The record has the program once, beside its worlds.
+        blank = with_past(world, (), cells=frozenset(), states=NO_STATES, program=None)
         _written[moment] = {
-            "blank": _file(with_past(world, (), cells=frozenset(), states=NO_STATES), "json"),
+            "blank": _file(blank, "json"),
             "cells": list(map(_file_of, (world.cells, *world.states.bits))),
             "past": list(map(_file_of, moment.past if is_small else past_of(world))),
             "remembers": len(past_of(world)),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from life_logic.api.arguments import as_world_for
-from life_logic.api.rules import computed_rule
+from life_logic.api.rules import computed_rule, exact_rule
 from life_logic.datalog.rulebook import program_for
 from life_logic.driver import Engine
 from life_logic.engines.choice import fastest_engine
@@ -18,8 +18,6 @@ from life_logic.language.program import (
     reads_lists,
 )
 from life_logic.studio.catalogue import presets
-from life_logic.transition.boards import as_the_program_sees
-from life_logic.transition.usable import why_not_local
 from life_logic.world import CUBE, PLANE, Rule, World
 
 OWN_SOURCE = "your clauses"
@@ -46,11 +44,7 @@ def law_for(world: World, program: Program | None) -> Law:
     check_can_be_shown(rule)
     engine, obstacle = fastest_engine(world, program)
     clauses, computed = program_for(rule, program), computed_rule(program, rule)
-    is_exact = (
-        computed is not None
-        and as_the_program_sees(board, clauses) == board
-        and not (obstacle and why_not_local(clauses, rule, board))
-    )
+    is_exact = computed is not None and exact_rule(program, rule, board) is not None
     return Law(program, clauses, computed, is_exact, engine, obstacle)
 
 

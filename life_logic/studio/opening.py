@@ -6,6 +6,7 @@ from dataclasses import replace
 from life_logic import limits
 from life_logic.api.setup import Setup, world_of
 from life_logic.api.worlds import placed, soup_for
+from life_logic.datalog.in_force import program_in_force
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.pattern import Pattern
 from life_logic.progress import listening, notify
@@ -31,9 +32,12 @@ def ready_to_show(world: World) -> World:
 
 
 def opened(scene: Scene, world: World, title: str) -> Scene:
-    """A new start, under the same program if that can run it."""
+    """A new start: under the clauses that it carries, or else the same, if those can run it."""
     world, board, program = ready_to_show(world), scene.now.board, scene.law.program
-    work = Work(title, scene.work.board_is_chosen and world.board == board)
+    work = _next_work(scene, world, title)
+    if carried := program_in_force(world, None):
+        notify(f"The clauses that it carries, {carried.source}, are in force. Undo goes back.")
+        return first_scene(world, carried, work)
     if (world.board, world.rule) == (board, scene.now.rule):
         return scene_of(scene.law, world, work)
     try:
@@ -51,6 +55,10 @@ def opened(scene: Scene, world: World, title: str) -> Scene:
     return after
 
 
+def _next_work(scene: Scene, world: World, title: str) -> Work:
+    return Work(title, scene.work.board_is_chosen and world.board == scene.now.board)
+
+
 def cleared(scene: Scene) -> Scene:
     return opened(scene, World(scene.now.board, scene.now.rule, frozenset()), Work.title)
 
@@ -66,7 +74,7 @@ def from_the_gallery(scene: Scene, pattern: Pattern, name: str) -> Scene:
     """A fixture's small board gives way to one that the user has chosen."""
     world = world_of(pattern, Setup())
     picture = replace(pattern, is_picture=True, board=None)
-    return _told(opened(scene, _on_the_chosen_board(scene, picture, world), name), world)
+    return _with_a_pattern(scene, _on_the_chosen_board(scene, picture, world), name)
 
 
 def from_a_file(scene: Scene, pattern: Pattern, name: str) -> Scene:
@@ -75,7 +83,7 @@ def from_a_file(scene: Scene, pattern: Pattern, name: str) -> Scene:
         notify(f"The file names no rule, so it is {world.rule}. Set another under Rule.")
     if pattern.board is None:
         world = _on_the_chosen_board(scene, pattern, world)
-    return _told(opened(scene, world, world.about.name or name), world)
+    return _with_a_pattern(scene, world, world.about.name or name)
 
 
 def _on_the_chosen_board(scene: Scene, pattern: Pattern, otherwise: World) -> World:
@@ -92,8 +100,11 @@ def _on_the_chosen_board(scene: Scene, pattern: Pattern, otherwise: World) -> Wo
     return otherwise
 
 
-def _told(scene: Scene, world: World) -> Scene:
-    """Say so if the clauses in force do not compute the pattern's rule."""
-    if scene.law.program and scene.law.computed != world.rule:
+def _with_a_pattern(scene: Scene, world: World, title: str) -> Scene:
+    """Clauses that came with a pattern go with it. The user's own stay, whatever the rule."""
+    if program_in_force(scene.start, None) and not world.program:
+        return first_scene(ready_to_show(world), None, _next_work(scene, world, title))
+    scene = opened(scene, world, title)
+    if scene.law.program and not world.program and scene.law.computed != world.rule:
         notify(f"This pattern's rule is {world.rule}. {what_runs(scene)} {how_to_run(world.rule)}")
     return scene

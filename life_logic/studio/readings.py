@@ -1,10 +1,12 @@
 """What the page can ask about a scene. A reading changes nothing, so a run goes on beside it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from life_logic.api.rules import warnings_about
+from life_logic.api.setup import Setup, world_of
 from life_logic.errors import LifeLogicError
 from life_logic.formats import writing
 from life_logic.progress import notify
@@ -48,6 +50,8 @@ def stamp_in(request: Request) -> tuple[Piece, Rule | None, tuple[str, ...]]:
         pattern = transfer.pattern_sent(request)
     else:
         pattern = gallery()[request.choice("name", tuple(gallery()))]
+    if pattern.is_inverted or pattern.has_boundary:  # its stored cells do not tell all
+        pattern = replace(pattern, cells=world_of(pattern, Setup()).cells)
     box = None if pattern.is_of_the_cube else bounding_box(pattern.cells)
     if box is None:
         raise LifeLogicError(f"There are no cells of a flat grid in {request.text('name')}.")

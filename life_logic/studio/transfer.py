@@ -11,13 +11,14 @@ from dataclasses import replace
 from life_logic import limits
 from life_logic.api.running import run
 from life_logic.api.saving import contents
+from life_logic.datalog.in_force import run_by
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import stream_text
+from life_logic.formats.birth_on_zero import has_birth_on_zero
+from life_logic.formats.comment_facts import still_rule
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import read_pattern
-from life_logic.formats.writing import PICTURES
 from life_logic.progress import heartbeat, notify
-from life_logic.studio.law import Law
 from life_logic.studio.pieces import Piece
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene
@@ -45,12 +46,12 @@ def pattern_sent(request: Request) -> Pattern:
 
 def exported(scene: Scene, world: World, form: str) -> str:
     """A file of the start or the present, as base64. A GIF runs from the last drawing up to it."""
-    worlds = [world if form in PICTURES else as_it_runs(world, scene.law)]
+    worlds = [run_by(world, scene.law.program)]
     if form == "gif":
         first = scene.rewound(world.generation).drawn[-1].world
         count = world.generation - first.generation
         worlds = list(run(first, count, every=count // _GIF_FRAMES + 1, program=scene.law.program))
-    pieces, notices = contents(worlds, form, None if scene.law.is_exact else scene.law.program)
+    pieces, notices = contents(worlds, form)
     content = bytearray()
     for piece in pieces:
         heartbeat()
@@ -63,19 +64,13 @@ def exported(scene: Scene, world: World, form: str) -> str:
 def as_rle(scene: Scene, piece: Piece) -> str:
     """For the clipboard. The cells are those of a rectangle, so they have no board."""
     world = World(PLANE, scene.now.rule, piece.states.cells, states=piece.states)
-    content = b"".join(contents([as_it_runs(world, scene.law)], "rle")[0])
+    if has_birth_on_zero(scene.law.computed or world.rule):  # which needs its board
+        world = replace(world, rule=still_rule(world.rule))
+    else:
+        world = run_by(world, scene.law.program)
+    content = b"".join(contents([world], "rle")[0])
     _check_size(len(content), "Select fewer cells.")
     return content.decode()
-
-
-def as_it_runs(world: World, law: Law) -> World:
-    """The world under the rule that the clauses compute. Where none does, a comment says so."""
-    rule = law.computed or world.rule
-    if law.is_exact:
-        return replace(world, rule=rule)
-    caution = f"This was run under clauses of its own. {rule} alone does not give the same run."
-    comments = (*(line for line in world.about.comments if line != caution), caution)
-    return replace(world, rule=rule, about=replace(world.about, comments=comments))
 
 
 def _check_size(size: int, mend: str) -> None:

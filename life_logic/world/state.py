@@ -38,6 +38,16 @@ class About:
     comments: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class ProgramText:
+    """A program as a world records it: unchecked, since a world knows nothing of clauses."""
+
+    text: str
+    source: str
+    is_carried: bool = field(default=False, compare=False)
+    """Whether it came in the pattern's file. It then applies wherever no other is given."""
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class World:
     """One generation. It prints as its text grid."""
@@ -53,6 +63,8 @@ class World:
     """The state of each of `cells`. Any mapping may be given; a cell that it lacks is alive."""
     earlier: tuple[Set[Cell], ...] = ()
     """As `previous`, for two generations earlier, three, and so on."""
+    program: ProgramText | None = field(default=None, compare=False)
+    """The clauses that made it or came with it, if they are not the rule's own."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.board, Board) and isinstance(self.rule, Rule)):
@@ -60,6 +72,8 @@ class World:
         at_least(0, self.generation, "The generation")
         if not isinstance(self.about, About):
             raise LifeLogicError("A world's `about` must be that of another world, or left out.")
+        if not isinstance(self.program, ProgramText | None):
+            raise LifeLogicError("A world's `program` must be that of another world, or left out.")
         _check_board(self.board, self.rule)
         given = listed(self.earlier, "The earlier generations")
         if any(isinstance(cells, Mapping) for cells in given):

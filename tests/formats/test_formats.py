@@ -112,7 +112,7 @@ def test_odd_but_clear_texts(text):
         ("[M2]\n1 0 2 0 0", "this has state 2"),
         ("+alive([1, 2])\n+alve([1, 3])", "Did you mean alive?"),
         ("+alive(1, 2)", r"Write it like +alive([2, 3])"),
-        ("+file_version(3)", "Update life-logic"),
+        ("+file_version(4)", "Update life-logic"),
         ('+rule("B3/S23")\n+rule("B2/S")', "contradicts line 1"),
         ('{"cells": [[1, 2],]}', "text:1:"),
         ('{"cells": [[1, 2.5]]}', "whole number"),
@@ -141,7 +141,7 @@ def test_a_symbol_that_means_nothing_is_an_error_with_its_place(text, message):
     [
         ("bo$2bo$3o", "no closing !"),
         ("x=1,y=1,rule=LifeHistory\nA!", "LifeHistory"),
-        ("x=1,y=1,rule=B0/S:T3,3\no!", "inverted"),
+        ("x=1,y=1,rule=B0/S8:T3,3\no!", "holds the dead cells"),
     ],
 )
 def test_notices_on_reading(text, words):
@@ -175,11 +175,14 @@ def test_a_comment_that_looks_like_a_paste_stays_a_comment(form, comment):
 
 
 @given(worlds(), st.builds(About, words, words, st.lists(words).map(tuple)), st.integers(0, 10**12))
-def test_rle_keeps_all_but_the_honeycomb(world, about, generation):
+def test_rle_keeps_all_that_golly_can_match(world, about, generation):
     world = replace(world, about=about, generation=generation)
-    again, is_honeycomb = ll.loads(saved(world, "rle")), world.board.kind == "honeycomb"
-    assert again == (replace(world, board=ll.Board()) if is_honeycomb else world)
-    assert again.about == about and bool(losses(world, "rle")) == is_honeycomb
+    if 0 in world.rule.birth and world.board.traits.walled:
+        with pytest.raises(ll.LifeLogicError, match="birth on 0"):
+            ll.dumps(world)
+    else:
+        again = ll.loads(saved(world, "rle"))
+        assert (again, again.about) == (world, about) and not losses(world, "rle")
 
 
 @pytest.mark.parametrize("form", ["cells", "life106", "editor"])

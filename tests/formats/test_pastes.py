@@ -80,9 +80,8 @@ def test_a_glider_with_nothing_to_say(text):
         ("#C a / #CXRLE Pos=1,1 / o!", "O", "very top"),
         ("3o! / 2o$2o!", "OOO", "more than one pattern"),
         ("alive(2,3). / size(10,10).", "O", "'size(10,10).'"),
-        ("x = 1714, y = 1647 / 3o$2o$o", "OOO OO. O..", "1,644 of its header's 1,647 rows"),
+        ("x = 3, y = 3 / 3o$2o$o", "OOO OO. O..", "no closing !"),
         ("x = 3, y = 1, rule = LifeSuper / GHpAW!", "O.OO", "odd states are alive"),
-        ("x = 3, y = 2, rule = LifeHistory / 3A$.F!", "OOO", "the run differs"),
         ("[[0,1],[0,1],[1,1]]", "OO", "from_='matrix'"),
         ("0 1 / 0 1 / 1 1", "OO", "repeat"),
         ("0,1 / 0,1 / 1,1", "OO", "repeat"),
@@ -171,12 +170,6 @@ def test_a_marked_rule_is_the_plain_one_and_a_minus_is_no_range():
     assert (world.population, str(world.rule), world.board.kind) == (2, "B36/S23", "torus")
     assert "odd states" in said and "differs" not in said
     assert "2-5 means 2 and 5" in read("o!", rule="B3/S2-5")[1]
-
-
-def test_saving_a_birth_on_0_run_tells_what_golly_will_do(cli):
-    done = cli("run", "-", "-n", 1, "--to", "rle", stdin="x=3,y=1,rule=B03/S23:T8,8\n3o!")
-    assert "Golly reads such a file inverted" in done.stderr
-    assert "inverted" not in cli("run", "blinker", "--to", "rle").stderr
 
 
 def test_from_settles_it(cli):

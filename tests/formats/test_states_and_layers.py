@@ -54,7 +54,7 @@ def test_rle3_keeps_the_shape_and_says_what_else_it_loses(world):
         ll.loads("!")  # so that there is always one
         text = ll.dumps(world)
     back, lost = ll.loads(text), " ".join(str(one.message) for one in told)
-    assert back.rule == world.rule and ("the board" in lost) == (back.board != world.board)
+    assert (back.rule, back.board) == (world.rule, world.board)
     assert (back.cells == world.cells) == ("the position" not in lost)
     shapes = [replace(one, board=ll.Board()).to_array() for one in (back, world)]
     assert np.array_equal(*shapes)
@@ -85,8 +85,8 @@ def test_version_2_is_only_for_worlds_that_need_it():
         return number
 
     soup = ll.soup(0.4, (9, 9))
-    assert version(ll.advance(soup, 3, program="brians_brain")) == 1
-    needy = ll.advance(soup, 3, program="three_back"), ll.load("brain_ship"), ll.load("bays_glider")
+    assert version(replace(soup, previous={(1, 1)})) == 1
+    needy = replace(soup, earlier=({(1, 1)},)), ll.load("brain_ship"), ll.load("bays_glider")
     assert list(map(version, needy)) == [2, 2, 2]
 
 

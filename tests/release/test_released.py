@@ -9,13 +9,16 @@ import sys
 from pathlib import Path
 
 import pytest
-from oracle import cornered, drawn
+from oracle import ROOT, cornered, drawn
 
 import life_logic as ll
 
 RELEASE = Path(__file__).parent / "0.1.0"
 COMMANDS = json.loads((RELEASE / "commands.json").read_text())
 GLIDER = drawn(".O. ..O OOO", 2, 2)
+# The release left the program out of this file, which then went on under another rule.
+NOW_CARRIES_ITS_PROGRAM = "run world.json -n 1 --to json --program brians_brain"
+BRIANS_BRAIN = (ROOT / "rules/examples/brians_brain.dl").read_text()
 
 
 def without_line_numbers(text):
@@ -41,6 +44,21 @@ def test_the_other_stored_formats_open():
     assert repr(field) == "<World honeycomb 6x5, B2o/S2m34H, generation 3, population 6>"
 
 
+@pytest.mark.parametrize("name", ["odd", "survives", "bounded"])
+def test_a_world_stored_under_birth_on_0_opens_as_it_was_saved(name):
+    """Both releases wrote the live cells, where Golly stores the dead ones."""
+    stored = RELEASE.parent / "birth_on_zero" / name
+    world = ll.load(stored.with_suffix(".json"))
+    assert ll.load(stored.with_suffix(".mc")) == world
+    assert ll.load(stored.with_suffix(".rle"), from_="rle-literal") == world
+
+
+def test_such_an_rle_is_not_opened_otherwise_without_naming_the_way(cli):
+    for name, status in ("odd", 0), ("survives", 0), ("bounded", 2):
+        path = RELEASE.parent / "birth_on_zero" / f"{name}.rle"
+        assert "--from rle-literal" in cli("run", path, "-n", 0, status=status).stderr
+
+
 def test_a_python_session_prints_the_same(tmp_path):
     shutil.copytree(RELEASE, tmp_path, dirs_exist_ok=True)
     done = subprocess.run(
@@ -62,7 +80,10 @@ def test_each_command_gives_the_same(cli, tmp_path, name):
         printed = cli(*words, status=recorded["status"]).stdout
         now = without_line_numbers(printed).splitlines()
         then = [without_line_numbers(text) for text in recorded["lines"]]
-        if line.endswith("--format json  # may add"):
+        if line == NOW_CARRIES_ITS_PROGRAM:
+            program = {"name": "rules/examples/brians_brain.dl", "text": BRIANS_BRAIN}
+            assert json.loads(printed) == json.loads(*then) | {"version": 3, "program": program}
+        elif line.endswith("--format json  # may add"):
             assert json.loads(*now).items() >= json.loads(*then).items(), line
         elif line.endswith("may add"):
             remaining = iter(now)

@@ -1,0 +1,77 @@
+"""What RLE, macrocell and RLE3 have no place for, as a fact file inside their comments.
+
+That is a board which Golly lacks, and clauses which no rule string says, with the rule whose
+lists they are given and the generations that they remember. Golly cannot run clauses, so the
+header of such a file has a rule under which live cells stay as they are.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from life_logic.errors import LifeLogicError
+from life_logic.formats.board_suffix import golly_has
+from life_logic.formats.long_comments import folded, unfolded
+from life_logic.formats.pattern import Pattern, Source
+from life_logic.world import Rule, World
+from life_logic.world.cells import corner_of, expanded, shifted
+from life_logic.world.grids import steps_of
+from life_logic.world.planes import past_of
+
+MARK = "#CLL "
+
+
+def still_rule(like: Rule) -> Rule:
+    """The rule with no births and no deaths, for the same grid and number of states."""
+    return Rule.from_counts([], range(len(steps_of(like.grid)) + 1), like.grid, like.states)
+
+
+def header_rule(world: World) -> Rule:
+    return still_rule(world.rule) if world.program else world.rule
+
+
+def written(world: World) -> Iterator[str]:
+    """The comment lines. Most worlds need none."""
+    if golly_has(world.board) and not world.program:
+        return
+    from life_logic.formats import facts
+
+    lines = [] if golly_has(world.board) else [facts.board_fact(world.board)]
+    if world.program:
+        lines += [
+            "# life-logic runs this pattern by the clauses below, which no rule string says.",
+            "# Other programs see a rule with no births and no deaths.",
+            facts.fact_text("file_version", 3),
+            facts.fact_text("rule", str(world.rule)),
+            *facts.program_facts(world.program),
+        ]
+    yield from (folded(MARK + line) for line in lines)
+    if world.program:
+        # Counted from the corner of the live cells, so that they move with them.
+        step = [-part for part in corner_of(world.cells)]
+        past = [shifted(expanded(cells), *step) if step else cells for cells in past_of(world)]
+        yield from (f"{MARK}{line}\n" for line in facts.past_facts(past))
+
+
+def completed(pattern: Pattern, source: Source, remarks: Sequence[str]) -> Pattern:
+    """The pattern with what such comments among these add to it."""
+    lines = [line.removeprefix(MARK) for line in unfolded(remarks) if line.startswith(MARK)]
+    if all(line.startswith("#") for line in lines):
+        return pattern
+    from life_logic.formats import facts
+
+    more = facts.read(Source("\n".join(lines), f"the {MARK}lines of {source.name}"))
+    if more.rule and pattern.rule != still_rule(more.rule):
+        raise LifeLogicError(
+            f"{source.name} carries clauses, and its header has been changed to another rule. "
+            f"Put {still_rule(more.rule)} back, or delete the {MARK}lines."
+        )
+    if corner := corner_of(pattern.cells):
+        more = more.changed(lambda cells: shifted(cells, *corner))
+    return replace(
+        pattern,
+        board=pattern.board or more.board,
+        rule=more.rule or pattern.rule,
+        program=more.program,
+        previous=more.previous,
+        earlier=more.earlier,
+    )
