@@ -1,62 +1,107 @@
 """Questions about the unbounded plane, whose cells cannot all be listed.
 
 Any cell that a question names or works out is on the plane, so most questions are answered exactly.
-The trouble is a *walk*: a goal such as dead(Cell) that would go through every cell. A walk lists
-only the cells near life, and a notice says so. One that would make an answer false is refused.
+The trouble is a *walk*: a goal such as dead(Cell) that would go through every cell. It is not
+needed where nothing holds in empty space, or where the question bounds the cell. Any other walk
+lists only the cells near life, and the answer is not complete. One that would make an answer false
+is refused.
 """
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import partial
-from typing import cast
+from itertools import product
+from math import inf
+from typing import NamedTuple, cast
 
+from life_logic import limits
+from life_logic.analysis.intervals import Bound, Interval, size_of
 from life_logic.analysis.local_relations import LocalRelations
+from life_logic.analysis.ranges import Ranged, with_ranges
 from life_logic.datalog.database import Pattern, Row
 from life_logic.datalog.model import hand_over
 from life_logic.datalog.order import Mode, Ordering
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.datalog.solver import Solver
-from life_logic.errors import Fault, LifeLogicError
+from life_logic.errors import Fault, LifeLogicError, LimitError
 from life_logic.language.clauses import Atom, Clause, subterms
 from life_logic.language.modes import QUESTION
 from life_logic.language.relations import Relations
 from life_logic.progress import notify
 from life_logic.transition.locality import locality
-from life_logic.wording import counted, give_a_size
+from life_logic.wording import give_a_size
 from life_logic.world import Cell, World
 from life_logic.world.cells import around
 from life_logic.world.planes import footprint
+
+_SHORT_RANGE = 50
 
 
 class _Walk(Exception):
     pass
 
 
-def solved_on_the_plane(
-    question: Clause, book: Rulebook, world: World
-) -> tuple[list[Row], list[Solver]]:
-    """The question's rows, and the solvers that found them."""
+class Solution(NamedTuple):
+    rows: list[Row]
+    solvers: list[Solver]
+    """Those that found the rows."""
+    complete: bool = True
+    """Whether the rows are known to be all that there are."""
+
+
+def solved_on_the_plane(question: Clause, book: Rulebook, world: World) -> Solution:
     margin = 2 * (locality(book.program, book.rule).reach or 1)
     listed = around({*footprint(world), *_cells_named(book)}, margin)
-    try:
-        solver = _open_solver(book.relations, book, world, listed, _refuse_to_walk)
-        return solver.rows(question, ()), [solver]
-    except _Walk:
-        pass
+    if exact := _without_a_walk(question, book.relations, book, world, listed):
+        return exact
 
+    ranged = with_ranges(book, world)
+    listed |= around(_cells_at_the_bounds(ranged.walked, book.own.dimensions), margin)
     local = LocalRelations(book, world, listed)
     relations = local.as_tables()
     solver = _open_solver(relations, book, world, listed, local.walk)
     for name in local.names:
         solver.supply(name, partial(local.rows_like, name))
-    rows = solver.rows(question, ())
-    if local.has_walked:
-        _Walks(relations, book, local).refuse_if_counted(question)
-        notify(
-            "The plane has no end, and there may be no end to the answers. Listed are those for "
-            f"the {counted(len(listed), 'cell')} within {margin} columns and rows of a live cell, "
-            "or of one that the question names."
+    near = Solution(solver.rows(question, ()), [local.solver, solver])
+    if not local.has_walked:
+        return near
+    if exact := _without_a_walk(question, ranged.relations, book, world, listed):
+        return exact
+
+    _Walks(relations, book, local).refuse_if_counted(question)
+    if len(near.rows) == ranged.most_answers:
+        return near
+    _refuse_if_misleading(near, ranged)
+    notify(
+        "The plane has no end, and there may be no end to the answers. Listed are those for the "
+        f"cells within {margin} columns and rows of a live cell, or of a place that the question "
+        "names."
+    )
+    return near._replace(complete=False)
+
+
+def _refuse_if_misleading(near: Solution, ranged: Ranged) -> None:
+    """A part of the answer is no use where it is empty, or where the whole was asked for."""
+    if limits.RANGE < ranged.most_answers < inf:
+        raise LimitError(
+            f"The bounds of this question leave {ranged.most_answers:,} answers to try, and the "
+            f"limit is {limits.RANGE:,}. Narrow them."
         )
-    return rows, [local.solver, solver]
+    if not near.rows:
+        raise LifeLogicError(
+            "No answer lies near life, and to find one further out this question would have to go "
+            "through every cell of the unbounded plane. Bound its columns and rows on both sides. "
+            f"Or else: {give_a_size()}"
+        )
+
+
+def _without_a_walk(
+    question: Clause, relations: Relations, book: Rulebook, world: World, listed: Set[Cell]
+) -> Solution | None:
+    solver = _open_solver(relations, book, world, listed, _refuse_to_walk)
+    try:
+        return Solution(solver.rows(question, ()), [solver])
+    except _Walk:
+        return None
 
 
 def _refuse_to_walk() -> Iterable[Cell]:
@@ -87,6 +132,25 @@ def _cells_named(book: Rulebook) -> set[Cell]:
         for term in terms
         if isinstance(term, tuple) and [type(item) for item in term] == [int] * book.own.dimensions
     }
+
+
+def _cells_at_the_bounds(walked: Sequence[Bound], dimensions: int) -> set[Cell]:
+    """Cells where a walk's bounds begin and end, since those may be far from life."""
+    cells: set[Cell] = set()
+    for bound in walked:
+        if isinstance(bound, tuple) and len(bound) == dimensions:
+            numbers = list(map(_numbers_to_try, bound))
+            if any(numbers):
+                cells.update(product(*(some or [0] for some in numbers)))
+    return cells
+
+
+def _numbers_to_try(bound: Bound) -> Sequence[int]:
+    if not isinstance(bound, Interval):
+        return []
+    if size_of(bound) <= _SHORT_RANGE:
+        return range(bound.least, bound.most + 1)
+    return [end for end in bound.ends if abs(end) < inf]
 
 
 class _Walks:

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from life_logic import limits
-from life_logic.analysis.open_plane import solved_on_the_plane
+from life_logic.analysis.open_plane import Solution, solved_on_the_plane
 from life_logic.datalog.database import Row
 from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import Rulebook
@@ -41,6 +41,8 @@ class Answers(list[dict[str, Value]]):
     """Each binding of the question's variables under which it holds; cells in reading order."""
 
     variables: list[str]
+    complete: bool
+    """Whether these are known to be all. On the plane, a question may have no end of answers."""
     added: list[list[tuple[Clause, list[Row]]]]
     """By round: the new rows of each relation, which is known by its first clause."""
 
@@ -70,22 +72,23 @@ def rulebook_for(
 
 def answers(world: World, book: Rulebook) -> Answers:
     head = book.own.flat[QUESTION][0].head
-    rows, solvers = _solved(Clause(head, (head,)), book, world)
+    rows, solvers, complete = _solved(Clause(head, (head,)), book, world)
     names = [variable.name for variable in variables(head)]
     shown = cache(_shown)  # a cell comes up in many answers
     found = Answers(
         dict(zip(names, map(shown, row), strict=True)) for row in sorted(rows, key=_reading_key)
     )
     found.variables, found.added = names, _added(solvers, book)
+    found.complete = complete
     return found
 
 
-def _solved(question: Clause, book: Rulebook, world: World) -> tuple[list[Row], list[Solver]]:
+def _solved(question: Clause, book: Rulebook, world: World) -> Solution:
     if world.population > _CELLS_GIVEN_WHOLE:
         from life_logic.analysis.cut_out import solved_by_cutting_out
 
         if solved := solved_by_cutting_out(question, book, world):
-            return solved
+            return Solution(*solved)
     if world.population > limits.DATALOG_CELLS:
         raise LimitError(
             f"This question goes through every cell, and {world.population:,} live cells are too "
@@ -96,7 +99,7 @@ def _solved(question: Clause, book: Rulebook, world: World) -> tuple[list[Row], 
         return solved_on_the_plane(question, book, world)
     model = Model(book)
     model.hand_over(world)
-    return model.solver.rows(book.own.flat[QUESTION][0], ()), [model.solver]
+    return Solution(model.solver.rows(book.own.flat[QUESTION][0], ()), [model.solver])
 
 
 def _added(solvers: Sequence[Solver], book: Rulebook) -> list[list[tuple[Clause, list[Row]]]]:

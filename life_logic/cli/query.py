@@ -66,7 +66,8 @@ def command(
     if rounds and not found.rounds:
         notify("No recursion derived anything for this question, so there are no rounds to show.")
     if form == "json":
-        show(json.dumps({"rounds": found.rounds, "answers": found} if rounds else found))
+        with_rounds = {"rounds": found.rounds, "answers": found, "complete": found.complete}
+        show(json.dumps(with_rounds if rounds else found))
         return
     for number, facts in enumerate(found.rounds if rounds else [], start=1):
         show(f"Round {number}: {counted(len(facts), 'new fact')}")
@@ -74,7 +75,8 @@ def command(
     names = found.variables
     if names:
         show(table([names, *([_plain(row[name]) for name in names] for row in found)]))
-        click.echo(counted(len(found), "answer"), err=True)
+        closing = counted(len(found), "answer") if found.complete else "and perhaps more"
+        click.echo(closing, err=True)
     else:
         show("true" if found else "false")
 

@@ -56,7 +56,8 @@ def _answers(scene: Scene, question: str, helpers: str) -> dict[str, Any]:
     cells = [[c for c in _cells_in(answer, pairs) if c in world.board] for answer in found]
     return {
         "variables": found.variables,
-        "count": len(found),
+        "count": len(found) if found.complete else None,
+        "found": len(found),
         "rows": [
             {"values": [_text_of(answer[name]) for name in found.variables], "cells": its_cells}
             for answer, its_cells in zip(found[:_MOST_ROWS], cells, strict=False)

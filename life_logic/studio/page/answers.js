@@ -36,12 +36,18 @@ function showRound(number) {
   update({ answered: { revision, cells: (rounds[round - 1] ?? answers).cells, earlier } });
 }
 
-function listAnswers({ variables, rows, count, generation, rounds }) {
-  const found = variables.length ? counted(count, "answer") : count ? "True" : "False";
-  $("answers-title").textContent = `${found} in generation ${generation}`;
+/** There is no count where the answers that were found may not be all. */
+function titleOf({ variables, count }) {
+  if (count === null) return "Some of the answers";
+  if (variables.length) return counted(count, "answer");
+  return count ? "True" : "False";
+}
+
+function listAnswers({ variables, rows, count, found, generation, rounds }) {
+  $("answers-title").textContent = `${titleOf({ variables, count })} in generation ${generation}`;
   $("round-name").textContent = `It took ${counted(rounds.length, "round")}`;
   const row = ({ values, cells }) => ({ values, onclick: () => cells.length && pointAt(cells[0]) });
-  list(variables, variables.length ? rows.map(row) : [], variables.length ? count : 0);
+  list(variables, variables.length ? rows.map(row) : [], variables.length ? found : 0);
 }
 
 function listFacts({ facts, count }) {
@@ -53,7 +59,7 @@ function listFacts({ facts, count }) {
 function list(headings, rows, count) {
   fillTable($("answers-table"), headings, rows);
   $("answers-table").hidden = !rows.length;
-  $("answers-more").textContent = count > rows.length ? `The first ${rows.length} are listed, and all are lit.` : "";
+  $("answers-more").textContent = count > rows.length ? `The first ${rows.length} are listed, and all that were found are lit.` : "";
 }
 
 function pointAt(cell) {
