@@ -1,6 +1,6 @@
 """What kind of thing a pattern is."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from math import inf
 from typing import Any
@@ -12,8 +12,11 @@ from life_logic.censuses.names import name_of
 from life_logic.driver import Engine
 from life_logic.engines.repeats import Repeat
 from life_logic.language.program import Program
-from life_logic.transition.locality import treats_places_alike
-from life_logic.world import CUBE, Cell, World
+from life_logic.transition.locality import locality, treats_places_alike
+from life_logic.world import CUBE, Cell, Rule, World
+from life_logic.world.cells import plus
+from life_logic.world.grids import distance_on
+from life_logic.world.torus import shortest_alike
 
 GENERATIONS = 10_000
 # Unless told how far to look, give up on a growing pattern at this cost, by the engine's estimate.
@@ -64,6 +67,10 @@ def identify(
         (GENERATIONS, _SECONDS_OF_PATIENCE) if generations is None else (generations, inf)
     )
     repeat, populations = run_to_a_repeat(world, engine, uniform, count, seconds)
+    if repeat and not _is_within_reach(repeat, world.rule, program):
+        lap, repeat = repeat.period, _slow_enough(repeat, world, engine, program)
+        populations = (populations + populations[-lap:] * (repeat.period // lap - 1))[: count + 1]
+        repeat = repeat if repeat.shows_at <= world.generation + count else None
     done = len(populations) - 1
     if repeat:
         cycle = populations[-repeat.period :]
@@ -88,6 +95,29 @@ def identify(
         None if calm is None else world.generation + calm,
         growth=_growth(world, populations, engine, program),
     )
+
+
+def _is_within_reach(repeat: Repeat, rule: Rule, program: Program | None) -> bool:
+    """Whether the program looks far enough to carry a pattern so far in one period."""
+    if not any(repeat.displacement):
+        return True
+    found = program and locality(program, rule)
+    if found and found.reason and found.reach:  # it looks beyond a cell's own neighbours
+        return max(map(abs, repeat.displacement)) <= found.reach * repeat.period
+    return distance_on(rule.grid, repeat.displacement) <= repeat.period
+
+
+def _slow_enough(seen: Repeat, start: World, engine: Engine, program: Program | None) -> Repeat:
+    """The first multiple of a repeat that is within reach.
+
+    A pattern on a torus may look moved too far, where its parts have taken each other's shapes.
+    Nothing has travelled then, and the true cycle is longer.
+    """
+    world, repeat = engine.advance(start, seen.shows_at - start.generation), seen
+    while not _is_within_reach(repeat, start.rule, program):
+        shift = shortest_alike(plus(repeat.displacement, seen.displacement), world)
+        repeat = replace(repeat, period=repeat.period + seen.period, displacement=shift)
+    return repeat
 
 
 def _can_have_codes(world: World) -> bool:

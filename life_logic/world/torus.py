@@ -1,6 +1,7 @@
 """A pattern on a torus, apart from where it happens to lie."""
 
 from collections.abc import Sequence
+from functools import partial
 from hashlib import blake2b
 from itertools import product
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_logic.world import Cell, World
+from life_logic.world.grids import distance_on
 from life_logic.world.packing import to_array
 from life_logic.world.planes import footprint, memory_planes, past_of, planes_of, state_planes
 
@@ -42,12 +44,12 @@ def shortest_alike(shift: Cell, world: World) -> Cell:
         (_nearest(shift[0] + right, columns), _nearest(shift[1] + lower, rows)): (lower, right)
         for right, lower in product(across, down)
     }
-    by_length = sorted(moves, key=_length)
+    by_length = sorted(moves, key=partial(_length, world.rule.grid))
     return next(m for m in by_length if np.array_equal(np.roll(layers, moves[m], (0, 1)), layers))
 
 
-def _length(move: Cell) -> tuple[int, ...]:
-    return sum(map(abs, move)), *(-part for part in move)
+def _length(grid: str, move: Cell) -> tuple[int, ...]:
+    return distance_on(grid, move), sum(map(abs, move)), *(-part for part in move)
 
 
 def _numbered(world: World) -> NDArray[np.unsignedinteger]:
@@ -97,7 +99,7 @@ def _cube_shortest_alike(shift: Cell, world: World) -> Cell:
         for corner in cuts
         if cuts[corner] == cuts[first]
     )
-    return min(moves, key=_length)
+    return min(moves, key=partial(_length, world.rule.grid))
 
 
 def _greatest_turns(ring: list[Any]) -> list[int]:
