@@ -6,8 +6,9 @@ from typing import cast
 
 from life_logic.datalog.model import facts_of
 from life_logic.datalog.rulebook import Facts, Rulebook
-from life_logic.errors import Fault, LifeLogicError, LimitError
-from life_logic.exports.clingo_clauses import LARGEST, ClauseWriter, atom_text
+from life_logic.errors import Fault, LifeLogicError
+from life_logic.exports.clingo_clauses import ClauseWriter, atom_text
+from life_logic.exports.clingo_numbers import LARGEST, check_numbers
 from life_logic.exports.names import comment, plain_names
 from life_logic.language.clauses import Value, atoms
 from life_logic.language.program import Program
@@ -16,15 +17,12 @@ from life_logic.language.scope import scope_of
 from life_logic.language.sorts import ENDLESS, Number
 from life_logic.transition.plane import model_for
 from life_logic.world import Cell, World
-from life_logic.world.planes import footprint
 
 
 def export(world: World, program: Program | None = None) -> str:
     """The clauses in force and this world's cells. The one answer set shows what is next."""
     model = model_for(world.board, world.rule, program)  # refuses what cannot run
     book, relations = model.rulebook, model.rulebook.relations
-    if any(abs(part) > LARGEST // 2 for cell in footprint(world) for part in cell):
-        raise LimitError("These cells are too far out for clingo, whose numbers have 32 bits.")
     used = relations.used_by([book.goal, "cell", "alive", "was_alive"])
     ordered = [name for name in (*relations.flat, *relations.signatures) if name in used]
     helpers = [f"{name}_{role}#" for name in ordered for role in ("asked", "case")]
@@ -32,6 +30,7 @@ def export(world: World, program: Program | None = None) -> str:
     axes = ("Column", "Row", "Layer")[: book.own.dimensions]
     cells = {name: rows for name, rows in facts_of(world, book).items() if name in used}
     writer = ClauseWriter(relations, names, _last_times(relations, used))
+    check_numbers(book, world, model.reach)
     sections = [
         comment(
             f"Translated by life-logic from {book.program.source}.\nBoard: {world.board}. "
@@ -109,5 +108,8 @@ def _last_times(relations: Relations, used: set[str]) -> dict[str, int]:
                             )
                         moments.append(time.most + clock.shift)
         if moments:
-            last |= {name: max(moments) - clock.shift for name, clock in stratum.clocks.items()}
+            last |= {
+                name: min(max(moments) - clock.shift, LARGEST)
+                for name, clock in stratum.clocks.items()
+            }
     return last

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from life_logic.errors import Fault, LimitError
+from life_logic.exports.clingo_numbers import as_clingo_computes
 from life_logic.exports.names import variable_names
 from life_logic.language.clauses import (
     Aggregate,
@@ -15,27 +15,13 @@ from life_logic.language.clauses import (
     Term,
     Variable,
     ends_of,
-    subterms,
     variables,
 )
 from life_logic.language.flatten import FreshVariables
 from life_logic.language.relations import Relations
 from life_logic.language.scope import Scope, scope_of
-from life_logic.language.sorts import Number
-from life_logic.progress import notify
 
-LARGEST = 2**31 - 1
-
-# clingo's / and \ round towards 0, as Prolog's // and rem do. It has no min or max of two numbers.
-_FORMS = {
-    "quotient": "({0} / {1})",
-    "rem": "({0} \\ {1})",
-    "%": "(({0} \\ {1} + {1}) \\ {1})",
-    "//": "(({0} - ({0} \\ {1} + {1}) \\ {1}) / {1})",
-    "distance": "|{0} - {1}|",
-    "min": "(({0} + {1} - |{0} - {1}|) / 2)",
-    "max": "(({0} + {1} + |{0} - {1}|) / 2)",
-}
+_SIGNS = {"quotient": "/", "rem": "\\"}
 _FOLDS = {"len_": "#count", "sum_": "#sum", "min_": "#min", "max_": "#max"}
 
 Names = Mapping[Variable, str]
@@ -52,7 +38,6 @@ class ClauseWriter:
         """A clause that leaves variables to its caller gets them from a rule for each call."""
         relations, head = self._relations, clause.head
         scope = scope_of(clause, relations.signatures, relations.inputs)
-        _check_numbers(clause, scope)
         fresh = FreshVariables(variables(head, *clause.body), "X")
         names = variable_names(clause, fresh)
         guard = [self._asked(head, names)] if head.name in relations.inputs else []
@@ -140,28 +125,12 @@ def _term(term: Term, names: Names, nested: bool = False) -> str:
         case tuple():
             return f"({', '.join(_term(item, names) for item in term)})"
         case Arithmetic():
+            term = as_clingo_computes(term)
             left, right = (_term(side, names, nested=True) for side in (term.left, term.right))
-            if term.operator in _FORMS:
-                return _FORMS[term.operator].format(left, right)
-            text = f"{left} {term.operator} {right}"
+            if term.operator == "distance":
+                return f"|{left} - {right}|"
+            text = f"{left} {_SIGNS.get(term.operator, term.operator)} {right}"
             return f"({text})" if nested else text
         case str():
             return '"{}"'.format(term.replace("\\", "\\\\").replace('"', '\\"'))
     return f"({term})" if nested and str(term).startswith("-") else str(term)
-
-
-def _check_numbers(clause: Clause, scope: Scope) -> None:
-    """clingo's numbers have 32 bits, and wrap round without a word."""
-    for goal in (clause.head, *clause.body):
-        for term in subterms(goal):
-            if isinstance(term, int) and abs(term) > LARGEST:
-                cause = f"{term} is too large for clingo, whose numbers have 32 bits"
-                raise LimitError(str(Fault(goal.place, cause, "Use a smaller one.")))
-            if isinstance(term, Arithmetic) and term.operator in ("*", "**"):
-                sort = scope.sort_of(term)
-                if isinstance(sort, Number) and max(-sort.least, sort.most) > LARGEST:
-                    notify(
-                        f"{goal.place}: if this passes {LARGEST:,}, clingo's numbers will wrap "
-                        "round and its answer will be wrong."
-                    )
-                    return

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from life_logic import limits
-from life_logic.datalog.order import Ordering
+from life_logic.datalog.order import Mode, Ordering, Step
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.errors import LimitError, Place
 from life_logic.language.arithmetic import numbers_between
@@ -156,7 +156,7 @@ class Evaluator(Generic[T]):
         if start is None:
             return []
         partial = [(start, self._true)]
-        for step in self._ordering.plan(clause, tuple(value is not None for value in pattern)):
+        for step in self._plan(clause, tuple(value is not None for value in pattern)):
             if is_own and step.goal.place.line:
                 self.place = step.goal.place
             needs_all = clause.aggregate is not None
@@ -167,6 +167,9 @@ class Evaluator(Generic[T]):
                 if (both := so_far & truth) != self._false
             ]
         return partial
+
+    def _plan(self, clause: Clause, mode: Mode) -> list[Step]:
+        return self._ordering.plan(clause, mode)
 
     def _ways(
         self, goal: Goal, mode: tuple[bool, ...], bindings: Bindings, needs_all: bool

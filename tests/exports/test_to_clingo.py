@@ -10,7 +10,7 @@ from random_prolog import prolog_programs
 from strategies import BOARD_KINDS, where_it_runs, worlds
 
 import life_logic as ll
-from life_logic.language.program import built_in_programs
+from life_logic.language.program import built_in_programs, open_program
 
 clingo = pytest.importorskip("clingo")
 
@@ -72,7 +72,6 @@ def test_states_memory_and_the_cube(size, rule, program, board):
     assert solved(ll.export(world, "clingo", program=program)) == (expected or set(), [])
 
 
-@pytest.mark.filterwarnings("ignore:.*wrap round")
 @settings(max_examples=80)
 @given(
     programs | prolog_programs,
@@ -91,3 +90,67 @@ def test_numbers_that_clingo_cannot_hold_are_refused():
         ll.export(to="clingo", program=huge)
     with pytest.raises(ll.LimitError, match="32 bits"):
         ll.export(ll.load("blinker", at=(3_000_000_000, 0)), "clingo")
+
+
+def right_or_refused(text, world):
+    """Whether the export was made. If so, real clingo gives pyDatalog's cells."""
+    program = ll.Program(text)
+    try:
+        exported = ll.export(world, "clingo", program=program)
+    except ll.LimitError as error:
+        assert "32 bits" in str(error) and "program:" in str(error)
+        return False
+    assert solved(exported)[0] == ll.advance(world, program=program, engine="datalog").cells
+    return True
+
+
+DOUBLING = "twice(0, {}).\ntwice(K, M) :- twice(J, N), J < 20, K is J + 1, M is N + N.\n"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("helpers", "goals"),
+    [
+        ("", "M is {0} + N + {0}"),
+        ("", "M is 0 - (N - {0} - {0})"),
+        ("", "M is max({0}, N)"),
+        ("", "M is 1 - min(0 - {0}, N)"),
+        ("", "M is 1 + (N + {0} - 9) mod {0}"),
+        ("", "M is 1 + ({0} - N) div {0}"),
+        ("", "M is abs({0} - (N - {0}))"),
+        ("", "M is {0} * (N + 2)"),
+        ("", "M is (N + {0}) ^ 2"),
+        ("", "M is X * {0} + Y"),
+        ("", "aggregate_all(sum(K), (alive(_, _), K = {0}), M)"),
+        (DOUBLING, "twice(20, M)"),
+        ("more(A, B) :- B is A + {0}.\n", "more(N, K), more(K, M)"),
+    ],
+)
+def test_arithmetic_is_right_in_clingo_or_refused(helpers, goals):
+    text = f"{helpers}next_alive(X, Y) :- alive(X, Y), neighbour_count(X, Y, N), {goals}, M > 0."
+    assert right_or_refused(text.format(1000), ll.load("glider"))
+    assert not right_or_refused(text.format(2_000_000_000), ll.load("glider"))
+
+
+def test_it_is_the_numbers_of_this_world_that_count():
+    text = (
+        "near(X, Y) :- alive(A, B), cell(X, Y), (A - X) ^ 2 + (B - Y) ^ 2 =:= 1.\n"
+        "next_alive(X, Y) :- near(X, Y)."
+    )
+    assert right_or_refused(text, ll.load("glider"))
+    wide = ll.World(ll.Board(), ll.parse_rule("Life"), {(0, 0), (65_536, 1)})
+    assert not right_or_refused(text, wide)
+    far = ll.load("glider", board="plane", at=(1_000_000_000, -1_000_000_000))
+    assert right_or_refused(open_program("by_coordinates").text, far)
+
+
+@pytest.mark.parametrize("name", ["with_accumulator", "through_time", "positional"])
+def test_small_numbers_without_a_plain_bound_are_exported(name):
+    assert right_or_refused(open_program(name).text, ll.load("glider", board="plane"))
+
+
+def test_a_search_far_out_counts_from_its_own_corner():
+    far = ll.load("blinker", at=(9_000_000_000, -9_000_000_000))
+    [parent] = ll.find_predecessor(far, max_population=2**32 + 1).worlds
+    assert ll.advance(parent).cells == far.cells
+    assert not ll.find_still_life((2, 2), min_population=2**32 + 1).worlds
