@@ -25,6 +25,7 @@ RANGE = 100_000
 NUMBER_DIGITS = 60
 RECURSIVE_NUMBER = 10**18  # a number that a recursion derives
 PROOF_DEPTH = 8
+PROOF_VALUES = 1_000  # that tell apart the proofs of one answer, under a count in Prolog
 MEMORY = 8  # generations that a program may look back
 REACH = 8  # steps that a program may look on the plane
 

@@ -14,7 +14,8 @@ from life_logic.datalog.in_force import program_in_force, run_by
 from life_logic.engines.choice import Choice
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path
-from life_logic.language.program import Program, open_program
+from life_logic.language.program import Program, open_program, sample_left_in
+from life_logic.progress import notify
 from life_logic.wording import option
 from life_logic.world import Board, Rule, World
 from life_logic.world.board import board_kind
@@ -50,14 +51,23 @@ def as_world_for(world: object, program: Program | None) -> World:
 
 def as_program(program: ProgramLike) -> Program | None:
     """A Program, or the one that a path or an example's name stands for."""
-    if program is None or isinstance(program, Program):
-        return program
+    if program is None:
+        return None
+    if isinstance(program, Program):
+        return with_sample_mentioned(program)
     if not isinstance(program, str | PathLike) or "<=" in as_path(program):
         raise LifeLogicError(
             f"{program!r:.60} is not a Program, a path or an example's name. "
             "For clauses in a text, pass Program(text)."
         )
-    return open_program(as_path(program))
+    return with_sample_mentioned(open_program(as_path(program)))
+
+
+def with_sample_mentioned(program: Program) -> Program:
+    """The program, after a notice of any sample start that was set aside."""
+    if sample := sample_left_in(program):
+        notify(f"{sample.place}: {sample.cause}.")
+    return program
 
 
 def as_program_for(world: object, program: ProgramLike) -> Program | None:

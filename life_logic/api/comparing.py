@@ -6,11 +6,12 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from life_logic.api.arguments import as_setup
+from life_logic.api.arguments import as_setup, with_sample_mentioned
 from life_logic.api.rules import given_lists, stand_in_world
 from life_logic.api.setup import Setup, empty_world
+from life_logic.api.worlds import soup_for
 from life_logic.datalog.rulebook import program_for
-from life_logic.errors import LifeLogicError
+from life_logic.errors import LifeLogicError, TimeLimitError
 from life_logic.files import as_path
 from life_logic.formats import notation
 from life_logic.language.program import (
@@ -25,6 +26,7 @@ from life_logic.wording import option
 from life_logic.world import CUBE, Board, Rule
 from life_logic.world.board import board_kind
 from life_logic.world.cells import check_timeout
+from life_logic.world.grids import dimensions_of
 
 if TYPE_CHECKING:
     from life_logic.proofs.counterexample import Formulation
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 Side = Program | Rule | str | PathLike[str]
 
 TIMEOUT = 60
+_SOUP_SIDE = 6
 
 
 def compare(
@@ -56,7 +59,33 @@ def compare_under(first: Side, second: Side, setup: Setup, timeout: float) -> "V
     check_timeout(timeout)
     one, other = formulations([first, second], setup)
     where = stand_in_world(setup).board if setup.size else setup.board
-    return comparing.compare(one, other, where, timeout)
+    found = comparing.compare(one, other, where, timeout)
+    for side in one, other:
+        found = _confirmed_by_prolog(found, side, where, timeout)
+    return found
+
+
+def _confirmed_by_prolog(
+    found: "Verdict", side: "Formulation", where: Board | str | None, timeout: float
+) -> "Verdict":
+    """A verdict on a file in Prolog's syntax stands only if SWI-Prolog reads the file as we do."""
+    from life_logic.prolog.confirmation import can_be_confirmed, confirm_as_written
+    from life_logic.proofs.verdict import Verdict
+
+    if found.verdict == "undecided" or not can_be_confirmed(side.program):
+        return found
+    board = found.counterexample.start.board if found.counterexample else where
+    size = (_SOUP_SIDE,) * dimensions_of(side.rule.grid)
+    if isinstance(board, Board) and board.finite:
+        size = board.size
+    soup = soup_for(0.4, 0, Setup(size, rule=str(side.rule)))
+    try:
+        confirm_as_written(side.program, soup, timeout)
+    except TimeLimitError:
+        obstacle = f"SWI-Prolog did not finish {side.program.source} in {timeout:g} s."
+        return Verdict("undecided", obstacle=obstacle, sides=found.sides, grid=found.grid)
+    basis = f"{found.basis}\nSWI-Prolog confirmed it on {side.program.source} as it is written."
+    return replace(found, basis=basis)
 
 
 def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
@@ -96,10 +125,10 @@ def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
 def _program_or_rule(side: Side) -> Program | str:
     """The program that is given or named; otherwise a rule's text."""
     if isinstance(side, Program):
-        return side
+        return with_sample_mentioned(side)
     if isinstance(side, Rule):
         return str(side)
     word = as_path(side, "A formulation, if not a Program or a Rule,")
     if word.endswith((".dl", ".pl")) or word in built_in_programs() or os.path.exists(word):
-        return open_program(word)
+        return with_sample_mentioned(open_program(word))
     return word

@@ -10,7 +10,7 @@ from typing import Any
 from life_logic.api.comparing import compare_under, formulations
 from life_logic.api.setup import Setup
 from life_logic.errors import LifeLogicError
-from life_logic.progress import time_limit
+from life_logic.progress import listening, notify, time_limit
 from life_logic.wording import FrontEnd, front_end, speaking_for
 
 Mark = dict[str, Any]
@@ -28,21 +28,35 @@ def marks(
     mark = partial(_mark, reference=reference, setup=setup, timeout=timeout, reader=front_end())
     workers = min(os.cpu_count() or 1, len(files) // _FILES_WORTH_A_PROCESS)
     if workers < 2:
-        yield from map(mark, files)
+        yield from (_with_notices(*mark(file)) for file in files)
         return
     context = multiprocessing.get_context("spawn")
     with context.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         for file, result in [(file, pool.apply_async(mark, [file])) for file in files]:
             try:
-                yield result.get(timeout + _GRACE_SECONDS)
+                yield _with_notices(*result.get(timeout + _GRACE_SECONDS))
             except multiprocessing.TimeoutError:
                 yield _without_a_verdict(file, "undecided", "Its process died, or never answered.")
 
 
-def _mark(file: str, reference: str, setup: Setup, timeout: float, reader: FrontEnd) -> Mark:
+def _mark(
+    file: str, reference: str, setup: Setup, timeout: float, reader: FrontEnd
+) -> tuple[Mark, list[str]]:
+    """A file's mark and its notices, which another process could not show."""
+    notices: list[str] = []
+    with speaking_for(reader), listening(on_notice=notices.append):
+        return _verdict_on(file, reference, setup, timeout), notices
+
+
+def _with_notices(mark: Mark, notices: list[str]) -> Mark:
+    notify(*notices)
+    return mark
+
+
+def _verdict_on(file: str, reference: str, setup: Setup, timeout: float) -> Mark:
     try:
         # The outer limit also covers reading and checking the file.
-        with speaking_for(reader), time_limit(timeout + 1):
+        with time_limit(timeout + 1):
             return {"file": file, **compare_under(file, reference, setup, timeout).as_json()}
     except LifeLogicError as error:
         return _without_a_verdict(file, "refused", str(error))

@@ -170,21 +170,14 @@ def _checks(
                 raise
             notify(f"{name} could not be compared. {error}")
             continue
-        yield _explained(found, witness, ours) if found.difference and not differs else found
+        yield explained(found, witness, ours) if found.difference and not differs else found
         differs = differs or found.difference is not None
     if request.soups and not differs:
         _, world, witness = cases[0]
         enough = max(GENERATIONS_OF_A_SOUP, memory_of(request.program, world.rule) + 1)
         count = enough if request.generations is None else request.generations
         found = on_soups(witness, world, request.soups, request.seed, count, ours)
-        yield _explained(found, witness, ours) if found.difference else found
-
-
-def _explained(found: Crosscheck, witness: Witness, ours: OurSide) -> Crosscheck:
-    found = explained(found, witness, ours)
-    if isinstance(witness, witnesses.Export) and witness.is_as_written:
-        return replace(found, cause=f"{found.cause}\n{witnesses.SETS_AND_BAGS}".strip())
-    return found
+        yield explained(found, witness, ours) if found.difference else found
 
 
 def _against_their_prolog(

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from life_logic import limits
+from life_logic.api.arguments import with_sample_mentioned
 from life_logic.api.setup import Setup
 from life_logic.api.worlds import placed
 from life_logic.cli.numbers import CELL, SIZE, Count, Megabytes
@@ -118,7 +119,7 @@ def _common(program: str | None, read_as: str | None, **given: Any) -> CommonOpt
     for side in ("birth", "survival"):
         if given[side] is not None:
             given[side] = read_counts(Source(given[side], f"--{side}"))
-    clauses = None if program is None else open_program(program)
+    clauses = None if program is None else with_sample_mentioned(open_program(program))
     lists_given = any(given[name] is not None for name in ("rule", "birth", "survival"))
     if clauses and lists_given and not reads_lists(clauses):
         notify(

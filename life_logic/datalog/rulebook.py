@@ -88,7 +88,7 @@ class Rulebook:
 
     def with_clauses(self, clauses: Sequence[Clause], faults: Sequence[Fault] = ()) -> "Rulebook":
         """With more relations, checked. They may use the rule files' helpers too."""
-        mine = [clause for group in self.own.written.values() for clause in group]
+        mine = self.own.stated
         taken = {(clause.head.name, arity_of(clause)) for clause in mine}
         dimensions = self.own.dimensions
         in_use = self.own.used_by(self.own.flat).intersection(added_vocabulary(dimensions))

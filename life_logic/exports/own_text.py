@@ -1,7 +1,6 @@
 """A program in Prolog syntax, for SWI-Prolog to run as it was written.
 
-Nothing is translated and only recursion is tabled. So where Prolog finds a solution twice and
-counts it twice, the result differs from Datalog's, whose relations are sets.
+Nothing is translated. Its recursive relations are tabled, and a sample start is set aside.
 """
 
 import re
@@ -12,25 +11,33 @@ from life_logic.exports.prolog import assembled
 from life_logic.exports.prolog_clauses import quoted, term_text
 from life_logic.language.clauses import MADE_UP, Term, Variable
 from life_logic.language.names import arity_of
-from life_logic.language.program import Program
-from life_logic.language.prolog_terms import PrologText
-from life_logic.language.reading import read_clauses
+from life_logic.language.program import Program, clauses_in, samples_in
+from life_logic.language.prolog_sentences import PrologText
 from life_logic.language.sorts import Signature
 from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary_beside
 from life_logic.world import World
 
-_ABOUT_THE_FILE = re.compile(r":-\s*(module|encoding)\b")
+_ABOUT_THE_FILE = re.compile(r"[:?]-[\s(]*(module|encoding)\b")
+_HALT_AT_AN_ERROR = (
+    "user:message_hook(_, error, Lines) :- print_message_lines(user_error, '', Lines), halt(1)."
+)
+"""Otherwise SWI-Prolog would skip a clause that it rejects, and run the rest."""
 
 
 def with_own_text(world: World, program: Program) -> str:
     """The export, with the program's text loaded into a module of its own."""
     book = rulebook(world.board, world.rule, program)
-    clauses, _ = read_clauses(program.text, program.source)
-    defined = {(clause.head.name, arity_of(clause)) for clause in clauses}
-    tables = "".join(f":- table {name}/{arity}. " for name, arity in _recursive(book, defined))
-    text = quoted(f":- style_check(-discontiguous). {tables}{_without_file_directives(program)}")
+    samples = {(fact.head.name, arity_of(fact)) for fact in samples_in(program)}
+    defined = {(clause.head.name, arity_of(clause)) for clause in clauses_in(program)} - samples
+    tables = "".join(f":- table {quoted(name)}/{arity}. " for name, arity in _recursive(book))
+    quiet = ":- style_check(-discontiguous), style_check(-singleton), style_check(-no_effect). "
+    text = quoted(quiet + tables + _without_file_directives(program))
     name = quoted(program.source)
-    lines = [f":- open_string({text}, Text), load_files(program:{name}, [stream(Text)])."]
+    lines = [
+        _HALT_AT_AN_ERROR,
+        f":- open_string({text}, Text), load_files(program:{name}, [stream(Text)]).",
+        *(f":- abolish(program:{name}/{arity})." for name, arity in sorted(samples)),
+    ]
     goal, cell = book.goal, cell_sort(book.own.dimensions)
     for name, signature in vocabulary_beside((), len(cell)).items():
         for theirs, ours in _forms(signature, cell):
@@ -43,12 +50,12 @@ def with_own_text(world: World, program: Program) -> str:
     return assembled(world, program, "\n".join(lines))
 
 
-def _recursive(book: Rulebook, defined: set[tuple[str, int]]) -> Iterator[tuple[str, int]]:
+def _recursive(book: Rulebook) -> Iterator[tuple[str, int]]:
+    """The recursive relations that the program does not table itself."""
     for name in book.own.stratum_of:
-        if name == book.goal:
-            yield from (pair for pair in sorted(defined) if pair[0] == name)
-        elif MADE_UP not in name:
-            yield quoted(name.partition("/")[0]), arity_of(book.own.flat[name][0])
+        first = book.own.flat[name][0]
+        if MADE_UP not in name and not first.is_tabled:
+            yield name.partition("/")[0], arity_of(first)
 
 
 def _without_file_directives(program: Program) -> str:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import Fault, TextError, did_you_mean
-from life_logic.language.clauses import MADE_UP, Atom, Clause, Goal, atoms
+from life_logic.language.bags import counting_proofs
+from life_logic.language.clauses import MADE_UP, Atom, Clause, Goal, atoms, variables
 from life_logic.language.flatten import flat_clause
+from life_logic.language.given_totals import given_totals
 from life_logic.language.inference import inferred
 from life_logic.language.memory import check_memory
 from life_logic.language.modes import binding_faults, inputs_of
@@ -35,19 +37,43 @@ def checked(
     given_aggregates: Set[str] = frozenset(),
 ) -> Relations:
     """The clauses as relations, or a TextError with every fault, those found earlier included."""
+    relations = _checked(resolved(clauses, given), given, earlier, given_aggregates)
+    check_memory(relations)
+    if faults := list(given_totals(relations)):
+        raise TextError(*faults)
+    if recounted := counting_proofs(relations):
+        # A relation whose callers now all call its copy is still there to be asked and exported.
+        signatures = relations.signatures
+        relations = _checked(recounted, given, (), given_aggregates)
+        relations = replace(relations, signatures={**signatures, **relations.signatures})
+    return replace(relations, stated=tuple(clauses))
+
+
+def _checked(
+    clauses: Sequence[Clause],
+    given: Mapping[str, Signature],
+    earlier: Sequence[Fault],
+    given_aggregates: Set[str],
+) -> Relations:
     written: Groups = {}
-    for clause in resolved(clauses, given):
+    for clause in clauses:
         written[clause.head.name] = (*written.get(clause.head.name, ()), clause)
     flat = _flattened(written)
-    inputs = inputs_of(flat)
-    if (goal := goal_among(written)) in inputs:
-        written[goal] = tuple(map(_asked_of_each_cell, written[goal]))
-        flat = _flattened(written)
-        inputs = inputs_of(flat)
     calls = calls_of(flat)
     groups = components(calls)
     cycles = [group for group in groups if len(group) > 1 or group[0] in calls[group[0]]]
     recursive = {name for cycle in cycles for name in cycle}
+    strata = [stratum_of(cycle, flat) for cycle in cycles]
+    for stratum in strata:
+        if isinstance(stratum, Stratum) and stratum.clocks:
+            for name in stratum.names:
+                written[name] = tuple(_asking_for_one_time(one, stratum) for one in written[name])
+                flat[name] = tuple(map(flat_clause, written[name]))
+    inputs = inputs_of(flat)
+    if (goal := goal_among(written)) in inputs:
+        written[goal] = tuple(map(_asked_of_each_cell, written[goal]))
+        flat[goal] = tuple(map(flat_clause, written[goal]))
+        inputs = inputs_of(flat, goal)
 
     uses = {name: _use_of(group[0]) for name, group in flat.items()}
     uses |= {name: _Use(len(sorts), name in given_aggregates) for name, sorts in given.items()}
@@ -56,7 +82,7 @@ def checked(
         for position, (clause, simple) in enumerate(zip(written[name], flat[name], strict=True)):
             found = [
                 *clause_faults(clause, name in recursive),
-                *binding_faults(simple, inputs),
+                *binding_faults(simple, flat, inputs),
                 *_definition_faults(clause, written[name][0] if position else None, given),
                 *_use_faults(simple.body, uses, earlier),
             ]
@@ -65,18 +91,15 @@ def checked(
                 sound.append(simple)
     signatures, misuses = inferred(sound, given, inputs)
     faults += misuses
-    strata = [stratum_of(cycle, flat) for cycle in cycles]
     faults += [refusal for refusal in strata if isinstance(refusal, Fault)]
     faults = faults or list(_baseless_faults(cycles, flat, signatures.keys(), inputs.keys()))
     if faults:
         raise TextError(
             *sorted(dict.fromkeys(faults), key=lambda f: (f.place.line, f.place.column))
         )
-    relations = Relations(
+    return Relations(
         written, flat, signatures, inputs, tuple(s for s in strata if isinstance(s, Stratum))
     )
-    check_memory(relations)
-    return relations
 
 
 def _flattened(written: Groups) -> Groups:
@@ -89,6 +112,20 @@ def _asked_of_each_cell(clause: Clause) -> Clause:
         return clause
     on_board = Atom("cell", clause.head.arguments[:1], place=clause.place)
     return replace(clause, body=(on_board, *clause.body))
+
+
+def _asking_for_one_time(clause: Clause, stratum: Stratum) -> Clause:
+    """In Prolog, a table for all times would still be unfinished when it is negated or counted."""
+
+    def with_its_time(goal: Goal) -> Goal:
+        if not isinstance(goal, Atom) or goal.name not in stratum.clocks or MADE_UP in goal.name:
+            return goal
+        time = goal.arguments[stratum.clocks[goal.name].position]
+        why = "SWI-Prolog can follow this recursion only for one time after another"
+        needs = (*goal.control.needs, *variables(time))
+        return replace(goal, control=replace(goal.control, needs=needs, why=why))
+
+    return replace(clause, body=tuple(map(with_its_time, clause.body))) if clause.prolog else clause
 
 
 def _use_of(clause: Clause) -> _Use:

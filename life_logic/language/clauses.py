@@ -22,7 +22,13 @@ MADE_UP = "#"
 """It is in the name of each variable and relation that a reader adds, and in none of a user's."""
 
 UNBOUND = f"{MADE_UP}unbound"
-"""The value of a variable that only another branch of a Prolog disjunction binds."""
+"""Fills the places, in the record of a proof, that only another clause's proofs use."""
+
+STRUCTURE = f"{MADE_UP}term:"
+"""It stands before the name of a Prolog term, in the list that represents that term."""
+
+STRING = '"'
+"""A Prolog string is no atom. It is represented as a term with this name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +81,23 @@ class Spelling:
     def __str__(self) -> str:
         write = prolog_text if self.is_prolog else term_text
         text = self.template.format(*map(write, self.terms))
-        return re.sub(r"(?<=[-+*/^<>=\\])(-[0-9]+)", r"(\1)", text)  # 1+-1 would not read back
+        return re.sub(r"(?<=[-+*/^<>=:\\])(-[0-9]+)", r"(\1)", text)  # 1+-1 would not read back
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    """How Prolog runs a goal, where that has a bearing on its answers."""
+
+    needs: tuple[Variable, ...] = ()
+    """Unless these are bound when Prolog gets here, it does not treat the goal as a relation."""
+    why: str = ""
+    """What it would do in that case."""
+    evaluates: tuple[Variable, ...] = ()
+    """It throws an error unless these hold numbers."""
+    total_goes_to: str = ""
+    """What takes an aggregate's total, if that may mishandle one: see given_totals.py."""
+    once: bool = False
+    """It never comes back for a second solution."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +111,7 @@ class Atom:
     place: Place = field(default=NOWHERE, compare=False)
     spelling: Spelling | None = field(default=None, compare=False)
     """That of the goal without its negation. An aggregate's value is its last term."""
+    control: Control = field(default=Control(), compare=False)
 
     def __str__(self) -> str:
         if self.spelling:
@@ -110,6 +133,7 @@ class Comparison:
     right: Term
     place: Place = field(default=NOWHERE, compare=False)
     spelling: Spelling | None = field(default=None, compare=False)
+    control: Control = field(default=Control(), compare=False)
 
     def __str__(self) -> str:
         if self.spelling:
@@ -126,6 +150,8 @@ class Aggregate:
     each: tuple[Variable, ...] = ()
     may_be_zero: bool = False
     """Over nothing it is 0, as in aggregate_all. Otherwise it then has no value."""
+    counts_proofs: bool = False
+    """A solution counts once for each proof of it, as in findall. See bags.py."""
 
     @property
     def counted(self) -> list[Variable]:
@@ -150,6 +176,8 @@ class Clause:
     last_line: int = field(default=0, compare=False)
     prolog: str = field(default="", compare=False)
     """The text that it was read from, if that was Prolog."""
+    is_tabled: bool = field(default=False, compare=False)
+    """Whether a Prolog directive has its relation give each answer only once."""
 
     @property
     def place(self) -> Place:
@@ -172,14 +200,14 @@ class Clause:
 
 def structure(functor: str, arguments: tuple[Term, ...]) -> tuple[Term, ...]:
     """A Prolog term such as X-Y or point(X, Y), as a list that starts with its name."""
-    return (f"{MADE_UP}{functor}", *arguments)
+    return (STRUCTURE + functor, *arguments)
 
 
 def functor_of(term: Term) -> str | None:
     """The name of a structure; None for any other term."""
     first = term[0] if isinstance(term, tuple) and term else None
-    if isinstance(first, str) and first.startswith(MADE_UP) and first != UNBOUND:
-        return first.removeprefix(MADE_UP)
+    if isinstance(first, str) and first.startswith(STRUCTURE):
+        return first.removeprefix(STRUCTURE)
     return None
 
 
@@ -217,6 +245,8 @@ def prolog_text(term: Term) -> str:
     items, functor = list(map(prolog_text, term)), functor_of(term)
     if functor is None:
         return f"[{', '.join(items)}]"
+    if functor == STRING:
+        return json.dumps(term[1], ensure_ascii=False)
     if functor == ",":
         return f"({items[1]}, {items[2]})"
     if functor in ("-", "/", ":"):

@@ -33,9 +33,8 @@ def looks_back(relations: Relations, names: Iterable[str]) -> Iterator[tuple[Cla
 def check_memory(relations: Relations) -> None:
     """Refuse to ask for a generation that is never kept, which would pass for an empty one."""
     for clause, goal in looks_back(relations, relations.flat):
-        name, asked = clause.head.name, goal.arguments[1]
-        entry = {i: relations.signatures[name][i] for i in relations.inputs.get(name, ())}
-        scope = Scope(clause, entry)
+        asked = goal.arguments[1]
+        scope = Scope(clause, relations.sorts_on_entry(clause.head.name))
         for before in clause.body[: clause.body.index(goal)]:
             scope.learn(before, relations.signatures)
         if all(variable in scope.sorts for variable in variables(asked)):

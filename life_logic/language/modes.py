@@ -1,11 +1,14 @@
 """Which variables a goal needs bound, and which arguments a relation does.
 
 In Datalog a clause binds all its own variables. In Prolog it may leave some to its caller, as
-`crowded(N) :- N > 3.` does. Those arguments are the relation's inputs.
+`crowded(N) :- N > 3.` does. Those arguments are the relation's inputs. So are those without which
+Prolog would not treat a goal as a relation, as in `ok(N) :- memberchk(N, [3, 2]).`
 """
 
 from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
 
+from life_logic import limits
 from life_logic.errors import Fault
 from life_logic.language.clauses import (
     Arithmetic,
@@ -18,6 +21,7 @@ from life_logic.language.clauses import (
     variables,
 )
 
+Flat = Mapping[str, Sequence[Clause]]
 Inputs = Mapping[str, frozenset[int]]
 """For each relation that has inputs, their positions."""
 
@@ -48,10 +52,14 @@ def awaited(goal: Goal, bound: Set[Variable], inputs: Inputs) -> list[Variable]:
     return left + right
 
 
-def inputs_of(flat: Mapping[str, Sequence[Clause]]) -> Inputs:
-    """The fewest inputs with which each Prolog clause can run from left to right."""
+def inputs_of(flat: Flat, asked: str = QUESTION) -> Inputs:
+    """The fewest inputs with which each Prolog clause can run from left to right.
+
+    The relation that is `asked` has no caller to leave anything to.
+    """
     inputs: dict[str, frozenset[int]] = {}
-    clauses = [c for group in flat.values() for c in group if c.prolog and c.head.name != QUESTION]
+    called = (group for name, group in flat.items() if name not in (QUESTION, asked))
+    clauses = [clause for group in called for clause in group if clause.prolog]
     changed = True
     while changed:
         changed = False
@@ -67,18 +75,37 @@ def bound_on_entry(clause: Clause, inputs: Inputs) -> set[Variable]:
     return set(variables(*(a for i, a in enumerate(clause.head.arguments) if i in positions)))
 
 
-def binding_faults(clause: Clause, inputs: Inputs) -> Iterator[Fault]:
+class _Miss(NamedTuple):
+    """A variable that is not bound where it has to be."""
+
+    variable: Variable
+    goal: "Goal | None"
+    """None if it is the head that needs it."""
+
+    @property
+    def why(self) -> str:
+        """What Prolog would do, if it is Prolog's way of running the goal that needs it."""
+        goal = self.goal
+        return goal.control.why if goal and self.variable in goal.control.needs else ""
+
+
+def binding_faults(clause: Clause, flat: Flat, inputs: Inputs) -> Iterator[Fault]:
     """Each variable of a flat clause that is used before it is bound, or is never bound."""
-    for variable, goal in _unbound(clause, inputs):
-        name = term_text(variable)
+    for miss in _misses(clause, inputs):
+        variable, goal, name = miss.variable, miss.goal, term_text(miss.variable)
         if goal is None:
             mend = "Bind it in the body, with cell(Cell) for instance."
             mend = mend if clause.body else "A fact holds constants only. Put text in quotes."
             yield Fault(variable.place, f"nothing binds {name}", mend)
             continue
         cause = f"{name} is not bound yet, so this goal would find nothing"
-        if isinstance(goal, Atom) and goal.name in inputs and not goal.negated:
+        if miss.why:
+            cause = f"{name} is not bound yet, and {miss.why}"
+        elif isinstance(goal, Atom) and goal.name in inputs and not goal.negated:
             cause = f"{name} is not bound yet, and this goal needs its value"
+            deepest = _where_it_is_needed(miss, flat, inputs)
+            if deepest.goal and deepest.why:
+                cause += f": in line {deepest.goal.place.line}, {deepest.why}"
         yield Fault(
             variable.place if variable.place.line else goal.place,
             cause,
@@ -86,17 +113,29 @@ def binding_faults(clause: Clause, inputs: Inputs) -> Iterator[Fault]:
         )
 
 
-def _unbound(clause: Clause, inputs: Inputs) -> Iterator[tuple[Variable, "Goal | None"]]:
-    """Each variable that is missed, with the goal that misses it, or None for the head."""
+def _where_it_is_needed(miss: _Miss, flat: Flat, inputs: Inputs) -> _Miss:
+    """Follows an unbound argument down through the calls, to the goal that needs it."""
+    for _ in range(limits.NESTING):
+        call = miss.goal
+        if miss.why or not isinstance(call, Atom) or call.name not in inputs:
+            break
+        unbound = {i for i, one in enumerate(call.arguments) if miss.variable in variables(one)}
+        given = {**inputs, call.name: inputs[call.name] - unbound}
+        miss = next((one for clause in flat[call.name] for one in _misses(clause, given)), miss)
+    return miss
+
+
+def _misses(clause: Clause, inputs: Inputs) -> Iterator[_Miss]:
     bound = bound_on_entry(clause, inputs)
     for goal in clause.body:
-        for variable in awaited(goal, bound, inputs)[:1]:
-            yield variable, goal
+        needed = [variable for variable in goal.control.needs if variable not in bound]
+        for variable in (needed + awaited(goal, bound, inputs))[:1]:
+            yield _Miss(variable, goal)
         bound.update(variables(goal))
     needed = variables(clause.head)
     if clause.aggregate:
         needed += clause.aggregate.counted
-    yield from ((variable, None) for variable in needed if variable not in bound)
+    yield from (_Miss(variable, None) for variable in needed if variable not in bound)
 
 
 def _missing_input(clause: Clause, inputs: Inputs) -> int | None:
@@ -104,11 +143,11 @@ def _missing_input(clause: Clause, inputs: Inputs) -> int | None:
     head, known = clause.head.arguments, inputs.get(clause.head.name, frozenset())
     if clause.aggregate and clause.aggregate.may_be_zero:  # it could not list the keys that give 0
         return next((i for i, key in enumerate(head) if variables(key) and i not in known), None)
-    for variable, goal in _unbound(clause, inputs):
-        candidates = {variable}
-        match goal:
-            case Comparison("==", Variable() as one, Variable() as other):  # either will do
-                candidates = {one, other}
+    for miss in _misses(clause, inputs):
+        candidates = {miss.variable}
+        match miss.goal:
+            case Comparison("==", Variable() as one, Variable() as other) if not miss.why:
+                candidates = {one, other}  # either will do
         for position, argument in enumerate(head):
             if candidates.intersection(variables(argument)):
                 return position

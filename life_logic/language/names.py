@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from life_logic.language.clauses import Atom, Clause, Goal, Spelling, Term
+from life_logic.language.clauses import Atom, Clause, Goal, Spelling, Term, Variable, atoms
 from life_logic.language.sorts import Signature
+from life_logic.language.strata import components
 from life_logic.language.vocabulary import cell_sort, dimensions_in, goal_among, goal_signature
 
 
@@ -49,6 +50,46 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
         replace(c, head=meant(c.head, arity_of(c)), body=tuple(map(in_body, c.body)))
         for c in clauses
     ]
+
+
+def with_goal_apart(clauses: Sequence[Clause]) -> Sequence[Clause]:
+    """Makes a goal in Prolog that calls itself an ordinary relation, which a new goal asks.
+
+    The goal is asked only about the cells of the board, but its own calls may go beyond the edge.
+    """
+    goal = goal_among(clause.head.name for clause in clauses)
+    first = {
+        len(c.head.arguments): c for c in reversed(clauses) if c.head.name == goal and c.prolog
+    }
+    if not first or not _is_recursive(goal, clauses):
+        return clauses
+
+    def renamed(atom: Atom) -> Atom:
+        if atom.name == goal and len(atom.arguments) in first:
+            return replace(atom, name=f"{goal}/{len(atom.arguments)}'")
+        return atom
+
+    apart = [
+        replace(
+            clause,
+            head=renamed(clause.head),
+            body=tuple(renamed(one) if isinstance(one, Atom) else one for one in clause.body),
+        )
+        for clause in clauses
+    ]
+    for arity, clause in first.items():
+        arguments = tuple(Variable(f"X{position + 1}") for position in range(arity))
+        head = Atom(goal, arguments, place=clause.place)
+        head = replace(head, spelling=_spelling(head))
+        apart.append(Clause(head, (renamed(head),), prolog=f"?- {head}."))
+    return apart
+
+
+def _is_recursive(name: str, clauses: Sequence[Clause]) -> bool:
+    calls: dict[str, list[str]] = {}
+    for clause in clauses:
+        calls.setdefault(clause.head.name, []).extend(atom.name for atom in atoms(clause.body))
+    return name in calls[name] or (name,) not in components(calls)
 
 
 def arity_apart(signature: Signature, cell: Signature) -> int:

@@ -12,8 +12,10 @@ from life_logic.errors import Fault, Place, TextError, did_you_mean
 from life_logic.files import as_path, read_text
 from life_logic.language.check import as_real_prolog, checked
 from life_logic.language.clauses import Clause
+from life_logic.language.names import with_goal_apart
 from life_logic.language.reading import is_prolog, read_clauses
 from life_logic.language.relations import Relations
+from life_logic.language.samples import is_asked_as_a_table, possible_samples
 from life_logic.language.sorts import merged
 from life_logic.language.vocabulary import (
     NEXT_ALIVE,
@@ -25,7 +27,7 @@ from life_logic.language.vocabulary import (
     goal_signature,
     vocabulary_beside,
 )
-from life_logic.wording import option
+from life_logic.wording import in_a_list, option
 from life_logic.world.cells import as_text
 from life_logic.world.grids import CUBE, dimensions_of
 
@@ -76,8 +78,22 @@ class Program:
 
 
 def _relations(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: int) -> Relations:
+    """The checked clauses, without any sample start."""
+
+    def without(facts: Sequence[Clause]) -> Relations:
+        heads = {fact.head for fact in facts}
+        return _with_a_goal([one for one in clauses if one.head not in heads], faults, dimensions)
+
+    samples = possible_samples(clauses, dimensions)
+    relations = without(samples)
+    firsts = {fact.head.name: fact for fact in samples}
+    tables = {name for name, fact in firsts.items() if is_asked_as_a_table(fact, relations)}
+    return without([f for f in samples if f.head.name not in tables]) if tables else relations
+
+
+def _with_a_goal(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: int) -> Relations:
     defined = [clause.head.name for clause in clauses]
-    relations = checked(clauses, vocabulary_beside(defined, dimensions), faults)
+    relations = checked(with_goal_apart(clauses), vocabulary_beside(defined, dimensions), faults)
     goal = goal_among(defined)
     first, signature = relations.written[goal][0], relations.signatures.get(goal, ())
     if first.aggregate or not merged(signature, goal_signature(goal, cell_sort(dimensions))):
@@ -122,6 +138,27 @@ def relations_of(program: Program, grid: str | None = None) -> Relations:
         note = f"These clauses suit {suits} alone, and the grid is {grid}. {mend}"
         raise TextError(replace(first, mend=f"{first.mend}\n    {note}"))
     return found
+
+
+def samples_in(program: Program) -> list[Clause]:
+    """The facts of a sample start, which the program's relations leave out."""
+    relations = relations_of(program)
+    samples, in_force = possible_samples(program._read[0], relations.dimensions), relations.stated
+    return [fact for fact in samples if fact not in in_force]
+
+
+def sample_left_in(program: Program) -> Fault | None:
+    samples = samples_in(program)
+    if not samples:
+        return None
+    names = in_a_list(list(dict.fromkeys(fact.head.name for fact in samples)))
+    cause = f"the facts for {names} are a sample start, and were set aside"
+    return Fault(samples[0].place, cause, "A pattern goes in a file of its own.")
+
+
+def clauses_in(program: Program) -> list[Clause]:
+    """The clauses as the text has them."""
+    return program._read[0]
 
 
 def uses(program: Program) -> set[str]:

@@ -1,43 +1,52 @@
 """Prolog, read as Datalog: its sentences as clauses. Their bodies are read in prolog_goals."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from life_logic import limits
 from life_logic.errors import Fault, Place, TextError
-from life_logic.language.check import as_real_prolog
-from life_logic.language.clauses import (
-    Clause,
-    variables,
-)
+from life_logic.language.clauses import Clause, Variable, variables
 from life_logic.language.modes import question_of
-from life_logic.language.prolog_goals import FOLDS, Context, Goals
-from life_logic.language.prolog_terms import Node, PrologText, Sentence
+from life_logic.language.prolog_aggregates import FOLDS
+from life_logic.language.prolog_directives import (
+    Declaration,
+    declarations,
+    is_directive,
+    is_reserved,
+)
+from life_logic.language.prolog_goals import Context, Goals
+from life_logic.language.prolog_sentences import PrologText, Sentence
+from life_logic.language.prolog_terms import term_in
 from life_logic.language.prolog_values import Values
 
-_SKIPPED_DIRECTIVE = re.compile(
-    r":-\s*(dynamic|discontiguous|encoding|module|use_module\(\s*library|table[^(]*$)"
-)
 _NAME_AT_START = re.compile(r"\w*")
-_INTERPRETED = {("between", 3), ("member", 2), ("memberchk", 2), ("aggregate_all", 3), ("not", 1)}
-_INTERPRETED |= {("findall", 3), ("forall", 2), ("true", 0), ("fail", 0), ("false", 0), ("is", 2)}
-_INTERPRETED |= {("aggregate_all", 4), ("aggregate", 4)}
-_INTERPRETED |= {("aggregate", 3), ("setof", 3), ("bagof", 3), ("dif", 2)}
-_INTERPRETED |= {(name, 2) for name in (*FOLDS, "sort")}
+_INTERPRETED = {("between", 3), ("member", 2), ("memberchk", 2), ("dif", 2), ("not", 1)}
+_INTERPRETED |= {("forall", 2), *((name, 2) for name in FOLDS)}
+_INTERPRETED |= {(name, arity) for name in ("aggregate", "aggregate_all") for arity in (3, 4)}
+"""SWI-Prolog lets a program define these anew, but here they keep their usual meaning."""
 
 
 def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Fault]]:
     """The clauses that can be read, and a fault for each sentence that cannot."""
     prolog = PrologText(text, source)
     clauses: list[Clause] = []
+    declared: list[Declaration] = []
     faults: list[Fault] = []
     for sentence in prolog.sentences():
         try:
-            clauses += _Reader(prolog, sentence).clauses()
+            if is_directive(prolog, sentence):
+                declared += declarations(prolog, sentence)
+            else:
+                clauses += _clauses_in(prolog, sentence)
+            if not prolog.code.startswith(".", sentence.end):
+                end = sentence.end
+                raise prolog.refusal(end - 1, end, "there is no full stop", "Add one.")
         except TextError as error:
             name = _NAME_AT_START.match(prolog.code, sentence.start)
             faults += [replace(fault, subject=name[0] if name else "") for fault in error.faults]
-    return clauses, faults
+    tabled = {(one.name, one.arity) for one in declared if one.kind == "table"}
+    clauses = [replace(one, is_tabled=_relation_of(one) in tabled) for one in clauses]
+    return clauses, faults or list(_declaration_faults(declared, clauses))
 
 
 def parse_question(text: str) -> list[Clause]:
@@ -47,56 +56,53 @@ def parse_question(text: str) -> list[Clause]:
     if len(sentences) != 1:
         place = Place("query", 1, text=text.partition("\n")[0])
         raise TextError(Fault(place, "this is not one query", "Ask, say, is_born(Cell)."))
-    return _Reader(prolog, sentences[0]).question()
+    [sentence] = sentences
+    node, reader = term_in(prolog, sentence.start, sentence.end), Goals(prolog, sentence, "query")
+    goals = reader.body([node], Context((), is_a_question=True)) or (reader.constant(node, True),)
+    return [*reader.helpers, question_of(goals, prolog.quote(node.start, node.end))]
 
 
-class _Reader:
-    """Reads one sentence."""
-
-    def __init__(self, text: PrologText, sentence: Sentence) -> None:
-        self._text, self._sentence, self._values = text, sentence, Values(text)
-
-    def clauses(self) -> list[Clause]:
-        text, (start, end, comment) = self._text, self._sentence
-        if text.code.startswith((":-", "?-"), start):
-            if _SKIPPED_DIRECTIVE.match(text.code[start:end]):
-                return []
-            cause = "a directive runs a goal, and a rule file only states clauses"
-            raise TextError(Fault(text.place(start, end), cause, f"Remove it. {as_real_prolog()}"))
-        node = self._term()
-        if not text.code.startswith(".", end):
-            raise TextError(Fault(text.place(end - 1, end), "there is no full stop", "Add one."))
-        head, body = node.arguments if node.is_a(":-", 2) else (node, None)
-        reader = Goals(text, self._sentence, head.name)
-        if head.kind not in ("atom", "compound") or not head.name.isidentifier():
-            reader.refuse_if_not_datalog(head)
-            mend = "Write name(...) :- goal, goal. Is a full stop missing, or a comma one too many?"
-            raise self._values.refusal(head, "this cannot be the head of a clause", mend)
-        if (head.name, len(head.arguments)) in _INTERPRETED:
-            cause = f"{head.name}/{len(head.arguments)} is built in"
-            raise self._values.refusal(head, cause, "Give your own relation another name.")
-        atom = reader.atom(head)
-        goals = reader.body([body] if body else [], Context(tuple(variables(atom)), frozenset()))
-        quoted = text.quote(start, end + 1)
-        last_line = text.place(end, end).line
-        return [Clause(atom, goals, None, comment, last_line, quoted), *reader.helpers]
-
-    def question(self) -> list[Clause]:
-        node, reader = self._term(), Goals(self._text, self._sentence, "query")
-        goals = reader.body([node], Context((), frozenset(), "question"))
-        goals = goals or (reader.constant(node, True),)
-        return [*reader.helpers, question_of(goals, self._text.quote(node.start, node.end))]
-
-    def _term(self) -> Node:
-        try:
-            node = self._text.term(self._sentence)
-            if _depth_of(node) <= 2 * (limits.NESTING + limits.GOALS_IN_CLAUSE):
-                return node
-        except RecursionError:
-            pass
-        place = self._text.place(*self._sentence[:2])
-        raise TextError(Fault(place, "this is nested too deeply", "Split it into several clauses."))
+def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
+    """For each clause of a sound text, every occurrence of a variable."""
+    prolog = PrologText(text, source)
+    values = Values(prolog)
+    for sentence in prolog.sentences():
+        if not is_directive(prolog, sentence):
+            parts = term_in(prolog, sentence.start, sentence.end).walk()
+            yield [values.variable(part) for part in parts if part.kind == "variable"]
 
 
-def _depth_of(node: Node) -> int:
-    return 1 + max(map(_depth_of, node.arguments), default=0)
+def _clauses_in(text: PrologText, sentence: Sentence) -> list[Clause]:
+    """The sentence's own clause, then those that stand for parts of its body."""
+    start, end, comment = sentence
+    node = term_in(text, start, end)
+    head, body = node.arguments if node.is_a(":-", 2) else (node, None)
+    reader, arity = Goals(text, sentence, head.name), len(head.arguments)
+    if head.kind not in ("atom", "compound") or not head.name.isidentifier():
+        reader.refuse_if_not_datalog(head)
+        mend = "Write name(...) :- goal, goal. Is a full stop missing, or a comma one too many?"
+        raise text.refusal(head.start, head.end, "this cannot be the head of a clause", mend)
+    if (head.name, arity) in _INTERPRETED or is_reserved(head.name, arity):
+        cause = f"{head.name}/{arity} is built in"
+        raise text.refusal(head.start, head.end, cause, "Give your own relation another name.")
+    atom = reader.atom(head)
+    goals = reader.body([body] if body else [], Context(tuple(variables(atom))))
+    last_line = text.place(end, end).line
+    clause = Clause(atom, goals, None, comment, last_line, text.quote(start, end + 1))
+    return [clause, *reader.helpers]
+
+
+def _relation_of(clause: Clause) -> tuple[str, int]:
+    return clause.head.name, len(clause.head.arguments)
+
+
+def _declaration_faults(
+    declared: Sequence[Declaration], clauses: Sequence[Clause]
+) -> Iterator[Fault]:
+    defined = set(map(_relation_of, clauses))
+    for kind, name, arity, place in declared:
+        if kind == "table" and (name, arity) not in defined:
+            yield Fault(place, f"no clause here defines {name}/{arity}", "Do not table it.")
+        if kind == "import" and (name, arity) in defined:
+            cause = f"{name}/{arity} is imported, so SWI-Prolog does not use the clauses for it"
+            yield Fault(place, cause, "Do not import it.")

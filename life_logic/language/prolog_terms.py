@@ -1,26 +1,34 @@
-"""Prolog text to terms, with the standard operators. What the terms mean is for prolog_reader."""
+"""Prolog sentences to terms, with SWI-Prolog's operators. What they mean is for prolog_reader.
+
+It reads less than SWI-Prolog does, but what it reads is the same term there.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from life_logic.errors import Fault, Place, TextError
+from life_logic import limits
+from life_logic.errors import TextError
+from life_logic.language.prolog_sentences import SIGN, PrologText
 
-_GRAMMAR = r"""
+_ALONE = f"(?!{SIGN})"  # =- is one word, and not = followed by -
+_GRAMMAR = rf"""
 ?start: clause
 ?clause: choice | choice NECK choice -> infix
-?choice: branch | branch (SEMICOLON | BAR) choice -> infix
+?choice: branch | branch SEMICOLON choice -> infix
 ?branch: body | body ARROW branch -> infix
 ?body: goal | goal COMMA body -> infix
 ?goal: comparison | NOT goal -> prefix
-?comparison: sum | sum COMPARISON sum -> infix
-?sum: product | sum (PLUS | MINUS) product -> infix
+?comparison: pair | pair COMPARISON pair -> infix
+?pair: sum | sum COLON pair -> infix
+?sum: product | sum PLUS product -> infix
 ?product: power | product TIMES power -> infix
-?power: primary | primary POWER power -> infix | (PLUS | MINUS) power -> prefix
+?power: primary | primary CARET power -> infix | primary STARS primary -> infix
+    | PLUS power -> prefix
 ?primary: (NAME | NUMBER | ATOM | STRING) -> leaf
     | FUNCTOR arguments CLOSE -> compound
     | OPEN clause CLOSE -> bracketed
@@ -29,20 +37,21 @@ arguments: argument (COMMA argument)*
 ?argument: guarded | guarded SEMICOLON argument -> infix
 ?guarded: goal | goal ARROW guarded -> infix
 
-NECK: ":-" | "-->"
-ARROW: "->" | "*->"
-NOT: "\\+"
-COMPARISON: /=\.\.|=:=|=\\=|\\==|@=<|@>=|\\=|==|=<(?!=)|>=|@<|@>|=(?![<>])|<(?!=)|>|is\b/
-TIMES: /\/\/|\/|\*(?!\*|->)|<<|>>|(mod|rem|div|xor)\b/
-POWER: /\*\*|\^|:(?!-)/
-MINUS: /-(?!>|->)/
-NUMBER.2: /-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?/
+NECK: /(:-|-->){_ALONE}/
+ARROW: /\*?->{_ALONE}/
+NOT: /\\\+{_ALONE}/
+COMPARISON: /(=\.\.|=:=|=\\=|\\==|@=<|@>=|\\=|==|=<|>=|@<|@>|=|<|>){_ALONE}|is\b/
+COLON: /:{_ALONE}/
+PLUS: /[-+]{_ALONE}/
+TIMES: /(\/\/|\/|\*|<<|>>){_ALONE}|(mod|rem|div|xor)\b/
+CARET: /\^{_ALONE}/
+STARS: /\*\*{_ALONE}/
+NUMBER.2: /-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?(?![\w'])/
 NAME: /[^\W\d]\w*/
-FUNCTOR.2: (NAME | QUOTED) "("
+FUNCTOR.2: (NAME | QUOTED | "\\+" | "-" | "+") "("
 ATOM: QUOTED | "!"
 QUOTED: /'([^'\\\n]|\\.|'')*'/
 STRING: /"([^"\\\n]|\\.|"")*"/
-PLUS: "+"
 SEMICOLON: ";"
 BAR: "|"
 COMMA: ","
@@ -52,30 +61,35 @@ OPEN_LIST: "["
 CLOSE_LIST: "]"
 %ignore /\s+/
 """
-_NOT_CODE = re.compile(
-    r"""(?P<comment>%.*|/\*[\s\S]*?\*/)|0'.|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|"""
-    r"(?P<stop>(?<![-+*/\\^<>=~:.?@#&$])\.(?=\s|%|/\*|\Z))"
+_OPERATOR_WORDS = re.compile(
+    r"as|is|mod|rem|r?div|xor|dynamic|discontiguous|(thread_)?initialization|meta_predicate"
+    r"|module_transparent|multifile|public|table|thread_local|volatile|tnot|divmod|tdiv"
 )
 _SLIPS = {
     r"<=": "Prolog writes =< for 'at most', and :- for 'if'.",
     r"=>": "Prolog writes >= for 'at least'.",
     r"!=": r"Prolog writes \= or =\= for 'differs'.",
+    r"\|": "Write ; for 'or'. SWI-Prolog does not run a | alike in every place.",
     r"&": "Prolog joins goals with a comma.",
     r"~": r"Prolog negates with \+.",
     r"#": "A Prolog comment starts with %.",
-    r"/\*": "This comment has no */.",
+    r"/\*": "This comment is never closed. Each /* inside it needs a */ of its own too.",
     r"['\"]": "This quotation is never closed.",
+    rf"{SIGN}+(-|\+|/\*)": "Prolog reads a run of signs as one word. Put a space between them.",
+    r"\*\*|\^": "Put brackets round each power.",
 }
 
 
 @dataclass(frozen=True)
 class Node:
     kind: str
-    """variable, number, atom, compound or list. An open list is a compound named |."""
+    """variable, number, atom, string, compound or list. An open list is a compound named |."""
     name: str
     start: int
     end: int
     arguments: tuple["Node", ...] = ()
+    is_bare: bool = False
+    """Whether it is a word or an operation with no quotes or brackets round it."""
 
     def is_a(self, name: str, arity: int) -> bool:
         return self.kind in ("atom", "compound") and (self.name, len(self.arguments)) == (
@@ -88,75 +102,61 @@ class Node:
         for argument in self.arguments:
             yield from argument.walk()
 
+    def operands(self, operator: str) -> list["Node"]:
+        """The goals of a conjunction, or the branches of a disjunction."""
+        if not self.is_a(operator, 2):
+            return [self]
+        left, right = self.arguments
+        return [
+            *(left.operands(operator) if operator == "," else [left]),
+            *right.operands(operator),
+        ]
 
-class Sentence(NamedTuple):
-    start: int
-    end: int
-    """Where its full stop is."""
-    comment: str
-    """The comment lines directly above it."""
 
-
-class PrologText:
-    """A text whose comments are blanked out, so that offsets still fit the original."""
-
-    def __init__(self, text: str, source: str) -> None:
-        self.text, self.source = text, source
-        self.code = _NOT_CODE.sub(
-            lambda found: re.sub(r"[^\n]", " ", found[0]) if found["comment"] else found[0], text
+def term_in(text: PrologText, start: int, end: int) -> Node:
+    """The term that a stretch of the text holds."""
+    try:
+        tree: Any = _parser().parse(text.code[start:end])
+        node = _moved(tree, start)
+        is_too_deep = _depth_of(node) > 2 * (limits.NESTING + limits.GOALS_IN_CLAUSE)
+    except UnexpectedInput as error:
+        raise _syntax_error(text, start, end, error) from None
+    except _BadWord as error:
+        word, cause, mend = error.args
+        first, last = _span(word, word)
+        raise text.refusal(start + first, start + last, cause, mend) from None
+    except RecursionError:
+        is_too_deep = True
+    if is_too_deep:
+        raise text.refusal(
+            start, end, "this is nested too deeply", "Split it into several clauses."
         )
+    return node
 
-    def sentences(self) -> Iterator[Sentence]:
-        """Each clause or directive. The last may lack its full stop."""
-        stops = [found.start() for found in _NOT_CODE.finditer(self.code) if found["stop"]]
-        after = 0
-        for stop in [*stops, len(self.code.rstrip())]:
-            start = stop - len(self.code[after:stop].lstrip())
-            if start < stop:
-                above = re.search(r"(?m)(?:^[ \t]*%.*\n)*[ \t]*\Z", self.text[after:start])
-                lines = above[0].strip().splitlines() if above else []
-                yield Sentence(start, stop, "\n".join(x.strip().lstrip("%").strip() for x in lines))
-            after = stop + 1
 
-    def term(self, sentence: Sentence) -> Node:
-        try:
-            tree: Any = _parser().parse(self.code[sentence.start : sentence.end])
-            return _moved(tree, sentence.start)
-        except UnexpectedInput as error:
-            raise self._syntax_error(sentence, error) from None
-
-    def place(self, start: int, end: int) -> Place:
-        first = self.text.rfind("\n", 0, start) + 1
-        line = self.text[first:].partition("\n")[0]
-        number, column = self.text.count("\n", 0, first) + 1, start - first
-        return Place(self.source, number, column + 1, min(end - start, len(line) - column), line)
-
-    def quote(self, start: int, end: int) -> str:
-        """A stretch of code on one line."""
-        return re.sub(r"\s*\n\s*", " ", self.code[start:end])
-
-    def _syntax_error(self, sentence: Sentence, error: UnexpectedInput) -> TextError:
-        token = getattr(error, "token", None)
-        code = self.code[sentence.start : sentence.end]
-        if token is not None and token.type == "$END":
-            at, cause = sentence.end, "this ends too soon"
-            mend = "Is a goal missing before the full stop?"
-            if code.count("(") > code.count(")") or code.count("[") > code.count("]"):
-                mend = "Is a bracket still open?"
-        else:
-            at = sentence.start + (error.pos_in_stream or 0)
-            word = re.match(r"\w+|[-+*/\\^<>=~:?@#&$!]+|.", self.code[at:], re.DOTALL)
-            cause = f"{word[0] if word else ''!r} cannot stand here"
-            slips = (mend for form, mend in _SLIPS.items() if re.match(form, self.code[at:]))
-            mend = next(slips, "Is a comma, a full stop or a bracket missing before it?")
-            if self.code[at] == "(" and self.code[at - 1].isspace():
-                mend = "Prolog allows no space between a name and its bracket."
-        return TextError(Fault(self.place(at, at + 1), cause, mend))
+def _syntax_error(text: PrologText, start: int, end: int, error: UnexpectedInput) -> TextError:
+    token, code = getattr(error, "token", None), text.code[start:end]
+    if token is not None and token.type == "$END":
+        mend = "Is a goal missing before the full stop?"
+        if code.count("(") > code.count(")") or code.count("[") > code.count("]"):
+            mend = "Is a bracket still open?"
+        return text.refusal(end, end + 1, "this ends too soon", mend)
+    at = start + (error.pos_in_stream or 0)
+    word = re.match(rf"\w+|!?{SIGN}+|.", text.code[at:], re.DOTALL)
+    slips = (mend for form, mend in _SLIPS.items() if re.match(form, text.code[at:]))
+    mend = next(slips, "Is a comma, a full stop or a bracket missing before it?")
+    if text.code[at] == "(" and text.code[at - 1].isspace():
+        mend = "Prolog allows no space between a name and its bracket."
+    return text.refusal(at, at + 1, f"{word[0] if word else ''!r} cannot stand here", mend)
 
 
 def _moved(node: Node, by: int) -> Node:
     arguments = tuple(_moved(argument, by) for argument in node.arguments)
-    return Node(node.kind, node.name, node.start + by, node.end + by, arguments)
+    return replace(node, start=node.start + by, end=node.end + by, arguments=arguments)
+
+
+def _depth_of(node: Node) -> int:
+    return 1 + max(map(_depth_of, node.arguments), default=0)
 
 
 def _span(first: Node | Token, last: Node | Token) -> tuple[int, int]:
@@ -164,10 +164,36 @@ def _span(first: Node | Token, last: Node | Token) -> tuple[int, int]:
     return start or 0, (last.end if isinstance(last, Node) else last.end_pos) or 0
 
 
-def _unquoted(text: str) -> str:
-    if text[0] not in "'\"":
-        return str(text)  # a plain one, not lark's kind
-    return re.sub(r"\\(.)", r"\1", text[1:-1].replace(text[0] * 2, text[0]))
+class _BadWord(Exception):
+    """A token that the grammar lets through. The arguments are the word, a cause and a mend."""
+
+
+def _is_variable(word: str) -> bool:
+    return word[0] == "_" or word[0].isupper()
+
+
+def _name_in(word: str, token: Token) -> str:
+    """What a name, a quoted atom or a string says."""
+    quote = word[0]
+    if quote not in "'\"":
+        if quote not in "!\\-+" and not word.isidentifier():
+            raise _BadWord(token, f"{word} is not a name", "Use letters, digits and _.")
+        return str(word)  # a plain one, not lark's kind
+
+    def unescaped(found: re.Match[str]) -> str:
+        if found[0][1] not in "\\'\"`":
+            cause = f"{found[0]} is an escape, which a rule file cannot hold"
+            raise _BadWord(token, cause, "Write the character itself, and \\\\ for a backslash.")
+        return found[0][1]
+
+    return re.sub(rf"\\.|{quote}{quote}", unescaped, word[1:-1])
+
+
+def _check_operands(*operands: Node) -> None:
+    for node in operands:
+        if node.kind == "atom" and node.is_bare and _OPERATOR_WORDS.fullmatch(node.name):
+            cause = f"{node.name} is an operator in SWI-Prolog, so it cannot stand alone here"
+            raise _BadWord(node, cause, f"Put it in quotes: '{node.name}'.")
 
 
 @v_args(inline=True)
@@ -175,22 +201,26 @@ class _Nodes(Transformer[Token, Node]):
     def leaf(self, token: Token) -> Node:
         if token.type == "NUMBER":
             return Node("number", str(token), *_span(token, token))
-        is_variable = token.type == "NAME" and (token[0] == "_" or token[0].isupper())
-        return Node("variable" if is_variable else "atom", _unquoted(token), *_span(token, token))
+        kind = "string" if token.type == "STRING" else "variable" if _is_variable(token) else "atom"
+        return Node(kind, _name_in(token, token), *_span(token, token), (), token.type == "NAME")
 
     def infix(self, left: Node, operator: Token, right: Node) -> Node:
-        name = ";" if operator == "|" else str(operator)
-        return Node("compound", name, *_span(left, right), (left, right))
+        _check_operands(left, right)
+        return Node("compound", str(operator), *_span(left, right), (left, right), is_bare=True)
 
     def prefix(self, operator: Token, operand: Node) -> Node:
+        _check_operands(operand)
         return Node("compound", str(operator), *_span(operator, operand), (operand,))
 
     def compound(self, functor: Token, arguments: tuple[Node, ...], close: Token) -> Node:
-        return Node("compound", _unquoted(functor[:-1]), *_span(functor, close), arguments)
+        if _is_variable(functor):
+            cause = f"{functor[:-1]} is a variable, so it cannot take arguments"
+            raise _BadWord(functor, cause, "A name starts with a small letter.")
+        return Node("compound", _name_in(functor[:-1], functor), *_span(functor, close), arguments)
 
     def bracketed(self, opening: Token, inside: Node, closing: Token) -> Node:
         start, end = _span(opening, closing)
-        return replace(inside, start=start, end=end) if inside.kind == "compound" else inside
+        return replace(inside, start=start, end=end, is_bare=False)
 
     def arguments(self, *items: Node | Token) -> tuple[Node, ...]:
         return tuple(item for item in items if isinstance(item, Node))
@@ -203,6 +233,8 @@ class _Nodes(Transformer[Token, Node]):
         tail: Node | None,
         closing: Token,
     ) -> Node:
+        if tail and not items:
+            raise _BadWord(opening, "this list has nothing before its |", "Write it out in full.")
         if tail:
             return Node("compound", "|", *_span(opening, closing), (*(items or ()), tail))
         return Node("list", "", *_span(opening, closing), items or ())

@@ -1,19 +1,24 @@
 """The terms inside a Prolog goal: data, and arithmetic."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from life_logic import limits
-from life_logic.errors import Fault, TextError
+from life_logic.errors import TextError
 from life_logic.language.check import as_real_prolog
 from life_logic.language.clauses import (
     MADE_UP,
+    STRING,
+    STRUCTURE,
+    UNBOUND,
     Arithmetic,
     Spelling,
     Term,
     Variable,
     structure,
 )
-from life_logic.language.prolog_terms import Node, PrologText
+from life_logic.language.prolog_sentences import PrologText
+from life_logic.language.prolog_terms import Node
 
 _OPERATORS = {"+": "+", "-": "-", "*": "*", "mod": "%", "div": "//", "//": "quotient"}
 _OPERATORS |= {"rem": "rem", "**": "**", "^": "**", "min": "min", "max": "max"}
@@ -25,7 +30,7 @@ class Values:
         self.text = text
 
     def refusal(self, node: Node, cause: str, mend: str) -> TextError:
-        return TextError(Fault(self.text.place(node.start, node.end), cause, mend))
+        return self.text.refusal(node.start, node.end, cause, mend)
 
     def variable(self, node: Node) -> Variable:
         name = f"_{MADE_UP}{node.start}" if node.name == "_" else node.name
@@ -42,8 +47,12 @@ class Values:
             return self.variable(node)
         if node.kind == "number":
             return self._number(node)
+        if node.name == UNBOUND or node.name.startswith(STRUCTURE):
+            raise self.refusal(node, "life-logic uses this text itself", "Use other text.")
         if node.kind == "atom":
             return node.name
+        if node.kind == "string":
+            return structure(STRING, (node.name,))
         items = tuple(self.data(argument, depth + 1) for argument in node.arguments)
         if node.kind == "list":
             return items
@@ -80,7 +89,7 @@ class Values:
         raise self.refusal(node, "this is not arithmetic", mend)
 
     def spelling(
-        self, nodes: list[Node], shown: Collection[Variable], value: Node | None = None
+        self, nodes: Sequence[Node], shown: Collection[Variable], value: Node | None = None
     ) -> Spelling:
         """Some neighbouring terms as written, with slots for the shown variables and the value."""
         slots = [
@@ -96,6 +105,13 @@ class Values:
             template += f"{self._literally(at, slot.start)}{{{number}}}"
             at = slot.end
         return Spelling(template + self._literally(at, nodes[-1].end), tuple(map(self.data, slots)))
+
+    def operand_spelling(self, goal: Node, shown: Collection[Variable]) -> Spelling:
+        """A goal as written, in brackets if it would otherwise fall apart after a \\+."""
+        spelling = self.spelling([goal], shown)
+        if goal.is_bare and goal.name in (",", ";", "->"):
+            return replace(spelling, template=f"({spelling.template})")
+        return spelling
 
     def _literally(self, start: int, end: int) -> str:
         return self.text.quote(start, end).replace("{", "{{").replace("}", "}}")

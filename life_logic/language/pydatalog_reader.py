@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from life_logic import limits
@@ -16,6 +17,7 @@ from life_logic.language.clauses import (
     Range,
     Term,
     Variable,
+    subterms,
 )
 from life_logic.language.modes import question_of
 from life_logic.language.pydatalog_terms import AGGREGATE_KEYWORDS, FORMS, TermReader
@@ -66,6 +68,14 @@ def parse_question(text: str) -> list[Clause]:
     raise TextError(
         Fault(Place("query", 1, text=text), "this is not a query", "Ask, say, is_born(Cell).")
     )
+
+
+def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
+    """For each clause of a sound text, every occurrence of a variable."""
+    for clause in parse_clauses(text, source)[0]:
+        terms = [term for goal in (clause.head, *clause.body) for term in subterms(goal)]
+        terms += clause.aggregate.counted if clause.aggregate else []
+        yield [term for term in terms if isinstance(term, Variable)]
 
 
 def _asking_for_head(clause: Clause) -> list[Clause]:

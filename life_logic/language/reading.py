@@ -1,14 +1,14 @@
 """Clauses and questions in either syntax, which is recognised by content."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from types import ModuleType
 
 from life_logic import limits
 from life_logic.errors import Fault, LimitError, TextError
 from life_logic.language import pydatalog_reader
-from life_logic.language.clauses import MADE_UP, Clause
+from life_logic.language.clauses import MADE_UP, STRING, Clause, Variable, functor_of, subterms
 
 _QUOTED = r""""{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 _TELLTALE = re.compile(
@@ -38,6 +38,13 @@ def read_clauses(text: str, source: str) -> tuple[list[Clause], list[Fault]]:
     return clauses, faults
 
 
+def variables_by_clause(text: str, source: str) -> Iterable[list[Variable]]:
+    """For each clause of a sound text, every occurrence of a variable."""
+    reader = _prolog_reader() if is_prolog(text) else pydatalog_reader
+    found: Iterable[list[Variable]] = reader.variables_by_clause(text, source)
+    return found
+
+
 def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
     """A query as the clause QUESTION, which comes last, after any that it needs.
 
@@ -48,7 +55,10 @@ def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
         return pydatalog_reader.parse_question(text)
     called, defined = set(re.findall(r"(\w+)\(", code)), {clause.head.name for clause in beside}
     has_prologs_marks = len(re.findall(r"\b_\b", code)) > 1 or (called - defined) & _PROLOGS_OWN
-    if not (has_prologs_marks or any(clause.prolog for clause in beside)):
+    is_beside_prolog = any(clause.prolog for clause in beside)
+    if '"' in text and not any(map(_holds_a_string, beside)):  # as a string it could match nothing
+        is_beside_prolog = False
+    if not (has_prologs_marks or is_beside_prolog):
         with suppress(TextError):
             return pydatalog_reader.parse_question(text)
     try:
@@ -59,6 +69,11 @@ def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
                 return pydatalog_reader.parse_question(text)
         raise
     return clauses
+
+
+def _holds_a_string(clause: Clause) -> bool:
+    terms = (term for goal in (clause.head, *clause.body) for term in subterms(goal))
+    return any(functor_of(term) == STRING for term in terms)
 
 
 def _prolog_reader() -> ModuleType:

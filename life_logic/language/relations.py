@@ -6,9 +6,9 @@ from functools import cached_property
 
 from life_logic.language.clauses import Clause, atoms
 from life_logic.language.modes import Inputs
-from life_logic.language.sorts import Signature
+from life_logic.language.sorts import Signature, Sort
 from life_logic.language.strata import Stratum
-from life_logic.language.vocabulary import dimensions_in, goal_among
+from life_logic.language.vocabulary import cell_sort, dimensions_in, goal_among
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,8 @@ class Relations:
     """The recursive ones, each after those it uses."""
     library: "Relations | None" = None
     """Those of them that come from the rule files. They use none of the others."""
+    stated: tuple[Clause, ...] = ()
+    """The clauses as they were read. Any that are added later are checked together with these."""
 
     @property
     def goal(self) -> str:
@@ -48,6 +50,12 @@ class Relations:
                     a.name for clause in self.flat.get(name, ()) for a in atoms(clause.body)
                 ]
         return found
+
+    def sorts_on_entry(self, name: str) -> dict[int, Sort]:
+        """The sorts of the arguments that a relation is always given. The goal gets its cell."""
+        if name == self.goal:
+            return {0: cell_sort(self.dimensions)}
+        return {position: self.signatures[name][position] for position in self.inputs.get(name, ())}
 
     def is_aggregate(self, name: str) -> bool:
         return any(clause.aggregate for clause in self.flat.get(name, ()))

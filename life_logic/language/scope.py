@@ -11,6 +11,7 @@ from life_logic import limits
 from life_logic.errors import Fault, Place, TextError, did_you_mean
 from life_logic.language.arithmetic import DIVISIONS, MIRRORED
 from life_logic.language.clauses import (
+    STRING,
     Arithmetic,
     Between,
     Clause,
@@ -31,6 +32,7 @@ from life_logic.language.sorts import (
     Signature,
     Sort,
     Text,
+    functor_in,
     merged,
     result_of,
     shared,
@@ -54,6 +56,8 @@ class Scope:
     def learn(self, goal: Goal, signatures: Mapping[str, Signature]) -> None:
         """Take in the next flat goal."""
         self._goal = goal
+        for variable in goal.control.evaluates:
+            self._number(variable)
         before = dict(self.sorts)
         if isinstance(goal, Comparison):
             self._compare(goal)
@@ -137,7 +141,7 @@ class Scope:
             is_coordinate = low.is_coordinate or high.is_coordinate
             return Number(low.least, max(low.least, high.most), is_coordinate)
         items = self.sort_of(choices)
-        if not isinstance(items, tuple) or sort_name(items).startswith("a term"):
+        if not isinstance(items, tuple) or functor_in(items):
             self._refuse(f"{term_text(choices)} is {sort_name(items)}, not a list", "Give a list.")
         sort: Sort | None = items[0] if items else None
         for item in items[1:]:
@@ -150,8 +154,11 @@ class Scope:
         """The term has a value of this sort."""
         if isinstance(term, Variable) and term not in self.sorts:
             self.sorts[term] = sort
-        elif isinstance(term, tuple) and isinstance(sort, tuple) and len(term) == len(sort):
-            for item, item_sort in zip(term, sort, strict=True):
+        elif isinstance(term, tuple) and isinstance(sort, tuple) and _have_one_shape(term, sort):
+            name = 1 if functor_of(term) else 0
+            if name and shared(self.sort_of(term[0]), sort[0]) is None:
+                self.misfits.append((self._goal, term, sort))
+            for item, item_sort in zip(term[name:], sort[name:], strict=True):
                 self._match(item, item_sort)
         else:
             self._note_if_misfit(term, sort)
@@ -178,6 +185,11 @@ class Scope:
             if functor_of(term):
                 cause = f"{term_text(term)} is a term, but {sort_name(sort)} belongs here"
                 mend = "Prolog works out arithmetic only after `is`. A cell is [Column, Row]."
+            theirs = functor_in(self.sort_of(term)) if self._bound(term) else None
+            if STRING in (theirs, functor_in(sort)):
+                found = "a string" if theirs == STRING else found
+                cause = f"{term_text(term)} is {found}, but {sort_name(sort)} belongs here"
+                mend = 'In Prolog, "n" never equals the atom n. Leave out the double quotes.'
             self._refuse(cause, mend)
         if isinstance(term, str) and isinstance(sort, Text) and sort.is_direction:
             ways = steps_of("square" if sort.words <= steps_of("square").keys() else CUBE)
@@ -205,7 +217,10 @@ class Scope:
         sort = self.sort_of(term)
         if not isinstance(sort, Number):
             cause = f"{term_text(term)} is {sort_name(sort)}, not a number"
-            self._refuse(cause, "Arithmetic is for numbers. Take a cell apart as [Column, Row].")
+            mend = "Arithmetic is for numbers. Take a cell apart as [Column, Row]."
+            if functor_in(sort) not in (None, STRING):
+                mend = "Work it out with `is`, not =, where it gets its value."
+            self._refuse(cause, mend)
         return sort
 
     def _result(self, term: Arithmetic) -> Number:
@@ -221,6 +236,10 @@ class Scope:
             cause = f"{term_text(term)} can pass the limit of {limits.NUMBER_DIGITS} digits"
             self._refuse(cause, "Use smaller numbers.")
         return _still_endless(result, left, right)
+
+
+def _have_one_shape(term: tuple[Term, ...], sort: tuple[Sort, ...]) -> bool:
+    return len(term) == len(sort) and bool(functor_of(term)) == bool(functor_in(sort))
 
 
 def _still_endless(result: Number, *operands: Number) -> Number:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from life_logic import limits
 from life_logic.language.arithmetic import OPERATIONS
-from life_logic.language.clauses import MADE_UP, UNBOUND
+from life_logic.language.clauses import STRING, STRUCTURE, UNBOUND
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +52,8 @@ def merged(one: Sort, other: Sort) -> "Sort | None":
     if isinstance(one, Text) and isinstance(other, Text):
         return Text(one.words | other.words, one.is_direction and other.is_direction)
     if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
+        if bool(functor_in(one)) != bool(functor_in(other)):
+            return None
         items = [merged(*pair) for pair in zip(one, other, strict=True)]
         return None if None in items else tuple(item for item in items if item is not None)
     return None
@@ -93,11 +95,19 @@ def coordinates_in(sort: Sort) -> int:
     return 1 if isinstance(sort, Number) and sort.is_coordinate else 0
 
 
+def functor_in(sort: Sort) -> str | None:
+    """A name that the terms of this sort can have; None if they are not Prolog's structures."""
+    first = sort[0] if isinstance(sort, tuple) and sort else None
+    if isinstance(first, Text) and min(first.words).startswith(STRUCTURE):
+        return min(first.words).removeprefix(STRUCTURE)
+    return None
+
+
 def sort_name(sort: Sort) -> str:
     if not isinstance(sort, tuple):
         return "a number" if isinstance(sort, Number) else "text"
-    if sort and isinstance(sort[0], Text) and min(sort[0].words).startswith(MADE_UP):
-        return f"a term made with {min(sort[0].words).removeprefix(MADE_UP)}"
+    if functor := functor_in(sort):
+        return "a string" if functor == STRING else f"a term made with {functor}"
     return "a cell" if merged(sort, CELL) else f"a list ({', '.join(map(sort_name, sort))})"
 
 

@@ -44,7 +44,7 @@ class _Call(NamedTuple):
     @property
     def needs_all(self) -> bool:
         """Whether it can only be answered from a complete relation."""
-        return self.atom.negated or self.clause.aggregate is not None
+        return self.atom.negated or self.atom.control.once or self.clause.aggregate is not None
 
 
 def components(uses: Mapping[str, Iterable[str]]) -> list[tuple[str, ...]]:
@@ -150,7 +150,8 @@ def _refusal(calls: list[_Call]) -> Fault:
             if call.clause.head.name in paths:
                 paths.setdefault(call.atom.name, [*paths[call.clause.head.name], call.atom.name])
     cycle = [name for name in paths[start][:-1] if MADE_UP not in name]
-    through = "a negation" if culprit.atom.negated else "an aggregate"
+    through = "an aggregate" if culprit.clause.aggregate else "a condition"
+    through = "a negation" if culprit.atom.negated else through
     return Fault(
         culprit.atom.place,
         f"{cycle[0]} is recursive through {through} ({' -> '.join([*cycle, cycle[0]])}), so it "

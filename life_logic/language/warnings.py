@@ -1,12 +1,14 @@
 """What is sound in a program, and yet unlikely to be what its author meant."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from life_logic.errors import Fault, did_you_mean
-from life_logic.language.bags import likely_duplicates
+from life_logic.language.bags import PROOFS
 from life_logic.language.clauses import MADE_UP, Clause, Term, atoms, subterms, term_text
 from life_logic.language.names import arity_apart
-from life_logic.language.program import Program, relations_of
+from life_logic.language.program import Program, relations_of, sample_left_in
+from life_logic.language.reading import variables_by_clause
 from life_logic.language.relations import Relations
 from life_logic.language.scope import scope_of
 from life_logic.language.sorts import Number, Sort, Text
@@ -20,9 +22,8 @@ def warnings_of(program: Program, grid: str) -> list[Fault]:
     """In the order of the file."""
     relations = relations_of(program, grid)
     found = [*_unused(relations), *_misfits(relations), *_hiding(relations)]
-    found += [*_absent_directions(relations, grid), *likely_duplicates(relations)]
-    if for_hexagons := meant_for_hexagons(program, grid):
-        found.append(for_hexagons)
+    found += [*_absent_directions(relations, grid), *_singletons(program)]
+    found += filter(None, [meant_for_hexagons(program, grid), sample_left_in(program)])
     return sorted(dict.fromkeys(found), key=lambda fault: (fault.place.line, fault.place.column))
 
 
@@ -44,6 +45,21 @@ def meant_for_hexagons(program: Program, grid: str) -> Fault | None:
     )
 
 
+def _singletons(program: Program) -> Iterator[Fault]:
+    """A variable that its clause uses only once ties nothing together, so it is often misspelt."""
+    for occurrences in variables_by_clause(program.text, program.source):
+        uses = Counter(variable.name for variable in occurrences)
+        for variable in occurrences:
+            name = variable.name
+            if uses[name] == 1 and not name.startswith("_"):
+                others = [other for other in uses if other != name and not other.startswith("_")]
+                same_letters = [other for other in others if other.lower() == name.lower()]
+                spelling = f"Did you mean {same_letters[0]}?" if same_letters else ""
+                spelling = spelling or did_you_mean(name, others)
+                mend = f"{spelling} If any value will do, write _{name}."
+                yield Fault(variable.place, f"{name} is used only once", mend.strip())
+
+
 def _clauses(relations: Relations) -> list[Clause]:
     return [clause for group in relations.flat.values() for clause in group]
 
@@ -55,7 +71,8 @@ def _unused(relations: Relations) -> Iterator[Fault]:
     known = {name.partition("/")[0] for name in (*used, *built_in) if MADE_UP not in name}
     for group in components(calls):
         callers = {name for name in calls if not set(group).isdisjoint(calls[name])}
-        if relations.goal not in group and callers <= set(group):
+        is_copied = any(name + PROOFS in calls for name in group)
+        if relations.goal not in group and callers <= set(group) and not is_copied:
             name = min(group, key=lambda name: MADE_UP in name)
             mend = did_you_mean(name.partition("/")[0], known)
             if name.partition("/")[0] in known:
@@ -99,7 +116,7 @@ def _hiding(relations: Relations) -> Iterator[Fault]:
             yield Fault(
                 own[0].place,
                 f"this hides the built-in {name}, so these goals never see the world",
-                "Remove it, or give it another name. A pattern goes in a file of its own.",
+                "Remove it, or give it another name.",
             )
 
 

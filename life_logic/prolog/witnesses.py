@@ -18,11 +18,6 @@ from life_logic.world.states import States
 
 RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
 
-SETS_AND_BAGS = (
-    "In Datalog a relation is a set. Prolog finds a solution once for each proof of it, and counts "
-    "it as often: look for a goal under a count that can succeed twice with the same values."
-)
-
 
 def within_reach_of_life_6(world: World) -> bool:
     """Whether the reconstruction can be asked about this world."""

@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
-from life_logic.language.bags import counts_in_prolog, likely_duplicates
-from life_logic.language.program import relations_of
 from life_logic.progress import time_limit
 from life_logic.proofs.by_cells import by_cells
 from life_logic.proofs.by_sampling import Sampler
@@ -38,23 +36,7 @@ def compare(
         found = sampler.undecided(
             f"It ran out of time after {seconds:g} s. Allow more with {option('timeout')}."
         )
-    found = _with_caveats(found, sides) if found.verdict == "equal" else found
     return replace(found, sides=(first.name, second.name), grid=first.rule.grid, rule=rule)
-
-
-def _with_caveats(found: Verdict, sides: tuple[Formulation, Formulation]) -> Verdict:
-    """The proof is about the clauses as Datalog, which is not always what Prolog would do."""
-    remarks, caveats = [found.remark], []
-    for side in sides:
-        relations = relations_of(side.program)
-        if counts_in_prolog(relations):
-            remarks.append(
-                f"{side.program.source} is read as Datalog, where a solution counts once however "
-                "often Prolog would find it."
-            )
-        caveats += [f"{fault.place}: {fault.cause}" for fault in likely_duplicates(relations)]
-    remarks += [f"{caveat}." for caveat in caveats]
-    return replace(found, remark="\n".join(remarks).strip(), caveat=next(iter(caveats), ""))
 
 
 def _verdict(

@@ -35,8 +35,6 @@ class Verdict:
     basis: str = ""
     """What that proof rests on."""
     remark: str = ""
-    caveat: str = ""
-    """A reason to think that Prolog itself would not do what was proved."""
     neighbourhoods: tuple[tuple[Neighbourhood, bool], ...] = ()
     """Where they differ, each with the first formulation's verdict."""
     counterexample: Counterexample | None = None
@@ -80,8 +78,7 @@ class Verdict:
     def in_one_line(self) -> str:
         """What it covers, its smallest counterexample, or what stood in the way."""
         if self.verdict == "equal":
-            but = f", as Datalog; but {self.caveat}" if self.caveat else ""
-            return f"proved for {self.covers}{but}"
+            return f"proved for {self.covers}"
         if self.verdict == "undecided":
             return self.obstacle.partition("\n")[0]
         if example := self.counterexample:

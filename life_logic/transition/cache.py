@@ -11,7 +11,7 @@ from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Rule
 
 # Raise it with any change to how a transition is derived, or a program's locality.
-_VERSION = "3"
+_VERSION = "4"
 _MOST_NODES = 20_000
 
 

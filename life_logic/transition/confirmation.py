@@ -35,6 +35,17 @@ def is_confirmed_whole(transition: Transition) -> bool:
 
 def confirm(transition: Transition, program: Program, rule: Rule, reach: int) -> None:
     """Raise unless pyDatalog gives the same fate to every cell of some telling worlds."""
+    for world, centres in trials_of(transition, program, rule, reach):
+        model = Model(rulebook(world.board, rule, program))
+        if is_confirmed_whole(transition):  # then these worlds are the same for other programs
+            model.share_counts(world)
+        _confirm_on(world, centres, transition, model)
+
+
+def trials_of(
+    transition: Transition, program: Program, rule: Rule, reach: int
+) -> list[tuple[World, list[Cell] | None]]:
+    """Those worlds, each with the cells to try on it, or with None for all."""
     random, planes = Random(0), planes_read(rulebook(PLANE, rule, program))
     trials: list[tuple[World, list[Cell] | None]]
     if is_confirmed_whole(transition):
@@ -49,22 +60,20 @@ def confirm(transition: Transition, program: Program, rule: Rule, reach: int) ->
             inputs = (Input(cell, plane) for plane in planes for cell in board.cells())
             soup = [one for one in inputs if random.random() < 0.5]
             trials.append((world_where(soup, board, rule), None))
-    for world, centres in trials:
-        model = Model(rulebook(world.board, rule, program))
-        if is_confirmed_whole(transition):  # then these worlds are the same for other programs
-            model.share_counts(world)
-        _confirm_on(world, centres, transition, model)
+    return trials
+
+
+def cells_with_one_fate(
+    transition: Transition, world: World, centres: list[Cell] | None
+) -> list[Cell]:
+    cells = centres or world.board.cells()
+    return [cell for cell in cells if not transition.fault.says(facts_round(world, cell))]
 
 
 def _confirm_on(
     world: World, centres: list[Cell] | None, transition: Transition, model: Model
 ) -> None:
-    """Without centres, every cell is tried."""
-    cells = [
-        cell
-        for cell in centres or world.board.cells()
-        if not transition.fault.says(facts_round(world, cell))
-    ]
+    cells = cells_with_one_fate(transition, world, centres)
     fates: Mapping[Cell, int]
     if centres is None and transition.fault == NEVER:
         fates = model.next_states(world)

@@ -109,7 +109,8 @@ def test_a_relation_answers_to_its_own_name_in_an_export():
     assert swipl.output_of(text, goal, 60, "it") == "yes"
 
 
-def test_prologs_duplicates_show_in_a_crosscheck(cli):
+@pytest.mark.needs("swipl")
+def test_a_crosscheck_counts_duplicates_on_both_sides(cli):
     Path("twice.pl").write_text(
         ":- module(twice, [next_alive/1]).\n:- dynamic alive/1.\n"
         "sees(C, O) :- neighbour(C, _, O), alive(O).\n"
@@ -117,9 +118,9 @@ def test_prologs_duplicates_show_in_a_crosscheck(cli):
         "count(C, N) :- aggregate_all(count, sees(C, _), N).\n"
         "next_alive(C) :- count(C, N), ( N = 3 ; N = 2, alive(C) ).\n"
     )
-    cli("compare", "twice.pl", "B3/S23")
-    printed = cli("crosscheck", "glider", "--program", "twice.pl", status=1).stdout
-    assert "twice.pl as it is written" in printed and "a relation is a set" in printed
+    cli("compare", "twice.pl", "B3/S23", status=1)
+    printed = cli("crosscheck", "glider", "--program", "twice.pl").stdout
+    assert "twice.pl as it is written" in printed and "agrees" in printed
 
 
 @pytest.mark.needs("swipl")

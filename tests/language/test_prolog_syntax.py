@@ -10,8 +10,6 @@ from strategies import seeds
 
 import life_logic as ll
 from life_logic.language.program import built_in_programs, open_program
-from life_logic.prolog.account import OurSide
-from life_logic.prolog.witnesses import Export
 
 TWO = "next_alive(C) :- neighbour_count(C, 3).\nnext_alive(C) :- alive(C), neighbour_count(C, 2).\n"
 
@@ -76,11 +74,14 @@ def test_the_preamble_of_a_real_script_is_skipped_and_never_run(cli):
         ("next_alive(C) <= neighbour_count(C, N) & (N in [3, 23])", "2:43", "23 can never"),
         ('k(C, "born") <= alive(C)\nnext_alive(C) <= k(C, "bron")', "3:18", "Did you mean born?"),
         (
-            "(t[C] == len_(D)) <= neighbour(C, D, O)\nnext_alive(C) <= (t[C] == 0)",
+            "(t[C] == len_(D)) <= neighbour(C, D, _)\nnext_alive(C) <= (t[C] == 0)",
             "3:19",
             "least is 1",
         ),
-        ("+alive(1, 2)\nnext_alive(X, Y) <= alive(X, Y)", "2:2", "hides the built-in"),
+        ("+cell(1, 2)\nnext_alive(X, Y) <= cell(X, Y)", "2:2", "hides the built-in"),
+        ("+alive(1, 2)\nnext_alive(X, Y) <= alive(X, Y)", "2:2", "sample start"),
+        ("next_alive(Cell) <= alive(Cell) & dead(Cel)", "2:40", "once"),
+        ("next_alive(Cell) <= alive(Cell) & neighbour(CELL, _, Cell)", "2:45", "mean Cell?"),
     ],
 )
 def test_a_likely_slip_gets_a_warning_and_no_other_status(cli, text, place, words):
@@ -101,30 +102,11 @@ def test_one_faulty_file_does_not_stop_the_check_of_the_rest(cli):
     assert "is sound" in cli("rules", "check", "missing.dl", "two_lines", status=2).stdout
 
 
-COUNTING = """{facts}
-n(X, Y, N) :- aggregate_all(count, {which}({offsets}, A is X + I, B is Y + J, alive(A, B)), N).
-next_alive(X, Y) :- cell(X, Y), n(X, Y, N), ( N = 3 ; N = 2, alive(X, Y) ).
-"""
-NINE = "between(-1, 1, I), between(-1, 1, J)"
-EIGHT = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
-
-
-@pytest.mark.parametrize(
-    ("offsets", "facts", "which", "slip"),
-    [
-        (rf"{NINE}, ( I \= 0 ; J \= 0 )", "", "", "both sides of this ;"),
-        (rf"{NINE}, ( I \= 0 -> true ; J \= 0 )", "", "", None),
-        (rf"{NINE}, ( I \= 0 ; I = 0, J \= 0 )", "", "", None),
-        (rf"{NINE}, ( I \= 0 ; J \= 0 )", "", "A-B, ", None),
-        (f"member((I, J), {[*EIGHT, (1, 1)]})", "", "", "an item twice"),
-        ("d(I, J)", " ".join(f"d{pair}." for pair in [*EIGHT, (1, 1)]), "", "there twice"),
-    ],
-)
-@pytest.mark.needs("swipl")
-def test_an_equal_that_prolog_itself_would_not_keep_says_so(offsets, facts, which, slip):
-    program = ll.Program(COUNTING.format(offsets=offsets, facts=facts, which=which), "mine.pl")
-    found = ll.compare(program, "Life")
-    assert found.verdict == "equal"
-    assert slip in found.in_one_line() if slip else "Prolog" not in found.in_one_line()
-    in_prolog = Export(program, 60).account(ll.load("free_glider", size=(5, 5)), 2)
-    assert bool(OurSide(program).difference(in_prolog)) == bool(slip)
+def test_a_variable_that_a_prolog_clause_uses_once_gets_its_likely_spelling(cli):
+    Path("a.pl").write_text(
+        "next_alive(Cell) :- neighbour_count(Cell, 3), \\+ neighbour(Cell, _Way, Cell).\n"
+        "next_alive(Cell) :- neighbour_count(Cell, Count), Count = 2, \\+ dead(Celll).\n"
+    )
+    said = cli("rules", "check", "a.pl").stderr
+    assert said.count("Warning") == 1
+    assert "a.pl:2:70: Celll is used only once" in said and "Did you mean Cell?" in said
