@@ -1,13 +1,17 @@
 """Where rules/ and fixtures/ are, and which optional packages are installed."""
 
+import time
 from importlib.util import find_spec
 from pathlib import Path
 
 from life_logic.errors import MissingToolError
 
-_PACKAGE = Path(__file__).parent
+IMPORTED_AT = time.time()
+"""A file that has changed since may differ from what this process has loaded."""
+
+PACKAGE = Path(__file__).parent
 # A wheel carries the data inside the package; an editable install reads the checkout.
-_DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
+_DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent
 
 RULES = _DATA / "rules"
 FIXTURES = _DATA / "fixtures"

@@ -7,20 +7,20 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from multiprocessing import resource_tracker
 
 import loky
 
+from life_logic.censuses.edition import our_edition
 from life_logic.censuses.recipe import Batch
-from life_logic.censuses.workers import DISTRIBUTION, work
+from life_logic.censuses.workers import work
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class LocalWorkers:
     def __init__(self, count: int) -> None:
-        self._count, self._version = count, version(DISTRIBUTION)
+        self._count, self._edition = count, our_edition()
         self._pool = self._new_pool()
 
     def count(self) -> int:
@@ -29,7 +29,7 @@ class LocalWorkers:
     def submit(self, batch: Batch) -> Future[str]:
         while True:
             with suppress(BrokenExecutor), _deaf_to_ctrl_c():
-                future: Future[str] = self._pool.submit(work, batch.written(), self._version)
+                future: Future[str] = self._pool.submit(work, batch.written(), self._edition)
                 return future
             self.close()  # one lost worker breaks the whole pool
             self._pool = self._new_pool()

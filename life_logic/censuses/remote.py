@@ -6,8 +6,9 @@ from importlib.metadata import version
 
 from distributed import Client, KilledWorker
 
+from life_logic.censuses.edition import DISTRIBUTION, another_version, our_edition
 from life_logic.censuses.recipe import Batch
-from life_logic.censuses.workers import DISTRIBUTION, another_version, work
+from life_logic.censuses.workers import work
 from life_logic.errors import LifeLogicError
 from life_logic.progress import notify
 
@@ -18,6 +19,7 @@ _SECONDS_BETWEEN_COUNTS = 2
 class DaskWorkers:
     def __init__(self, address: str) -> None:
         self._address, self._version = address, version(DISTRIBUTION)
+        self._edition = our_edition()
         try:
             self._client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -58,7 +60,7 @@ class DaskWorkers:
 
     def submit(self, batch: Batch) -> Future[str]:
         self._check_connection()
-        future: Future[str] = self._executor.submit(work, batch.written(), self._version)
+        future: Future[str] = self._executor.submit(work, batch.written(), self._edition)
         return future
 
     def is_a_loss(self, error: BaseException) -> bool:
@@ -71,7 +73,8 @@ class DaskWorkers:
         self._client.close()
 
     def _check_versions(self, workers: list[str]) -> None:
-        # The question is the standard library's, so that any worker can answer it.
+        # The question is the standard library's, so that any worker can answer it. Whether a
+        # worker also runs what it has installed is checked with each batch.
         answers = self._client.run(version, DISTRIBUTION, workers=workers, on_error="return")
         for worker, answer in answers.items():
             if answer != self._version and not isinstance(answer, OSError):  # or it has just left

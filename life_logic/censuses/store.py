@@ -1,4 +1,8 @@
-"""Finished batches, kept in SQLite. Each is committed whole, so a killed run loses none of them."""
+"""Finished batches, kept in SQLite. Each is committed whole, so a killed run loses none of them.
+
+The store is in write-ahead mode, in which readers hold nothing up. If it is locked all the same,
+the census goes on, and its batches are written once the lock has gone.
+"""
 
 import sqlite3
 from collections.abc import Iterator, Mapping
@@ -9,7 +13,8 @@ from typing import NamedTuple
 from life_logic.censuses.recipe import Batch
 from life_logic.censuses.tally import Tally
 from life_logic.errors import LifeLogicError
-from life_logic.wording import option
+from life_logic.progress import notify
+from life_logic.wording import counted, option
 
 APPLICATION_ID = int.from_bytes(b"LLcs")
 VERSION = 1
@@ -22,7 +27,8 @@ _TABLES = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {VERSION}",
 )
-_SECONDS_FOR_A_LOCK = 30
+_SECONDS_TO_READ, _SECONDS_TO_WRITE, _SECONDS_AT_THE_END = 30, 0.1, 5
+"""How long a lock is waited for."""
 
 
 class Kept(NamedTuple):
@@ -33,6 +39,8 @@ class Kept(NamedTuple):
 class Store:
     def __init__(self, connection: sqlite3.Connection, path: str) -> None:
         self._connection, self._path = connection, path
+        self._waiting: list[tuple[str, int, int, str]] = []
+        """The rows that a lock has kept out so far."""
 
     def next_kept(self, rule: str, start: int, end: int) -> Kept | None:
         """The first batch that lies within these soups; of several there, the largest."""
@@ -49,15 +57,43 @@ class Store:
             if (tally := Tally.read(text)).soups == count > 0:
                 return Kept(first, tally)
         raise LifeLogicError(
-            f"The store {self._path} is damaged, in the batch from soup {first}. Use another file."
+            f"The store {self._path} is damaged, in the batch from soup {first}. To have that "
+            f"one run again, give sqlite3 this: DELETE FROM batches WHERE first = {first};"
         )
 
     def keep(self, batch: Batch, tally: Tally) -> None:
-        # Another run on the same file may have got there first, with the same result.
-        self._connection.execute(
-            "INSERT OR IGNORE INTO batches VALUES (?, ?, ?, ?)",
-            (batch.rule, batch.first, batch.count, tally.written()),
-        )
+        self._waiting.append((batch.rule, batch.first, batch.count, tally.written()))
+        self._write(_SECONDS_TO_WRITE)
+
+    def finish(self) -> None:
+        if self._waiting:
+            self._write(_SECONDS_AT_THE_END)
+        if soups := sum(count for _, _, count, _ in self._waiting):
+            notify(
+                f"Another program has locked the store {self._path}. It keeps what it had, but "
+                f"not the last {counted(soups, 'soup')}: the same command runs those again."
+            )
+
+    def _write(self, seconds: float) -> None:
+        """Commit the waiting rows, unless the store stays locked for so long."""
+        connection = self._connection
+        connection.execute(f"PRAGMA busy_timeout = {round(1000 * seconds)}")
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                # Another run on the same file may have got there first, with the same result.
+                connection.executemany(
+                    "INSERT OR IGNORE INTO batches VALUES (?, ?, ?, ?)", self._waiting
+                )
+            self._waiting.clear()
+        except sqlite3.Error as error:
+            if not _is_a_lock(error):
+                self._waiting.clear()
+                raise LifeLogicError(
+                    f"Cannot write to the store {self._path}: {error}. It keeps what it had. Mend "
+                    "that, and repeat the command."
+                ) from None
 
 
 @contextmanager
@@ -66,25 +102,41 @@ def opened(path: str, settings: Mapping[str, str]) -> Iterator[Store]:
     try:
         # An absolute path, since SQLite gives some names a meaning of its own.
         file = Path(path).absolute()
-        with closing(
-            sqlite3.connect(file, _SECONDS_FOR_A_LOCK, isolation_level=None)
-        ) as connection:
+        with closing(sqlite3.connect(file, _SECONDS_TO_READ, isolation_level=None)) as connection:
             with connection:
-                connection.execute("BEGIN IMMEDIATE")
+                # Only a new store needs the lock for writing.
+                connection.execute("BEGIN IMMEDIATE" if _is_blank(connection) else "BEGIN")
                 _prepare(connection, path, settings)
-            yield Store(connection, path)
+            store = Store(connection, path)
+            try:
+                yield store
+            finally:
+                store.finish()
     except sqlite3.Error as error:
+        if _is_a_lock(error):
+            raise LifeLogicError(
+                f"Another program has locked the store {path}. Close that, and repeat the command: "
+                "the store keeps what it has."
+            ) from None
         raise LifeLogicError(
             f"Cannot use {path} as a store: {error}. Give {option('store')} another file."
         ) from None
 
 
+def _is_a_lock(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
+def _is_blank(connection: sqlite3.Connection) -> bool:
+    questions = "PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master"
+    return not any(connection.execute(question).fetchone()[0] for question in questions)
+
+
 def _prepare(connection: sqlite3.Connection, path: str, settings: Mapping[str, str]) -> None:
     (application,) = connection.execute("PRAGMA application_id").fetchone()
     (version,) = connection.execute("PRAGMA user_version").fetchone()
-    (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
     other_file = f"give {option('store')} another file"
-    if not (application or version or tables):
+    if _is_blank(connection):
         for statement in _TABLES:
             connection.execute(statement)
         connection.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from importlib.metadata import version
 from itertools import islice
 from typing import Protocol
 
 from life_logic import resources
 from life_logic.censuses.allocator import keeping_freed_memory
+from life_logic.censuses.edition import check_worker
 from life_logic.censuses.recipe import Batch
 from life_logic.censuses.tally import Tally
 from life_logic.errors import LifeLogicError
 from life_logic.progress import heartbeat
-
-DISTRIBUTION = "life-logic"
 
 _BATCHES_A_WORKER = 2  # so that none waits for its next
 _SECONDS_OF_WAITING = 0.1
@@ -31,22 +29,16 @@ class Workers(Protocol):
         """Whether this is what a batch ends in when its worker has gone."""
 
 
-def work(batch: str, our_version: str) -> str:
+def work(batch: str, edition: str) -> str:
     """What a worker runs. Only text goes to and fro."""
-    if (theirs := version(DISTRIBUTION)) != our_version:
-        raise another_version("A worker", theirs, our_version)
+    check_worker(edition)
     resources.require_extra("A worker", "llvmlite")
     from life_logic.censuses.batch import tally_of
 
     with keeping_freed_memory():
-        return tally_of(Batch.read(batch)).written()
-
-
-def another_version(who: str, theirs: str | None, ours: str) -> LifeLogicError:
-    has = f"life-logic {theirs}" if theirs else "no life-logic"
-    return LifeLogicError(
-        f"{who} has {has}, and this is {ours}. Install the same version there, and restart it."
-    )
+        tally = tally_of(Batch.read(batch))
+    check_worker(edition)  # modules and rule files are loaded on the way
+    return tally.written()
 
 
 def tallies_from(workers: Workers, batches: Iterator[Batch]) -> Iterator[tuple[Batch, Tally]]:

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import signal
 import socket
 import sqlite3
@@ -9,16 +11,22 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import psutil
 import pytest
-from oracle import COMMAND
+from oracle import COMMAND, ROOT
 
 import life_logic as ll
 from life_logic.censuses import workers
+from life_logic.censuses.edition import our_edition
+from life_logic.censuses.recipe import Batch, Recipe
+from life_logic.censuses.soups import Job, running_totals
 from life_logic.censuses.store import VERSION
+from life_logic.language.program import open_program
+from life_logic.progress import listening
 
 # Large, thin soups: many batches, each of them short.
 OPTIONS = {"size": (32, 32), "density": 0.08, "seed": 5, "generations": 6000}
@@ -106,22 +114,25 @@ def test_ctrl_c_prints_what_there_is(tmp_path):
     assert "xs4_33" in (tmp_path / "page.html").read_text()
 
 
+def dask_process(file, *words, **options):
+    command = Path(sys.executable).with_name("dask"), *words, *LOOPBACK, "--scheduler-file", file
+    return running(*command, stderr=subprocess.DEVNULL, cwd=file.parent, **options)
+
+
+def installed_in(folder):
+    """The environment of a process that runs a copy of life-logic in this folder."""
+    for part in "life_logic", "rules":
+        shutil.copytree(ROOT / part, folder / part)
+    return os.environ | {"PYTHONPATH": str(folder)}
+
+
 def test_dask_with_a_killed_worker_and_with_another_version(tmp_path, undisturbed):
     file, store = tmp_path / "scheduler.json", tmp_path / "census.db"
     older = tmp_path / "older" / "life_logic-0.0.7.dist-info"
     older.mkdir(parents=True)
     (older / "METADATA").write_text("Metadata-Version: 2.1\nName: life-logic\nVersion: 0.0.7\n")
 
-    def dask(*words, **options):
-        command = (
-            Path(sys.executable).with_name("dask"),
-            *words,
-            *LOOPBACK,
-            "--scheduler-file",
-            file,
-        )
-        return running(*command, stderr=subprocess.DEVNULL, cwd=tmp_path, **options)
-
+    dask = partial(dask_process, file)
     from distributed import Client
 
     worker = "worker", "--nthreads", 1, "--no-nanny"
@@ -142,6 +153,61 @@ def test_dask_with_a_killed_worker_and_with_another_version(tmp_path, undisturbe
         client.wait_for_workers(2, timeout=120)
         with pytest.raises(ll.LifeLogicError, match=r"127\.0\.0\.1:\d+ has life-logic 0\.0\.7"):
             ll.census(soups=10, scheduler=address)
+
+
+def test_a_dask_worker_that_was_upgraded_but_not_restarted(tmp_path):
+    from distributed import Client
+
+    file, store = tmp_path / "scheduler.json", tmp_path / "census.db"
+    environment = installed_in(tmp_path / "there")
+    module = tmp_path / "there/life_logic/censuses/tally.py"
+    present = module.read_text()
+    module.write_text(f"{present}\nIS_OLD = True\n")
+    worker = "worker", "--nthreads", 1, "--no-nanny", "--preload", "life_logic.censuses.tally"
+    with ExitStack() as stack:
+        stack.enter_context(dask_process(file, "scheduler", "--port", 0))
+        client = stack.enter_context(Client(scheduler_file=str(file), timeout=120))
+        options = {"soups": 10, "scheduler": client.scheduler.address, "store": store}
+        with dask_process(file, *worker, env=environment):
+            client.wait_for_workers(1, timeout=120)
+            module.write_text(present)
+            with pytest.raises(ll.LifeLogicError, match=r"still runs .* Restart it"):
+                ll.census(**options)
+        assert soups_in(store) == 0
+        wait_until(lambda: not client.nthreads())
+        stack.enter_context(dask_process(file, *worker, env=environment))
+        client.wait_for_workers(1, timeout=120)
+        assert ll.census(**options) == ll.census(soups=10)
+
+
+@pytest.mark.parametrize("name", ["rules/counting.dl", "life_logic/censuses/objects.py"])
+@pytest.mark.parametrize(
+    ("steps", "words"),
+    [
+        ("edit(); import life_logic; work()", "Install the same version there"),
+        ("import life_logic; edit(); work()", "Restart it"),
+        ("work(); print('It worked.'); edit(); work()", "(?s)It worked.*Restart it"),
+        ("import life_logic as ll; edit(); ll.census(soups=600, workers=2)", "Start it again"),
+    ],
+    ids=["other files", "changed once loaded", "changed between batches", "changed at the client"],
+)
+def test_other_code_under_the_same_version_number(tmp_path, name, steps, words):
+    batch = Batch("B3/S23", open_program("life").text, "life.dl", Recipe(), 0, 1)
+    script = f"""
+import time
+def edit():
+    time.sleep(0.02)  # a file's clock is coarse
+    with open({name!r}, "a") as file:
+        file.write("# Another edition.")
+def work():
+    from life_logic.censuses.workers import work
+    work({batch.written()!r}, {our_edition()!r})
+{steps}
+"""
+    command = [sys.executable, "-uc", script]
+    options = {"cwd": tmp_path, "env": installed_in(tmp_path), "stderr": subprocess.STDOUT}
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, **options)
+    assert done.returncode and re.search(words, done.stdout.replace(script, "")), done.stdout
 
 
 def test_a_worker_checks_the_version_of_each_batch():
@@ -168,6 +234,52 @@ def test_a_store_serves_more_soups_and_fewer(tmp_path):
         assert ll.census(soups=soups, store=store, workers=1, **OPTIONS) == fresh
         kept.append(soups_in(store))
     assert kept == [30, 70, 90, 100, 100]
+
+
+@contextmanager
+def held(store, *statements):
+    """Another program's connection, in the middle of these statements."""
+    with closing(sqlite3.connect(store, isolation_level=None)) as connection:
+        for statement in statements:
+            connection.execute(statement).fetchall()
+        yield connection
+
+
+READING = "BEGIN", "SELECT * FROM batches"
+AS_RELEASED = "PRAGMA journal_mode = DELETE"
+
+
+def test_a_reader_holds_nothing_up(tmp_path):
+    options = {"store": tmp_path / "census.db", "workers": 1, **OPTIONS}
+    ll.census(soups=10, **options)
+    with held(options["store"], *READING):
+        assert ll.census(soups=30, **options) == ll.census(soups=30, workers=1, **OPTIONS)
+        assert soups_in(options["store"]) == 30
+
+
+@pytest.mark.parametrize("lock", [["BEGIN IMMEDIATE"], [AS_RELEASED, *READING]])
+def test_batches_wait_for_a_lock_to_go(tmp_path, lock):
+    store = tmp_path / "census.db"
+    ll.census(soups=10, store=store, **OPTIONS)
+    job = Job((ll.parse_rule("Life"),), None, Recipe(**OPTIONS), 150, str(store), 1)
+    with closing(running_totals(job)) as totals:
+        with held(store, *lock):
+            assert [next(totals)[1] for _ in range(2)] == [10, 72] and soups_in(store) == 10
+        assert list(totals)[-1][1] == soups_in(store) == 150
+
+
+def test_a_lock_that_never_goes_costs_neither_the_result_nor_the_store(tmp_path, monkeypatch):
+    monkeypatch.setattr("life_logic.censuses.store._SECONDS_AT_THE_END", 0.1)
+    monkeypatch.setattr("life_logic.censuses.store._SECONDS_TO_READ", 0.1)
+    options, notices = {"store": tmp_path / "census.db", "workers": 1, **OPTIONS}, []
+    ll.census(soups=10, **options)
+    with held(options["store"], AS_RELEASED, *READING), listening(on_notice=notices.append):
+        found = ll.census(soups=30, **options)
+    assert "not the last 20 soups" in notices[0] and soups_in(options["store"]) == 10
+    refusal = pytest.raises(ll.LifeLogicError, match="Close that, and repeat the command")
+    with held(options["store"], "BEGIN EXCLUSIVE"), refusal:
+        ll.census(soups=30, **options)
+    assert ll.census(soups=30, **options) == found and soups_in(options["store"]) == 30
 
 
 @pytest.mark.parametrize(

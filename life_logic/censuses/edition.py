@@ -1,0 +1,88 @@
+"""Which code a process runs. Tallies may be added up only if they all come from the same.
+
+The version number does not tell. It is read from the disk, while a process goes on with the modules
+and rule files that it loaded before an upgrade. Nor does it change with an edit.
+"""
+
+import socket
+import time
+from functools import cache, lru_cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from life_logic import resources
+from life_logic.errors import LifeLogicError
+
+DISTRIBUTION = "life-logic"
+
+
+def our_edition() -> str:
+    """The version, and a digest of the code and the rule files. Workers must have the same."""
+    edition = _running_edition()
+    if edition is None:
+        raise LifeLogicError(
+            "The files of life-logic have changed since this process loaded it, so its workers "
+            "would run other code. Start it again."
+        )
+    return edition
+
+
+def check_worker(wanted: str) -> None:
+    """Refuse, unless this process runs that edition."""
+    edition, who = _running_edition(), f"A worker on {socket.gethostname()}"
+    if edition == wanted:
+        return
+    if edition is None:
+        raise LifeLogicError(
+            f"{who} still runs the life-logic that it loaded before the files there changed. "
+            "Restart it."
+        )
+    its_version, wanted_version = edition.split()[0], wanted.split()[0]
+    if its_version != wanted_version:
+        raise another_version(who, its_version, wanted_version)
+    raise another_version(who, edition, wanted)
+
+
+def another_version(who: str, theirs: str | None, ours: str) -> LifeLogicError:
+    has = f"life-logic {theirs}" if theirs else "no life-logic"
+    return LifeLogicError(
+        f"{who} has {has}, and this is {ours}. Install the same version there, and restart it."
+    )
+
+
+def _running_edition() -> str | None:
+    """None if the disk no longer has what was loaded. Then modules of both may be at work."""
+    try:
+        loaded = _loaded_edition()
+        return loaded if loaded == _edition_on_disk(_times_of_change()) else None
+    except FileNotFoundError:  # an upgrade is under way
+        return None
+
+
+@cache
+def _loaded_edition() -> str | None:
+    """What the disk has, provided that no file has changed since the package was imported."""
+    times = _times_of_change()
+    now = time.time()  # a later time comes from a file server whose clock is ahead
+    if any(resources.IMPORTED_AT < changed <= now for changed in times):
+        return None
+    return _edition_on_disk(times)
+
+
+def _times_of_change() -> tuple[float, ...]:
+    return tuple(path.stat().st_ctime for path in _files())
+
+
+@lru_cache(maxsize=1)
+def _edition_on_disk(times_of_change: tuple[float, ...]) -> str:
+    """The files are read again only when the times are new."""
+    digest = sha256()
+    for path in _files():
+        digest.update(path.name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version(DISTRIBUTION)} (code {digest.hexdigest()[:16]})"
+
+
+@cache
+def _files() -> list[Path]:
+    return [*sorted(resources.PACKAGE.rglob("*.py")), *sorted(resources.RULES.rglob("*.dl"))]
