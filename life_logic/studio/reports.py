@@ -4,7 +4,6 @@ from collections.abc import Iterable, Set
 from dataclasses import asdict
 from typing import Any
 
-from life_logic.analysis.edge import touches_edge
 from life_logic.engines.repeats import Repeat
 from life_logic.errors import Fault, LifeLogicError, TextError
 from life_logic.formats.notation import rule_name
@@ -19,6 +18,7 @@ from life_logic.world.rule import WIREWORLD
 
 def status(session: Session, scene: Scene) -> dict[str, Any]:
     now, repeat = scene.now, session.run.repeat
+    wall_acted_in = scene.recent[-1].wall_acted_in
     return {
         "generation": now.generation,
         "population": now.population,
@@ -30,7 +30,7 @@ def status(session: Session, scene: Scene) -> dict[str, Any]:
         "about": asdict(now.about),
         "isStart": now.generation == scene.start.generation,
         "isDrawn": scene.is_drawn,
-        "atEdge": touches_edge(now),
+        "wallActedIn": wall_acted_in and f"{wall_acted_in:,}",
         "verdict": repeat and _verdict(repeat),
         "canUndo": bool(session.done),
         "canRedo": bool(session.undone),

@@ -48,8 +48,10 @@ class Moment:
     """As far back as it is known. Clauses that are applied later may look there."""
     trail: Set[Cell] = frozenset()
     """The cells of all the earlier generations that were looked at."""
+    wall_acted_in: int | None = None
+    """The first generation so far that the edge of the board changed."""
 
-    def then(self, later: World) -> "Moment":
+    def then(self, later: World, wall_acted_in: int | None) -> "Moment":
         world, trail = self.world, self.trail
         is_next = later.generation == world.generation + 1
         past = (world.states.alive, *self.past)[: depth_kept(later)] if is_next else ()
@@ -57,7 +59,8 @@ class Moment:
             trail = frozenset()
         else:
             trail = pack(trail) | pack(world.cells)
-        return Moment(later, max(past, past_of(later), key=len), trail)
+        first = self.wall_acted_in or wall_acted_in
+        return Moment(later, max(past, past_of(later), key=len), trail, first)
 
 
 @dataclass(frozen=True)
@@ -88,8 +91,8 @@ class Scene:
         """Whether the present was put there, and not derived from the generation before."""
         return self.now.generation == self.drawn[-1].world.generation
 
-    def then(self, later: World) -> "Scene":
-        moment = self.recent[-1].then(later)
+    def then(self, later: World, wall_acted_in: int | None = None) -> "Scene":
+        moment = self.recent[-1].then(later, wall_acted_in)
         size = max(_tiles(moment.trail), _tiles(later.cells))
         room = min(_MOST_RECENT, _MOST_TILES // (1 + size) + 1)
         return replace(self, recent=(*self.recent[-room:], moment))

@@ -75,4 +75,4 @@ class Session:
         deaf = {"on_heartbeat": lambda: None} if seconds < _SECONDS_OF_A_BRIEF_STEP else {}
         with listening(**deaf):
             for world in self.run.looks(now, goal, mind_the_edge):
-                self.scene = self.scene.then(world)
+                self.scene = self.scene.then(world, self.run.wall_acts_in)

@@ -113,6 +113,7 @@ def test_at_the_edge_stop(studio, ship):
     reached = run_to_the_edge(studio, ship)
     studio.press("Stop")
     assert (studio.generation, studio.text("#play")) == (reached, "Start")
+    assert not studio.page.is_visible("#at-edge")
 
 
 @pytest.mark.parametrize("keeps", [True, False])
@@ -121,6 +122,9 @@ def test_at_the_edge_go_on(studio, ship, keeps):
     studio.page.click("text=Go on and keep warning" if keeps else "text=Go on without warning")
     studio.run_until(50)
     assert studio.page.is_visible("#at-edge") == keeps
+    free = ll.World(ll.Board(), ship.rule, ship.cells)
+    first = next(n for n in range(50) if step(ship, n) != step(free, n))
+    assert studio.page.text_content("#wall-acted-in") == str(first)
     studio.press("Reset")
     studio.enter("#target", 40)
     assert studio.page.is_visible("#edge-dialog") == keeps == (studio.generation < 40)

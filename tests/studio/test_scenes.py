@@ -117,3 +117,20 @@ def test_a_counterexample_shows_its_difference_on_the_board(text, other):
         world = ll.World(pattern.board, LIFE, pattern.cells, previous=pattern.previous)
         is_alive = example["cell"] in ll.advance(world, program=ll.Program(text)).cells
         assert example["fates"] == (["alive", "dead"] if is_alive else ["dead", "alive"])
+
+
+@pytest.mark.parametrize("minds_the_edge", [False, True])
+def test_a_far_generation_and_the_first_that_the_wall_changed(minds_the_edge):
+    session = Session(first_scene(ll.load("glider"), None))
+    while session.scene.now.generation < 2**40:
+        session.go_to(2**40, minds_the_edge)
+    assert session.scene.now.cells == step(ll.load("glider"), 40)
+    for generation, first in (2**40, 29), (100, 29), (29, 29), (28, None), (30, 29):
+        session.go_to(generation)
+        assert session.scene.recent[-1].wall_acted_in == first
+
+
+def test_a_past_that_is_not_known_is_not_taken_for_empty():
+    scene = first_scene(GLIDER, None).then(ll.advance(GLIDER, 9))
+    with pytest.raises(ll.LifeLogicError, match="not all of those are known"):
+        generations_before(scene.edited(scene.now.states), 2)

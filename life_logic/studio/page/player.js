@@ -116,7 +116,7 @@ function changeSpeed(by) {
 }
 
 function showStatus() {
-  const { exactly, verdict, atEdge, isStart, canUndo, canRedo } = state.status;
+  const { exactly, verdict, wallActedIn, canUndo, canRedo } = state.status;
   for (const [name, digits] of Object.entries(exactly)) {
     const shown = digits.length > LONGEST_NUMBER ? state.status[name].toExponential(3) : digits;
     Object.assign($(name), { textContent: shown, title: digits });
@@ -124,7 +124,8 @@ function showStatus() {
   }
   if ($("verdict").textContent !== (verdict ?? "")) $("verdict").textContent = verdict;
   $("verdict").hidden = !verdict;
-  $("at-edge").hidden = !(atEdge && !isStart && $("mind-edge").checked);
+  $("wall-acted-in").textContent = wallActedIn;
+  $("at-edge").hidden = !(wallActedIn && $("mind-edge").checked);
   $("undo").disabled = !canUndo;
   $("redo").disabled = !canRedo;
 }
