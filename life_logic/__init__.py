@@ -7,6 +7,8 @@ interface; the modules behind them are not part of it.
 import typing as _typing
 from importlib import import_module as _import_module
 
+from life_logic import resources as _resources  # noqa: F401 (it notes the time of this import)
+from life_logic.address_space import economise as _economise
 from life_logic.api.notebook import draw_worlds_in_notebooks as _draw_worlds_in_notebooks
 from life_logic.errors import (
     LifeLogicError,
@@ -96,4 +98,5 @@ __all__ = [
     "truth_table",
 ]
 
+_economise()
 _draw_worlds_in_notebooks()

@@ -15,6 +15,8 @@ from typing import IO
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
 
+_BYTES_AT_ONCE = 2**23
+
 
 def as_path(value: object, what: str = "A file's name") -> str:
     """A caller's path as text."""
@@ -77,10 +79,14 @@ def tidied(text: str) -> str:
 
 
 def _within_limit(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:
-    data = stream.read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise LimitError(f"{source} holds more than the limit of {limits.FILE_BYTES >> 20} MB.")
-    return data
+    """In pieces, since one read would reserve room for the largest file there may be."""
+    data = io.BytesIO()
+    is_at_the_end = False
+    while not is_at_the_end:
+        is_at_the_end = data.write(stream.read(_BYTES_AT_ONCE)) < _BYTES_AT_ONCE
+        if data.tell() > limits.FILE_BYTES:
+            raise LimitError(f"{source} holds more than the limit of {limits.FILE_BYTES >> 20} MB.")
+    return data.getvalue()
 
 
 @contextmanager

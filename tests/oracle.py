@@ -20,6 +20,11 @@ STEPS = {
 }
 
 
+def limited_to(kilobytes, *command):
+    """The command, under that limit on its address space."""
+    return ["sh", "-c", f'ulimit -v {kilobytes} && exec "$@"', "sh", *command]
+
+
 def drawn(picture, left=1, top=1):
     return {
         (left + x, top + y)

@@ -12,6 +12,7 @@ from typing import Any, cast
 
 import click
 
+from life_logic import address_space
 from life_logic.cli.collector import starting_up
 from life_logic.cli.terminal import notify
 from life_logic.errors import LifeLogicError, TimeLimitError, did_you_mean, printable
@@ -59,14 +60,17 @@ class _Commands(click.Group):
             ctx.exit(3 if isinstance(error, TimeLimitError) else 2)
         except KeyboardInterrupt:
             os._exit(130)  # all is flushed and closed; a tidy exit would only free memory
-        except OSError as error:
+        except (OSError, ImportError, MemoryError) as error:
+            if address_space.is_a_shortage(error):
+                mend = address_space.mend()
+                click.echo(f"Error: this machine ran out of memory. {mend}", err=True)
+                ctx.exit(2)
+            if isinstance(error, ImportError):
+                raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
             if isinstance(error, BrokenPipeError):
                 ctx.exit(0)
             click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
-        except MemoryError:
-            click.echo("Error: this machine ran out of memory. Try a smaller world.", err=True)
             ctx.exit(2)
 
 

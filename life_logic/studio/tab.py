@@ -16,6 +16,7 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from life_logic import address_space
 from life_logic.api.setup import Setup, empty_world
 from life_logic.cache import without_disk
 from life_logic.errors import LifeLogicError
@@ -158,6 +159,9 @@ def _outcome(work: Callable[[], Answer | None], cancel: threading.Event) -> Answ
         return {"cancelled": True}
     except LifeLogicError as error:
         return {"error": reports.refusal(error)}
+    except MemoryError:
+        cause = f"This machine ran out of memory. {address_space.mend()}"
+        return {"error": reports.refusal(LifeLogicError(cause))}
     except Exception as error:  # the tab and its drawing must outlive any fault of ours
         logging.getLogger(__name__).exception("A command failed")
         return {"error": reports.refusal(LifeLogicError(f"life-logic failed: {error!r}"))}

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import DDMemoryError
 
-from life_logic import limits
+from life_logic import address_space, limits
 from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
 from life_logic.transition.diagram import Diagram, Input, Node
@@ -14,11 +14,13 @@ from life_logic.transition.diagram import Diagram, Input, Node
 Function = BCDDFunction
 
 _CACHE_ENTRIES = 2**18
+_MEGABYTES = 130  # for the nodes, the cache and the threads
 
 
 class Manager:
     def __init__(self, inputs: Iterable[Input]) -> None:
         """Inputs that are met later are tested after these, in the order that they are met."""
+        address_space.require(_MEGABYTES, "A decision diagram")
         self._manager = BCDDManager(limits.DIAGRAM_NODES, _CACHE_ENTRIES, 1)
         self._inputs: list[Input] = []
         self._numbers: dict[Input, int] = {}

@@ -7,7 +7,9 @@ import select
 import signal
 import subprocess
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -53,13 +55,10 @@ def test_any_rule_and_grid_in_strides_of_any_length(world, strides):
 
 
 def test_a_cap_so_small_that_it_collects_all_the_time(collections):
-    @settings(max_examples=15)
-    @given(st.sampled_from(["Life", "B2/S34H", "tlife"]), st.integers(0, 99), st.integers(150, 600))
-    def check(rule, seed, half):
+    for rule, seed in product(["Life", "B2/S34H", "tlife"], range(5)):
         world = ll.soup(0.4, (190, 170), board="plane", rule=rule, seed=seed)
-        assert hashlife(world, 2 * half + 1, max_memory=0.15) == tiles(world, 2 * half + 1)
-
-    check()
+        count = 301 + 66 * seed
+        assert hashlife(world, count, max_memory=0.15) == tiles(world, count)
     assert len(collections) > 100
 
 
@@ -161,6 +160,13 @@ def test_a_cap_under_which_results_are_dropped_as_fast_as_they_are_found(cli, en
     assert "memory limit of 0.3 MB" in cli(*run, "--max-memory", 0.3, status=2).stderr
     saved = ll.load("last.mc")
     assert saved.generation > 1000 and saved == hashlife(GUN, saved.generation)
+
+
+def test_the_cap_is_lowered_to_what_ulimit_leaves(monkeypatch):
+    little = SimpleNamespace(room=lambda: 3)
+    monkeypatch.setattr("life_logic.engines.hashlife.universe.address_space", little)
+    with pytest.raises(ll.LimitError, match=r"limit of 1 MB\. Raise ulimit -v"):
+        hashlife(ll.load("acorn", rule="Seeds"), 2**30)
 
 
 def test_auto_does_not_leave_a_goal_to_the_tiles_that_they_cannot_reach():

@@ -4,7 +4,9 @@ import gc
 import json
 import os
 import socket
+import sys
 import weakref
+from contextlib import ExitStack
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -12,7 +14,7 @@ import pytest
 from driving import SLOW, serving
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import step
+from oracle import COMMAND, limited_to, step
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -156,3 +158,12 @@ def test_a_long_run_lets_go_of_its_past():
         session.go_to(generation)
     gc.collect()
     assert first() is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces ulimit -v")
+def test_several_tabs_work_under_a_limit_on_the_address_space():
+    with serving(life_logic=limited_to(1_000_000, *COMMAND)) as address, ExitStack() as stack:
+        for _ in range(4):
+            connection = stack.enter_context(tab(address))
+            assert "result" in ask(connection, "open", name="gosper_gun")
+            assert ask(connection, "go", generation="2^40")["status"]["generation"] == 2**40

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import llvmlite
 from llvmlite import binding, ir
 
-from life_logic import cache
+from life_logic import address_space, cache
 
 _LLVM_LOCK = threading.Lock()
+_MEGABYTES_TO_COMPILE = 60
 _PACKAGE = Path(__file__).parents[2]
 _WRITERS_OF_CODE = ("engines/compiled", "engines/hashlife", "world")
 
@@ -58,6 +59,7 @@ class Kernel:
     """Machine code. Its functions take words and give one, and they release the GIL."""
 
     def __init__(self, code: _ObjectCode, processor: Processor) -> None:
+        address_space.require(_MEGABYTES_TO_COMPILE, "Machine code")
         with _LLVM_LOCK:
             machine = _target(processor)
             self._engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
@@ -100,6 +102,7 @@ def _source_of_the_writers() -> str:
 
 def _object_code(module: Module) -> _ObjectCode:
     text = str(module.code)
+    address_space.require(_MEGABYTES_TO_COMPILE, "Machine code")
     with _LLVM_LOCK:
         machine, parsed = _target(module.processor), binding.parse_assembly(text)
         parsed.triple, parsed.data_layout = binding.get_process_triple(), str(machine.target_data)

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
+from life_logic import address_space
 from life_logic.engines.compiled.machine import Kernel
 from life_logic.errors import LifeLogicError
 
@@ -52,7 +53,7 @@ def aligned_zeros(*shape: int) -> "np.typing.NDArray[np.uint64]":
 
 class Threads:
     def __init__(self, kernel: Kernel) -> None:
-        self.size = thread_count()
+        self.size = min(thread_count(), address_space.most_threads())
         self._kernel = kernel
         self._helpers = ThreadPoolExecutor(self.size, "life-logic")
 
@@ -64,13 +65,21 @@ class Threads:
         `keep_alive` owns the memory. The helpers hold it, so that Ctrl-C cannot free it under them.
         """
         try:
-            helping = [self._helpers.submit(self._help, order, keep_alive) for order in orders[1:]]
+            helping = [self._start(order, keep_alive) for order in orders[1:]]
             self._kernel.functions["step"](orders[0])
             for helper in helping:
                 helper.result()
         except BaseException:
             call_off()
             raise
+
+    def _start(self, order: int, keep_alive: object) -> "Future[None]":
+        try:
+            return self._helpers.submit(self._help, order, keep_alive)
+        except RuntimeError:
+            raise LifeLogicError(
+                "The system refuses another thread. Set LIFE_LOGIC_THREADS to 1."
+            ) from None
 
     def _help(self, order: int, keep_alive: object) -> None:
         self._kernel.functions["step"](order)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from life_logic import limits
+from life_logic import address_space, limits
 from life_logic.engines.compiled.circuit import Circuit
 from life_logic.engines.compiled.machine import Processor
 from life_logic.engines.compiled.threads import address
@@ -31,7 +31,10 @@ class Universe:
     def __init__(self, circuit: Circuit, processor: Processor, megabytes: float) -> None:
         self._kernel, self._depth = hashlife_kernel(len(circuit), processor), len(circuit)
         self._rule = base_case_kernel(circuit, processor)
-        self._megabytes, self._longest_step = megabytes, _FIRST_STEP
+        # A table that doubles is held twice for a moment, and the worlds need room too.
+        self._megabytes = min(megabytes, round(address_space.room() / 3, 0))
+        self._mend = option("max_memory") if self._megabytes == megabytes else "ulimit -v"
+        self._longest_step = _FIRST_STEP
         self._store = self._new_store()
         self._root, self._level = 0, _LEAST_LEVEL
         self.shortage: str | None = None
@@ -136,7 +139,7 @@ class Universe:
         except FullError:
             self.shortage = (
                 f"HashLife has reached its memory limit of {self._megabytes:,g} MB. Raise "
-                f"{option('max_memory')}, or stop earlier."
+                f"{self._mend}, or stop earlier."
             )
         except BaseException:  # cancelled, perhaps in the middle of a collection
             self._store = self._new_store()
