@@ -19,6 +19,7 @@ from life_logic.language.program import Program, has_states, needs_the_cube, rea
 from life_logic.wording import counted, in_a_list
 from life_logic.world import CUBE, Board, Rule, World
 from life_logic.world.board import kinds_for
+from life_logic.world.grids import dimensions_of
 
 EXPORTS = ("prolog", "clingo")
 
@@ -71,29 +72,37 @@ def check(program: Program, rule: Rule) -> str:
     """What a sound program computes, and on which boards it is not local."""
     from life_logic.transition.cache import transition_of
     from life_logic.transition.faults import check_one_state_each
-    from life_logic.transition.locality import brings_own_geometry, locality
+    from life_logic.transition.locality import locality
     from life_logic.transition.usable import why_not_local
+    from life_logic.transition.walls import stops_at_a_join
 
     found = locality(program_for(rule, program), rule)
     if found.reach is not None and has_states(program):
         check_one_state_each(transition_of(program, rule), program, rule)
-    if found.reason:
-        return (
-            f"{program.source} is sound, but not local: it runs on pyDatalog only.\n{found.reason}"
+    torus = Board("torus", *(10,) * dimensions_of(rule.grid))
+    about_joins = []
+    if place := stops_at_a_join(program, rule, torus):
+        about_joins.append(
+            f"It finds cells by arithmetic ({place}), so it is refused on a board with joined "
+            "edges. To cross a join, use neighbour, or wrap with board_size."
         )
-    parts = [f"{program.source} is sound and local. {_what_it_computes(program, rule)}"]
+    if found.reason:
+        verdict = f"{program.source} is sound, but not local: it runs on pyDatalog only."
+        return "\n\n".join([f"{verdict}\n{found.reason}", *about_joins])
+    verdict = f"{program.source} is sound and local. {_what_it_computes(program, rule)}"
     if rule.grid == CUBE:
-        return f"{parts[0]} On the cube, it runs on pyDatalog only."
+        return "\n\n".join([f"{verdict} On the cube, it runs on pyDatalog only.", *about_joins])
     kinds = [kind for kind in kinds_for(rule.grid) if kind != "plane"]
     exceptions: dict[str, str] = {}
     for board in (Board(kind, side, side) for kind in kinds for side in (10, 2)):
-        if why := why_not_local(program, rule, board):
+        is_refused = about_joins and board.traits.glued
+        if not is_refused and (why := why_not_local(program, rule, board)):
             exceptions.setdefault(why.split("\n")[0], why)
-    if brings_own_geometry(program, rule):
-        parts.append("It finds cells by their columns and rows, so it takes a join for an edge.")
-    for why in exceptions.values():
-        parts.append(f"On some boards it is not local, and runs on pyDatalog only:\n{why}")
-    return "\n\n".join(parts)
+    slow = [
+        f"On some boards it is not local, and runs on pyDatalog only:\n{why}"
+        for why in exceptions.values()
+    ]
+    return "\n\n".join([verdict, *about_joins, *slow])
 
 
 def _what_it_computes(program: Program, rule: Rule) -> str:

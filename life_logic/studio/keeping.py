@@ -16,12 +16,14 @@ from weakref import WeakKeyDictionary
 from life_logic import limits
 from life_logic.api.saving import contents
 from life_logic.api.setup import Setup, empty_world, world_of
+from life_logic.progress import notify
 from life_logic.studio.law import program_in, unless_built_in
 from life_logic.studio.request import Request
 from life_logic.studio.run import in_tiles_if_modest
 from life_logic.studio.scene import Moment, Scene, Work, first_scene
 from life_logic.studio.transfer import pattern_in
-from life_logic.world import Cell, World
+from life_logic.transition.walls import stops_at_a_join
+from life_logic.world import Board, Cell, World
 from life_logic.world.cells import population_of
 from life_logic.world.planes import past_of, with_past
 from life_logic.world.states import NO_STATES, States
@@ -65,10 +67,23 @@ def restored(record: Request) -> Scene:
     start, program = drawn[0].world, None
     if record.has("program"):
         program = unless_built_in(program_in(record.text("program")), start.rule)
+    if program and stops_at_a_join(program, start.rule, start.board):
+        # An earlier release let such clauses run there, and they took the joins for walls.
+        notify(
+            f"These clauses cannot cross the joins of a {start.board.kind} board, so the drawing "
+            "has opened on a bounded one."
+        )
+        drawn, now = list(map(_between_walls, drawn)), now and _between_walls(now)
+        start = drawn[0].world
     scene = first_scene(start, program, work)
     later = [moment for moment in drawn[1:] if moment.world.generation > start.generation]
     moments = (*scene.drawn, *later)
     return replace(scene, drawn=moments, recent=(now or moments[-1],))
+
+
+def _between_walls(moment: Moment) -> Moment:
+    world = moment.world
+    return Moment(replace(world, board=Board("bounded", *world.board.size)), moment.past)
 
 
 def _size(moment: Moment) -> int:

@@ -49,6 +49,15 @@ def test_answers_come_as_a_table_light_up_and_follow_the_run(studio):
     assert studio.colour((-3, -3)) == "alive" and not studio.page.is_visible("#answers")
 
 
+def test_only_a_whole_answer_is_counted(studio):
+    studio.load(GLIDER)
+    ask(studio, "dead([C, 9]) & (C >= 0) & (C < 10)")
+    assert studio.text("#answers-title") == "10 answers in generation 0"
+    ask(studio, "dead([C, 9]) & (C >= 0)")
+    assert studio.text("#answers-title") == "Some of the answers in generation 0"
+    assert "no end to the answers" in studio.text("#answers-remarks") and lit(studio)
+
+
 def test_a_slip_in_a_question_is_shown_at_its_place_and_stops_no_run(studio):
     studio.load(GLIDER)
     ask(studio, "alive(C) & alvie(C)")

@@ -7,6 +7,8 @@ from oracle import step
 
 import life_logic as ll
 from life_logic.studio.edits import with_board, with_program
+from life_logic.studio.keeping import kept, restored
+from life_logic.studio.request import Request
 from life_logic.studio.scene import first_scene
 
 GLUED = ["torus", "klein", "klein-top", "cross", "sphere"]
@@ -122,6 +124,22 @@ def test_the_studio_refuses_it_whichever_is_chosen_last():
     walled = first_scene(ll.load("glider"), ll.Program(WALLED["sums"]))
     with pytest.raises(ll.LifeLogicError, match=REFUSAL):
         with_board(walled, torus.board, "square")
+
+
+def test_a_drawing_that_was_stored_so_opens_whole_between_walls():
+    torus = ll.load("glider", board="torus")
+    scene = first_scene(torus, None).then(ll.advance(torus))
+    record = kept(scene) | {"program": WALLED["sums"]}
+    with pytest.warns(UserWarning, match="opened on a bounded one"):
+        opened = restored(Request(record))
+    assert opened.start == ll.load("glider") and opened.now == ll.advance(ll.load("glider"))
+    assert opened.law.program.text.strip() == WALLED["sums"].strip()
+
+
+@pytest.mark.parametrize("name", ["sums", "half by neighbour", "knows its place"])
+def test_rules_check_says_so(cli, name):
+    Path("a.pl").write_text(WALLED[name])
+    assert "refused on a board with joined edges" in cli("rules", "check", "a.pl").stdout
 
 
 @pytest.mark.parametrize("name", LIFE_ON_A_TORUS)
