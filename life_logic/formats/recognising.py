@@ -64,7 +64,7 @@ def recognised(whole: Source, read_as: str | None) -> Recognised:
             body, above = last, earlier + heading
     bare, below = paste.without_words_below(body)
     form = read_as or _format_of(bare) or _format_of(body)
-    if read_as in ("drawing", "matrix") and is_sheet(_head(bare)):
+    if read_as in ("drawing", "matrix") and is_sheet(bare):
         form = "sheet"  # which is a kind of either
     if form in (None, "csv"):
         return Recognised(_format_of(whole) or _refuse(whole), whole, [])
@@ -89,9 +89,9 @@ def _format_of(source: Source) -> str | None:
     body = text[start : start + _HEAD].strip()
     if form := _first_match(_SIGNATURES, top, r"\A\s*"):
         return form
-    head = _head(source)
-    if is_sheet(head):
+    if is_sheet(source):
         return "sheet"
+    head = _head(source)
     if is_drawing(head):
         return "drawing"
     if is_matrix(head) and not re.match(r"(?i)(?:true|false)\s*\n", body):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from life_logic.formats.drawing import DEAD, LIVE, is_a_comment
 from life_logic.formats.pattern import Pattern, Source, collected
 
-_LIVE = frozenset(LIVE + "1")
-_SYMBOLS = _LIVE | {*DEAD, ""}
+_USUAL_SYMBOLS = frozenset(LIVE + "1")
+_DEAD = frozenset([*DEAD, ""])
+_SAMPLE = 20_000
 _DELIMITER = re.compile(r"[,;|]")
 _MARKDOWN_RULE = re.compile(r"\s*(?:\| *:?-{3,}:? *){2,}\|\s*")
 
@@ -17,11 +18,12 @@ class _Row(NamedTuple):
     fields: list[str]
 
 
-def is_sheet(head: Source) -> bool:
+def is_sheet(source: Source) -> bool:
     """Whether a text starts with such a grid. The one line 1,1 is a cell's column and row."""
-    rows = [row.fields for row in _rows(head)]
-    symbols = {field for fields in rows for field in fields}
-    if not (symbols & _LIVE and symbols <= _SYMBOLS and max(map(len, rows)) > 1):
+    rows = [row.fields for row in _rows(_sample(source))]
+    symbols = {field for fields in rows for field in fields} - _DEAD
+    is_drawn = symbols <= _USUAL_SYMBOLS or (len(symbols) == 1 and _is_a_symbol(*symbols))
+    if not (symbols and is_drawn and max(map(len, rows)) > 1):
         return False
     return [",".join(fields).strip(",") for fields in rows if any(fields)] != ["1,1"]
 
@@ -29,14 +31,17 @@ def is_sheet(head: Source) -> bool:
 def read(source: Source) -> Pattern:
     rows, live = _rows(source), None
     for offset, fields in rows:
-        for field in filter(None, fields):
+        for field in fields:
+            if field in _DEAD or field == live:
+                continue
             at = source.text.find(field, offset)
-            if field not in _SYMBOLS:
+            if not _is_a_symbol(field):
                 mend = "Put one symbol, such as O, in each live cell, and leave the others empty."
                 raise source.error(at, f"{field[:20]!r} is not a cell", mend, len(field))
-            if field in _LIVE and field != (live := live or field):
+            if live:
                 cause = f"both {live!r} and {field!r} look like live cells"
                 raise source.error(at, cause, "Use one symbol, and leave the dead cells empty.")
+            live = field
     cells = (
         (column, row)
         for row, (_, fields) in enumerate(rows)
@@ -46,6 +51,18 @@ def read(source: Source) -> Pattern:
     return Pattern(collected(cells), is_picture=True)
 
 
+def _is_a_symbol(field: str) -> bool:
+    """A usual one, a letter, or a sign such as a tick."""
+    return field in _USUAL_SYMBOLS or (len(field) == 1 and (field.isalpha() or not field.isascii()))
+
+
+def _sample(source: Source) -> Source:
+    """The first stretch that holds anything. A large sheet may begin with many empty rows."""
+    filled = re.search(r"""[^\s,;"]""", source.text)
+    start = source.text.rfind("\n", 0, filled.start()) + 1 if filled else 0
+    return Source(source.text[start : start + _SAMPLE], source.name)
+
+
 def _rows(source: Source) -> list[_Row]:
     found = re.finditer(r"(?m)^.*", source.text)
     lines = [(line.start(), line[0]) for line in found if not _is_no_row(line[0])]
@@ -53,9 +70,9 @@ def _rows(source: Source) -> list[_Row]:
         del lines[0]
     mark = _DELIMITER.search("".join(line for _, line in lines))
     delimiter = mark[0] if mark else "\t"
-    if len({line.count(delimiter) for _, line in lines if line}) == 1:
+    if len({line.count(delimiter) for _, line in lines if line.strip(" ")}) == 1:
         # Every row is written out in full, so an empty one would have its delimiters too.
-        lines = [(offset, line) for offset, line in lines if line]
+        lines = [(offset, line) for offset, line in lines if line.strip(" ")]
     return [_Row(offset, _fields(line, delimiter)) for offset, line in lines]
 
 
@@ -65,4 +82,5 @@ def _is_no_row(line: str) -> bool:
 
 def _fields(line: str, delimiter: str) -> list[str]:
     inside = line.strip().removeprefix("|") if delimiter == "|" else line
-    return [field.strip(" \t\xa0\"'") for field in inside.split(delimiter)]
+    fields = (field.strip(" \t\xa0\"'") for field in inside.split(delimiter))
+    return ["1" if field == "1.0" else field for field in fields]

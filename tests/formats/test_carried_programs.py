@@ -48,15 +48,19 @@ def test_the_rule_that_a_program_computes_is_written(cli, suffix):
 
 
 @pytest.mark.parametrize("form", CARRIERS)
-@pytest.mark.parametrize("engine", ["datalog", "compiled"])
 @pytest.mark.parametrize("program", ["brians_brain", "three_back", ll.Program(COUNTS_THE_DEAD)])
-def test_a_saved_world_goes_on_as_it_began(form, engine, program):
-    engine = engine if isinstance(program, str) else "auto"
-    half = ll.advance(SOUP, 2, program=program, engine=engine)
+def test_a_saved_world_goes_on_as_it_began(form, program):
+    half = ll.advance(SOUP, 2, program=program)
     back = reopened(half, form)
     assert back == half and back.about == half.about
     later = ll.advance(reopened(ll.advance(back), form))
     assert later == ll.advance(SOUP, 4, program=program)
+
+
+@pytest.mark.parametrize("engine", ["datalog", "compiled", "hashlife"])
+def test_every_engine_keeps_the_record_of_the_program(engine):
+    later = ll.advance(ll.load("block", board="plane"), 5, program="almost_life", engine=engine)
+    assert "rule = B34/S23" in ll.dumps(later)
 
 
 def test_a_rule_string_is_written_only_on_a_board_where_it_holds():

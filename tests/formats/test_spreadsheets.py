@@ -22,7 +22,7 @@ def loads(text, **options):
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
-@given(grids, st.sampled_from("OoXx#*1■"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+@given(grids, st.sampled_from("OoXx#*1■Ab✓"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_any_grid_with_empty_cells_reads_back(delimiter, rows, symbol, quoting):
     cells = {(x, y) for y, row in enumerate(rows) for x, is_alive in enumerate(row) if is_alive}
     assume(cells and not (symbol == "1" and len(cells) == 2))  # 1,1 alone is one cell
@@ -38,11 +38,13 @@ def test_any_grid_with_empty_cells_reads_back(delimiter, rows, symbol, quoting):
         ",O, / ,,O / O,O,O",
         ",O / ,,O / O,O,O",
         "\tO / \t\tO / O\tO\tO",
+        ",1.0, / ,,1.0 / 1.0,1.0,1.0",
         ",1 / ,,1 / 1,1,1",
         " ,X,  /  , ,X / X, X, X",
         ".,O, / ,.,O / O,O,O",
         "0,1, / ,0,1 / 1,1,1",
         ",O,\n\n,,O\n\nO,O,O\n",
+        ",O, / ,,O /    / O,O,O",
         "# a glider / ;O; / ;;O / O;O;O",
         "|   | O |   | / |---|---|---| / |   |   | O | / | O | O | O |",
         '[["","O",""], ["", " ", "O"], ["O","O","O"]]',
@@ -57,6 +59,12 @@ def test_an_empty_row_is_kept_and_a_title_is_not():
     assert loads("0,1, / ,, / 1,,1").cells == {(1, 0), (0, 2), (2, 2)}
     with pytest.warns(match="'My glider,,', was left out"):
         assert loads("My glider,, / ,O, / ,,O / O,O,O").cells == GLIDER
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_a_large_sheet_may_begin_with_many_empty_rows(delimiter):
+    text = ("," * 299 + "\n") * 150 + "O,,O" + "," * 296
+    assert ll.loads(text.replace(",", delimiter)).cells == {(0, 150), (2, 150)}
 
 
 @pytest.mark.parametrize("form", ["sheet", "drawing", "matrix"])

@@ -22,7 +22,10 @@ def test_the_panel_and_the_files_name_the_rule_that_runs(studio):
     for which, form in ("start", "rle"), ("now", "json"):
         assert str(ll.loads(studio.export(which, form).decode()).rule) == "B36/S2"
     studio.apply(open_program("brians_brain").text)
-    assert b"does not give the same run" in studio.export("now", "rle")
+    assert (
+        ll.loads(studio.export("now", "rle").decode()).program.text
+        == open_program("brians_brain").text
+    )
     assert studio.page.input_value("#rule-text") == "" and "B3" not in studio.text("#in-force")
 
 
