@@ -5,7 +5,7 @@ can. A goal that calls a relation is followed into its clauses, down to the worl
 bounds may be wider than they need be, and are never narrower.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
@@ -41,6 +41,7 @@ from life_logic.language.clauses import (
     ends_of,
     subterms,
     variables,
+    with_values,
 )
 from life_logic.language.sorts import Number, Sort
 from life_logic.progress import heartbeat
@@ -136,7 +137,7 @@ class Bounds:
         return arguments
 
     def _where_it_fails(self, clause: Clause, arguments: Bound) -> Bound:
-        """One of its goals fails. That tells nothing if the clause has values of its own to try."""
+        """One of its goals fails. That tells nothing if the clause has cells of its own to try."""
         head = clause.head.arguments
         if clause.aggregate or not _is_sure_to_match(head, arguments):
             return arguments
@@ -148,6 +149,8 @@ class Bounds:
                 definitions.append(goal)
                 bound.update(variables(goal))
             else:
+                for case in _cases_of(clause, goal):  # it fails in each of them
+                    arguments = meet(arguments, self._where_it_fails(case, arguments))
                 return arguments
 
         def where_false(test: Goal) -> Bound:
@@ -206,6 +209,9 @@ def _compare(goal: Comparison, known: Known) -> None:
     elif operator == "in" and isinstance(choices := bound_on(right, known), tuple):
         ways = (partial(meet, bound_on(left, known), choice) for choice in choices)
         narrow(left, _any_of(_possible(ways)), known)
+    elif operator == "not in" and isinstance(right, tuple):
+        for choice in right:
+            _relate(left, "!=", choice, known)
     elif operator in MIRRORED:
         _relate(left, operator, right, known)
 
@@ -285,6 +291,16 @@ def _is_a_definition(goal: Goal, bound: set[Variable]) -> bool:
         and _is_sure_to_match(names, None)
         for names, value in ((goal.left, goal.right), (goal.right, goal.left))
     )
+
+
+def _cases_of(clause: Clause, goal: Goal) -> Iterator[Clause]:
+    """The clause with the first and with the last value that a goal lists for a variable."""
+    if isinstance(goal, Comparison) and goal.operator == "in" and isinstance(goal.left, Variable):
+        listed = ends_of(goal.right) if isinstance(goal.right, Range | Between) else goal.right
+        if isinstance(listed, tuple) and all(isinstance(value, int) for value in listed):
+            for value in {listed[0], listed[-1]}:
+                values = {goal.left.name: value}
+                yield replace(clause, body=tuple(with_values(g, values) for g in clause.body))
 
 
 def _opposite(goal: Goal) -> Goal:

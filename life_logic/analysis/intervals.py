@@ -135,7 +135,8 @@ def operands_of(
         case "max":
             return -_operand_of_min(-result, -right), -_operand_of_min(-result, -left)
         case "//" | "quotient":
-            return result * right + _within(abs(right).most - 1), right
+            divisor = _within(abs(left).most) if result.least > 0 else right
+            return result * right + _within(abs(right).most - 1), divisor
         case "**" if right.least >= 2 and (largest := abs(result).most) < inf:
             return _within(isqrt(largest)), right
     return left, right

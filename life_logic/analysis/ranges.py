@@ -5,9 +5,11 @@
 """
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from graphlib import TopologicalSorter
 from itertools import count
-from typing import Any
+from math import inf, prod
+from typing import Any, cast
 
 from life_logic import limits
 from life_logic.analysis.bounds import Bounds, Known, bound_on
@@ -65,7 +67,27 @@ def with_ranges(book: Rulebook, world: World) -> Ranged:
                 here = bound_on(keys, known)
                 called_with[atom.name] = hull(called_with.get(atom.name, here), here)
         flat[name] = tuple(clauses)
+        if len(clauses) > 1 and name not in relations.stratum_of:
+            flat[name] = _with_ranges_apart(flat[name], bounds)
     return Ranged(replace(relations, flat=flat), most_answers, tuple(planner.walked))
+
+
+def _with_ranges_apart(clauses: tuple[Clause, ...], bounds: Bounds) -> tuple[Clause, ...]:
+    """Where alternatives lie too far apart for one range, each lists its own arguments.
+
+    These bounds owe nothing to the callers, so the clauses stay true just where they were.
+    """
+    ranged, heads = [], []
+    for clause in clauses:
+        known = _known_in(clause, {clause.head.name: None}, bounds) or {}
+        finite = {v: known[v] for v in variables(clause.head) if size_of(known.get(v)) < inf}
+        if size_of(tuple(finite.values())) > limits.RANGE:
+            return clauses
+        ranges = (goal for one in finite.items() for goal in _goals_that_list(*one))
+        ranged.append(replace(clause, body=(*clause.body, *ranges)))
+        heads.append(bound_on(clause.head.arguments, known))
+    sizes = map(size_of, cast(tuple[Bound, ...], reduce(hull, heads)))
+    return tuple(ranged) if prod(size for size in sizes if size < inf) > limits.RANGE else clauses
 
 
 def _known_in(clause: Clause, called_with: dict[str, Bound], bounds: Bounds) -> Known | None:

@@ -79,6 +79,8 @@ def is_beside_life(c, r):
             "dead([C, R]) & neighbour_count([C, R], _N) & (_N > 0) & (C > 0)",
             lambda c, r: c > 0 and is_beside_life(c, r),
         ),
+        ("dead(C, R), R = 0, forall(member(_K, [1, 2]), C * _K < 19), C >= 0", in_the_segment),
+        ("dead(C, R), R = 0, C >= 0, 100 // (C + 1) > 9", in_the_segment),
         ("dead([C, R]) & (C > 5) & (C < 3)", lambda c, r: False),
     ],
 )
@@ -101,6 +103,10 @@ def test_a_finite_answer_is_whole(question, holds):
         ),
         ("\\+ (dead(C, 0), C > 50, C < 60)", []),
         ("dead(_X, _Y), _X > 1000", [{}]),
+        (
+            "dead(C, R), (C > 2, C < 4, R >= 0, R < 1 ; C > 9000, C < 9002, R > 8000, R < 8002)",
+            [{"C": 3, "R": 0}, {"C": 9001, "R": 8001}],
+        ),
         ("dead(C, _), C > 70, C < 73", [{"C": 71}, {"C": 72}]),
     ],
 )
