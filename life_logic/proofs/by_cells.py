@@ -1,17 +1,20 @@
 """Equality of any two programs on one finite board: a pair of decision diagrams for each cell."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import partial, reduce
 from itertools import zip_longest
 from operator import or_
 
 from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
+from life_logic.proofs.by_runs import NO_RUN_FOUND, difference_in_a_run
 from life_logic.proofs.counterexample import Trial
+from life_logic.proofs.starts import asks_of_the_past, input_within, starts_covered
 from life_logic.proofs.verdict import Verdict
 from life_logic.transition.confirmation import disagreement
 from life_logic.transition.derivation import fate_of, on_one_board
+from life_logic.transition.diagram import Diagram
 from life_logic.transition.manager import Function, managing
 from life_logic.transition.transition import facts_round
 from life_logic.wording import counted
@@ -27,14 +30,17 @@ Sample = tuple[World, list[States]]
 
 
 def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
-    """The verdict for the trial's board. Each diagram must agree with the samples."""
+    """The verdict for the trial's board. Each diagram must agree with the samples.
+
+    Raises LimitError if it cannot tell.
+    """
     cells = trial.board.cells()
     for start in range(0, len(cells), _CELLS_AT_ONCE):
         if found := difference_at(trial, cells[start : start + _CELLS_AT_ONCE], samples):
             return found
     return Verdict(
         "equal",
-        covers=f"the board '{trial.board}'",
+        covers=f"the board '{trial.board}'{starts_covered(trial.sides)}",
         agreement=f"on the fate of each of {counted(len(cells), 'cell')}, whatever is alive",
         basis=(
             "It rests on decision diagrams derived from each side's clauses for each cell,\nwhich "
@@ -47,7 +53,8 @@ def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]
     """For the first of these cells whose fates can differ, the smallest world where they do."""
     with managing() as manager:
         books = [rulebook(trial.board, side.rule, side.program) for side in trial.sides]
-        evaluators = [(book, on_one_board(book, manager)) for book in books]
+        is_in = partial(input_within, manager, trial.states)
+        evaluators = [(book, on_one_board(book, manager, is_in)) for book in books]
         false, planes = ~manager.true, state_planes(trial.rule.states)
 
         def world_in_which(truth: Function) -> World:
@@ -61,8 +68,7 @@ def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]
                 raise LimitError("How many states it has cannot be told.")
             pairs = zip_longest(*fates, fillvalue=false)
             if (differs := reduce(or_, (one ^ other for one, other in pairs))) != false:
-                example = trial.counterexample(world_in_which(differs), cell)
-                return Verdict("different", counterexample=example)
+                return _shown(trial, manager.diagram_of(differs), cell)
             for world, results in (one for one in samples if one[0].rule == trial.rule):
                 is_true = facts_round(world, origin_of(trial.rule.grid))
                 for side, fate, result in zip(trial.sides, fates, results, strict=True):
@@ -72,3 +78,14 @@ def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]
                     if state_in(lit, trial.rule.states) != result.get(cell, 0):
                         raise disagreement(side.program, world, cell)
     return None
+
+
+def _shown(trial: Trial, differs: Diagram, cell: Cell) -> Verdict:
+    """A run that shows a difference at this cell."""
+    facts = differs.smallest(dict.fromkeys(filter(asks_of_the_past, differs.inputs), False))
+    if facts is not None:
+        example = trial.counterexample([trial.world_of(facts)], cell)
+        return Verdict("different", counterexample=example)
+    if found := difference_in_a_run(trial, cell):
+        return found
+    raise LimitError(NO_RUN_FOUND)

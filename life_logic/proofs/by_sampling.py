@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -18,14 +17,16 @@ from life_logic.proofs.counterexample import Formulation, Trial
 from life_logic.proofs.verdict import Verdict
 from life_logic.transition.diagram import Input
 from life_logic.transition.locality import brings_own_geometry
-from life_logic.world import Board, World, in_reading_order
+from life_logic.transition.walls import stops_at_a_join
+from life_logic.world import PLANE, Board, World, in_reading_order
 from life_logic.world.board import board_kind
 from life_logic.world.grids import dimensions_of
-from life_logic.world.planes import after, memory_planes, state_planes
+from life_logic.world.planes import after, state_planes
 from life_logic.world.states import differing
 
 _SIZES = ((3, 3), (4, 5), (6, 5), (7, 8), (11, 10))
 _CUBE_SIZES = ((3, 3, 3), (4, 5, 3))
+_PATCH = (8, 7, 3)  # of the plane, for a soup
 _DENSITIES = (0.0, 0.15, 0.3, 0.5, 0.8)
 _SOUP_GENERATIONS, _FIXTURE_GENERATIONS = 2, 6
 _MOST_SOUP_CELLS = 4_000
@@ -51,7 +52,9 @@ class Sampler:
 
     def on_many_boards(self, kind: str | None) -> Verdict | None:
         """Small boards, the fixtures, and boards larger than any number in either program."""
-        kinds = ["bounded" if kind == "plane" else kind] if kind else self._kinds()
+        if kind == "plane":
+            return self.on_one_board(Trial(self._sides, PLANE))
+        kinds = [kind] if kind else self._kinds()
         for size, each in product(_SIZES if self._dimensions == 2 else _CUBE_SIZES, kinds):
             if found := self.on_one_board(self._trial(each, *size)):
                 return found
@@ -67,8 +70,12 @@ class Sampler:
 
     def _kinds(self) -> list[str]:
         """A program that brings its own geometry is not blamed for missing a torus's joins."""
-        if any(brings_own_geometry(side.program, side.rule) for side in self._sides):
-            return ["bounded"]
+        torus = Board("torus", *_PATCH[: self._dimensions])
+        for side in self._sides:
+            if brings_own_geometry(side.program, side.rule) or stops_at_a_join(
+                side.program, side.rule, torus
+            ):
+                return ["bounded"]
         return ["bounded", "torus"]
 
     def _trial(self, kind: str, *size: int) -> Trial:
@@ -97,23 +104,23 @@ class Sampler:
             return difference_at(trial, cells, ())
         return None
 
-    def _run(self, trial: Trial, world: World, generations: int) -> Verdict | None:
-        for _ in range(generations):
-            one, other = results = trial.results(world)
-            self.samples.append((world, results))
+    def _run(self, trial: Trial, start: World, generations: int) -> Verdict | None:
+        run = [start]
+        for _ in range(trial.memory + generations):  # a start has no past, so the run makes one
+            one, other = results = trial.results(run[-1])
+            self.samples.append((run[-1], results))
             if one != other:
                 cell = in_reading_order(differing(one, other))[0]
-                return Verdict("different", counterexample=trial.small_counterexample(world, cell))
-            world = replace(after(world, one, trial.memory), generation=0)
+                return Verdict("different", counterexample=trial.small_counterexample(run, cell))
+            run.append(after(run[-1], one, trial.memory))
         return None
 
 
 def _soups(trial: Trial, densities: tuple[float, ...]) -> Iterator[World]:
-    random, planes = Random(str(trial.board)), state_planes(trial.rule.states)
-    if trial.memory > 1:  # a soup's own two generations would not reach so far back
-        planes += memory_planes(trial.memory)
+    random, planes = Random(str(trial.board)), state_planes(trial.states)
+    patch = Board("bounded", *_PATCH[: dimensions_of(trial.rule.grid)])
     for density in densities:
-        cells = trial.board.cells()
+        cells = (trial.board if trial.board.finite else patch).cells()
         yield trial.world_of(
             [Input(c, p) for p in planes for c in cells if random.random() < density]
         )

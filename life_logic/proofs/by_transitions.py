@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 
 from life_logic.errors import LimitError
-from life_logic.proofs.counterexample import Formulation, Trial
+from life_logic.proofs.by_runs import NO_RUN_FOUND, difference_in_a_run
+from life_logic.proofs.counterexample import Counterexample, Formulation, Trial
+from life_logic.proofs.starts import (
+    starts_covered,
+    with_common_states,
+    with_no_past,
+    with_possible_pasts,
+)
 from life_logic.proofs.states_as_memory import keep_the_same_cells_alive
 from life_logic.proofs.verdict import Verdict
 from life_logic.transition.boards import (
@@ -30,6 +37,7 @@ from life_logic.world.board import board_kind, kinds_for, size_text
 from life_logic.world.cells import plus
 from life_logic.world.grids import BITS, dimensions_of, origin_of, steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods
+from life_logic.world.planes import past_of
 
 _SAME_CELLS_ALIVE = (
     "But one has states where the other has memory. It is proved that on the plane, from live\n"
@@ -46,17 +54,62 @@ def by_transitions(
         if found.reach is None:
             return str(found.reason)
     try:
-        pair = _Pair(sides, localities, [side.transition() for side in sides])
-        for side, transition in zip(sides, pair.transitions, strict=True):
+        transitions = [side.transition() for side in sides]
+        for side, transition in zip(sides, transitions, strict=True):
             check_one_state_each(transition, side.program, side.rule)
-        verdict = pair.on_board(where) if isinstance(where, Board) else pair.on_kind(where)
+        pair = _Pair(sides, localities, with_common_states(transitions))
+        verdict = _from_real_starts(pair, where)
     except LimitError as error:
         return str(error)
     if isinstance(verdict, str):
         return verdict
-    if verdict.verdict == "different" and keep_the_same_cells_alive(*pair.transitions):
+    if verdict.verdict == "different" and keep_the_same_cells_alive(*transitions):
         return replace(verdict, remark=_SAME_CELLS_ALIVE)
-    return replace(verdict, basis=pair.basis(verdict))
+    return replace(verdict, basis=_basis(transitions) if verdict.verdict == "equal" else "")
+
+
+def _from_real_starts(pair: "_Pair", where: Board | str | None) -> Verdict | str:
+    """A difference counts only if a run from a start with no past comes to it."""
+    found, needs_no_past = pair.verdict(where), False
+    if any(one.memory for one in pair.localities) and (
+        isinstance(found, str) or _has_a_past(found)
+    ):
+        likely = replace(pair, transitions=with_possible_pasts(pair.transitions))
+        found, needs_no_past = likely.verdict(where), True
+    if isinstance(found, str):
+        return found
+    if found.counterexample and _has_a_past(found):
+        return _in_a_run(pair, where, found.counterexample)
+    covers = found.covers and found.covers + starts_covered(pair.sides, needs_no_past)
+    return replace(found, covers=covers)
+
+
+def _has_a_past(found: Verdict) -> bool:
+    return bool(found.counterexample and past_of(found.counterexample.start))
+
+
+def _in_a_run(pair: "_Pair", where: Board | str | None, hint: Counterexample) -> Verdict | str:
+    """A run that differs, sought near a difference that has a made-up past."""
+    at_once = replace(pair, transitions=with_no_past(pair.transitions)).verdict(where)
+    if isinstance(at_once, Verdict) and at_once.verdict == "different":
+        return replace(at_once, covers="")  # to agree on the first step is not to be equal
+    board = hint.start.board
+    places = [(board, hint.cell)]
+    if board.finite and not isinstance(where, Board):
+        larger = Board(board.kind, *(side + 4 for side in board.size))
+        places.append((larger, larger.cells()[larger.area // 2]))
+    for each, cell in places:
+        if found := difference_in_a_run(Trial(pair.sides, each), cell):
+            return found
+    return NO_RUN_FOUND
+
+
+def _basis(transitions: Sequence[Transition]) -> str:
+    is_whole = all(map(is_confirmed_whole, transitions))
+    return (
+        "It rests on a decision diagram derived from each side's clauses,\nwhich pyDatalog "
+        f"confirmed on {'every neighbourhood' if is_whole else 'seeded neighbourhoods'}."
+    )
 
 
 @dataclass(frozen=True)
@@ -82,6 +135,9 @@ class _Pair:
     def _agree_inland(self) -> bool:
         planes = zip_longest(*(one.inland for one in self.transitions), fillvalue=NEVER)
         return all(one == other for one, other in planes)
+
+    def verdict(self, where: Board | str | None) -> Verdict | str:
+        return self.on_board(where) if isinstance(where, Board) else self.on_kind(where)
 
     def on_kind(self, kind: str | None) -> Verdict | str:
         """On the boards of one kind and of any size; or, for None, on all that it can cover."""
@@ -122,19 +178,10 @@ class _Pair:
             return "They differ on neighbourhoods that may not occur on so small a board."
         return self._equal(covers)
 
-    def basis(self, verdict: Verdict) -> str:
-        if verdict.verdict != "equal":
-            return ""
-        is_whole = all(map(is_confirmed_whole, self.transitions))
-        return (
-            "It rests on a decision diagram derived from each side's clauses,\nwhich pyDatalog "
-            f"confirmed on {'every neighbourhood' if is_whole else 'seeded neighbourhoods'}."
-        )
-
     def _equal(self, covers: str, cases: int | None = None) -> Verdict:
         if not self._have_truth_tables:
             agreement = f"whatever lies within {counted(self._reach, 'step')} of a cell"
-            if (states := max(one.states for one in self.transitions)) > 2:
+            if (states := min(one.states for one in self.transitions)) > 2:
                 agreement += f", in any of {states} states"
         elif cases:
             agreement = f"on all {cases} neighbourhoods that can occur there"
@@ -208,7 +255,7 @@ class _Pair:
     def _shown(self, board: Board, cell: Cell, chosen: set[Input]) -> Verdict:
         trial = Trial(self.sides, board)
         start = trial.world_of(placed(chosen, cell))
-        return Verdict("different", counterexample=trial.counterexample(start, cell))
+        return Verdict("different", counterexample=trial.counterexample([start], cell))
 
     def _join_trouble(self, board: Board) -> str | None:
         troubles = (join_trouble(side.program, side.rule, board) for side in self.sides)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
 from life_logic.progress import time_limit
 from life_logic.proofs.by_cells import by_cells
+from life_logic.proofs.by_runs import NO_RUN_FOUND
 from life_logic.proofs.by_sampling import Sampler
 from life_logic.proofs.by_transitions import by_transitions
 from life_logic.proofs.counterexample import Formulation, Trial
@@ -12,8 +13,13 @@ from life_logic.proofs.verdict import Verdict
 from life_logic.transition.locality import locality
 from life_logic.transition.naming import rule_computed
 from life_logic.transition.plane import model_for
+from life_logic.transition.walls import stops_at_a_join
 from life_logic.wording import option
 from life_logic.world import PLANE, Board, Rule
+from life_logic.world.board import board_kind
+from life_logic.world.grids import dimensions_of
+
+_ANY_SIDE = 10
 
 
 def compare(
@@ -25,8 +31,7 @@ def compare(
             f"One is for the {first.rule.grid} grid and the other for the {second.rule.grid} grid. "
             f"Give both the same suffix, or use {option('grid')}."
         )
-    states, rule = max(first.rule.states, second.rule.states), None
-    sides = first.in_worlds_with(states), second.in_worlds_with(states)
+    sides, rule = (first, second), None
     sampler = Sampler(sides)
     try:
         with time_limit(seconds):
@@ -36,6 +41,7 @@ def compare(
         found = sampler.undecided(
             f"It ran out of time after {seconds:g} s. Allow more with {option('timeout')}."
         )
+    found = replace(found, remark=f"{found.remark}\n{_about_walls(sides, where)}".strip())
     return replace(found, sides=(first.name, second.name), grid=first.rule.grid, rule=rule)
 
 
@@ -43,21 +49,36 @@ def _verdict(
     sides: tuple[Formulation, Formulation], where: Board | str | None, sampler: Sampler
 ) -> Verdict:
     found = by_transitions(sides, where)
-    if isinstance(found, Verdict):
-        return found
-    if where == "plane":
+    if where == "plane" and not (isinstance(found, Verdict) and found.verdict == "equal"):
         for side in sides:
             model_for(PLANE, side.rule, side.program)  # refuses what cannot run there
+    if isinstance(found, Verdict):
+        return found
     if not isinstance(where, Board):
-        mend = f"With {option('size')} it can be decided for one board."
-        return sampler.on_many_boards(where) or sampler.undecided(f"{found}\n{mend}")
+        if found != NO_RUN_FOUND:
+            found += f"\nWith {option('size')} it can be decided for one board."
+        return sampler.on_many_boards(where) or sampler.undecided(found)
     trial = Trial(sides, where)
     if different := sampler.on_one_board(trial):
         return different
     try:
         return by_cells(trial, sampler.samples)
     except LimitError as error:
-        return sampler.undecided(f"{error} Try a smaller {option('size')}.")
+        mend = "" if str(error) == NO_RUN_FOUND else f" Try a smaller {option('size')}."
+        return sampler.undecided(f"{error}{mend}")
+
+
+def _about_walls(sides: tuple[Formulation, Formulation], where: Board | str | None) -> str:
+    """Which side, if any, is judged on a board that it may not be run on."""
+    if not isinstance(where, Board):
+        if not (where and board_kind(where).glued):
+            return ""
+        where = Board(where, *(_ANY_SIDE,) * dimensions_of(sides[0].rule.grid))
+    return "\n".join(
+        f"{label} takes the joins for walls ({place}), so a run of it on this board is refused."
+        for label, side in zip("AB", sides, strict=True)
+        if (place := stops_at_a_join(side.program, side.rule, where))
+    )
 
 
 def _rule_of(side: Formulation) -> Rule | None:

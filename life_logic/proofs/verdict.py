@@ -14,8 +14,6 @@ from life_logic.wording import counted, in_a_list
 from life_logic.world import Board, Cell, Rule, World, cell_text, in_reading_order
 from life_logic.world.cells import shifted
 from life_logic.world.neighbourhood import Neighbourhood, one_of_each_kind
-from life_logic.world.planes import past_of
-from life_logic.world.states import States
 
 _MOST_DRAWN = 18
 _MOST_NAMED = 12
@@ -83,10 +81,10 @@ class Verdict:
             return self.obstacle.partition("\n")[0]
         if example := self.counterexample:
             start, fate = example.start, _fate_under_each(example)[0]
-            before = "".join(f" after {_named(cells)}" for cells in past_of(start))
+            when = f" in generation {len(example.run)}" if len(example.run) > 1 else ""
             return (
-                f"on {start.board}, {_described(start)}{before} "
-                f"leaves {cell_text(example.cell)} {fate}"
+                f"on {start.board}, {_described(start)} "
+                f"leaves {cell_text(example.cell)} {fate}{when}"
             )
         case, is_alive = self.smallest()[0]
         rows = " / ".join(line.strip() for line in case.picture(self.grid).split("\n"))
@@ -95,18 +93,20 @@ class Verdict:
 
     def _counterexample_json(self) -> dict[str, Any] | None:
         if example := self.counterexample:
-            start, cells = example.start, in_reading_order(example.start.cells)
+            last = example.last
             fields = {
-                "board": str(start.board),
-                "cells": cells,
-                "previous": in_reading_order(start.previous),
+                "board": str(last.board),
+                **_cells_json(last),
+                "previous": in_reading_order(last.previous),
                 "cell": example.cell,
                 "alive": example.fates[0] == 1,
             }
-            if start.rule.states > 2:
-                fields |= {"states": [start.states[c] for c in cells], "state": example.fates[0]}
-            if start.earlier:
-                fields["earlier"] = list(map(in_reading_order, start.earlier))
+            if last.rule.states > 2:
+                fields["state"] = example.fates[0]
+            if last.earlier:
+                fields["earlier"] = list(map(in_reading_order, last.earlier))
+            if len(example.run) > 1:
+                fields |= {"start": _cells_json(example.start), "generation": len(example.run) - 1}
             return fields
         for case, is_alive in self.smallest():
             return {"neighbourhood": case.picture(self.grid).split("\n"), "alive": is_alive}
@@ -133,7 +133,8 @@ class Verdict:
                 f"Undecided. {tried}. This is no proof, and none could be given:\n{self.obstacle}"
             )
         if example := self.counterexample:
-            return f"Different, in generation 1 on the board '{example.start.board}':"
+            generation, board = len(example.run), example.start.board
+            return f"Different, in generation {generation} on the board '{board}':"
         at_edge = self.smallest()[0][0].missing
         where = " at the edge of a board (# is beyond it)" if at_edge else ""
         return (
@@ -160,9 +161,8 @@ class Verdict:
         if not (example := self.counterexample):
             return []
         start, view = example.start, example.view
-        past = reversed(list(enumerate(past_of(start), start=1)))
-        shown = {f"{ago} before" if ago > 1 else "Before": States(cells) for ago, cells in past}
-        shown |= {"Start": start.states, "A": example.results[0], "B": example.results[1]}
+        later = {f"Step {n}": world.states for n, world in enumerate(example.run[1:], start=1)}
+        shown = {"Start": start.states, **later, "A": example.results[0], "B": example.results[1]}
         board = start.board
         if not _shows_all(example):
             board = Board("bounded", *map(len, view))
@@ -178,6 +178,12 @@ class Verdict:
         kinds = one_of_each_kind(list(verdicts), self.grid)
         drawn = (case for case in kinds[:_MOST_DRAWN] if case.population == kinds[0].population)
         return [(case, verdicts[case]) for case in drawn]
+
+
+def _cells_json(world: World) -> dict[str, Any]:
+    cells = in_reading_order(world.cells)
+    states = {"states": [world.states[cell] for cell in cells]} if world.rule.states > 2 else {}
+    return {"cells": cells, **states}
 
 
 def _fates(is_alive_under_a: bool) -> str:

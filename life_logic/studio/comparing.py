@@ -52,9 +52,9 @@ def _example_or_rule(text: str, grid: str) -> Program | Rule:
 
 def _counterexamples(found: Verdict, board: Board, rule: Rule) -> list[dict[str, Any]]:
     if example := found.counterexample:
-        states = max(rule.states, example.start.states.highest + 1)
-        start = replace(example.start, rule=rule.with_states(states))
-        return [_report(start, example.cell, example.fates, example.start.rule.states)]
+        states = max(rule.states, example.last.states.highest + 1)
+        last = replace(example.last, rule=rule.with_states(states), generation=0)
+        return [_report(last, example.cell, example.fates, example.last.rule.states)]
     return [
         _report(*_world_round(case.as_states(rule.grid), board, rule), (int(lives), 1 - lives), 2)
         for case, lives in found.smallest()

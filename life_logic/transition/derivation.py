@@ -1,6 +1,6 @@
 """Derives decision diagrams from the clauses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import zip_longest
@@ -107,16 +107,20 @@ def _on_the_board(manager: Manager, asked: Input) -> Function:
     return is_there if asked.asks == ON_BOARD else is_there & manager.input(asked)
 
 
-def on_one_board(book: Rulebook, manager: Manager) -> Evaluator[Function]:
-    """An evaluator for any program at all on a finite board. Its inputs are that board's cells."""
+def on_one_board(
+    book: Rulebook, manager: Manager, is_in: Callable[[Cell, str], Function]
+) -> Evaluator[Function]:
+    """An evaluator for any program that runs on this board. `is_in` asks a plane about a cell."""
 
     def cells_like(argument: Cell | None) -> list[Cell]:
         if argument is None:
             return book.board.cells()
         return [argument] if argument in book.board else []
 
-    given = given_relations(book, cells_like, lambda cell, asks: manager.input(Input(cell, asks)))
-    return Evaluator(book, manager.true, given)
+    def truth_of(cell: Cell, asks: str) -> Function:
+        return manager.true if asks == ON_BOARD else is_in(cell, asks)
+
+    return Evaluator(book, manager.true, given_relations(book, cells_like, truth_of))
 
 
 def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:
