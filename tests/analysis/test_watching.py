@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import subprocess
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -149,13 +150,17 @@ def test_a_memory_that_the_program_never_uses_is_no_change():
 
 
 def test_a_spaceship_is_found_on_a_torus_whose_sums_do_not_tell_where_to_cut():
+    drift = ll.Program('next_alive(C) <= neighbour(C, "nw", O) & alive(O)')
+    found = ll.identify(ll.loads("o$2bo$3bo$bo!", size=(4, 4), board="torus"), program=drift)
+    assert (found.kind, found.period, found.displacement) == ("spaceship", 1, (1, 1))
     found = ll.identify(ll.loads("4b$obo$ob2o$bobo!", size=(4, 4), board="torus"))
-    assert (found.kind, found.period, found.displacement) == ("spaceship", 1, (1, 2))
-    assert found.settles_at == 1
+    assert (found.kind, found.period, found.settles_at) == ("oscillator", 2, 1)  # not (1,2)c/1
 
 
 @given(st.integers(1, 5), st.integers(1, 5), seeds)
-def test_on_a_torus_the_first_moved_copy_is_the_one_that_is_found(columns, rows, random):
+def test_on_a_torus_the_first_moved_copy_within_reach_is_the_one_that_is_found(
+    columns, rows, random
+):
     board = ll.Board("torus", columns, rows)
     cells = {cell for cell in board.cells() if random.random() < 0.4}
     world = ll.World(board, ll.parse_rule(random.choice(["B3/S23", "B2/S", "B25/S4"])), cells)
@@ -164,11 +169,11 @@ def test_on_a_torus_the_first_moved_copy_is_the_one_that_is_found(columns, rows,
     def moved(cells, across, down):
         return {((c - 1 + across) % columns + 1, (r - 1 + down) % rows + 1) for c, r in cells}
 
-    def copies(cells):
-        return [moved(cells, *move) for move in board.cells()]
+    def copies(cells, steps):
+        return [moved(cells, *move) for move in product(range(-steps, steps + 1), repeat=2)]
 
     run = [cells]
-    while not any(run[-1] in copies(earlier) for earlier in run[:-1]):
+    while not any(run[-1] in copies(run[-1 - ago], min(ago, 3)) for ago in range(1, len(run))):
         run.append(step(ll.World(board, world.rule, run[-1]), 1))
     if found.kind != "extinct":
         assert found.settles_at + found.period == len(run) - 1
