@@ -13,7 +13,9 @@ from life_logic.transition.locality import locality
 from life_logic.transition.transition import Transition, facts_round
 from life_logic.world import PLANE, Board, Cell, World
 from life_logic.world.cells import Box, around, within
-from life_logic.world.planes import footprint
+from life_logic.world.planes import footprint, planes_of
+
+_BAND = 32  # cells, and so generations
 
 
 def touches_edge(world: World) -> bool:
@@ -51,9 +53,29 @@ class Wall:
         self._engine, self._program = engine, program
         self.acts_in: int | None = None
         """That generation, once it has been seen."""
+        self._bands_seen: set[tuple[tuple[str, bytes], ...]] = set()
+        self._next_band = start.generation
+
+    def stride_from(self, world: World, most: int, edge: EdgeStrides) -> int:
+        """How far to go without passing over that generation.
+
+        A pattern may lean on the wall for long, and not be changed by it. What happens on the rim
+        in the next few generations follows from a band as wide along it. So the generations after
+        each such band need watching only the first time that it is seen.
+        """
+        stride, generation = edge.stride_from(world, most), world.generation
+        can_gain = stride < min(most, _BAND) and self._engine.keeps_light_speed
+        if not can_gain or generation < self._next_band:
+            return stride
+        band = _digests_along_the_rim(world)
+        if band in self._bands_seen:
+            return min(most, _BAND)
+        self._bands_seen.add(band)
+        self._next_band = generation + _BAND
+        return stride
 
     def observe(self, before: World, after: World) -> None:
-        """Take in one stride. They must be no longer than `EdgeStrides` allows."""
+        """Take in one stride. It must be no longer than `stride_from` allows."""
         is_one_step = after.generation == before.generation + 1
         if self.acts_in is None and is_one_step and self._changes(before, after):
             self.acts_in = after.generation
@@ -77,13 +99,13 @@ class Wall:
         """For any other program, pyDatalog takes the same step again without the wall."""
         if self._reach is None:  # it needs its board, so there is no run without one
             return False
-        if self._plane is None:
-            return True
         # A cell can see both life and the edge. Leaning rows bring each nearer on the screen.
         margin = 2 * self._reach * (2 if self._board.traits.leans else 1)
         clearances = (self._board.clearance(footprint(world)) for world in (before, after))
         if all(clearance is None or clearance >= margin for clearance in clearances):
             return False
+        if self._plane is None:
+            return True
         try:
             return self._plane.advance(replace(before, board=PLANE)).states != after.states
         except LimitError:  # the plane has more cells in play, and pyDatalog could not tell
@@ -110,10 +132,26 @@ class Wall:
             return None
 
 
+def _strips(board: Board, depth: int) -> list[Box]:
+    """Boxes that hold the rim of a flat board, and all cells within so many steps of it."""
+    width, height = board.box.width, board.rows
+    side = 1 + board.indent(height)  # leaning rows start and end in different columns
+    top, bottom = Box(1, 1, width, 1), Box(1, height, width, 1)
+    left, right = Box(1, 1, side, height), Box(board.columns, 1, side, height)
+    return [strip.widened(depth) for strip in (top, bottom, left, right)]
+
+
 def _on_the_rim(cells: Set[Cell], board: Board) -> Iterator[Cell]:
-    """Those of the cells that are on the rim of a flat board; where its rows lean, others too."""
-    width, side = board.box.width, 1 + board.indent(board.rows)
-    top, bottom = Box(1, 1, width, 1), Box(1, board.rows, width, 1)
-    left, right = Box(1, 1, side, board.rows), Box(board.columns, 1, side, board.rows)
-    for strip in top, bottom, left, right:
+    """Those of the cells that are on the rim; where the rows lean, others too."""
+    for strip in _strips(board, 0):
         yield from filter(strip.holds, within(cells, strip))
+
+
+def _digests_along_the_rim(world: World) -> tuple[tuple[str, bytes], ...]:
+    from life_logic.world.packed import pack
+
+    return tuple(
+        (name, pack(cells).within(strip).digest())
+        for name, cells in planes_of(world).items()
+        for strip in _strips(world.board, _BAND)
+    )

@@ -76,9 +76,12 @@ class Watch:
         stride = self._every - (world.generation - self._start.generation) % self._every
         if self._history:
             return 1
-        if self._edge and self._edge.have_done_a_lap(world):
+        if self._edge is None or self._edge.have_done_a_lap(world):
             self._edge = self._wall = None
-        return self._edge.stride_from(world, stride) if self._edge else stride
+            return stride
+        if self._wall:
+            return self._wall.stride_from(world, stride, self._edge)
+        return self._edge.stride_from(world, stride)
 
     def _notices_of_the_wall(self, before: World, world: World) -> list[str]:
         if self._wall is None:

@@ -56,8 +56,10 @@ class Run:
 
         def stride_from(world: World) -> int:
             stride = max(1, singly_from - world.generation)
-            if self._wall and (minds_the_edge or self._wall.acts_in is None):
+            if self._wall and minds_the_edge:
                 return edge.stride_from(world, stride)
+            if self._wall and self._wall.acts_in is None:
+                return self._wall.stride_from(world, stride, edge)
             return stride
 
         if self._history is None:

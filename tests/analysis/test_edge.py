@@ -72,6 +72,14 @@ def test_life_that_rests_against_the_wall_is_never_changed_by_it(engine):
     assert noticed(ll.load("block", size=(2, 2)), 2**40, engine) == []
 
 
+@pytest.mark.parametrize("side", [150, 203, 260])
+def test_a_gun_leans_on_one_wall_until_its_gliders_reach_another(side):
+    gun = ll.load("gosper_gun", size=(side, side), at=(1, 1))
+    runs = (ll.run(w, 1100, engine="compiled") for w in (gun, replace(gun, board=ll.Board())))
+    first = next(one.generation for one, free in zip(*runs, strict=True) if one.cells != free.cells)
+    assert noticed(gun, 2**40) == [first] and first > 500
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_spark_that_the_wall_stops_counts_though_it_would_have_left_nothing(engine):
     world = ll.loads("3o!", rule="B3/S", size=(3, 2), at=(1, 1))
