@@ -14,7 +14,6 @@ from life_logic.formats.library import FIXTURES
 from life_logic.formats.pattern import Source
 from life_logic.formats.reading import built_in_pattern
 from life_logic.language.program import Program
-from life_logic.language.reading import is_prolog
 from life_logic.progress import notify
 from life_logic.prolog import caller, habits, printed, swipl, witnesses
 from life_logic.prolog.account import Account, OurSide, Witness, is_flat_with_two_states
@@ -108,13 +107,7 @@ def _carried_program(named: Sequence[Named], request: Request) -> Program | None
     programs = {program_in_force(world, None) for _, world in named}
     if len(programs) > 1:
         raise LifeLogicError("These patterns do not carry the same clauses. Check each by itself.")
-    program = next(iter(programs), None)
-    if program and is_prolog(program.text) and not (request.prolog or request.transcript):
-        raise LifeLogicError(
-            f"The pattern carries {program.source}, which SWI-Prolog would run as it is written, "
-            f"with all your rights. If you trust it, pass that program with {option('program')}."
-        )
-    return program
+    return next(iter(programs), None)
 
 
 def _check_can_be_told(worlds: list[World], setup: Setup, request: Request) -> None:

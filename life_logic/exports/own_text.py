@@ -1,6 +1,8 @@
 """A program in Prolog syntax, for SWI-Prolog to run as it was written.
 
 Nothing is translated. Its recursive relations are tabled, and a sample start is set aside.
+Our reader lets through only clauses that state what is true. The text may be a stranger's, so
+SWI-Prolog's sandbox checks that again before anything runs.
 """
 
 import re
@@ -18,6 +20,7 @@ from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary
 from life_logic.world import World
 
 _ABOUT_THE_FILE = re.compile(r"[:?]-[\s(]*(module|encoding)\b")
+_STYLE_CHECKS = ("discontiguous", "singleton", "no_effect")
 _HALT_AT_AN_ERROR = (
     "user:message_hook(_, error, Lines) :- print_message_lines(user_error, '', Lines), halt(1)."
 )
@@ -30,23 +33,32 @@ def with_own_text(world: World, program: Program) -> str:
     samples = {(fact.head.name, arity_of(fact)) for fact in samples_in(program)}
     defined = {(clause.head.name, arity_of(clause)) for clause in clauses_in(program)} - samples
     tables = "".join(f":- table {quoted(name)}/{arity}. " for name, arity in _recursive(book))
-    quiet = ":- style_check(-discontiguous), style_check(-singleton), style_check(-no_effect). "
+    quiet = "".join(f":- style_check(-{one}). " for one in _STYLE_CHECKS)
     text = quoted(quiet + tables + _without_file_directives(program))
     name = quoted(program.source)
+    goal, cell = book.goal, cell_sort(book.own.dimensions)
+    built_in = [
+        (_call(relation, theirs), _call(book.own_name(relation), ours))
+        for relation, signature in vocabulary_beside((), len(cell)).items()
+        for theirs, ours in _forms(signature, cell)
+        if (relation, len(theirs)) not in defined
+    ]
+    goals = [
+        (_call(goal, theirs), _call(goal, ours))
+        for theirs, ours in _forms(goal_signature(goal, cell), cell)
+        if (goal, len(theirs)) in defined
+    ]
     lines = [
         _HALT_AT_AN_ERROR,
-        f":- open_string({text}, Text), load_files(program:{name}, [stream(Text)]).",
-        *(f":- abolish(program:{name}/{arity})." for name, arity in sorted(samples)),
+        ":- use_module(library(sandbox)).",
+        f":- open_string({text}, In), load_files(program:{name}, [stream(In), sandboxed(true)]).",
+        *(f":- abolish(program:{relation}/{arity})." for relation, arity in sorted(samples)),
+        # The built-in relations are still empty when the sandbox looks at the program.
+        *(f":- retractall(program:{theirs})." for theirs, _ in built_in),
+        *(f":- safe_goal(program:{theirs})." for theirs, _ in goals),
+        *(f":- assertz(program:({theirs} :- user:{ours}))." for theirs, ours in built_in),
+        *(f"{ours} :- program:{theirs}." for theirs, ours in goals),
     ]
-    goal, cell = book.goal, cell_sort(book.own.dimensions)
-    for name, signature in vocabulary_beside((), len(cell)).items():
-        for theirs, ours in _forms(signature, cell):
-            if (name, len(theirs)) not in defined:
-                head, body = _call(name, theirs), _call(book.own_name(name), ours)
-                lines.append(f":- assertz(program:({head} :- user:{body})).")
-    for theirs, ours in _forms(goal_signature(goal, cell), cell):
-        if (goal, len(theirs)) in defined:
-            lines.append(f"{_call(goal, ours)} :- program:{_call(goal, theirs)}.")
     return assembled(world, program, "\n".join(lines))
 
 
@@ -69,11 +81,11 @@ def _without_file_directives(program: Program) -> str:
 
 def _forms(signature: Signature, cell: Signature) -> Iterator[tuple[list[Term], list[Term]]]:
     """The arguments of each way to call a built-in relation, and those that they stand for."""
-    whole: list[Term] = [Variable(f"X{position}") for position in range(len(signature))]
+    whole: list[Term] = [Variable(f"_x{position}") for position in range(len(signature))]
     yield whole, whole
     if cell in signature:
         paired: list[Term] = [
-            tuple(Variable(f"{axis}{position}") for axis in "CRL"[: len(cell)])
+            tuple(Variable(f"_{axis}{position}") for axis in "crl"[: len(cell)])
             if sort == cell
             else whole[position]
             for position, sort in enumerate(signature)

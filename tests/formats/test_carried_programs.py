@@ -214,9 +214,10 @@ def test_one_cross_check_has_one_program(cli, saved):
     assert "same clauses" in cli("crosscheck", "carried.rle", "glider", status=2).stderr
 
 
-def test_carried_prolog_is_not_handed_to_swi_prolog_as_it_is_written(cli, saved):
+@pytest.mark.needs("swipl")
+def test_carried_prolog_is_cross_checked_as_it_is_written(cli, saved):
     saved("next_alive(C) :- alive(C), \\+ was_alive(C).\n")
-    assert "If you trust it" in cli("crosscheck", "carried.rle", status=2).stderr
+    assert "as it is written" in cli("crosscheck", "carried.rle", "-n", 3).stdout
 
 
 @pytest.mark.parametrize("form", CARRIERS)

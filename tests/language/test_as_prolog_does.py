@@ -304,3 +304,16 @@ def test_swi_prolog_confirms_a_verdict_on_the_text_itself(cli, monkeypatch):
     text = COUNTING.format(offsets="d(I, J)", facts=f"% Misread.\n{OVERLAPPING}", which="")
     Path("twice.pl").write_text(text)
     assert "read twice.pl differently" in cli("compare", "twice.pl", "Life", status=2).stderr
+
+
+@needs_swipl
+@pytest.mark.parametrize(
+    "more", [":- open(made, write, _).", "next_alive(_, _) :- open(made, write, _).", "p :- 1=-1."]
+)
+def test_swi_prolog_runs_nothing_else_even_if_our_reader_missed_it(cli, monkeypatch, more):
+    def with_more(program):
+        return f"{program.text}\n{more}\n"
+
+    monkeypatch.setattr("life_logic.exports.own_text._without_file_directives", with_more)
+    said = cli("crosscheck", "blinker", "--program", "in_prolog", status=2).stderr
+    assert "could not run" in said and not Path("made").exists()
