@@ -13,8 +13,12 @@ from life_logic.censuses.tally import Tally
 from life_logic.censuses.workers import tallies_from
 from life_logic.datalog.rulebook import program_for
 from life_logic.engines.compiled.threads import thread_count
-from life_logic.language.program import Program, relations_of
+from life_logic.errors import LifeLogicError
+from life_logic.language.clauses import MADE_UP
+from life_logic.language.program import Program, clauses_in, samples_in
+from life_logic.language.reading import is_prolog
 from life_logic.progress import heartbeat
+from life_logic.wording import option
 from life_logic.world import Rule
 from life_logic.world.board import size_text
 
@@ -44,10 +48,31 @@ def running_totals(job: Job) -> Generator[tuple[Totals, int], None, None]:
     totals, done = dict[str, Tally](), 0
     with ExitStack() as stack:
         store = stack.enter_context(opened(job.store, _settings(job))) if job.store else None
+        if store and store.version == 1:
+            _check_the_reading(job, store)
         for rule, tally in _tallies(job, store, stack):
             totals[rule] = totals.get(rule, Tally()) + tally
             done += tally.soups
             yield totals, done
+
+
+def _check_the_reading(job: Job, store: Store) -> None:
+    """A store of version 1 may date from when Prolog's syntax and sample starts meant otherwise.
+
+    So one of its batches is run again, and must give the same tally.
+    """
+    from life_logic.censuses.batch import tally_of
+
+    program, rule = job.program, str(job.rules[0])
+    if program is None or not (is_prolog(program.text) or samples_in(program)):
+        return
+    if kept := store.next_kept(rule, 0, job.soups):
+        batch = Batch(rule, program.text, program.source, job.recipe, kept.first, kept.tally.soups)
+        if tally_of(batch) != kept.tally:
+            raise LifeLogicError(
+                f"The store {job.store} was made by a release that misread {program.source}, so "
+                f"its tallies are those of another rule. Give {option('store')} another file."
+            )
 
 
 def _tallies(job: Job, store: Store | None, stack: ExitStack) -> Iterator[tuple[str, Tally]]:
@@ -103,11 +128,11 @@ def _settings(job: Job) -> dict[str, str]:
     """All that a stored tally depends on. A program's comments and layout are no part of it."""
     recipe, least, greatest = job.recipe, job.rules[0], job.rules[-1]
     programs = {program_for(rule, job.program) for rule in job.rules}
-    groups = (group for one in programs for group in relations_of(one, least.grid).written.values())
+    clauses = [c for program in programs for c in clauses_in(program) if MADE_UP not in c.head.name]
     return {
         "the command": "survey" if recipe.with_lifespans else "census",
         "the rule": str(least) if least == greatest else f"{least} to {greatest}",
-        "clauses": "\n".join(sorted(str(clause) for group in groups for clause in group)),
+        "clauses": "\n".join(sorted(map(str, clauses))),
         "the seed": str(recipe.seed),
         "the size": size_text(recipe.size),
         "the density": repr(recipe.density),

@@ -17,7 +17,7 @@ from life_logic.progress import notify
 from life_logic.wording import counted, option
 
 APPLICATION_ID = int.from_bytes(b"LLcs")
-VERSION = 1
+VERSION = 2
 """Raise it with any change to the tables, or to what becomes of a soup."""
 
 _TABLES = (
@@ -41,6 +41,10 @@ class Store:
         self._connection, self._path = connection, path
         self._waiting: list[tuple[str, int, int, str]] = []
         """The rows that a lock has kept out so far."""
+
+    @property
+    def version(self) -> int:
+        return int(self._connection.execute("PRAGMA user_version").fetchone()[0])
 
     def next_kept(self, rule: str, start: int, end: int) -> Kept | None:
         """The first batch that lies within these soups; of several there, the largest."""
@@ -142,12 +146,15 @@ def _prepare(connection: sqlite3.Connection, path: str, settings: Mapping[str, s
         connection.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
     elif application != APPLICATION_ID:
         raise LifeLogicError(f"{path} is a database, but not the store of a census: {other_file}.")
-    elif version != VERSION:
+    elif not 1 <= version <= VERSION:
         raise LifeLogicError(
-            f"The store {path} has format version {version}, and this life-logic reads version "
-            f"{VERSION}. Use the life-logic that made it, or {other_file}."
+            f"The store {path} has format version {version}, and this life-logic reads up to "
+            f"version {VERSION}. Use the life-logic that made it, or {other_file}."
         )
     kept = dict(connection.execute("SELECT name, value FROM settings"))
+    if version == 1:  # it lists the parts of a Prolog clause too, which have no full stop
+        whole = [line for line in kept.get("clauses", "").split("\n") if line.endswith(".")]
+        kept["clauses"] = "\n".join(whole) or kept.get("clauses")
     for name, value in settings.items():
         if kept.get(name) != value:
             made = f"with {name} {kept.get(name)}, and not {value}"

@@ -90,3 +90,21 @@ def test_each_command_gives_the_same(cli, tmp_path, name):
             assert all(text in remaining for text in then), f"{line} printed:\n{printed}"
         else:
             assert now == then, line
+
+
+def census_of_a_stored_run(cli, name, soups, status=0):
+    shutil.copytree(RELEASE.parent / "stores", ".", dirs_exist_ok=True)
+    program = () if name == "life" else ("--program", f"{name}.pl")
+    words = "census", "--soups", soups, "--size", "8x8", "--workers", 1, "--format", "json"
+    return cli(*words, *program, "--store", f"{name}.db", status=status)
+
+
+@pytest.mark.parametrize("name", ["life", "right"])
+def test_a_census_store_opens_whole_and_goes_on(cli, name):
+    printed = census_of_a_stored_run(cli, name, 20).stdout
+    assert json.loads(printed) == json.loads(Path(f"{name}.json").read_text())
+    assert json.loads(census_of_a_stored_run(cli, name, 25).stdout)["soups"] == 25
+
+
+def test_tallies_of_a_misread_program_are_never_mixed_with_new_ones(cli):
+    assert "misread" in census_of_a_stored_run(cli, "misread", 25, status=2).stderr

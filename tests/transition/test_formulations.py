@@ -117,7 +117,8 @@ def test_brians_brain_remembers(cli):
     assert "c orthogonal" in cli("identify", "ship.dl", "--program", "brians_brain").stdout
     cli("run", "ship.dl", "--program", "brians_brain", "-n", 1, "-o", "later.json")
     assert ll.load("later.json").previous == drawn("OO", 0, 0)
-    assert "the memory" in cli("run", "ship.dl", "--program", "brians_brain", "-o", "a.rle").stderr
+    cli("run", "ship.dl", "--program", "brians_brain", "-n", 1, "-o", "later.rle")
+    assert ll.load("later.rle").previous == drawn("OO", 0, 0)
 
 
 def test_a_program_with_memory_is_local_and_has_no_truth_table(cli):
