@@ -19,7 +19,8 @@ from life_logic.language.sorts import Signature
 from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary_beside
 from life_logic.world import World
 
-_ABOUT_THE_FILE = re.compile(r"[:?]-[\s(]*(module|encoding)\b")
+_ABOUT_THE_FILE = re.compile(r"[:?]-.*\b(module|encoding|use_module)\(", re.DOTALL)
+"""None bears on what the clauses mean, and the sandbox would refuse what a library loads."""
 _STYLE_CHECKS = ("discontiguous", "singleton", "no_effect")
 _HALT_AT_AN_ERROR = (
     "user:message_hook(_, error, Lines) :- print_message_lines(user_error, '', Lines), halt(1)."
@@ -37,6 +38,7 @@ def with_own_text(world: World, program: Program) -> str:
     text = quoted(quiet + tables + _without_file_directives(program))
     name = quoted(program.source)
     goal, cell = book.goal, cell_sort(book.own.dimensions)
+    asked = {(clause.head.name, arity_of(clause)) for clause in book.own.stated}
     built_in = [
         (_call(relation, theirs), _call(book.own_name(relation), ours))
         for relation, signature in vocabulary_beside((), len(cell)).items()
@@ -46,7 +48,7 @@ def with_own_text(world: World, program: Program) -> str:
     goals = [
         (_call(goal, theirs), _call(goal, ours))
         for theirs, ours in _forms(goal_signature(goal, cell), cell)
-        if (goal, len(theirs)) in defined
+        if (goal, len(theirs)) in asked
     ]
     lines = [
         _HALT_AT_AN_ERROR,
@@ -74,7 +76,7 @@ def _without_file_directives(program: Program) -> str:
     """They are blanked out, so that SWI-Prolog's messages give the right lines."""
     prolog, text = PrologText(program.text, program.source), program.text
     for start, end, _ in prolog.sentences():
-        if _ABOUT_THE_FILE.match(prolog.code, start):
+        if _ABOUT_THE_FILE.match(prolog.code, start, end):
             text = text[:start] + re.sub(r".", " ", text[start : end + 1]) + text[end + 1 :]
     return text
 

@@ -138,6 +138,14 @@ def _misses(clause: Clause, inputs: Inputs) -> Iterator[_Miss]:
     yield from (_Miss(variable, None) for variable in needed if variable not in bound)
 
 
+def _either_side(equation: Comparison, clause: Clause, inputs: Inputs) -> set[Variable]:
+    """In Cell = [X, Y], either side can bind the other, if the caller can give all of it."""
+    earlier = clause.body[: clause.body.index(equation)]
+    bound = {*bound_on_entry(clause, inputs), *variables(*earlier)}
+    sides = (set(variables(side)) - bound for side in (equation.left, equation.right))
+    return set().union(*(side for side in sides if side <= set(variables(clause.head))))
+
+
 def _missing_input(clause: Clause, inputs: Inputs) -> int | None:
     """The first argument that the caller would have to bind as well."""
     head, known = clause.head.arguments, inputs.get(clause.head.name, frozenset())
@@ -146,8 +154,8 @@ def _missing_input(clause: Clause, inputs: Inputs) -> int | None:
     for miss in _misses(clause, inputs):
         candidates = {miss.variable}
         match miss.goal:
-            case Comparison("==", Variable() as one, Variable() as other) if not miss.why:
-                candidates = {one, other}  # either will do
+            case Comparison("==", Variable() | tuple(), Variable() | tuple()) if not miss.why:
+                candidates = _either_side(miss.goal, clause, inputs)
         for position, argument in enumerate(head):
             if candidates.intersection(variables(argument)):
                 return position

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from life_logic.errors import Fault, TextError
 from life_logic.language.clauses import Atom, Clause, Goal, Spelling, Term, Variable, atoms
 from life_logic.language.sorts import Signature
-from life_logic.language.strata import components
 from life_logic.language.vocabulary import cell_sort, dimensions_in, goal_among, goal_signature
 
 
@@ -53,16 +53,27 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
 
 
 def with_goal_apart(clauses: Sequence[Clause]) -> Sequence[Clause]:
-    """Makes a goal in Prolog that calls itself an ordinary relation, which a new goal asks.
+    """Makes a goal in Prolog that the program calls an ordinary relation, which a new goal asks.
 
     The goal is asked only about the cells of the board, but its own calls may go beyond the edge.
+    And in Prolog next_alive/1 and next_alive/2 are two relations: the one that calls the other is
+    the goal.
     """
     goal = goal_among(clause.head.name for clause in clauses)
     first = {
         len(c.head.arguments): c for c in reversed(clauses) if c.head.name == goal and c.prolog
     }
-    if not first or not _is_recursive(goal, clauses):
+    reached = {arity: called_from((goal, arity), clauses) for arity in first}
+    if len(first) < 2 and not any(name == goal for some in reached.values() for name, _ in some):
         return clauses
+    outermost = [a for a in first if all((goal, b) in reached[a] for b in first if b != a)]
+    if not outermost:
+        one, other, *_ = sorted(first.values(), key=lambda clause: clause.place.line)
+        cause = (
+            f"{goal} has another number of arguments in line {one.place.line}, and in Prolog those "
+            "are two relations"
+        )
+        raise TextError(Fault(other.place, cause, "Write the cell in the same way in each head."))
 
     def renamed(atom: Atom) -> Atom:
         if atom.name == goal and len(atom.arguments) in first:
@@ -77,19 +88,26 @@ def with_goal_apart(clauses: Sequence[Clause]) -> Sequence[Clause]:
         )
         for clause in clauses
     ]
-    for arity, clause in first.items():
+    for arity in outermost:
         arguments = tuple(Variable(f"X{position + 1}") for position in range(arity))
-        head = Atom(goal, arguments, place=clause.place)
+        head = Atom(goal, arguments, place=first[arity].place)
         head = replace(head, spelling=_spelling(head))
         apart.append(Clause(head, (renamed(head),), prolog=f"?- {head}."))
     return apart
 
 
-def _is_recursive(name: str, clauses: Sequence[Clause]) -> bool:
-    calls: dict[str, list[str]] = {}
+def called_from(start: tuple[str, int], clauses: Sequence[Clause]) -> set[tuple[str, int]]:
+    """The relations that one calls, at any depth, each by its name and its number of arguments."""
+    calls: dict[tuple[str, int], set[tuple[str, int]]] = {}
     for clause in clauses:
-        calls.setdefault(clause.head.name, []).extend(atom.name for atom in atoms(clause.body))
-    return name in calls[name] or (name,) not in components(calls)
+        called = {(atom.name, len(atom.arguments)) for atom in atoms(clause.body)}
+        calls.setdefault((clause.head.name, arity_of(clause)), set()).update(called)
+    found, waiting = set(), list(calls.get(start, ()))
+    while waiting:
+        if (relation := waiting.pop()) not in found:
+            found.add(relation)
+            waiting += calls.get(relation, ())
+    return found
 
 
 def arity_apart(signature: Signature, cell: Signature) -> int:

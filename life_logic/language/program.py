@@ -15,7 +15,7 @@ from life_logic.language.clauses import Clause
 from life_logic.language.names import with_goal_apart
 from life_logic.language.reading import is_prolog, read_clauses
 from life_logic.language.relations import Relations
-from life_logic.language.samples import is_asked_as_a_table, possible_samples
+from life_logic.language.samples import samples_among
 from life_logic.language.sorts import merged
 from life_logic.language.vocabulary import (
     NEXT_ALIVE,
@@ -79,19 +79,8 @@ class Program:
 
 def _relations(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: int) -> Relations:
     """The checked clauses, without any sample start."""
-
-    def without(facts: Sequence[Clause]) -> Relations:
-        heads = {fact.head for fact in facts}
-        return _with_a_goal([one for one in clauses if one.head not in heads], faults, dimensions)
-
-    samples = possible_samples(clauses, dimensions)
-    relations = without(samples)
-    firsts = {fact.head.name: fact for fact in samples}
-    tables = {name for name, fact in firsts.items() if is_asked_as_a_table(fact, relations)}
-    return without([f for f in samples if f.head.name not in tables]) if tables else relations
-
-
-def _with_a_goal(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: int) -> Relations:
+    samples = {clause.head for clause in samples_among(clauses, dimensions)}
+    clauses = [clause for clause in clauses if clause.head not in samples]
     defined = [clause.head.name for clause in clauses]
     relations = checked(with_goal_apart(clauses), vocabulary_beside(defined, dimensions), faults)
     goal = goal_among(defined)
@@ -141,10 +130,8 @@ def relations_of(program: Program, grid: str | None = None) -> Relations:
 
 
 def samples_in(program: Program) -> list[Clause]:
-    """The facts of a sample start, which the program's relations leave out."""
-    relations = relations_of(program)
-    samples, in_force = possible_samples(program._read[0], relations.dimensions), relations.stated
-    return [fact for fact in samples if fact not in in_force]
+    """The clauses of a sample start, which the program's relations leave out."""
+    return samples_among(clauses_in(program), relations_of(program).dimensions)
 
 
 def sample_left_in(program: Program) -> Fault | None:
@@ -152,7 +139,7 @@ def sample_left_in(program: Program) -> Fault | None:
     if not samples:
         return None
     names = in_a_list(list(dict.fromkeys(fact.head.name for fact in samples)))
-    cause = f"the facts for {names} are a sample start, and were set aside"
+    cause = f"the cells that it lists for {names} are a sample start, and were set aside"
     return Fault(samples[0].place, cause, "A pattern goes in a file of its own.")
 
 

@@ -14,10 +14,13 @@ from life_logic.language.prolog_terms import Node, term_in
 
 _DECLARING = ("dynamic", "discontiguous", "table")
 _START = re.compile(rf"[:?]-(?!{SIGN})\s*(?:(?P<operator>{'|'.join(_DECLARING)})\s)?")
+_STRATEGY = re.compile(r"\sas\s+(variant|subsumptive|incremental|opaque|shared|private)\s*$")
+"""How SWI-Prolog is to keep a table. The answers are the same."""
 _ENCODINGS = ("utf8", "iso_latin_1", "ascii", "text", "octet", "default")
 _PLAIN_LIBRARIES = re.compile(
     r"aggregate|ansi_term|apply|assoc|clpfd|debug|dif|error|gensym|heaps|lists|main|nb_set|option"
-    r"|ordsets|pairs|plunit|random|rbtrees|readutil|solution_sequences|statistics|time|ugraphs|yall"
+    r"|ordsets|pairs|plunit|random|rbtrees|readutil|solution_sequences|statistics|tabling|time"
+    r"|ugraphs|yall"
 )
 """Those that leave a program's own clauses as they are."""
 
@@ -68,8 +71,11 @@ def declarations(text: PrologText, sentence: Sentence) -> list[Declaration]:
     """What a directive says of relations. One that does more than declare is refused."""
     start = _START.match(text.code, sentence.start)
     assert start
-    term = term_in(text, start.end(), sentence.end)
-    if operator := start["operator"]:
+    operator, end = start["operator"], sentence.end
+    if operator == "table" and (strategy := _STRATEGY.search(text.code, start.end(), end)):
+        end = strategy.start()
+    term = term_in(text, start.end(), end)
+    if operator:
         return _listed(text, term, "table" if operator == "table" else "other")
     found = []
     for goal in term.operands(","):

@@ -42,6 +42,7 @@ from life_logic.language.prolog_values import Values
 _ON_NUMBERS = {"=:=": "==", "=\\=": "!=", "<": "<", "=<": "<=", ">": ">", ">=": ">="}
 _ON_TERMS = {"=": "==", "==": "==", "\\=": "!=", "\\==": "!=", "dif": "!="}
 _ON_TERMS |= {"@<": "<", "@=<": "<=", "@>": ">", "@>=": ">="}
+_ON_BOUND_TERMS = {"==": "== only tests, so it would fail", "dif": "here dif cannot wait for it"}
 _NOT_DATALOG = {
     "a cut depends on the order of answers": r"!|once|\*->",
     "this changes the database": r"assert[az]?|retract(all)?|abolish|n?b_[gs]etval",
@@ -124,8 +125,9 @@ class Goals:
             return self._comparison(node, _ON_NUMBERS[node.name], left, right, control)
         if node.name in _ON_TERMS and len(arguments) == 2:
             left, right = map(values.data, arguments)
-            tested = tuple(variables(left, right)) if node.name == "==" else ()
-            control = Control(tested, "== only tests, so it would fail")
+            control = Control()
+            if node.name in _ON_BOUND_TERMS:
+                control = Control(tuple(variables(left, right)), _ON_BOUND_TERMS[node.name])
             return self._comparison(node, _ON_TERMS[node.name], left, right, control)
         self.refuse_if_not_datalog(node)
         if node.name == "\\+":

@@ -1,64 +1,98 @@
-"""A sample start that was left in a program, as facts such as alive(2, 1).
+"""A sample start that was left in a program, such as the facts alive(2, 1) and alive(2, 2).
 
-The program is about any world, so those facts are set aside. But a program may also have a table of
-its own under such a name, as in alive(State, Count). That is told from how it is asked.
+The program is about any world, so those are set aside. But a program may also have a table of its
+own under such a name, as in alive(State, Count). That is never asked about a cell's numbers.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 
-from life_logic.language.clauses import Atom, Clause, Term, variables
-from life_logic.language.relations import Relations
-from life_logic.language.scope import Scope
-from life_logic.language.sorts import coordinates_in
-from life_logic.language.vocabulary import NEXT_STATE, goal_among
+from life_logic.language.clauses import Atom, Clause, Term, Variable, atoms, variables
+from life_logic.language.names import arity_of, called_from
+from life_logic.language.sorts import Signature
+from life_logic.language.vocabulary import (
+    NEXT_STATE,
+    cell_sort,
+    goal_among,
+    goal_signature,
+    vocabulary_beside,
+)
 
 _ABOUT_THE_WORLD = {"alive": 0, "was_alive": 0, "state": 1}
 """Each with how many numbers follow its cell."""
 
+_A_CELL = "a cell"
 
-def possible_samples(clauses: Sequence[Clause], dimensions: int) -> list[Clause]:
-    """The clauses of each relation that has a world's name, and holds nothing but cells."""
+
+def samples_among(clauses: Sequence[Clause], dimensions: int) -> list[Clause]:
+    """The clauses of each relation that has a world's name, and lists cells of its own."""
     has_states = goal_among(clause.head.name for clause in clauses) == NEXT_STATE
-    relations: dict[tuple[str, int], list[Clause]] = {}
+    candidates: dict[tuple[str, int], list[Clause]] = defaultdict(list)
     for clause in clauses:
         name = clause.head.name
         if name in _ABOUT_THE_WORLD and (has_states or name != "state"):
-            relations.setdefault((name, len(clause.head.arguments)), []).append(clause)
+            candidates[name, arity_of(clause)].append(clause)
+    if not candidates:
+        return []
+    defined = {(clause.head.name, arity_of(clause)) for clause in clauses}
+    called = {(a.name, len(a.arguments)) for clause in clauses for a in atoms(clause.body)}
+    holding_cells = _linked_to_cells(clauses, defined, dimensions)
     return [
         clause
-        for group in relations.values()
-        if all(_is_a_cell_fact(one, dimensions) for one in group)
+        for relation, group in candidates.items()
+        if all(_has_a_cell(one.head, dimensions) for one in group)
+        and called_from(relation, clauses) <= defined - {relation}  # it never asks the world
+        and (relation not in called or (*relation, 0) in holding_cells)
         for clause in group
     ]
 
 
-def is_asked_as_a_table(fact: Clause, relations: Relations) -> bool:
-    """Whether every goal of the fact's form is given numbers that no cell gave.
-
-    The relations are those of the program without such facts.
-    """
-    if isinstance(fact.head.arguments[0], tuple):
-        return False
-    are_cells = []
-    for name in relations.signatures:
-        for clause in relations.flat.get(name, ()):
-            scope = Scope(clause, relations.sorts_on_entry(name))
-            for goal in clause.body:
-                match goal:
-                    case Atom(fact.head.name, (tuple() as numbers, *_)):
-                        are_cells.append(_may_be_a_cell(numbers, scope))
-                scope.learn(goal, relations.signatures)
-    return bool(are_cells) and not any(are_cells)
-
-
-def _is_a_cell_fact(clause: Clause, dimensions: int) -> bool:
-    arguments: tuple[Term, ...] = clause.head.arguments
+def _has_a_cell(head: Atom, dimensions: int) -> bool:
+    """Whether its arguments can be a cell, and then what its name asks for."""
+    arguments, after = head.arguments, _ABOUT_THE_WORLD[head.name]
+    if len(arguments) == 1 + after and isinstance(arguments[0], Variable):
+        return True
     if arguments and isinstance(arguments[0], tuple) and len(arguments[0]) == dimensions:
         arguments = (*arguments[0], *arguments[1:])
-    count = dimensions + _ABOUT_THE_WORLD[clause.head.name]
-    return clause.is_fact and [type(argument) for argument in arguments] == [int] * count
+    are_numbers = all(isinstance(argument, int | Variable) for argument in arguments)
+    return are_numbers and len(arguments) == dimensions + after
 
 
-def _may_be_a_cell(numbers: Term, scope: Scope) -> bool:
-    given = [scope.sorts[one] for one in variables(numbers) if one in scope.sorts]
-    return not given or any(map(coordinates_in, given))
+def _linked_to_cells(
+    clauses: Sequence[Clause], defined: set[tuple[str, int]], dimensions: int
+) -> set[Hashable]:
+    """The arguments, as (name, arity, position), that shared variables tie to a real cell."""
+    goal, cell = goal_among(clause.head.name for clause in clauses), cell_sort(dimensions)
+    signatures = vocabulary_beside((), dimensions) | {goal: goal_signature(goal, cell)}
+    links: dict[Hashable, set[Hashable]] = defaultdict(set)
+
+    def link(place: Hashable, term: Term, clause: int) -> None:
+        for variable in variables(term):
+            links[place].add((clause, variable))
+            links[clause, variable].add(place)
+
+    for number, clause in enumerate(clauses):
+        for order, part in enumerate((clause.head, *clause.body)):
+            if not isinstance(part, Atom):
+                link((number, order), (part.left, part.right), number)
+                continue
+            relation = part.name, len(part.arguments) if order else arity_of(clause)
+            if relation in defined:
+                for position, argument in enumerate(part.arguments):
+                    link((*relation, position), argument, number)
+            if part.name == goal or relation not in defined:
+                link(_A_CELL, tuple(_cells_of(part, signatures.get(part.name, ()), cell)), number)
+    found: set[Hashable] = set()
+    waiting: list[Hashable] = [_A_CELL]
+    while waiting:
+        if (place := waiting.pop()) not in found:
+            found.add(place)
+            waiting += links[place]
+    return found
+
+
+def _cells_of(atom: Atom, signature: Signature, cell: Signature) -> Iterator[Term]:
+    """The arguments of a built-in relation that are cells, or the numbers of cells."""
+    width = 1 if len(atom.arguments) == len(signature) else len(cell)
+    are_cells = [sort == cell for sort in signature for _ in range(width if sort == cell else 1)]
+    return (one for one, is_a_cell in zip(atom.arguments, are_cells, strict=False) if is_a_cell)

@@ -72,7 +72,8 @@ def _unused(relations: Relations) -> Iterator[Fault]:
     for group in components(calls):
         callers = {name for name in calls if not set(group).isdisjoint(calls[name])}
         is_copied = any(name + PROOFS in calls for name in group)
-        if relations.goal not in group and callers <= set(group) and not is_copied:
+        is_named = any(MADE_UP not in name for name in group)
+        if relations.goal not in group and callers <= set(group) and is_named and not is_copied:
             name = min(group, key=lambda name: MADE_UP in name)
             mend = did_you_mean(name.partition("/")[0], known)
             if name.partition("/")[0] in known:

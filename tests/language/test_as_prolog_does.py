@@ -11,7 +11,7 @@ from strategies import seeds
 
 import life_logic as ll
 from life_logic.exports.prolog_clauses import quoted
-from life_logic.language.prolog_directives import is_reserved
+from life_logic.language.prolog_directives import _PLAIN_LIBRARIES, is_reserved
 from life_logic.language.prolog_sentences import PrologText
 from life_logic.language.prolog_terms import term_in
 
@@ -184,6 +184,9 @@ def test_a_question_counts_each_proof_too():
         'next_alive(C) :- alive(C), neighbour_count(C, N), k(N, "stay").',
         f"/* one /* two */ next_alive(C) :- dead(C). */\n{SURVIVES}{BORN}",
         f":- dynamic alive/1, unused/2.\n:- use_module(library(lists)).\n{SURVIVES}{BORN}",
+        f":- table two/1 as incremental.\ntwo(2). two(2).\n{SURVIVES}{BORN}",
+        f"{SURVIVES}{BORN}next_alive(X, Y) :- dead(X, Y), fail.\n"
+        "next_alive(C) :- C = [X, Y], next_alive(X, Y).",
         f"{SURVIVES}succ(2, 3).\nnext_alive(C) :- succ(2, N), neighbour_count(C, N).",
         f"{SURVIVES}{BORN}next_alive(X, Y) :- next_alive([X, Y]).",
     ],
@@ -225,6 +228,8 @@ AROUND = "(neighbour(C, _, O), alive(O))"
         (f"next_alive(C) :- {COUNT}, N is 2**1**1.", "brackets round each power"),
         (f"next_alive(C) :- findall(O, O^{AROUND}, L), length(L, 3).", "findall knows no ^"),
         (f"number(3).\nnext_alive(C) :- number(N), {COUNT}.", "number/1 is built in"),
+        ("next_alive(X, Y) :- neighbour_count(X, Y, 3).", "in Prolog those are two relations"),
+        (f"next_alive(C) :- dif(N, 4), {COUNT}, N = 3.", "dif cannot wait"),
         ("term_expansion(a, b).", "built in"),
         (f":- dynamic(k/1), assertz(k(4)).\nk(3).\nnext_alive(C) :- k(N), {COUNT}.", "runs a goal"),
         (":- dynamic k/1, assertz(k(4)).", "not a relation's name"),
@@ -269,6 +274,8 @@ BY_PAIRS = "next_alive(X, Y) :- neighbour_count(X, Y, N), ( N = 3 ; N = 2, alive
     ("text", "rule"),
     [
         (f"alive(5, 5). alive(5, 6).\n{BY_PAIRS}", "Life"),
+        (f"alive(X, Y) :- member(X-Y, [5-5, 5-6]) ; X = 1, Y = 1.\n{BY_PAIRS}", "Life"),
+        (f"start(5). alive(5, Y) :- start(Y).\n{BY_PAIRS}", "Life"),
         (f":- dynamic alive/1.\nalive([5, 5]).\n{SURVIVES}{BORN}", "Life"),
         (
             "+alive(5, 5)\nnext_alive(X, Y) <= neighbour_count(X, Y, 3)\n"
@@ -289,12 +296,26 @@ def test_a_sample_start_is_set_aside_with_a_notice(cli, text, rule):
     assert "sample start" in cli("compare", "mine.txt", rule, "--format", "json").stderr
 
 
-def test_a_table_that_is_called_alive_is_no_sample(cli):
-    Path("table.pl").write_text(
-        "alive(0, 3). alive(1, 2). alive(1, 3).\n"
-        "next_alive(C) :- state(C, S), neighbour_count(C, N), alive(S, N)."
-    )
+@pytest.mark.parametrize(
+    "table",
+    [
+        "alive(0, 3). alive(1, 2). alive(1, 3).\nlives(S, N) :- N >= S, alive(S, N).",
+        "alive(S, N) :- N =:= 3 ; S + N =:= 3.\nlives(S, N) :- S < 2, N < 9, alive(S, N).",
+        "alive(W, N) :- N =:= 3 ; W == on, N =:= 2.\n"
+        "lives(S, N) :- member(S-W, [0-off, 1-on]), alive(W, N).",
+    ],
+)
+def test_a_table_that_is_called_alive_is_no_sample(cli, table):
+    goal = "next_alive(C) :- state(C, S), neighbour_count(C, N), lives(S, N)."
+    Path("table.pl").write_text(f"{table}\n{goal}")
     assert not cli("compare", "table.pl", "Life").stderr
+
+
+@needs_swipl
+def test_each_library_that_may_be_named_leaves_a_right_program_right():
+    imports = [f":- use_module(library({name}))." for name in _PLAIN_LIBRARIES.pattern.split("|")]
+    text = "\n".join([*imports, f"next_alive(C) :- {COUNT}, dif(N, 2), N = 3.", SURVIVES])
+    assert "SWI-Prolog confirmed" in str(ll.compare(ll.Program(text), "Life"))
 
 
 @needs_swipl
