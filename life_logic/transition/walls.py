@@ -2,7 +2,8 @@
 
 Adding 1 to the last column gives a column that is off the board. So a program that finds its
 neighbours by arithmetic sees fewer of them from the rim than from further in, unless it wraps the
-numbers itself. The check follows the clauses for a few cells, with "maybe" for every fact.
+numbers itself, and in the way that the board does. The check follows the clauses for a few cells,
+with "maybe" for every fact.
 """
 
 from collections.abc import Iterator, Mapping
@@ -42,7 +43,7 @@ def check_crosses_joins(program: Program, rule: Rule, board: Board) -> None:
         fault = Fault(place, "this looks at a cell that was found by arithmetic", mend)
         raise LifeLogicError(
             f"{program.source} cannot run on the {board} board: it would take the joins for "
-            f"walls.\n{fault}"
+            f"walls, or for those of another board.\n{fault}"
         )
 
 
@@ -54,8 +55,9 @@ def stops_at_a_join(program: Program, rule: Rule, board: Board) -> Place | None:
     least = _LEAST_SIDE + 2 * (locality(program, rule).reach or 0)
     roomy = Board(board.kind, *(max(side, least) for side in board.size))
     book = rulebook(roomy, rule_for(program, rule), program)
+    is_its_size = roomy == board or "board_size" in uses(program)
     for rim, inwards in _rim_cells(roomy):
-        if place := _step_lost_at(rim, inwards, book):
+        if place := _step_lost_at(rim, inwards, book, is_its_size):
             return place
     return None
 
@@ -70,20 +72,23 @@ def _rim_cells(board: Board) -> Iterator[tuple[Cell, Cell]]:
                 yield rim, tuple(sign if i == axis else 0 for i in axes)
 
 
-def _step_lost_at(rim: Cell, inwards: Cell, book: Rulebook) -> Place | None:
-    """The goal that takes a step from cells further in, for which the rim has no counterpart."""
+def _step_lost_at(rim: Cell, inwards: Cell, book: Rulebook, is_its_size: bool) -> Place | None:
+    """The goal that takes a step from cells further in, for which the rim has no counterpart.
+
+    A program with a size of its own wraps rightly only on a board of that size.
+    """
     board = book.board
     side = sum(abs(part) * length for part, length in zip(inwards, board.size, strict=True))
     # Even distances, since a program may treat odd and even columns differently.
     depth = 2 * min((side - 1) // 4, limits.REACH)
     inner, further = (plus(rim, tuple(n * part for part in inwards)) for n in (depth, depth + 2))
     from_inner, from_further = _cells_seen(inner, book), _cells_seen(further, book)
-    lost = []
+    lost: dict[Cell, Place] = {}
     for cell, place in from_inner.items():
         step = tuple(map(sub, cell, inner))
         leads_out = cell in board and plus(rim, step) not in board
         if leads_out and plus(further, step) in from_further:
-            lost.append(place)
+            lost[step] = place
     if not lost:
         return None
     from_rim = _cells_seen(rim, book)
@@ -91,7 +96,18 @@ def _step_lost_at(rim: Cell, inwards: Cell, book: Rulebook) -> Place | None:
     # A recursion may flood the whole board from either cell, so that the counts tell nothing.
     may_flood = bool(book.own.strata) and "board_size" not in uses(book.program)
     floods_out = may_flood and any(cell not in board for cell in from_rim)
-    return lost[0] if sees_fewer or floods_out else None
+    if sees_fewer or floods_out:
+        return next(iter(lost.values()))
+    beyond = _neighbours_of(rim, book) if is_its_size else {}
+    missed = (step for step in lost if step in beyond and beyond[step] not in {rim, *from_rim})
+    return next(map(lost.get, missed), None)
+
+
+def _neighbours_of(cell: Cell, book: Rulebook) -> dict[Cell, Cell]:
+    """Where each step leads from a cell, by the board's own clauses."""
+    steps = steps_of(book.rule.grid)
+    rows = Evaluator(book, YES, {}).table("neighbour", (cell, None, None))
+    return {steps[way]: other for start, way, other in rows if start == cell}
 
 
 def _cells_seen(cell: Cell, book: Rulebook) -> dict[Cell, Place]:

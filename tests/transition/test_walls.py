@@ -164,3 +164,26 @@ def test_compare_still_judges_it_on_a_torus(name):
     program = ll.Program(WALLED[name])
     assert ll.compare(program, "Life", board="torus").verdict == "different"
     assert ll.compare(program, "Life", board="torus", size=(4, 4)).verdict == "different"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "size"),
+    [
+        *(("remainders", kind, (8, 8)) for kind in GLUED[1:]),
+        ("cases", "klein", (3, 3)),
+        ("a size of its own", "torus", (8, 8)),
+    ],
+)
+def test_wrapping_for_another_board_is_refused(name, kind, size):
+    world = ll.load("glider", board=kind, size=size, at=(1, 1))
+    with pytest.raises(ll.LifeLogicError, match=REFUSAL):
+        ll.advance(world, program=ll.Program(LIFE_ON_A_TORUS[name]))
+
+
+def test_a_program_may_wrap_for_a_klein_bottle():
+    twisted = life_with(
+        "board_size(W, H), offset(I, J), P is X + I, A is (P - 1) mod W + 1, "
+        "Q is (Y + J - 1) mod H + 1, ( P =:= A -> B = Q ; B is H + 1 - Q )"
+    )
+    world = ll.soup(0.4, (6, 5), board="klein")
+    assert ll.advance(world, program=ll.Program(twisted)).cells == step(world)
