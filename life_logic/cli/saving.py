@@ -1,5 +1,6 @@
 """-o and --to: a pattern file, a picture, or the listing that would have been printed."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,10 +10,12 @@ import click
 from life_logic.api.saving import check_frames, check_spares_clauses, contents, format_to_write
 from life_logic.cli.options import Command, CommonOptions
 from life_logic.cli.terminal import lines_of, notify
+from life_logic.errors import LifeLogicError
 from life_logic.files import check_not_replacing, check_writable
 from life_logic.formats import writing
 from life_logic.formats.library import built_in_patterns
-from life_logic.formats.reading import names_built_in
+from life_logic.formats.pattern import LeftOut
+from life_logic.formats.reading import names_built_in, open_pattern
 from life_logic.world import World
 
 
@@ -40,11 +43,17 @@ def saving_options(command: Command) -> Command:
 def check_spares_inputs(
     output: str | None, common: CommonOptions, pattern: str | None, is_a_world: bool = False
 ) -> None:
-    """Refuse an -o that names a file which the command reads. A world may replace its pattern."""
+    """Refuse an -o that names a file which the command reads.
+
+    A world may replace its pattern, unless the file holds more than that.
+    """
     if output is None or output == "-":
         return
     check_spares_clauses(output, common.program.source if common.program else None)
-    if pattern is None or is_a_world:
+    if pattern is None:
+        return
+    if is_a_world:
+        _check_holds_only_a_pattern(output, common, pattern)
         return
     if pattern == "-":
         with suppress(OSError):  # the stream may have no file behind it
@@ -53,6 +62,17 @@ def check_spares_inputs(
         built_in = names_built_in(pattern)
         file = built_in_patterns()[built_in] if built_in else pattern
         check_not_replacing(output, file, f"the pattern {pattern}")
+
+
+def _check_holds_only_a_pattern(output: str, common: CommonOptions, pattern: str) -> None:
+    if os.path.isfile(output) and os.path.isfile(pattern) and os.path.samefile(output, pattern):
+        read = open_pattern(pattern, common.read_as, common.setup.asks_for_the_cube)
+        for notice in read.notices:
+            if isinstance(notice, LeftOut):
+                raise LifeLogicError(
+                    f"Saving over {output} would lose what is not part of its pattern. {notice} "
+                    "Give -o another name."
+                )
 
 
 class Saver:

@@ -27,7 +27,8 @@ _CELLS_OF_MCELL = re.compile(r"#L\s+[0-9.$A-X]+\s*")
 def doubts(source: Source, pattern: Pattern, form: str) -> list[str]:
     """A notice for each such comment in a text that has been read in this format."""
     found = list(_doubts(source, pattern, form))
-    notices = [source.left_out(offset, why) for offset, why in found[:_MOST_NOTICES]]
+    # Each is still a comment of the pattern, so no saving loses it.
+    notices = [str(source.left_out(offset, why)) for offset, why in found[:_MOST_NOTICES]]
     if len(found) > _MOST_NOTICES:
         notices.append(f"So were {len(found) - _MOST_NOTICES:,} more such lines.")
     return notices

@@ -13,7 +13,13 @@ from typing import NamedTuple
 from life_logic import limits
 from life_logic.errors import LifeLogicError, TextError
 from life_logic.formats.matrix import notices_if_two_wide
-from life_logic.formats.pattern import Pattern, Source, collected_in_any_grid, collected_states
+from life_logic.formats.pattern import (
+    LeftOut,
+    Pattern,
+    Source,
+    collected_in_any_grid,
+    collected_states,
+)
 from life_logic.world import Cell
 from life_logic.world.cells import united
 from life_logic.world.states import States
@@ -139,13 +145,16 @@ def _unread_columns(header: _Row, places: dict[str, int], sample: list[_Row]) ->
     unread = {i: name for i, name in enumerate(header.fields) if name and i not in places.values()}
     for place, name in unread.items():
         states = [_as_a_state(row.field(place)) for row in sample]
-        is_yes_or_no = set(states) <= {0, 1} and 0 in states and len(set(states)) < len(states)
+        # The numbers 0 and 1, once each, may just count the rows.
+        may_count = len(states) <= 2 and all(row.field(place).isdigit() for row in sample)
+        is_yes_or_no = set(states) <= {0, 1} and 0 in states and not may_count
         if name.lower() in _ROLES or (is_yes_or_no and not places.keys() & {"alive", "state"}):
             mend = "If it says which cells live, call it alive. If not, delete it."
             raise header.error(name, f"it is not clear what the column {name!r} means", mend)
     if not unread:
         return []
-    return [f"The cells were read without the columns {', '.join(map(repr, unread.values()))}."]
+    names = ", ".join(map(repr, unread.values()))
+    return [LeftOut(f"The cells were read without the columns {names}.")]
 
 
 def _rows(source: Source, delimiter: str, start: int) -> Iterator[_Row]:

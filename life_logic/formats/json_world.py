@@ -9,6 +9,7 @@ from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.pattern import (
     FILE_VERSIONS,
+    LeftOut,
     Pattern,
     Source,
     collected_in_any_grid,
@@ -104,7 +105,7 @@ def _pattern(fields: dict[str, Any], long: dict[str, str], notices: list[str]) -
         if key not in _KEYS and did_you_mean(key.lower(), _KEYS.keys() - fields.keys()):
             raise LifeLogicError(f"A world has no key {key!r}. {did_you_mean(key.lower(), _KEYS)}")
         if key not in _KEYS:
-            notices.append(f"The key {key!r} is not part of a world and was left out.")
+            notices.append(LeftOut(f"The key {key!r} is not part of a world and was left out."))
         elif type(value) is not _KEYS[key]:
             kind = {int: "a whole number", list: "a list", dict: "an object", str: "text"}[
                 _KEYS[key]

@@ -30,6 +30,10 @@ _QUOTED = 60
 _LINE = re.compile(r"^[^\S\n]*(.*)", re.MULTILINE)
 
 
+class LeftOut(str):
+    """A notice that part of a file is not in its pattern. Saving over the file would lose that."""
+
+
 @dataclass(frozen=True)
 class Pattern:
     """None stands wherever the file is silent."""
@@ -121,7 +125,7 @@ class Source(NamedTuple):
         place = self.place(offset)
         line = place.text.strip()
         quoted = line if len(line) <= _QUOTED else f"{line[:_QUOTED]}..."
-        return f"Line {place.line} of {self.name}, {quoted!r}, was left out: {why}."
+        return LeftOut(f"Line {place.line} of {self.name}, {quoted!r}, was left out: {why}.")
 
     def without(self, start: int, end: int) -> "Source":
         """With a stretch blanked out, so that all else keeps its line and column."""

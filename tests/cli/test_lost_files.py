@@ -109,3 +109,17 @@ def test_a_numbered_file_that_the_search_cannot_need_is_no_obstacle(cli):
     cli(*f"{STILL_LIFES} --count 2 -o ship.rle".split())
     assert ll.load("ship.rle").cells != ll.load("ship-2.rle").cells
     assert Path("ship-3.rle").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("mixed.dl", f"alive(2, 1). alive(2, 2).\n{IN_PROLOG}"),
+        ("noted.json", '{"cells": [[1, 1]], "notes": "mine"}'),
+        ("table.rle", "x,y,found by\n1,2,Ann\n2,2,Bo\n"),
+    ],
+)
+def test_a_world_does_not_replace_a_file_that_holds_more_than_its_pattern(cli, name, text):
+    Path(name).write_text(text)
+    assert "would lose" in cli("run", name, "-o", name, status=2).stderr
+    assert Path(name).read_text() == text

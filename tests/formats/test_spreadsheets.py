@@ -133,3 +133,8 @@ def test_a_column_of_names_is_passed_over_with_a_notice():
 def test_what_is_not_clear_is_refused(text, message):
     with pytest.raises(ll.LifeLogicError, match=re.escape(message)):
         loads(text)
+
+
+def test_even_two_rows_of_true_and_false_under_an_unknown_header_are_refused():
+    with pytest.raises(ll.TextError, match="call it alive"):
+        ll.loads("x,y,value\n0,0,True\n1,0,False\n")
