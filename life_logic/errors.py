@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from life_logic.wording import front_end
+
 _QUOTE_WIDTH = 100
+_NAMES_IN_THE_STUDIO = {"query": "the question", "helpers": "your relations"}
 
 
 class LifeLogicError(Exception):
@@ -28,7 +31,7 @@ class NotLocalError(LifeLogicError):
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A stretch of one line of text. Lines and columns count from 1."""
+    """A stretch of one line of text. Lines and columns count from 1; line 0 is the whole text."""
 
     source: str
     line: int
@@ -37,7 +40,10 @@ class Place:
     text: str = ""
 
     def __str__(self) -> str:
-        return f"{self.source}:{self.line}"
+        if front_end() == "studio":
+            name = _NAMES_IN_THE_STUDIO.get(self.source, self.source)
+            return f"line {self.line} of {name}" if self.line else name
+        return f"{self.source}:{self.line}" if self.line else self.source
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +57,35 @@ class Fault:
     """The relation whose clause could not be read, if that is known."""
 
     def __str__(self) -> str:
+        return self._for_a_page() if front_end() == "studio" else self._for_a_terminal()
+
+    def _for_a_terminal(self) -> str:
         place = self.place
-        lines = [f"{place}:{place.column}: {self.cause}"]
+        lines = [
+            f"{place}:{place.column}: {self.cause}" if place.line else f"{place}: {self.cause}"
+        ]
         if place.text:
-            start = max(0, place.column - 1 - _QUOTE_WIDTH * 3 // 4)
-            quoted = printable(place.text[start : start + _QUOTE_WIDTH].replace("\t", " "))
-            indent = place.column - 1 - start
-            caret = "^" * max(1, min(place.width, len(quoted) - indent))
-            lines += [f"    {quoted}", f"    {' ' * indent}{caret}"]
+            quoted, start, end = self._quotation()
+            lines += [f"    {quoted}", f"    {' ' * start}{'^' * (end - start)}"]
         if self.mend:
             lines.append(f"    {self.mend}")
         return "\n".join(lines)
+
+    def _for_a_page(self) -> str:
+        """Its lines may wrap, so the place is marked within the quotation."""
+        lines = [f"In {self.place}: {self.cause}."]
+        if self.place.text:
+            quoted, start, end = self._quotation()
+            lines.append(f"    {quoted[:start]}«{quoted[start:end]}»{quoted[end:]}")
+        return "\n".join([*lines, self.mend]).strip()
+
+    def _quotation(self) -> tuple[str, int, int]:
+        """The part of the line that is shown, and where the place starts and ends in it."""
+        place = self.place
+        first = max(0, place.column - 1 - _QUOTE_WIDTH * 3 // 4)
+        quoted = printable(place.text[first : first + _QUOTE_WIDTH].replace("\t", " "))
+        start = place.column - 1 - first
+        return quoted, start, start + max(1, min(place.width, len(quoted) - start))
 
 
 class TextError(LifeLogicError):
@@ -80,9 +104,9 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text)
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """A suggestion of the nearest known word, or nothing if none is near."""
     from difflib import get_close_matches
 
-    nearest = get_close_matches(word, sorted(known), n=1)
+    nearest = get_close_matches(word, sorted(known), n=1, cutoff=likeness)
     return f"Did you mean {nearest[0]}?" if nearest else ""

@@ -9,6 +9,15 @@ FrontEnd = Literal["python", "command line", "studio"]
 
 _front_end: ContextVar[FrontEnd] = ContextVar("front_end", default="python")
 
+_CONTROLS = {
+    "board": "the board, under Board,",
+    "grid": "the grid, under Board,",
+    "size": "a finite board",
+    "rule": "another rule under Rule",
+    "program": "Apply, under Clauses,",
+}
+"""What stands for an option in the studio."""
+
 
 @contextmanager
 def speaking_for(front_end: FrontEnd) -> Iterator[None]:
@@ -34,11 +43,21 @@ def worded(*, cli: str, python: str, studio: str | None = None) -> str:
 
 def option(name: str) -> str:
     """An option that has the same name as a flag and as an argument."""
-    return worded(cli=f"--{name.replace('_', '-')}", python=f"{name}=", studio=f"the {name}")
+    in_the_studio = _CONTROLS.get(name, f"the {name}")
+    return worded(cli=f"--{name.replace('_', '-')}", python=f"{name}=", studio=in_the_studio)
+
+
+def allow_more_time() -> str:
+    """The mend for work that ran out of time."""
+    return worded(
+        cli="Allow more with --timeout.",
+        python="Allow more with timeout=.",
+        studio="Try simpler clauses, or a smaller board.",
+    )
 
 
 def generations_option() -> str:
-    return worded(cli="-n", python="generations=")
+    return worded(cli="-n", python="generations=", studio="Go to")
 
 
 def give_a_size() -> str:

@@ -189,12 +189,11 @@ def _nearest(atom: Atom, uses: Mapping[str, _Use]) -> str:
 
 def as_real_prolog() -> str:
     """The mend for Prolog that is not Datalog."""
-    how = worded(
-        cli="life-logic crosscheck --prolog FILE",
-        python="crosscheck(world, prolog=FILE)",
-        studio="the crosscheck command",
+    return worded(
+        cli="To check a full Prolog program, use life-logic crosscheck --prolog FILE.",
+        python="To check a full Prolog program, use crosscheck(world, prolog=FILE).",
+        studio="",
     )
-    return f"To check a full Prolog program, use {how}."
 
 
 def _depth_faults(

@@ -31,6 +31,8 @@ from life_logic.wording import in_a_list, option
 from life_logic.world.cells import as_text
 from life_logic.world.grids import CUBE, dimensions_of
 
+_A_MISSPELLING = 0.8  # of next_alive: closer than a helper such as is_alive
+
 
 @dataclass(frozen=True)
 class Program:
@@ -103,12 +105,12 @@ def _relations(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: i
 def _no_goal_fault(clauses: Sequence[Clause], program: Program) -> Fault:
     cause = f"no clause defines {NEXT_ALIVE}(Cell)"
     for clause in clauses:
-        if mend := did_you_mean(clause.head.name, [NEXT_ALIVE, NEXT_STATE]):
+        if mend := did_you_mean(clause.head.name, [NEXT_ALIVE, NEXT_STATE], _A_MISSPELLING):
             return Fault(clause.place, cause, mend)
     mend = f"Add a clause such as {NEXT_ALIVE}(Cell) <= neighbour_count(Cell, 3)."
     if is_prolog(program.text):
         mend = f"Add one such as {NEXT_ALIVE}(X, Y) :- neighbour_count(X, Y, 3). {as_real_prolog()}"
-    return Fault(Place(program.source, 1), cause, mend)
+    return Fault(Place(program.source, 0), cause, mend)
 
 
 def needs_the_cube(program: Program) -> bool:

@@ -281,12 +281,16 @@ class _Pair:
         return in_a_list(names) + (self._least_size() if any_joined else "")
 
     def _about_joins(self) -> str:
-        how = worded(cli="--board torus", python='board="torus"')
+        how = worded(
+            cli=" To judge it on a torus, use --board torus.",
+            python=' To judge it on a torus, use board="torus".',
+            studio="",
+        )
         for label, found in zip("AB", self.localities, strict=True):
             if found.own_geometry:
                 return (
                     f"{label} finds cells by their columns and rows ({found.own_geometry.place}),\n"
-                    f"and that does not cross a join. To judge it on a torus, use {how}."
+                    f"and that does not cross a join.{how}"
                 )
         return ""
 

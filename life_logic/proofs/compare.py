@@ -14,7 +14,7 @@ from life_logic.transition.locality import locality
 from life_logic.transition.naming import rule_computed
 from life_logic.transition.plane import model_for
 from life_logic.transition.walls import stops_at_a_join
-from life_logic.wording import option
+from life_logic.wording import allow_more_time, option
 from life_logic.world import PLANE, Board, Rule
 from life_logic.world.board import board_kind
 from life_logic.world.grids import dimensions_of
@@ -38,9 +38,7 @@ def compare(
             rule = _rule_of(first)
             found = _verdict(sides, where, sampler)
     except TimeLimitError:
-        found = sampler.undecided(
-            f"It ran out of time after {seconds:g} s. Allow more with {option('timeout')}."
-        )
+        found = sampler.undecided(f"It ran out of time after {seconds:g} s. {allow_more_time()}")
     found = replace(found, remark=f"{found.remark}\n{_about_walls(sides, where)}".strip())
     return replace(found, sides=(first.name, second.name), grid=first.rule.grid, rule=rule)
 
@@ -64,7 +62,7 @@ def _verdict(
     try:
         return by_cells(trial, sampler.samples)
     except LimitError as error:
-        mend = "" if str(error) == NO_RUN_FOUND else f" Try a smaller {option('size')}."
+        mend = "" if str(error) == NO_RUN_FOUND else " Try a smaller board."
         return sampler.undecided(f"{error}{mend}")
 
 

@@ -82,7 +82,7 @@ class Proof:
         details = [f"with {bindings}"] if bindings else []
         remarks = []
         if self.kind == "case":
-            title, details = bindings, []
+            title, details = bindings or self.goal, []
         elif self.kind == "attempt":
             title = f"tried {rule}"
         else:

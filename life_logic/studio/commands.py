@@ -1,7 +1,6 @@
 """The changes that the page can ask of its session. A command that fails changes nothing."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from life_logic import limits
@@ -16,7 +15,6 @@ from life_logic.studio.parents import parent_of
 from life_logic.studio.pieces import overlaid, without
 from life_logic.studio.readings import stamp_in
 from life_logic.studio.request import Request
-from life_logic.studio.scene import unique_name
 from life_logic.studio.session import Session
 from life_logic.world import FLAT_GRIDS, Board, shapes
 from life_logic.world.states import States
@@ -38,8 +36,7 @@ def go(session: Session, request: Request) -> Result:
     generation = request.generation("generation")
     if generation > 10**limits.STUDIO_DIGITS:
         raise LimitError(
-            f"The studio goes as far as generation 10^{limits.STUDIO_DIGITS}. To go further, use "
-            "life-logic run."
+            f"The studio goes as far as generation 10^{limits.STUDIO_DIGITS}. Pick an earlier one."
         )
     return _go_to(session, generation, request.has("mindTheEdge"))
 
@@ -69,7 +66,8 @@ def paint(session: Session, request: Request) -> None:
     cells = frozenset(as_pair(cell, "cell") for cell in request.items("cells"))
     state = request.number("state", 0, now.rule.states - 1)
     painted = States.of(dict.fromkeys(cells, state))
-    session.change(session.scene.edited(overlaid(without(now.states, cells), painted)))
+    after = session.scene.edited(overlaid(without(now.states, cells), painted))
+    session.change(after, "erase" if state == 0 else None)
 
 
 def select(session: Session, request: Request) -> None:
@@ -82,12 +80,12 @@ def select(session: Session, request: Request) -> None:
 
 
 def move(session: Session, request: Request) -> None:
-    session.change(selecting.moved(session.scene, request.cell("step")))
+    session.change(selecting.moved(session.scene, request.cell("step")), "move")
 
 
 def turn(session: Session, request: Request) -> None:
     symmetry = request.symmetry(session.scene.now.rule.grid)
-    session.change(selecting.with_selection_turned(session.scene, symmetry))
+    session.change(selecting.with_selection_turned(session.scene, symmetry), "move")
 
 
 def place(session: Session, request: Request) -> None:
@@ -137,7 +135,7 @@ def toggle(session: Session, request: Request) -> None:
     chosen = (one for one in shapes.all_shapes(grid) if one in asked)
     toggled = {image for one in chosen for image in shapes.orbit(grid, one)}
     side = request.choice("side", ("birth", "survival"))
-    session.change(edits.with_shapes_toggled(session.scene, side, toggled))
+    session.change(edits.with_shapes_toggled(session.scene, side, toggled), "toggle")
 
 
 def find_parent(session: Session, request: Request) -> None:
@@ -148,17 +146,13 @@ def find_parent(session: Session, request: Request) -> None:
     notify(notice)
 
 
-def restore(session: Session, request: Request) -> None:
-    """Bring back what the browser has kept, and run it on to the generation that it had reached.
-
-    A copy is a piece of work of its own, so that the entry that it came from stays as it is.
-    """
-    scene = keeping.restored(request.part("kept"))
-    goal = request.generation("generation") if request.has("generation") else 0
-    if request.has("asCopy"):
-        scene = replace(scene, work=replace(scene.work, id=unique_name()))
+def restore(session: Session, request: Request) -> Result:
+    """Bring back a version that the browser has kept, in the generation that it had reached."""
+    scene, refused = keeping.restored(request.part("kept"), request.text("edition"))
     (session.change if request.has("canBeUndone") else session.show)(scene)
-    session.go_to(max(goal, scene.now.generation))
+    if request.has("generation"):
+        session.go_to(max(request.generation("generation"), scene.drawn[-1].world.generation))
+    return {"refusedClauses": refused}
 
 
 COMMANDS: dict[str, Command] = {

@@ -22,7 +22,6 @@ def census_of(scene: Scene, of_the_selection: bool) -> dict[str, Any]:
         subject = f"The selection in generation {world.generation:,}, alone on the plane,"
     found = census(world, program=scene.law.program)
     return {
-        "edition": scene.work.edition,
         "summary": f"{subject} {_outcome(found)}",
         "objects": [[one.name or "", f"{one.count:,}", one.apgcode] for one in found.objects],
     }

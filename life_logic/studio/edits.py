@@ -9,7 +9,7 @@ from life_logic.datalog.rulebook import program_for
 from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import names_its_grid, parse_rule
 from life_logic.formats.pattern import Pattern
-from life_logic.language.program import Program, reads_lists
+from life_logic.language.program import Program, reads_lists, reads_state_count
 from life_logic.progress import notify
 from life_logic.studio.catalogue import presets
 from life_logic.studio.law import (
@@ -22,7 +22,7 @@ from life_logic.studio.law import (
 )
 from life_logic.studio.past import generations_before
 from life_logic.studio.pieces import without
-from life_logic.studio.scene import Moment, Scene, unique_name
+from life_logic.studio.scene import Moment, Scene
 from life_logic.world import PLANE, Board, Cell, Rule, World, bounding_box
 from life_logic.world.cells import expanded, shifted, united
 from life_logic.world.planes import past_of, with_past
@@ -51,10 +51,26 @@ def with_rule(scene: Scene, text: str) -> Scene:
     if not board.suits(rule.grid):
         notify(f"{rule} cannot have a {board.kind} board, so it is on the plane.")
         board = PLANE
-    after = _under(scene, board, rule, scene.law.program)
+    after = _under_the_rule(scene, board, rule)
     if after.law.program and after.law.computed != rule:
         notify(f"{what_runs(after)} {how_to_run(rule)}")
     return _with_its_board_chosen(after) if named else after
+
+
+def _under_the_rule(scene: Scene, board: Board, rule: Rule) -> Scene:
+    """Clauses that would take no notice of the rule give way to the built-in ones."""
+    program = scene.law.program
+    if program is None or reads_lists(program) or scene.law.computed == rule:
+        return _under(scene, board, rule, program)
+    if reads_state_count(program) and rule.states != scene.now.rule.states:
+        return _under(scene, board, rule, program)
+    after = _under(scene, board, rule, None)
+    _tell_of_the_stand_in(program)
+    return after
+
+
+def _tell_of_the_stand_in(program: Program) -> None:
+    notify(f"The built-in clauses now stand in for {program.source}. Undo goes back.")
 
 
 def what_runs(scene: Scene) -> str:
@@ -84,7 +100,7 @@ def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
             return attempt
     after = _under(scene, scene.now.board, rule, None)
     if program:
-        notify(f"The built-in clauses now stand in for {program.source}. Undo goes back.")
+        _tell_of_the_stand_in(program)
     return after
 
 
@@ -100,11 +116,9 @@ def _under(scene: Scene, board: Board, rule: Rule, program: Program | None) -> S
     if scene.now.generation > scene.start.generation:
         present = Moment(scene.now, generations_before(scene, law.engine.memory))
         drawn.append(_carried_over(present, blank, step, law.engine.memory))
-    work = scene.work
     if max(scene.start.states.highest, scene.now.states.highest) >= blank.rule.states:
         notify(f"Cells in states beyond {blank.rule.states - 1} were cleared. Undo goes back.")
-        work = replace(work, id=unique_name(), edition=unique_name())  # so the whole stays kept
-    return Scene(law, work, tuple(drawn), (drawn[-1],))
+    return Scene(law, scene.work, tuple(drawn), (drawn[-1],))
 
 
 def _step_onto(board: Board, scene: Scene) -> Cell:

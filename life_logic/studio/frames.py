@@ -1,7 +1,7 @@
 """The picture of the cells that the page has in view."""
 
 from base64 import b64encode
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from life_logic.world.cells import within
 from life_logic.world.packing import states_to_array, to_array
 from life_logic.world.tree_cells import TreeCells
 
+_THUMBNAIL_SIDE = 40
 _COARSEST = 2**40  # cells outside a quadtree all fit in less, and NumPy's integers hold this
 
 
@@ -52,6 +53,18 @@ def frame(moment: Moment, view: View) -> dict[str, Any]:
         name: b64encode(np.packbits(to_array(seen(cells), box, scale)).data).decode()
         for name, cells in layers.items()
     }
+
+
+def thumbnail(drawn: Sequence[Moment]) -> dict[str, Any]:
+    """A small picture of the last thing that was drawn, as rows of 0 and 1."""
+    world = next((one.world for one in reversed(drawn) if one.world.cells), drawn[0].world)
+    rows: list[str] = []
+    if whole := bounding_box(world.cells):
+        scale = -(-max(whole.width, whole.height) // _THUMBNAIL_SIDE)
+        box, scale = _part_with_life(View(whole, scale), [world.cells])
+        picture = to_array(world.cells, box, scale).astype(int)
+        rows = ["".join(map(str, row)) for row in picture]
+    return {"grid": world.rule.grid, "rows": rows}
 
 
 def _part_with_life(view: View, layers: list[Set[Cell]]) -> View:

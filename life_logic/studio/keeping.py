@@ -16,15 +16,15 @@ from weakref import WeakKeyDictionary
 from life_logic import limits
 from life_logic.api.saving import contents
 from life_logic.api.setup import Setup, empty_world, world_of
+from life_logic.errors import LifeLogicError
 from life_logic.progress import notify
 from life_logic.studio.law import program_in, unless_built_in
 from life_logic.studio.request import Request
 from life_logic.studio.run import in_tiles_if_modest
-from life_logic.studio.scene import Moment, Scene, Work, first_scene
+from life_logic.studio.scene import Moment, Scene, Work, first_scene, unique_name
 from life_logic.studio.transfer import pattern_in
-from life_logic.transition.walls import stops_at_a_join
-from life_logic.world import Board, Cell, World
-from life_logic.world.cells import population_of
+from life_logic.studio.versions import is_blank, stored_moments, stored_size
+from life_logic.world import Cell, World
 from life_logic.world.planes import past_of, with_past
 from life_logic.world.states import NO_STATES, States
 from life_logic.world.tree_cells import TreeCells
@@ -33,64 +33,62 @@ Record = dict[str, Any]
 
 VERSION = 2
 _NAME = "The stored drawing"
-_MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are sent again after each command
 _MOST_CELLS_WITH_A_PAST = 20_000
-_CELLS_A_NODE = 50  # a quadtree's node takes about as long to write as so many cells
 # A large start takes a good part of a second to write, which a run would feel each time.
 _written: WeakKeyDictionary[Moment, Record] = WeakKeyDictionary()
 
 
 def kept(scene: Scene) -> Record | None:
     """None if what was drawn is too large. A present that is too large can be derived again."""
-    (start, *edits), now, program = scene.drawn, scene.recent[-1], scene.law.program
-    is_long = len(edits) > _MOST_EDITS or sum(map(_size, edits)) > _MOST_EDITED_CELLS
-    drawn = [start, *(edits[-1:] if is_long else edits)]  # the last then stands for them all
-    if max(map(_size, drawn)) > limits.KEPT_CELLS:
+    drawn, now, program = stored_moments(scene), scene.recent[-1], scene.law.program
+    if max(map(stored_size, drawn)) > limits.KEPT_CELLS:
         return None
     record = {
         "version": VERSION,
         "work": asdict(scene.work),
         "drawn": list(map(_stored, drawn)),
         "program": program and program.text,
-        "is_blank": not any(moment.world.cells for moment in drawn),
+        "is_blank": is_blank(scene),
     }
-    if now is not drawn[-1] and _size(now) <= limits.KEPT_CELLS:
+    if now is not drawn[-1] and stored_size(now) <= limits.KEPT_CELLS:
         with_the_present = record | {"now": _stored(now)}
         if _can_be_sent_back(with_the_present):
             return with_the_present
     return record if _can_be_sent_back(record) else None
 
 
-def restored(record: Request) -> Scene:
-    is_first_version = record.number("version", 1, VERSION) == 1
-    work, drawn, now = (_parts_of_version_1 if is_first_version else _parts)(record)
-    start, program = drawn[0].world, None
-    if record.has("program"):
-        program = unless_built_in(program_in(record.text("program")), start.rule)
-    if program and stops_at_a_join(program, start.rule, start.board):
-        # An earlier release let such clauses run there, and they took the joins for walls.
+def restored(record: Request, edition: str) -> tuple[Scene, str | None]:
+    """The scene; and the text of its clauses, if an earlier release ran them and they are refused.
+
+    It is then another version, under the built-in clauses, so that the stored one stays as it is.
+    """
+    work, drawn, now = _parts_of(record)
+    work = replace(work, id=unique_name(), edition=edition)
+    text = record.text("program") if record.has("program") else None
+    start, later, refused = drawn[0].world, drawn[1:], None
+    try:
+        program = None if text is None else unless_built_in(program_in(text), start.rule)
+        scene = first_scene(start, program, work)
+    except LifeLogicError:
+        if text is None:
+            raise
+        scene, refused = first_scene(start, None, replace(work, edition=unique_name())), text
+        later += [now] if now else []  # these clauses would not derive it again
         notify(
-            f"These clauses cannot cross the joins of a {start.board.kind} board, so the drawing "
-            "has opened on a bounded one."
+            "The clauses that this was kept with cannot run it, so the built-in ones stand in. "
+            "Yours are under Clauses, and Apply says what to mend."
         )
-        drawn, now = list(map(_between_walls, drawn)), now and _between_walls(now)
-        start = drawn[0].world
-    scene = first_scene(start, program, work)
-    later = [moment for moment in drawn[1:] if moment.world.generation > start.generation]
-    moments = (*scene.drawn, *later)
-    return replace(scene, drawn=moments, recent=(now or moments[-1],))
+    moments = (*scene.drawn, *(one for one in later if one.world.generation > start.generation))
+    return replace(scene, drawn=moments, recent=(now or moments[-1],)), refused
 
 
-def _between_walls(moment: Moment) -> Moment:
-    world = moment.world
-    return Moment(replace(world, board=Board("bounded", *world.board.size)), moment.past)
+def drawn_in(record: Request) -> list[Moment]:
+    return _parts_of(record)[1]
 
 
-def _size(moment: Moment) -> int:
-    cells = moment.world.cells
-    if isinstance(cells, TreeCells):
-        return _CELLS_A_NODE * (len(cells.tree.leaves) + sum(map(len, cells.tree.branches)))
-    return population_of(cells)
+def _parts_of(record: Request) -> tuple[Work, list[Moment], Moment | None]:
+    is_first_version = record.number("version", 1, VERSION) == 1
+    return _parts_of_version_1(record) if is_first_version else _parts_of_version_2(record)
 
 
 def _can_be_sent_back(record: Record) -> bool:
@@ -99,7 +97,7 @@ def _can_be_sent_back(record: Record) -> bool:
 
 def _stored(moment: Moment) -> Record:
     if moment not in _written:
-        world, is_small = moment.world, _size(moment) <= _MOST_CELLS_WITH_A_PAST
+        world, is_small = moment.world, stored_size(moment) <= _MOST_CELLS_WITH_A_PAST
         # The record has the program once, beside its worlds.
         blank = with_past(world, (), cells=frozenset(), states=NO_STATES, program=None)
         _written[moment] = {
@@ -120,10 +118,10 @@ def _file(world: World, form: str) -> str:
     return b64encode(gzip.compress(b"".join(contents([world], form)[0]), 1)).decode()
 
 
-def _parts(record: Request) -> tuple[Work, list[Moment], Moment | None]:
+def _parts_of_version_2(record: Request) -> tuple[Work, list[Moment], Moment | None]:
     given = record.part("work")
     flags = given.has("board_is_chosen"), given.has("is_edited")
-    work = Work(given.text("title"), *flags, given.text("id"), given.text("edition"))
+    work = Work(given.text("title"), *flags)
     drawn = [_moment(Request(one)) for one in record.items("drawn", least=1)]
     return work, drawn, _moment(record.part("now")) if record.has("now") else None
 
@@ -145,7 +143,7 @@ def _parts_of_version_1(record: Request) -> tuple[Work, list[Moment], Moment | N
     moments = [Moment(world, past_of(world)) for world in worlds]
     now = moments.pop() if record.has("now") and len(moments) > 1 else None
     title, board = worlds[0].about.name or Work.title, worlds[0].board
-    return Work(title, board.finite, is_edited=True, edition=record.text("edition")), moments, now
+    return Work(title, board.finite, is_edited=True), moments, now
 
 
 def _world(file: str) -> World:

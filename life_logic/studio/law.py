@@ -51,8 +51,7 @@ def law_for(world: World, program: Program | None) -> Law:
 def check_can_be_shown(rule: Rule) -> None:
     if rule.grid == CUBE:
         raise LifeLogicError(
-            f"The studio shows flat worlds, and {rule} has three dimensions. To see it, use "
-            "life-logic run with -o picture.gif."
+            f"The studio shows flat worlds, and {rule} has three dimensions. Pick a flat rule."
         )
 
 

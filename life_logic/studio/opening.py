@@ -14,6 +14,7 @@ from life_logic.studio.edits import what_runs
 from life_logic.studio.law import how_to_run
 from life_logic.studio.run import in_tiles_if_modest
 from life_logic.studio.scene import Scene, Work, first_scene, scene_of
+from life_logic.studio.versions import is_blank
 from life_logic.world import World, bounding_box
 from life_logic.world.cells import expanded
 from life_logic.world.planes import changed
@@ -26,7 +27,7 @@ def ready_to_show(world: World) -> World:
     if box and max(box.farthest, world.generation) > 10**limits.STUDIO_DIGITS:
         raise LimitError(
             f"The studio shows generations and coordinates up to 10^{limits.STUDIO_DIGITS}, and "
-            "this pattern is beyond that. life-logic run can take it."
+            "this pattern is beyond that."
         )
     return changed(world, expanded) if world.board.finite else in_tiles_if_modest(world)
 
@@ -79,6 +80,11 @@ def from_the_gallery(scene: Scene, pattern: Pattern, name: str) -> Scene:
 
 def from_a_file(scene: Scene, pattern: Pattern, name: str) -> Scene:
     world = placed(pattern, Setup())
+    if not world.cells and not is_blank(scene):
+        raise LifeLogicError(
+            f"There are no live cells in {name}, so the board stays as it is. Was all of it "
+            "copied? To open it all the same, Clear first."
+        )
     if pattern.rule is None and world.rule != scene.now.rule:
         notify(f"The file names no rule, so it is {world.rule}. Set another under Rule.")
     if pattern.board is None:

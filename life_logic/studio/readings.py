@@ -10,7 +10,7 @@ from life_logic.api.setup import Setup, world_of
 from life_logic.errors import LifeLogicError
 from life_logic.formats import writing
 from life_logic.progress import notify
-from life_logic.studio import reports, selecting, transfer
+from life_logic.studio import frames, keeping, reports, selecting, transfer
 from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import gallery
 from life_logic.studio.comparing import comparison
@@ -81,5 +81,6 @@ READINGS: dict[str, Reading] = {
     "query": answers_or_refusal,
     "compare": lambda scene, asked: comparison(scene, asked.text("text"), asked.text("other")),
     "census": lambda scene, asked: census_of(scene, asked.has("ofTheSelection")),
+    "thumbnail": lambda scene, asked: frames.thumbnail(keeping.drawn_in(asked.part("kept"))),
     "why": lambda scene, asked: why(scene, asked.cell("cell"), asked.has("next")),
 }

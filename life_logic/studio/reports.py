@@ -95,4 +95,4 @@ def refusal(error: LifeLogicError) -> dict[str, Any]:
 
 
 def faults(found: Iterable[Fault]) -> list[dict[str, Any]]:
-    return list(map(asdict, found))
+    return [asdict(fault) | {"sentence": str(fault)} for fault in found]

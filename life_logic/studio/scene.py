@@ -30,7 +30,7 @@ def unique_name() -> str:
 
 @dataclass(frozen=True)
 class Work:
-    """One piece of work, which the browser keeps as one entry. Opening a pattern begins another."""
+    """One piece of work, which the browser lists as one row. Opening a pattern begins another."""
 
     title: str = "Drawing"
     board_is_chosen: bool = False
@@ -38,7 +38,7 @@ class Work:
     is_edited: bool = False
     id: str = field(default_factory=unique_name)
     edition: str = field(default_factory=unique_name)
-    """It changes with each edit."""
+    """It names one version, and changes with each edit."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,11 @@ from life_logic.errors import LifeLogicError
 from life_logic.progress import heartbeat, listening
 from life_logic.studio.run import Run
 from life_logic.studio.scene import Scene, unique_name
+from life_logic.studio.versions import is_blank, only_adds, starts_afresh
 from life_logic.world.state import OutgrownError
 
 _UNDO_STEPS = 100
+_UNDOING = "undo or redo"
 _SECONDS_A_LOOK, _SECONDS_OF_A_BRIEF_STEP = 0.001, 0.02
 _MOST_COUNTED = 10**9  # keeps a forecast within a float
 
@@ -21,31 +23,49 @@ class Session:
         self.undone: list[Scene] = []
         self.done: deque[Scene] = deque(maxlen=_UNDO_STEPS)
         self.changes = 0
+        self.redundant: str | None = None
+        """The edition that the last change left behind, if nothing is lost with it."""
+        self._gesture: str | None = None
         self.show(scene)
 
     def show(self, scene: Scene) -> None:
         """Turn to a scene that does not follow from the last one."""
         self.scene, self.run = scene, Run(scene.law)
 
-    def change(self, scene: Scene) -> None:
-        """As `show`, but it can be undone."""
+    def change(self, scene: Scene, gesture: str | None = None) -> None:
+        """As `show`, but it can be undone.
+
+        Edits with the same `gesture` in a row, such as the nudges of one move, make one version.
+        """
         heartbeat()  # a command that was cancelled changes nothing, however far it got
-        if scene.work.id == self.scene.work.id:
-            scene = replace(scene, work=replace(scene.work, is_edited=True, edition=unique_name()))
-        self.done.append(self.scene)
+        before, is_redundant = self.scene, is_blank(self.scene)
+        if scene.work.id == before.work.id:
+            is_redundant = is_redundant or self._goes_on(gesture) or only_adds(before, scene)
+            is_new = is_blank(before) or (not is_redundant and starts_afresh(before, scene))
+            work = replace(scene.work, is_edited=True, edition=unique_name())
+            scene = replace(scene, work=replace(work, id=unique_name()) if is_new else work)
+        self.done.append(before)
         self.undone.clear()
         self.changes += 1
-        self.show(scene)
+        self._move_on(scene, gesture, is_redundant)
 
     def undo(self) -> None:
         if self.done:
             self.undone.append(self.scene)
-            self.show(self.done.pop())
+            self._move_on(self.done.pop(), _UNDOING, self._goes_on(_UNDOING))
 
     def redo(self) -> None:
         if self.undone:
             self.done.append(self.scene)
-            self.show(self.undone.pop())
+            self._move_on(self.undone.pop(), _UNDOING, self._goes_on(_UNDOING))
+
+    def _goes_on(self, gesture: str | None) -> bool:
+        return gesture is not None and gesture == self._gesture
+
+    def _move_on(self, scene: Scene, gesture: str | None, is_redundant: bool) -> None:
+        self.redundant = self.scene.work.edition if is_redundant else None
+        self._gesture = gesture
+        self.show(scene)
 
     def go_to(self, generation: int, mind_the_edge: bool = False) -> bool:
         """Run, or go back. Tells whether it stopped because life had just reached the edge."""

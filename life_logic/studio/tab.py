@@ -51,6 +51,7 @@ class Tab:
         self._turn = asyncio.Lock()
         self._view = frames.View()
         self._told: tuple[Law, Rule] | None = None
+        self._pictured: str | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._at_work: dict[str, threading.Event] = {}
         """For each lane that is busy, the event that cancels its job."""
@@ -107,9 +108,16 @@ class Tab:
         answer = _outcome(lambda: self._commands[name](session, request), cancel)
         answer["hasChanged"] = session.changes > changes
         if request.has("keep"):
-            kept = _outcome(lambda: {"record": keeping.kept(session.scene)}, threading.Event())
-            answer["kept"] = kept.get("result", {}).get("record")
+            answer["kept"] = _outcome(self._to_keep, threading.Event()).get("result", {})
         return answer
+
+    def _to_keep(self) -> Answer:
+        """The scene for the browser's storage. Its picture goes once with each version."""
+        scene = self._session.scene
+        kept: Answer = {"record": keeping.kept(scene), "redundant": self._session.redundant}
+        if kept["record"] and scene.work.edition != self._pictured:
+            kept["thumbnail"], self._pictured = frames.thumbnail(scene.drawn), scene.work.edition
+        return kept
 
     async def _tell(self, answer: Answer) -> None:
         """Send an answer with the present state. Taking turns keeps the states in order."""

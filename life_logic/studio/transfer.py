@@ -56,7 +56,7 @@ def exported(scene: Scene, world: World, form: str) -> str:
     for piece in pieces:
         heartbeat()
         content += piece
-        _check_size(len(content), "Export it as macrocell, or use the command line.")
+        _check_size(len(content), "Export it as macrocell.")
     notify(*notices)
     return b64encode(content).decode()
 

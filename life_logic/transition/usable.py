@@ -16,7 +16,7 @@ from life_logic.transition.locality import locality
 from life_logic.transition.plane import birth_from_nothing, check_joins
 from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
-from life_logic.wording import give_a_size
+from life_logic.wording import give_a_size, worded
 from life_logic.world import CUBE, Board, Rule
 
 
@@ -33,9 +33,10 @@ def transition_on(
         raise NotLocalError(f"{clauses.source} is not local here.\n{reason}")
     transition = transition_of(clauses, rule)
     if transition.fault != NEVER:
+        check = f"life-logic rules check {clauses.source}"
+        how = worded(cli=f"run: {check}", python=f"run: {check}", studio="run it until it stops.")
         raise NotLocalError(
-            f"{clauses.source} does not give every cell just one next state. To see a case, run: "
-            f"life-logic rules check {clauses.source}"
+            f"{clauses.source} does not give every cell just one next state. To see a case, {how}"
         )
     if transition.births_from_nothing and not board.finite:
         mend = give_a_size() if can_have_a_board else "Use a rule without it."

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from driving import WINDOW, Studio, chromium, serving
+from firefox import FirefoxStudio, firefox
 from playwright.sync_api import sync_playwright
 
 _running = ExitStack()
@@ -38,11 +39,17 @@ def _shared_context():
     return context
 
 
+@cache
+def _shared_firefox():
+    return _running.enter_context(firefox())
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_runtest_teardown(nextitem):
     """Playwright keeps an event loop running in this thread, which other tests must not meet."""
     if nextitem is None or nextitem.path.parent != Path(__file__).parent:
         _shared_context.cache_clear()
+        _shared_firefox.cache_clear()
         _running.close()
 
 
@@ -76,6 +83,14 @@ def studio(context, address, page):
     made = Studio(context, address, page)
     yield made
     assert made.errors == []
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def anywhere(request, address):
+    """A studio in each browser."""
+    if request.param == "chromium":
+        return request.getfixturevalue("studio")
+    return FirefoxStudio.afresh(_shared_firefox(), address)
 
 
 @pytest.fixture(params=["B3/S23", "B2/S34H"], ids=["square", "hex"])

@@ -32,6 +32,8 @@ _CLICKABLE = """(control) => {
     return !control.disabled && control.contains(document.elementFromPoint(...spot)) && spot;
 }"""
 
+_BOX_OF_THE_BOARD = "() => document.getElementById('board').getBoundingClientRect().toJSON()"
+
 
 @contextmanager
 def serving(*arguments, port=0, life_logic=COMMAND, **options):
@@ -60,7 +62,18 @@ class Studio:
         self.page, self.errors = page or context.new_page(), []
         self.page.on("console", lambda message: self.errors.append(message.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.address = address
         self.page.goto(address)
+        self.settle()
+
+    def another_tab(self):
+        return Studio(self.page.context, self.address)
+
+    def as_a_new_tab(self):
+        """The same as closing the tab and opening another, and quicker."""
+        self.page.goto(f"{self.address}icon.svg")
+        self.page.evaluate("() => sessionStorage.clear()")
+        self.page.goto(self.address)
         self.settle()
 
     def settle(self):
@@ -91,6 +104,21 @@ class Studio:
         for key in keys:
             self.page.keyboard.press(key)
             self.settle()
+
+    def double_click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).dblclick(delay=80)
+        self.settle()
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+        self.settle()
+
+    def kept(self, what="worlds"):
+        """The names in one of Kept's lists."""
+        self.panel("Kept")
+        self.settle()
+        names = "(list) => [...document.querySelectorAll(`${list} b`)].map((b) => b.textContent)"
+        return self.page.evaluate(names, f"#kept-{what}")
 
     def panel(self, name):
         self._click(self.page.locator("[role=tab]", has_text=name))
@@ -139,7 +167,7 @@ class Studio:
 
     def spot(self, cell, across=0.0, down=0.0):
         """Where a cell's centre is on the page, by our own geometry, or a point beside it."""
-        view, box = self.state("view"), self.page.locator("#board").bounding_box()
+        view, box = self.state("view"), self.page.evaluate(_BOX_OF_THE_BOARD)
         x, y = cell
         if self.state("law")["grid"] == "hex":
             x, y = x - y / 2, y * sqrt(3) / 2

@@ -75,7 +75,11 @@ def test_import_centres_the_view_and_never_the_data(studio):
 def test_a_bad_import_keeps_the_board(studio, tmp_path):
     studio.load(GLIDER)
     studio.paste("bo$2b?$3o!")
-    assert "    bo$2b?$3o!\n         ^" in studio.text("#message") and studio.cells() == GLIDER
+    assert (studio.text("#message code"), studio.text("#message u")) == ("bo$2b?$3o!", "?")
+    assert studio.message.startswith("In line 1 of the pasted text: ") and studio.cells() == GLIDER
+    for header_alone in "x = 3, y = 3, rule = B3/S23\n!", "#Life 1.06\n", "x,y\n":
+        studio.paste(header_alone, "drop", "header.txt")
+        assert studio.page.is_visible("#message.error") and studio.cells() == GLIDER
     studio.paste('{"cells": [[0, 0, 0]], "rule": "3D4,5/5"}')
     assert "has three dimensions" in studio.text("#message") and studio.cells() == GLIDER
     (tmp_path / "big").write_bytes(bytes(25 << 20))

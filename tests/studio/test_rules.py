@@ -132,7 +132,7 @@ def test_clauses_can_be_typed_key_by_key(studio):
     studio.page.click("#clauses")
     studio.keys("Control+a")
     studio.page.keyboard.type("# seeds\nnext_alive(C) <= dead(C) & neighbour_count(C, 2)x")
-    studio.keys("Backspace", "Control+Enter", "Tab")
+    studio.keys("Backspace", "Control+Enter", "Escape", "Tab")
     assert studio.page.evaluate("document.activeElement.id") != "clauses"
     check_it_runs(studio, "B2/S")
 

@@ -24,7 +24,7 @@ LIFE, GLIDER = ll.parse_rule("Life"), ll.load("free_glider")
 
 
 def sent_and_restored(scene):
-    return keeping.restored(Request(json.loads(json.dumps(keeping.kept(scene)))))
+    return keeping.restored(Request(json.loads(json.dumps(keeping.kept(scene)))), "kept")[0]
 
 
 def piece_of(world):
@@ -73,7 +73,7 @@ def test_a_record_gives_back_the_same_scene(world, program):
     session = Session(first_scene(world, program and open_program(program)))
     session.go_to(5)
     back = sent_and_restored(session.scene)
-    assert (back.start, back.now, back.work) == (world, session.scene.now, session.scene.work)
+    assert (back.start, back.now, back.work.title) == (world, session.scene.now, "Drawing")
     assert back.start.about == world.about and back.recent[-1].past == session.scene.recent[-1].past
 
 

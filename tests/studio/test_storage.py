@@ -17,19 +17,6 @@ def solid(side):
     return f"x = {side}, y = {side}\n" + f"{side}o$" * side + "!"
 
 
-def as_a_new_tab(studio, address):
-    """The same as closing the tab and opening another, and quicker."""
-    studio.page.goto(f"{address}icon.svg")
-    studio.page.evaluate("sessionStorage.clear()")
-    return Studio(studio.page.context, address, studio.page)
-
-
-def kept(studio, what="worlds"):
-    studio.panel("Kept")
-    studio.settle()
-    return studio.page.locator(f"#kept-{what} b").all_inner_texts()
-
-
 def test_one_tab_never_overwrites_the_work_of_another(studio, context, address):
     studio.open("pulsar")
     other = Studio(context, address)
@@ -40,11 +27,11 @@ def test_one_tab_never_overwrites_the_work_of_another(studio, context, address):
     studio.press("Step forward")
     studio.paste("non?sense")
     other.page.close()
-    studio = as_a_new_tab(studio, address)
+    studio.as_a_new_tab()
     assert (studio.cells(), studio.state("law")["text"]) == (GLIDER, MINE)
     assert studio.page.input_value("#clauses") == "# a draft"
-    assert kept(studio) == ["Drawing", "pulsar"]
-    assert kept(studio, "programs") == ["# a draft", "# mine"]
+    assert studio.kept() == ["Drawing", "pulsar"]
+    assert studio.kept("programs") == ["# a draft", "# mine"]
     studio.press("Reopen pulsar")
     assert (studio.generation, studio.cells()) == (1, step(ll.load("pulsar")))
     studio.press("Undo")
@@ -60,7 +47,7 @@ def test_a_duplicated_tab_works_on_a_copy(studio, context, address):
     other.click((5, 5))
     studio.reload()
     assert (studio.cells(), other.cells()) == (GLIDER, GLIDER | {(5, 5)})
-    assert kept(studio) == ["Drawing", "Drawing"]
+    assert studio.kept() == ["Drawing 2", "Drawing"]
     assert "open in another tab" in studio.text("#kept-worlds")
 
 
@@ -71,18 +58,20 @@ def test_restarts_and_a_pattern_on_the_command_line_leave_the_drawing(context, p
         studio.apply(MINE)
     assert "Your drawing is kept" in page.wait_for_selector("#offline").inner_text()
     page.mouse.click(*studio.spot((5, 5)))
-    drawing, port = GLIDER | {(5, 5)}, urlsplit(address).port
+    assert "until the server is back" in studio.message and not studio.state("strokes")
+    page.click("#clear")
+    drawing, port = GLIDER, urlsplit(address).port
 
     with serving("pulsar", port=port):
         studio.settle()
         assert studio.cells() == drawing and studio.text("#in-force") == "B2/S2, plane"
-        studio = as_a_new_tab(studio, address)
+        studio.as_a_new_tab()
         assert studio.cells() == ll.load("pulsar").cells
         studio.press("Undo")
         assert studio.cells() == drawing and page.input_value("#clauses") == MINE
         studio.press("Redo")
         studio.reload()
-        assert kept(studio) == ["pulsar", "Drawing"]
+        assert studio.kept() == ["pulsar", "Drawing"]
         studio.press("Reopen Drawing")
         assert studio.cells() == drawing and studio.state("law")["text"] == MINE
         studio.paste(solid(800))
@@ -132,8 +121,12 @@ def test_a_full_quota_is_told_and_what_was_kept_stays(context, address, tmp_path
         studio.press("Fill")
         page.wait_for_selector("#unkept")
         last = studio.number("#population")
-        assert kept(studio) == ["Soup"]
-        studio.press("Delete Soup", "Delete Soup")
+        assert studio.kept() == ["Soup"]
+        page.on("dialog", lambda question: question.accept())
+        studio.press("Delete Soup")
+        if page.is_visible("#deleted"):  # there was room to note that it is deleted
+            page.click("#deleted summary")
+            studio.press("Delete these for good")
         page.wait_for_selector("#unkept", state="hidden")
         studio.reload()
         assert (studio.number("#population"), studio.message) == (last, "")
@@ -150,7 +143,7 @@ def test_the_clauses_in_force_can_be_had_back_after_typing_over_them(studio):
     assert studio.page.input_value("#clauses") == MINE and "In force" in studio.text("#computes")
     studio.page.select_option("#examples", "your edits")
     assert studio.page.input_value("#clauses") == MINE + " & oops"
-    assert kept(studio, "programs") == ["# mine", "# mine"]
+    assert studio.kept("programs") == ["# mine", "# mine"]
     studio.page.get_by_role("button", name="Reopen # mine").last.click()
     assert studio.page.input_value("#clauses") == MINE and studio.page.is_visible("#clauses")
 
@@ -165,14 +158,19 @@ def test_drawing_on_an_empty_start_makes_a_new_start(studio):
     assert studio.cells() == GLIDER
 
 
-def test_browsing_pushes_out_no_drawing_and_deleting_takes_two_clicks(studio):
-    studio.click(*GLIDER)
-    for number in range(12):
-        studio.paste(f"#N number {number}\nx = 1, y = 1\no!")
-    assert kept(studio) == [f"number {n}" for n in range(11, 1, -1)] + ["Drawing"]
-    studio.press("Delete number 2")
-    assert "number 2" in kept(studio)
-    studio.press("Delete number 2")
-    assert "number 2" not in kept(studio)
-    studio.press("Reopen Drawing")
-    assert studio.cells() == GLIDER
+def test_a_stroke_that_the_server_never_answered_holds_the_tab_open(context, page):
+    with serving() as address:
+        studio = Studio(context, address, page)
+        studio.click(*GLIDER)
+        page.mouse.move(*studio.spot((5, 5)))
+        page.mouse.down()
+    page.wait_for_selector("#offline")
+    page.mouse.up()
+    assert "not kept yet" in studio.text("#offline")
+    leaving = "() => !dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+    assert page.evaluate(leaving)
+    with serving(port=urlsplit(address).port):
+        studio.settle()
+        assert not page.evaluate(leaving)
+        studio.reload()
+        assert studio.cells() == GLIDER | {(5, 5)}

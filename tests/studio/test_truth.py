@@ -71,14 +71,12 @@ def test_a_message_goes_with_its_cause(studio):
 
 def test_advice_names_the_program_that_runs_the_rule(studio):
     studio.apply(open_program("two_lines").text)
-    studio.panel("Rule")
     for rule, program in ("tlife", "positional"), ("B36/S23", "life"):
-        studio.enter("#rule-text", rule)
+        studio.load(GLIDER, rule)
         assert f"apply {program} to run" in studio.message
         studio.apply(open_program(program).text)
         assert studio.text("#in-force") == f"{ll.parse_rule(rule)}, plane"
         studio.press("Undo")
-        studio.panel("Rule")
 
 
 def test_each_arrival_at_the_edge_is_warned_of(studio):

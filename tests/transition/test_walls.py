@@ -126,14 +126,14 @@ def test_the_studio_refuses_it_whichever_is_chosen_last():
         with_board(walled, torus.board, "square")
 
 
-def test_a_drawing_that_was_stored_so_opens_whole_between_walls():
+def test_a_drawing_that_was_stored_so_opens_whole_with_its_clauses_beside_it():
     torus = ll.load("glider", board="torus")
     scene = first_scene(torus, None).then(ll.advance(torus))
     record = kept(scene) | {"program": WALLED["sums"]}
-    with pytest.warns(UserWarning, match="opened on a bounded one"):
-        opened = restored(Request(record))
-    assert opened.start == ll.load("glider") and opened.now == ll.advance(ll.load("glider"))
-    assert opened.law.program.text.strip() == WALLED["sums"].strip()
+    with pytest.warns(UserWarning, match="built-in ones stand in"):
+        opened, refused = restored(Request(record), "stored")
+    assert (opened.start, opened.now, refused) == (torus, ll.advance(torus), WALLED["sums"])
+    assert opened.work.edition != "stored"
 
 
 @pytest.mark.parametrize("name", ["sums", "half by neighbour", "knows its place"])

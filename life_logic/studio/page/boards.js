@@ -3,10 +3,11 @@
 import { $, onSubmit } from "./dom.js";
 import { ask } from "./link.js";
 import { stopFor } from "./player.js";
+import { refusalIn } from "./results.js";
 import { emit, on, state } from "./state.js";
 
-const setBoard = (grid, kind, columns = 0, rows = 0) =>
-  stopFor(() => ask("board", { grid, kind, columns, rows }));
+const setBoard = (grid, kind, [columns, rows] = [0, 0], options = {}) =>
+  stopFor(() => ask("board", { grid, kind, columns, rows }, options));
 
 export function startBoards({ grids }) {
   function keepFieldsPossible() {
@@ -18,12 +19,13 @@ export function startBoards({ grids }) {
   }
 
   $("preset-plane").onclick = () => setBoard("square", "plane");
-  $("preset-applet").onclick = () => setBoard("hex", "honeycomb", 62, 40);
+  $("preset-applet").onclick = () => setBoard("hex", "honeycomb", [62, 40]);
   $("grid").onchange = $("kind").onchange = keepFieldsPossible;
   $("mind-edge").onchange = () => emit("status");
+  const refused = refusalIn($("kind"), $("columns"), $("rows"));
   onSubmit("board-form", () => {
-    const size = $("kind").value === "plane" ? [] : [$("columns").valueAsNumber, $("rows").valueAsNumber];
-    setBoard($("grid").value, $("kind").value, ...size);
+    const size = $("kind").value === "plane" ? [0, 0] : [$("columns").valueAsNumber, $("rows").valueAsNumber];
+    setBoard($("grid").value, $("kind").value, size, { refused });
   });
   on("law", () => {
     const { grid, board } = state.law;

@@ -10,6 +10,8 @@ const EXACT = 2 ** 50; // pixels from [0, 0]; beyond that, a float cannot tell o
 const SPECK = 12; // pixels; a pattern that is smaller, and has cells under a pixel, cannot be seen
 const MARGIN = 60; // pixels
 
+let fitted = null; // the extent that the view was chosen to show
+
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 export const tiling = () => tilingOf(state.law.grid);
 export const canvasSize = () => [$("board").clientWidth, $("board").clientHeight];
@@ -25,7 +27,9 @@ export const pointAt = (pixel) => origin().map((zero, axis) => (pixel[axis] - ze
 const pixelOf = (cell) =>
   origin().map((zero, axis) => zero + centreOf(tiling(), cell)[axis] * state.view.size);
 
-export function look({ x, y, size }) {
+/** With an `extent`, the view goes on showing all of that until the user moves it. */
+export function look({ x, y, size, extent = null }) {
+  fitted = extent;
   const near = (place) => clamp(place, -FARTHEST, FARTHEST);
   update({ view: { x: near(x), y: near(y), size: possibleSize({ x: near(x), y: near(y), size }) } });
   emit("view");
@@ -35,6 +39,12 @@ export function look({ x, y, size }) {
 function possibleSize({ x, y, size }) {
   const spread = Math.max(1, ...(state.status?.box ?? []).map(Math.abs));
   return clamp(size, Math.min(SMALLEST, 1 / spread), Math.min(LARGEST, EXACT / Math.hypot(x, y)));
+}
+
+/** A canvas that has shrunk, as when a panel opens, must not crop what was fitted into it. */
+export function afterResizing() {
+  const size = fitted && Math.min(...canvasSize()) ? Math.min(state.view.size, viewOf(fitted).size) : state.view.size;
+  look({ ...state.view, size, extent: fitted });
 }
 
 export function pan(across, down) {
@@ -60,7 +70,7 @@ export function cellsInView() {
 function viewOf({ left, top, right, bottom }) {
   const [width, height] = canvasSize();
   const size = 0.94 * Math.min(width / (right - left), height / (bottom - top));
-  return { x: (left + right) / 2, y: (top + bottom) / 2, size };
+  return { x: (left + right) / 2, y: (top + bottom) / 2, size, extent: { left, top, right, bottom } };
 }
 
 function wholeBoard() {
@@ -120,6 +130,6 @@ export function bringIntoView(cell) {
 /** Show the pattern; if that is on show already, the board. */
 export function fit() {
   const view = wholePattern();
-  if (view && JSON.stringify(view) !== JSON.stringify(state.view)) look(view);
+  if (view && ["x", "y", "size"].some((part) => view[part] !== state.view[part])) look(view);
   else showAll();
 }

@@ -2,19 +2,22 @@
 
 import { $, fillTable } from "./dom.js";
 import { read } from "./link.js";
-import { on, state } from "./state.js";
+import { resultOf } from "./results.js";
+import { state } from "./state.js";
 
-let edition = null; // it names its generation, so it holds while the run goes on, until an edit
+// It names its generation, so it holds while the run goes on.
+const census = resultOf(
+  () => [state.status.edition, state.tool === "select" ? state.status.selection : null],
+  () => ($("census").hidden = true),
+);
 
 export function startCensus() {
   $("take-census").onclick = take;
-  on("status", () => ($("census").hidden = edition !== state.status.edition));
 }
 
 async function take() {
-  const found = await read("census", { ofTheSelection: state.tool === "select" }, { yields: true });
-  if (found?.edition !== state.status.edition) return;
-  edition = found.edition;
+  const found = await census.of(() => read("census", { ofTheSelection: state.tool === "select" }, { yields: true }));
+  if (!found) return;
   $("census-summary").textContent = found.summary;
   fillTable($("census-table"), ["Object", "Count", "apgcode"], found.objects.map((values) => ({ values })));
   $("census-table").hidden = !found.objects.length;

@@ -1,23 +1,28 @@
 // The Clauses panel: the program's editor.
 
 import { $ } from "./dom.js";
-import { backdropOf, faultItem, faultsOf, redraw } from "./editor.js";
+import { backdropOf, faultItem, faultsOf, redraw, startEditing } from "./editor.js";
 import { type, typed } from "./keeping.js";
 import { ask, read } from "./link.js";
-import { emit, on, state } from "./state.js";
-import { keepAsUsed, keepDrafts, texts } from "./texts.js";
+import { resultOf } from "./results.js";
+import { on, state } from "./state.js";
+import { keepAsUsed, keepDrafts, latestTexts } from "./texts.js";
 
 const OWN = "your edits";
 const PAUSE = 500; // milliseconds without a key, after which the text is checked
 
-let [examples, lit, checkTimer, startAnotherDraft] = [{}, [], 0, null];
+let [examples, lit, checkTimer, startAnotherDraft, replace] = [{}, [], 0, null, null];
 let [checked, refusal] = [[], []]; // what is wrong with the text in itself; why Apply refused it
 
 const field = $("clauses");
 export const isInForce = () => field.value === state.law?.text;
 
+const findings = resultOf(() => [field.value, state.law], () => ([checked, refusal] = [[], []]));
+let stillHolds = () => false;
+
 export function startClauses({ programs }) {
   [examples, startAnotherDraft] = [programs, keepDrafts("program", field)];
+  replace = startEditing([field], textWasReplaced);
   $("examples").onchange = () => editProgram(choices()[$("examples").value]);
   field.addEventListener("input", () => textHasChanged(PAUSE));
   field.onkeydown = (event) => {
@@ -32,7 +37,11 @@ export function startClauses({ programs }) {
 
 /** Put a text into the editor. What was there stays among the drafts. */
 export function editProgram(text) {
-  field.value = text;
+  replace([text], { isAsked: true });
+  textWasReplaced();
+}
+
+function textWasReplaced() {
   startAnotherDraft();
   textHasChanged();
 }
@@ -50,7 +59,7 @@ function followTheLaw() {
   const { text } = state.law;
   if (!Object.values(examples).includes(text)) keepAsUsed("program", text);
   if (field.value !== (typed.clauses ?? text)) {
-    field.value = typed.clauses ?? text;
+    replace([typed.clauses ?? text]);
     startAnotherDraft();
   }
   reconsider();
@@ -61,21 +70,20 @@ function textHasChanged(pause) {
   reconsider(pause);
 }
 
-/** What was said of another text, or under another rule, no longer holds. */
 function reconsider(pause = 0) {
-  [checked, refusal] = [[], []];
+  stillHolds = findings.begin();
   clearTimeout(checkTimer);
   if (pause) checkTimer = setTimeout(check, pause);
   else check();
   show();
-  emit("program");
 }
 
 async function check() {
-  const text = field.value;
+  const [text, isStillOfIt] = [field.value, stillHolds];
   const report = (faults) => {
-    if (text !== field.value) return;
-    checked = faults;
+    if (!isStillOfIt()) return;
+    // What is missing from the text as a whole may just not have been typed yet.
+    checked = faults.map((fault) => (fault.place ? fault : { ...fault, isWarning: true }));
     show();
   };
   const options = { yields: true, isQuiet: true, refused: (error) => report(faultsOf(error)) };
@@ -84,9 +92,9 @@ async function check() {
 }
 
 async function apply() {
-  const text = field.value;
+  const [text, isStillOfIt] = [field.value, stillHolds];
   const refused = (error) => {
-    if (text !== field.value) return;
+    if (!isStillOfIt()) return;
     refusal = faultsOf(error);
     show();
     backdropOf(field).querySelector(".faulty")?.scrollIntoView({ block: "nearest" });
@@ -100,7 +108,7 @@ async function apply() {
 
 /** The texts to start from, by name: the examples, then the user's own, the latest first. */
 function choices() {
-  const own = texts("program").map(({ text }, age) => [age ? `${OWN}, ${age} earlier` : OWN, text]);
+  const own = latestTexts("program").map(({ text }, age) => [age ? `${OWN}, ${age} earlier` : OWN, text]);
   return { ...examples, ...Object.fromEntries(own) };
 }
 

@@ -5,17 +5,22 @@ import { $, element, onSubmit } from "./dom.js";
 import { begin } from "./gallery.js";
 import { interrupt, read } from "./link.js";
 import { say } from "./messages.js";
+import { refusalIn, resultOf } from "./results.js";
 import { sketch } from "./sketch.js";
 import { on, state, update } from "./state.js";
 
-let subject = null; // what the verdict on show is about
-
 // A program that reads the rule's lists is another formulation under other lists.
-const present = () => JSON.stringify([$("clauses").value, state.law.grid, state.law.lists]);
+const comparison = resultOf(
+  () => [$("clauses").value, $("other").value, state.law.grid, state.law.lists],
+  () => {
+    interrupt("compare");
+    $("comparison").hidden = true;
+  },
+);
+const markOther = refusalIn($("other"));
 
 export function startComparing({ programs, grids }) {
   onSubmit("compare-form", compare);
-  on("program", () => subject && subject !== present() && close());
   on("law", (earlier) => {
     if (earlier?.grid === state.law.grid) return;
     const rules = grids[state.law.grid].rules.map(({ rule, name }) => new Option(name, rule));
@@ -23,16 +28,12 @@ export function startComparing({ programs, grids }) {
   });
 }
 
-function close() {
-  interrupt("compare");
-  [subject, $("comparison").hidden] = [null, true];
-}
-
 async function compare() {
-  close();
-  const asked = (subject = present());
-  const found = await read("compare", { text: $("clauses").value, other: $("other").value }, { yields: true });
-  if (!found || subject !== asked) return;
+  const asked = { text: $("clauses").value, other: $("other").value };
+  // A fault with a line is one of the clauses, and shows there.
+  const refused = (error) => (error.faults.length ? say(error.message, { isError: true }) : markOther(error));
+  const found = await comparison.of(() => read("compare", asked, { yields: true, refused }));
+  if (!found) return;
   const { verdict, sides, summary, counterexamples } = found;
   $("comparison").dataset.verdict = verdict;
   $("sides").textContent = `A: ${sides[0]}\nB: ${sides[1]}`;

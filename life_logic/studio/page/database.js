@@ -1,22 +1,32 @@
 // The browser's database. Unlike localStorage, it has room for millions of cells.
 
 import { busyWith } from "./busy.js";
+import { say } from "./messages.js";
+import { upgrade } from "./upgrade.js";
 
-const [NAME, VERSION] = ["life-logic", 1];
+const [NAME, VERSION] = ["life-logic", 2];
 
-// worlds: what the list shows of each. records: their cells and programs. texts: clauses as typed.
-const STORES = ["worlds", "records", "texts"];
+// worlds: what the list shows of each version. records: its cells and program. pins: the versions
+// that somebody came back to. labels: each piece of work's name, and whether it is deleted.
+// texts: clauses and questions as typed.
+const STORES = ["worlds", "records", "pins", "labels", "texts"];
 
 let connection = null;
 
 function connected() {
   connection ??= new Promise((resolve, reject) => {
     const request = indexedDB.open(NAME, VERSION);
-    request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name, { keyPath: "id" }));
+    request.onupgradeneeded = ({ oldVersion }) => upgrade(request.transaction, oldVersion, STORES);
+    request.onblocked = () => say("An older studio is open in another tab. Close or reload that, and this one starts.");
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
-      request.result.onclose = () => (connection = null); // the site's data was cleared
-      resolve(request.result);
+      const database = request.result;
+      // The site's data is being cleared, or a newer studio has opened.
+      database.onclose = database.onversionchange = () => {
+        database.close();
+        connection = null;
+      };
+      resolve(database);
     };
   });
   return connection;
@@ -35,18 +45,27 @@ export const all = (store) => busyWith(read(store, (entries) => entries.getAll()
 export const one = (store, id) => busyWith(read(store, (entries) => entries.get(id))).catch(() => null);
 
 /** Make some changes to the stores, wholly or not at all. Tells whether the browser took them. */
-export const write = (change) => busyWith(committed(change));
-
-async function committed(change) {
-  try {
-    const transaction = (await connected()).transaction(STORES, "readwrite");
-    change(Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)])));
+export function write(change) {
+  return inATransaction((stores, transaction) => {
+    change(stores);
     transaction.commit(); // at once, so that closing the tab cannot cut it short
-    return await new Promise((resolve) => {
-      transaction.oncomplete = () => resolve(true);
-      transaction.onabort = () => resolve(false);
-    });
-  } catch {
-    return false;
-  }
+  });
+}
+
+/** The same, after a look at one item. No other tab can write in between. */
+export function writeAfterReading(store, id, change) {
+  return inATransaction((stores) => {
+    stores[store].get(id).onsuccess = ({ target }) => change(stores, target.result);
+  });
+}
+
+const inATransaction = (work) => busyWith(committed(work).catch(() => false));
+
+async function committed(work) {
+  const transaction = (await connected()).transaction(STORES, "readwrite");
+  work(Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)])), transaction);
+  return new Promise((resolve) => {
+    transaction.oncomplete = () => resolve(true);
+    transaction.onabort = () => resolve(false);
+  });
 }

@@ -17,6 +17,13 @@ export function onSubmit(id, action) {
   });
 }
 
+/** Hand the user a file. */
+export function download(content, name) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export function colour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
@@ -36,7 +43,7 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 /** Whether keys and pastes are this element's own, as a text field's are. */
 export const takesText = (target) =>
-  Boolean(target.closest?.("textarea, input:not([type=range], [type=checkbox], [type=file])"));
+  Boolean(target.closest?.("textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=file])"));
 
 /** A table's head and body. A row is { values }, with any properties for its element. */
 export function fillTable(table, headings, rows) {

@@ -3,7 +3,7 @@
 import { tiling } from "./camera.js";
 import { shadeOf, shadeOfState } from "./frame.js";
 import { cellsAlong, isOnBoard } from "./geometry.js";
-import { ask, interrupt } from "./link.js";
+import { ask, interrupt, refusesEdits } from "./link.js";
 import { say } from "./messages.js";
 import { state, update } from "./state.js";
 
@@ -13,6 +13,7 @@ export const pencil = { press, drag, release, abandon };
 
 function press(point) {
   if (isTooSmall()) return say("Zoom in to draw: here a pixel covers several cells.", { holds: isTooSmall });
+  if (refusesEdits()) return;
   interrupt();
   const erases = shadeShown(tiling().cellAt(point)) === shadeOfState(state.pen);
   const stroke = { pen: erases ? 0 : state.pen, cells: new Map() };
@@ -25,6 +26,8 @@ function drag(from, to) {
   for (const cell of cellsAlong(tiling(), from, to)) {
     if (isOnBoard(state.law.board, cell)) state.stroke.cells.set(String(cell), cell);
   }
+  // With more states, a drag from the end of a wire extends it. State 0 is there to erase with.
+  if (state.stroke.cells.size > 1 && state.law.states.length > 2) state.stroke.pen = state.pen;
   update({});
 }
 

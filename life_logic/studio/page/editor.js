@@ -2,6 +2,25 @@
 
 import { tokensByLine } from "./colouring.js";
 import { element } from "./dom.js";
+import { historyOf } from "./history.js";
+import { startIndenting } from "./indenting.js";
+import { checkResults } from "./results.js";
+
+/**
+ * Give a panel's fields their keys, and one history. `onReplace` is called when Undo has changed
+ * them. Returns how to put other texts into them, as a step of that history.
+ */
+export function startEditing(fields, onReplace) {
+  const history = historyOf(fields, () => {
+    checkResults();
+    onReplace();
+  });
+  for (const field of fields) startIndenting(field, history);
+  return (values, options) => {
+    history.replace(values, options);
+    checkResults();
+  };
+}
 
 /** Draw a field's backdrop. `classOf` may give a line a class, by its number. */
 export function redraw(field, faults = [], classOf = () => "") {
@@ -32,7 +51,10 @@ function spans(tokens, from = 0, to = Infinity) {
 }
 
 /** A refusal's faults. One with no place in a text is a fault all the same. */
-export const faultsOf = ({ message, faults }) => (faults.length ? faults : [{ place: null, cause: message }]);
+export function faultsOf({ message, faults }) {
+  if (!faults.length) return [{ place: null, cause: message }];
+  return faults.map((fault) => (fault.place.line ? fault : { ...fault, place: null, cause: fault.sentence }));
+}
 
 /** An item for a list of faults. A click on it selects its place in the field. */
 export function faultItem(field, { place, cause, mend, isWarning }, lineName = "Line") {

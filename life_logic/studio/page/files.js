@@ -1,21 +1,23 @@
 // The File panel, and dropping and pasting.
 
-import { $, base64Of, element, onSubmit, takesText } from "./dom.js";
+import { isABackup, loadAll } from "./backup.js";
+import { busyWith } from "./busy.js";
+import { $, base64Of, download, onSubmit, takesText } from "./dom.js";
 import { begin } from "./gallery.js";
 import { read } from "./link.js";
 import { say } from "./messages.js";
-import { isAPiece, paste } from "./selection.js";
+import { formatOf, isAPiece, paste } from "./selection.js";
 import { state } from "./state.js";
 
 export function startFiles({ formats, readers, uploadBytes }) {
-  async function bringIn(blob, name = blob.name) {
+  async function bringIn(blob, name = blob.name, from = $("read-as").value) {
+    if (blob instanceof File && (await busyWith(isABackup(blob)))) return loadAll(blob);
     if (blob.size > uploadBytes) {
-      const mend = "Gzip it, or name it on the command line: life-logic studio FILE.";
-      return say(`${name} is over the limit of ${uploadBytes >> 20} MB. ${mend}`, { isError: true });
+      return say(`${name} is over the limit of ${uploadBytes >> 20} MB. Gzip it first.`, { isError: true });
     }
     const data = await base64Of(blob);
     if (data === null) return say(`Cannot read ${name}. Is it a folder?`, { isError: true });
-    return begin("import", { name, data, from: $("read-as").value });
+    return begin("import", { name, data, from });
   }
 
   function takeFrom(event, transfer, name) {
@@ -24,7 +26,7 @@ export function startFiles({ formats, readers, uploadBytes }) {
     event.preventDefault();
     if (transfer.files.length) bringIn(transfer.files[0]);
     else if (event.type === "paste" && isAPiece(text)) paste(text);
-    else bringIn(new Blob([text]), name);
+    else bringIn(new Blob([text]), name, formatOf(text));
   }
 
   $("file").onchange = async () => {
@@ -37,15 +39,13 @@ export function startFiles({ formats, readers, uploadBytes }) {
   addEventListener("dragover", (event) => event.preventDefault());
   $("read-as").append(...readers.map((name) => new Option(name)));
   $("format").append(...Object.keys(formats).map((name) => new Option(`${name} (${formats[name]})`, name)));
-  onSubmit("export-form", () => download($("which").value, $("format").value, formats[$("format").value]));
+  onSubmit("export-form", () => exportAs($("which").value, $("format").value, formats[$("format").value]));
 }
 
-async function download(which, format, suffix) {
+async function exportAs(which, format, suffix) {
   const result = await read("export", { which, format });
   if (!result) return;
   const stem = state.status.about.name.replace(/[^\p{L}\p{N}]+/gu, "_").slice(0, 60) || "pattern";
   const bytes = Uint8Array.from(atob(result.data), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  element("a", { href, download: `${stem}${which === "now" ? `-${result.generation}` : ""}${suffix}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(bytes, `${stem}${which === "now" ? `-${result.generation}` : ""}${suffix}`);
 }

@@ -19,7 +19,9 @@ export function startGallery({ patterns }) {
 /** Give a command that makes a new start, and bring it into view. */
 export async function begin(name, fields, options) {
   const result = await stopFor(() => ask(name, fields, options));
-  if (result) showAll();
+  if (!result) return null;
+  showAll();
+  if (document.activeElement === $("panel")) $("board").focus(); // where letters are shortcuts
   return result;
 }
 

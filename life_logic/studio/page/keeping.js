@@ -1,67 +1,67 @@
-// This tab's world, into the browser's storage and back. It says truly what is kept, and what not.
+// This tab's world, into the browser's storage and back.
 
+import { busyWith } from "./busy.js";
 import { look, showAll } from "./camera.js";
-import { $ } from "./dom.js";
 import { begin } from "./gallery.js";
 import { captionOf } from "./legend.js";
 import { ask } from "./link.js";
 import { say } from "./messages.js";
 import { migrate } from "./migration.js";
+import { freeName, withoutNumber } from "./names.js";
 import { stopFor } from "./player.js";
+import { noteTrouble, trouble } from "./safety.js";
 import { set, settings } from "./settings.js";
 import { emit, on, state } from "./state.js";
-import { areTextsStored, loadTexts, retryTexts } from "./texts.js";
-import { claim, entries, prune, put, recordOf } from "./worlds.js";
+import { loadTexts, retryTexts } from "./texts.js";
+import { dropIfNeverRevisited, entries, entryOf, markAsOpen, openIds, pieces, put, recordOf } from "./worlds.js";
 
 const MARK_EVERY = 1000; // milliseconds between notes of how far a run has got
 
-const WARNINGS = {
-  tooLarge: "This world is too large to keep, so a reload would lose it. Export it under File.",
-  refused:
-    "The browser's storage is full or switched off, so a reload would lose your latest work. " +
-    "Export it under File, or delete something under Kept.",
-};
-const OFFLINE = {
-  kept: "Your drawing is kept, and comes back when life-logic studio runs again.",
-  tooLarge: "This world was too large to keep, and goes with it. Earlier ones are under Kept.",
-  refused: "Keep this tab open: it has the only copy of your work, until life-logic studio runs again.",
-};
 const LOST = {
   restored: "The world that was on show could not be kept. This is the last one that was.",
-  opening: "The world that was on show could not be kept. This is the command line's pattern.",
+  opening: "The world that was on show could not be kept. This is the pattern that the studio started with.",
 };
 const QUIETLY = { isQuiet: true };
 
 /** What is in the text fields: { clauses, question, helpers }. It is stored with the world. */
 export const typed = {};
 
-// The server's last record, with its entry. A restarted server is given it from here.
+// The version on show, with the server's last record of it. A restarted server is given it from here.
 let [entry, record] = [null, null];
-let [isOwn, isTooLarge, isRefused, hasConnected, lastMarked] = [false, false, false, false, 0];
+let isOwn = false; // whether this tab's next edit goes on in the same row
+let isRevisited = false; // whether the version was in the storage before this tab came to it
 let written = null; // the record that the browser has
+let [hasConnected, lastMarked, keeping] = [false, 0, Promise.resolve()];
 
-const trouble = () => (isTooLarge && "tooLarge") || ((isRefused || !areTextsStored()) && "refused");
-export const openId = () => entry?.id;
+export const openVersion = () => ({ entry, record });
 
 /** Find this tab's world; for a new tab, the one last edited. */
 export async function findWorld() {
   await loadTexts();
   const [migrated, found] = [await migrate(), await entries()];
+  const deleted = new Set((await pieces()).filter(({ isDeleted }) => isDeleted).map(({ id }) => id));
   const own = [settings.entry, settings.lastStored].map((id) => found.find((one) => one.id === id)).find(Boolean);
-  entry = migrated?.entry ?? own ?? found[0];
+  entry = migrated?.entry ?? own ?? found.find(({ piece }) => !deleted.has(piece));
   record = migrated?.record ?? (entry && (await recordOf(entry)));
-  // A duplicated tab has the settings of the first, but not its lock.
-  isOwn = Boolean(own) && record?.version > 1 && (await claim(own.id));
+  // Two tabs may show one version, each in a generation and with texts of its own.
+  if (own && own.id === settings.entry) entry = { ...entry, ...settings.progress };
+  // A duplicated tab has the settings of the first, which is still open.
+  isOwn = Boolean(own && settings.isOwn) && !(await openIds()).includes(own.id);
+  isRevisited = true;
+  if (entry) markAsOpen(entry.id);
   Object.assign(typed, entry?.typed);
 }
 
 export function startKeeping() {
-  on("kept", keep);
-  on("stored", warn);
+  on("kept", (kept) => {
+    const isEdit = kept.record?.work.edition !== entry?.id && kept.isByTheUser;
+    if (isEdit) noteTrouble({ editsOnTheirWay: trouble.editsOnTheirWay + 1 });
+    const caption = captionOf(state.law);
+    keeping = busyWith(keeping.then(() => keep({ ...kept, caption })).catch(reportError));
+    if (isEdit) keeping.then(() => noteTrouble({ editsOnTheirWay: trouble.editsOnTheirWay - 1 }));
+  });
   on("status", () => Date.now() - lastMarked > MARK_EVERY && mark());
-  on("offline", () => ($("offline-kept").textContent = OFFLINE[trouble() || "kept"]));
   addEventListener("focus", loadTexts);
-  addEventListener("beforeunload", (event) => trouble() && event.preventDefault());
   addEventListener("pagehide", () => {
     if (state.law) set({ view: state.view });
     mark();
@@ -70,13 +70,13 @@ export function startKeeping() {
 
 /** A new server knows nothing of this tab, so it is given what has been kept. */
 export function greet({ hasOpening }) {
-  const isInMemory = hasConnected && !isTooLarge;
+  const isInMemory = hasConnected && !trouble.isTooLarge;
   const isLost = settings.isUnkept && !isInMemory;
   const isToOpen = hasOpening && !hasConnected && !settings.entry;
   if (hasConnected) noteProgress();
   hasConnected = true;
-  const fields = { kept: record, asCopy: !isOwn, generation: isToOpen ? null : entry?.generation };
-  const restored = record ? ask("restore", fields, QUIETLY) : ask("keep", {}, QUIETLY);
+  const generation = isToOpen ? null : entry?.generation;
+  const restored = record ? restore(entry, record, { generation }, QUIETLY) : ask("keep", {}, QUIETLY);
   const view = record && !isLost && (settings.view ?? entry.view);
   if (!isInMemory) restored.then(() => (view ? look(view) : showAll()));
   // What was restored is then one Undo away. What was lost may well be the command line's pattern.
@@ -84,72 +84,100 @@ export function greet({ hasOpening }) {
   if (isLost) opened.then((result) => say(result?.hasOpened ? LOST.opening : LOST.restored));
 }
 
-/** Open an entry of the list. This tab then works on a copy of it. */
+/** Open a version from the list. It stays as it is, and an edit begins another row. */
 export async function reopen(other) {
   const kept = await recordOf(other);
-  if (!kept) return say("That world has been deleted.", { isError: true });
-  const fields = { kept, asCopy: true, canBeUndone: true, generation: other.generation };
-  if (!(await stopFor(() => ask("restore", fields)))) return;
+  if (!kept) return say("That version is no longer there.", { isError: true });
+  const result = await stopFor(() => restore(other, kept, { canBeUndone: true, generation: other.generation }));
+  if (!result) return;
   if (other.view) look(other.view);
   else showAll();
-  type({ clauses: null, ...other.typed });
+  await keeping;
+  [isOwn, isRevisited] = [false, true];
+  type({ clauses: null, ...other.typed, ...(result.refusedClauses && { clauses: result.refusedClauses }) });
   emit("reopened");
+}
+
+async function restore({ id }, kept, fields, options) {
+  const result = await ask("restore", { kept, edition: id, ...fields }, options);
+  if (result?.refusedClauses) {
+    typed.clauses = result.refusedClauses;
+    emit("reopened");
+  }
+  return result;
 }
 
 /** Note what a text field holds now. That counts as an edit. */
 export function type(changes) {
   Object.assign(typed, changes);
-  if (!isOwn) return;
-  entry = { ...entry, typed, edited: Date.now() };
+  if (!entry) return;
+  if (isOwn) entry = { ...entry, edited: Date.now() };
   store();
 }
 
 export async function retry() {
   await retryTexts();
-  if (isRefused) await store();
+  if (trouble.isRefused) await store();
 }
 
-async function keep(newRecord) {
-  isTooLarge = !newRecord;
-  if (isTooLarge) return warn();
-  const { id, edition, title, is_edited: isEdited } = newRecord.work;
-  // Running is no edit, and nor is opening a tab.
-  const isEdit = isOwn && edition !== entry.edition;
-  const [edited, isNew] = [isEdit ? Date.now() : (entry?.edited ?? 0), id !== entry?.id];
-  const [isBlank, caption] = [newRecord.is_blank, captionOf(state.law)];
-  entry = { id, edition, title, caption, isEdited, isBlank, edited, typed };
-  [record, isOwn] = [newRecord, true];
-  claim(id);
-  if ((await store()) && isNew) await prune();
-  emit("worlds");
+async function keep(kept) {
+  noteTrouble({ isTooLarge: !kept.record });
+  if (!kept.record) return;
+  const [last, isAnother] = [entry, kept.record.work.edition !== entry?.id];
+  if (isAnother) await turnTo(kept);
+  [entry, record] = [{ ...entry, thumbnail: kept.thumbnail ?? entry.thumbnail }, kept.record];
+  const isStored = await store();
+  if (isStored && isAnother && last && kept.redundant === last.id) await dropIfNeverRevisited(last.id);
+  if (isAnother) emit("worlds");
+}
+
+/** Find or make the entry of the version that has come on show. */
+async function turnTo(kept) {
+  const { work, is_blank: isBlank } = kept.record;
+  const stored = await entryOf(work.edition);
+  // Opening a tab is no edit, and nor is reopening.
+  const edited = kept.isByTheUser ? Math.max(Date.now(), (entry?.edited ?? 0) + 1) : (stored?.edited ?? (entry?.edited ?? 0) + 1);
+  if (stored) {
+    [isOwn, entry] = [isOwn && stored.piece === entry.piece, { ...stored, edited }];
+  } else {
+    const goesOn = isOwn && work.id === record.work.id;
+    const { piece, title } = goesOn ? entry : { piece: crypto.randomUUID(), title: await titleFor(kept.record) };
+    const facts = { caption: kept.caption, isEdited: work.is_edited, isBlank, edited };
+    [isOwn, entry] = [true, { id: work.edition, piece, title, ...facts }];
+  }
+  isRevisited = Boolean(stored);
+  markAsOpen(entry.id);
+}
+
+/** Work that branches off from a row is named after that row. */
+async function titleFor({ work, is_blank: isBlank }) {
+  if (isBlank) return work.title;
+  const others = await pieces();
+  const origin = work.is_edited && !entry?.isBlank && others.find(({ id }) => id === entry?.piece);
+  return freeName(origin ? withoutNumber(origin.name) : work.title, others.map(({ name }) => name));
 }
 
 /** The generation is enough to derive the present again, however large it has grown. */
 function noteProgress() {
-  if (!isOwn || state.status.edition !== entry.edition) return;
-  entry = { ...entry, ...state.status.exactly, view: state.view };
+  if (state.status?.edition === entry.id) entry = { ...entry, ...state.status.exactly, view: state.view };
 }
 
 function mark() {
   lastMarked = Date.now();
-  if (isOwn && !isRefused && state.status.exactly.generation !== entry.generation) store();
+  const hasMoved = state.status?.edition === entry?.id && state.status.exactly.generation !== entry.generation;
+  if (entry && hasMoved && !trouble.isRefused) store();
 }
 
 async function store() {
   noteProgress();
-  const { id } = entry;
-  const stored = put(entry, record === written ? null : record);
+  entry = { ...entry, typed };
+  const { id, generation } = entry;
+  const stored = put(entry, record === written ? null : record, { isRevisited });
   written = record;
-  set({ entry: id });
-  isRefused = !(await stored);
-  if (isRefused) written = null;
-  else set({ lastStored: id });
-  warn();
-  return !isRefused;
-}
-
-function warn() {
-  $("unkept").textContent = WARNINGS[trouble()] ?? "";
-  $("unkept").hidden = !trouble();
-  set({ isUnkept: isTooLarge || isRefused });
+  set({ entry: id, isOwn, progress: { generation, typed } });
+  const isStored = await stored;
+  if (isStored) set({ lastStored: id });
+  else written = null;
+  noteTrouble({ isRefused: !isStored });
+  return isStored;
 }

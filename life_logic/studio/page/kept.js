@@ -1,70 +1,89 @@
-// The Kept panel: the worlds and programs in this browser, to reopen or delete.
+// The Kept panel: the worlds and texts in this browser, to find, reopen, rename and delete.
 
-import { editProgram } from "./clauses.js";
-import { $, counted, element } from "./dom.js";
-import { openId, reopen, retry } from "./keeping.js";
+import { loadAll, saveAll } from "./backup.js";
+import { $, counted } from "./dom.js";
+import { retry } from "./keeping.js";
+import { textItem, worldItems } from "./kept-items.js";
+import { rowOf } from "./kept-rows.js";
+import { isPersistent } from "./safety.js";
 import { on } from "./state.js";
-import { showPanel } from "./tabs.js";
-import { loadTexts, removeText, texts } from "./texts.js";
-import { distinct, entries, openIds, remove } from "./worlds.js";
+import { loadTexts, purgeTexts, texts } from "./texts.js";
+import { purge } from "./worlds.js";
 
-let listed = ""; // so that a run does not rebuild the list under the pointer
+const PAGE = 30; // rows of a list, until more are asked for
+const LISTS = ["kept-worlds", "kept-programs", "kept-questions", "kept-deleted"];
+
+const shown = new Map(); // how many rows each list may have
+const justDeleted = new Set(); // these keep their rows, with Undo, until the panel is left
+let deleted = [];
+let listed = ""; // so that a run does not rebuild the lists under the pointer
 
 export function startKept() {
-  on("panel", (id) => id === "kept-panel" && loadTexts());
+  on("panel", (id) => {
+    justDeleted.clear();
+    if (id === "kept-panel") loadTexts();
+  });
   on("worlds", list);
   on("texts", list);
+  $("kept-search").oninput = list;
+  for (const id of LISTS) {
+    $(id).nextElementSibling.onclick = () => {
+      shown.set(id, (shown.get(id) ?? PAGE) + 2 * PAGE);
+      list();
+    };
+  }
+  $("save-all").onclick = saveAll;
+  $("load-all").onclick = () => $("load-file").click();
+  $("load-file").onchange = async () => {
+    if ($("load-file").files.length) await loadAll($("load-file").files[0]);
+    $("load-file").value = "";
+  };
+  $("purge").onclick = () => deleteForGood(deleted, `Delete ${counted(deleted.length, "item")} for good?`);
+  $("kept-address").textContent = location.origin;
 }
 
 async function list() {
   if ($("kept-panel").hidden) return;
-  const [found, open, programs] = [await entries(), await openIds(), texts("program")];
-  const copiesOf = (entry) => found.filter(({ edition }) => edition === entry.edition);
-  const worlds = distinct(found).map((entry) => {
-    const ids = copiesOf(entry).map(({ id }) => id);
-    const where = ids.includes(openId()) ? "open here" : ids.some((id) => open.includes(id)) && "open in another tab";
-    return { entry, where };
-  });
-  const contents = JSON.stringify([worlds.map(({ entry, where }) => [entry.edition, where]), programs]);
-  if (contents === listed) return;
+  const [worlds, persists] = await Promise.all([worldItems(), isPersistent()]);
+  const [programs, questions] = [texts("program").map(textItem), texts("question", "helpers").map(textItem)];
+  const everything = [...worlds, ...programs, ...questions];
+  deleted = everything.filter(({ isDeleted }) => isDeleted);
+  $("kept-empty").hidden = everything.length > 0;
+  $("kept-fragile").hidden = persists || !everything.length;
+  $("deleted").hidden = !deleted.length;
+  $("deleted-count").textContent = deleted.length;
+
+  const words = $("kept-search").value.toLowerCase();
+  const isWanted = ({ name, text = "" }) => `${name}\n${text}`.toLowerCase().includes(words);
+  const inItsPlace = ({ id, isDeleted }) => !isDeleted || justDeleted.has(id);
+  const lists = [worlds, programs, questions].map((items) => items.filter(inItsPlace));
+  fill([...lists, deleted].map((items) => items.filter(isWanted)));
+}
+
+function fill(lists) {
+  const pages = lists.map((items, index) => items.slice(0, shown.get(LISTS[index]) ?? PAGE));
+  const contents = JSON.stringify([lists.map(({ length }) => length), pages.flat().map(({ stamp }) => stamp)]);
+  if (contents === listed || document.activeElement?.isContentEditable) return;
   listed = contents;
-  $("kept-worlds").replaceChildren(...worlds.map(({ entry, where }) => world(entry, where, copiesOf(entry))));
-  $("kept-programs").replaceChildren(...programs.map(program));
+  LISTS.forEach((id, index) => {
+    const [more, left] = [$(id).nextElementSibling, lists[index].length - pages[index].length];
+    $(id).replaceChildren(...pages[index].map((item) => rowOf(item, { onDelete, onChange: list })));
+    Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });
+  });
 }
 
-function world(entry, where, copies) {
-  const { title, isEdited, caption, population, generation, edited } = entry;
-  const size = population && `population ${population} in generation ${generation}`;
-  const details = [caption, where ? null : size, `${isEdited ? "edited" : "opened"} ${timeOf(edited)}`, where];
-  return row(title, details, () => reopen(entry), !where && (() => remove(copies)));
+async function onDelete(item) {
+  justDeleted.add(item.id);
+  if (!(await item.mark(true))) {
+    await deleteForGood([item], `The storage is too full to undo this. Delete ${item.name} for good?`);
+  }
+  list();
 }
 
-function program(entry) {
-  const lines = entry.text.trim().split("\n");
-  const open = () => {
-    editProgram(entry.text);
-    showPanel("clauses-panel");
-  };
-  return row(lines[0], [counted(lines.length, "line"), timeOf(entry.edited)], open, () => removeText(entry));
-}
-
-const timeOf = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-
-function row(title, details, open, discard) {
-  const deleter = element("button", { ariaLabel: `Delete ${title}`, disabled: !discard }, "Delete");
-  // There is no way back from this, so it takes a second click.
-  deleter.onclick = async () => {
-    if (deleter.textContent === "Delete") return deleter.replaceChildren("Sure?");
-    await discard();
-    await retry();
-    list();
-  };
-  return element(
-    "li",
-    {},
-    element("b", { title }, title),
-    element("button", { ariaLabel: `Reopen ${title}`, onclick: open }, "Reopen"),
-    deleter,
-    element("p", { className: "hint" }, details.filter(Boolean).join(" · ")),
-  );
+async function deleteForGood(items, question) {
+  if (!confirm(question)) return;
+  await purge(items.filter(({ versions }) => versions));
+  await purgeTexts(items.filter(({ copies }) => copies));
+  await retry();
+  list();
 }

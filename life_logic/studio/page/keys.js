@@ -1,6 +1,7 @@
 // Shortcuts. A button's key is in its data-key attribute.
 
 import { $, takesText } from "./dom.js";
+import { undoReplacement } from "./history.js";
 
 const SAME_KEY = { "=": "+", _: "-", Backspace: "delete" };
 const WITH_CONTROL = { z: "undo", y: "redo", a: "select-all", c: "copy", x: "cut" };
@@ -11,12 +12,17 @@ export function startKeys() {
     button.title = `${button.ariaLabel ?? button.textContent} (${key[0].toUpperCase()}${key.slice(1)})`;
   }
   // After a click, Space should start the run and not press that button again.
-  addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+  addEventListener("click", ({ detail, target }) => {
+    const button = detail && target.closest("button");
+    if (!button || button !== document.activeElement) return;
+    if (button.closest("#panel")) $("panel").focus({ preventScroll: true });
+    else button.blur();
+  });
   addEventListener("keydown", (event) => {
     const button = document.querySelector("dialog[open]") ? null : buttonFor(event, buttons);
     if (!button || !isOffered(button)) return;
     event.preventDefault();
-    button.click();
+    if (button.id !== "undo" || !undoReplacement()) button.click();
   });
 }
 
@@ -34,5 +40,7 @@ function buttonFor({ key, target, ctrlKey, metaKey, altKey, shiftKey }, buttons)
   }
   if (target.closest("select")) return null;
   if (key === " ") return target.closest("button, input, summary") ? null : $("play");
+  // In a panel, a letter is more likely to be meant for a field that has lost the focus.
+  if (target.closest("#panel") && key !== "Delete") return null;
   return altKey && /^\w$/.test(letter) ? null : buttons.get(letter);
 }

@@ -12,8 +12,8 @@ export function startLegend() {
   on("colours", () => state.law && showLegend());
   on("law", () => {
     const { states, name, source } = state.law;
-    update({ pen: state.pen < states.length ? state.pen : 1 });
-    $("pen").replaceChildren(...states.map((text, number) => new Option(text, number)).slice(1));
+    update({ pen: states.length > 2 && state.pen < states.length ? state.pen : 1 });
+    $("pen").replaceChildren(...states.map((text, number) => new Option(text, number)));
     $("pen").value = state.pen;
     $("pen-field").hidden = states.length === 2;
     $("trail").disabled = states.length > 2;

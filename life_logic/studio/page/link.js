@@ -11,21 +11,30 @@ import { emit, on, state, update } from "./state.js";
 const SLOW = 300; // milliseconds after which work shows, with its progress and a Cancel button
 const RETRY = 500;
 const COMMAND = "command";
+const MAKE_NOTHING = ["step", "go", "select", "parent", "keep", "restore"]; // that a reload would lose
 
 let waiting = [];
 const atWork = new Map(); // by lane
-let [socket, isLooking, viewIsStale] = [null, false, false];
+let [socket, isLost, isLooking, viewIsStale] = [null, false, false, false];
 
 const isOpen = () => socket?.readyState === WebSocket.OPEN;
 const send = (message) => socket.send(JSON.stringify(message));
 const jobs = () => [...atWork.values(), ...waiting];
 export const isIdle = () => isOpen() && !jobs().some(({ lane }) => lane === COMMAND);
+export const hasUnansweredEdit = () => jobs().some(isAnEdit);
+const isAnEdit = ({ lane, message }) => lane === COMMAND && !MAKE_NOTHING.includes(message.do);
+
+/** With no server, an edit could not be kept. Tells the user so, and the caller. */
+export function refusesEdits() {
+  if (isLost) say("Nothing can be changed until the server is back.", { isError: true, holds: () => isLost });
+  return isLost;
+}
 
 /** Connect, and reconnect whenever the server goes. `greet` is called to put first things first. */
 export function connect(greet) {
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.onopen = () => {
-    $("offline").hidden = true;
+    [isLost, $("offline").hidden] = [false, true];
     putFirst(greet);
     look();
   };
@@ -33,7 +42,7 @@ export function connect(greet) {
   socket.onclose = () => {
     waiting.unshift(...[...atWork.keys()].map(finish));
     drop(({ yields, message }) => yields || ["step", "restore"].includes(message.do));
-    isLooking = $("offline").hidden = false;
+    [isLost, isLooking, $("offline").hidden] = [true, false, false];
     emit("offline");
     proceed();
     setTimeout(() => connect(greet), RETRY);
@@ -46,6 +55,8 @@ export function connect(greet) {
  * One that `isQuiet` is no deed of the user's, so the message on show still stands.
  */
 export function ask(name, fields = {}, { keep = true, ...options } = {}) {
+  // A stroke that was under way when the server went is not thrown away.
+  if (!options.isQuiet && name !== "paint" && refusesEdits()) return Promise.resolve(null);
   return enqueue(COMMAND, { do: name, keep, ...fields }, options);
 }
 
@@ -57,6 +68,7 @@ function enqueue(lane, message, { yields = false, isQuiet = false, refused = sho
   if (!isQuiet) say();
   return new Promise((resolve) => {
     waiting.push({ lane, message, yields, isQuiet, refused, resolve });
+    if (isLost) emit("offline");
     proceed();
   });
 }
@@ -140,7 +152,7 @@ function hear({ to, law, status, frame, kept, ...outcome }) {
   update({ law: law ?? earlier, status, frame: decoded(frame) });
   if (law) emit("law", earlier);
   emit("status");
-  if (kept !== undefined) emit("kept", kept);
+  if (kept) emit("kept", { ...kept, isByTheUser: !["keep", "restore"].includes(atWork.get(to).message.do) });
   if (atWork.has(to)) {
     conclude(finish(to), outcome);
   } else {

@@ -1,7 +1,7 @@
 // Puts the studio together.
 
 import { startBoards } from "./boards.js";
-import { fit, look, showAll, zoom } from "./camera.js";
+import { afterResizing, fit, showAll, zoom } from "./camera.js";
 import { startCensus } from "./census.js";
 import { startChart } from "./chart.js";
 import { startClauses } from "./clauses.js";
@@ -21,6 +21,7 @@ import { startPointer } from "./pointer.js";
 import { startProof } from "./proof.js";
 import { startQuestions } from "./questions.js";
 import { startRules } from "./rules.js";
+import { startSafety } from "./safety.js";
 import { startSelecting } from "./selection.js";
 import { on, state, update } from "./state.js";
 import { startTabs } from "./tabs.js";
@@ -35,7 +36,7 @@ function startViewControls() {
   for (const name of ["lines", "trail"]) {
     $(name).onclick = () => update({ [name]: ($(name).ariaPressed = !state[name]) });
   }
-  new ResizeObserver(() => look(state.view)).observe($("board"));
+  new ResizeObserver(afterResizing).observe($("board"));
   matchMedia("(orientation: portrait)").onchange = () => state.law && showAll();
   const place = ({ board, grid }) => JSON.stringify([board, grid]);
   on("law", (earlier) => earlier && place(earlier) !== place(state.law) && showAll());
@@ -46,7 +47,7 @@ const [catalogue] = await Promise.all([fetch("catalogue.json").then((file) => fi
 $("info").onclick = () => $("info-dialog").showModal();
 $("dismiss").onclick = () => say();
 for (const start of [
-  startKeeping, startKept, startTabs, startKeys, startPainting, startLegend, startViewControls,
+  startKeeping, startSafety, startKept, startTabs, startKeys, startPainting, startLegend, startViewControls,
   startTools, startSelecting, startPointer, startPlayer, startChart, startGallery, startBoards,
   startRules, startClauses, startComparing, startProof, startQuestions, startCensus, startFiles,
 ]) {

@@ -17,9 +17,11 @@ export function paintMarks(context) {
     outline(context, lit.cell, 3);
   }
   if (tool === "select" && (dragged ?? status.selection)) paintBox(context, dragged ?? status.selection);
-  if (pointed && stamp) {
-    paintBox(context, movedBox(stamp.box, pointed));
-    fillCells(context, shifted(stamp.cells, pointed), `${colours.mark}99`);
+  if (stamp) {
+    // A finger points only while it is down, so otherwise the pattern waits in the middle.
+    const at = pointed ?? tiling().cellAt([state.view.x, state.view.y]);
+    paintBox(context, movedBox(stamp.box, at));
+    fillCells(context, shifted(stamp.cells, at), `${colours.mark}99`);
   } else if (pointed && tool !== "move") {
     outline(context, pointed, 1.5);
   }

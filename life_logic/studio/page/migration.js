@@ -1,9 +1,10 @@
 // Version 0.1.0 kept one item in localStorage, and a copy for each open tab in sessionStorage:
 // { kept, view, panel, drafts, unapplied }. Each becomes an entry, and its drafts become texts.
 
+import { freeName } from "./names.js";
 import { itemOf, set } from "./settings.js";
 import { newText, putText } from "./texts.js";
-import { put } from "./worlds.js";
+import { pieces, put } from "./worlds.js";
 
 const KEY = "life-logic";
 
@@ -20,16 +21,16 @@ export async function migrate() {
 /** The item goes only once all of it has been stored anew. */
 async function moved({ kept, view, drafts, unapplied }, store) {
   const [id, now] = [`0.1.0 ${await digestOf({ kept, unapplied })}`, Date.now()];
-  const [title, typed] = ["Drawing", { clauses: unapplied }];
-  const entry = { id, edition: id, title, isEdited: true, isBlank: !kept, edited: now, view, typed };
+  const others = (await pieces()).filter((piece) => piece.id !== id).map(({ name }) => name);
+  const [title, typed] = [freeName("Drawing", others), { clauses: unapplied }];
+  const entry = { id, piece: id, title, isEdited: true, isBlank: !kept, edited: now, view, typed };
   const programs = [kept?.program, ...(drafts ?? [])].map((text, age) =>
     newText("program", text, { id: `${id} ${age}`, isUsed: age === 0, edited: now - age }),
   );
-  const record = kept && { ...kept, edition: id }; // so that a copy is known to be the same work
-  const writes = [put(entry, record), ...programs.filter(({ text }) => text).map(putText)];
+  const writes = [put(entry, kept), ...programs.filter(({ text }) => text).map(putText)];
   const isStored = (await Promise.all(writes)).every(Boolean);
   if (isStored) window[store].removeItem(KEY);
-  return { entry, record, isStored };
+  return { entry, record: kept, isStored };
 }
 
 /** The same for the same item, so that moving it twice makes one entry. */

@@ -4,6 +4,7 @@ import { isWhollyInView, keepInView, showWhole } from "./camera.js";
 import { $, onSubmit } from "./dom.js";
 import { ask, cancel, isIdle } from "./link.js";
 import { say } from "./messages.js";
+import { refusalIn } from "./results.js";
 import { emit, on, state } from "./state.js";
 
 const RATES = [1, 2, 3, 5, 8, 12, 20, 30, 60]; // pictures a second
@@ -15,6 +16,7 @@ const LONGEST_NUMBER = 23; // characters
 let journey = null;
 let [lastStep, lastKept, pendingFrame, viewAtStart] = [0, 0, 0, null];
 
+const markTarget = refusalIn($("target"));
 const rate = () => RATES[$("speed").valueAsNumber];
 const every = () => ($("every").validity.valid && $("every").valueAsNumber) || 1;
 
@@ -85,7 +87,8 @@ async function jump() {
 }
 
 async function advance(name, fields, options = {}) {
-  const refused = (error) => stopFor(() => say(error.message, { isError: true }));
+  const tell = name === "go" ? markTarget : (error) => say(error.message, { isError: true });
+  const refused = (error) => stopFor(() => tell(error));
   const asked = { ...fields, query: state.query, mindTheEdge: $("mind-edge").checked };
   const result = await ask(name, asked, { ...options, refused });
   if (result?.answers) emit("answers", { query: asked.query, answers: result.answers });

@@ -4,26 +4,29 @@ import { light } from "./clauses.js";
 import { $, element } from "./dom.js";
 import { read } from "./link.js";
 import { stopFor } from "./player.js";
-import { isOfThePresent, on, state, update } from "./state.js";
+import { resultOf } from "./results.js";
+import { isOfThePresent, state, update } from "./state.js";
 import { showPanel } from "./tabs.js";
 
 const REMARKS = { fact: "fact", absence: "absent" };
 
 let [wantsNext, shown] = [false, null];
 
+// A proof is about one world under one law, and goes when either does.
+const proof = resultOf(() => state.status.revision, close);
+
 export function startProof() {
-  $("why-close").onclick = close;
+  $("why-close").onclick = proof.drop;
   $("why-next").onclick = () => {
     wantsNext = !wantsNext;
     explain(shown.cell);
   };
-  // A proof is about one world under one law, and goes when either does.
-  on("status", () => shown && !isOfThePresent(shown) && close());
 }
 
 export async function explain(cell) {
   const found = await stopFor(() => read("why", { cell, next: wantsNext }, { yields: true }));
   if (!isOfThePresent(found)) return;
+  proof.begin();
   const { revision, isNext, title, story, proofs } = found;
   const nodes = proofs.flatMap(walk);
   shown = { revision, cell, supports: nodes.flatMap(({ supports }) => supports ?? []) };
@@ -39,6 +42,7 @@ export async function explain(cell) {
 }
 
 function close() {
+  if (!shown) return;
   [shown, $("why").hidden] = [null, true];
   light([]);
   update({ lit: null });
@@ -56,7 +60,7 @@ function branch(node, mayBeOpen = true) {
   const where = file && (file === state.law.source ? `line ${line}` : `${file}:${line}`);
   const label = [
     element("span", { className: holds ? "yes" : "no" }, holds ? "✓" : "✗"),
-    { case: values.join(", "), attempt: "tried" }[kind] ?? goal,
+    { case: values.join(", ") || goal, attempt: "tried" }[kind] ?? goal,
     element("small", {}, [REMARKS[kind], where, note].filter(Boolean).join(", ")),
   ];
   const title = [clause, ...values].filter(Boolean).join("\n");

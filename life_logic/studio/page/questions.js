@@ -2,27 +2,28 @@
 
 import { showAnswers, startAnswers } from "./answers.js";
 import { $, element, onSubmit } from "./dom.js";
-import { faultItem, faultsOf, redraw } from "./editor.js";
+import { faultItem, faultsOf, redraw, startEditing } from "./editor.js";
 import { type, typed } from "./keeping.js";
 import { interrupt, read } from "./link.js";
+import { resultOf } from "./results.js";
 import { on, state, update } from "./state.js";
-import { keepAsUsed, keepDrafts, texts } from "./texts.js";
+import { keepAsUsed, keepDrafts, latestTexts } from "./texts.js";
 
 const [question, helpers] = [$("question"), $("helpers")];
 
 let askedOf = null; // the revision that was last asked about
-let startAnotherDraft = null;
+let [drafts, replace] = [[], null];
 
 const isTyped = (query) => query.question === question.value && query.helpers === helpers.value;
+const asking = resultOf(() => [question.value, helpers.value], close);
 
 export function startQuestions() {
   startAnswers();
-  startAnotherDraft = keepDrafts("helpers", helpers);
+  drafts = [keepDrafts("question", question), keepDrafts("helpers", helpers)];
   onSubmit("ask-form", askAnew);
-  $("ask-close").onclick = close;
+  $("ask-close").onclick = asking.drop;
   $("questions").onchange = () => {
-    fill(choices()[$("questions").value]);
-    noteTexts();
+    editQuestion(choices()[$("questions").value]);
     if (question.value) askAnew();
   };
   for (const field of [question, helpers]) {
@@ -34,6 +35,10 @@ export function startQuestions() {
       $("ask-form").requestSubmit();
     };
   }
+  replace = startEditing([question, helpers], () => {
+    textsWereReplaced();
+    noteTexts();
+  });
   on("law", listChoices);
   on("texts", () => state.law && listChoices());
   on("reopened", () => fill(typed));
@@ -44,7 +49,7 @@ export function startQuestions() {
 
 /** The examples, then the user's own helpers, which leave the question as it is. */
 function choices() {
-  const own = texts("helpers").map(({ text }) => ({
+  const own = latestTexts("helpers").map(({ text }) => ({
     title: `Your relations: ${text.trim().split("\n")[0]}`,
     question: question.value,
     helpers: text,
@@ -58,10 +63,20 @@ function listChoices() {
   $("questions").value = offered.findIndex(isTyped);
 }
 
-function fill(given) {
-  [question.value, helpers.value] = [given.question ?? "", given.helpers ?? ""];
+/** Put another question or other helpers into the fields. What was there stays among the drafts. */
+export function editQuestion(changes) {
+  fill({ question: question.value, helpers: helpers.value, ...changes }, { isAsked: true });
+  noteTexts();
+}
+
+function fill(given, options) {
+  replace([given.question ?? "", given.helpers ?? ""], options);
+  textsWereReplaced();
+}
+
+function textsWereReplaced() {
   $("helpers-fold").open = Boolean(helpers.value);
-  startAnotherDraft();
+  for (const startAnother of drafts) startAnother();
   showFaults([]);
 }
 
@@ -72,9 +87,10 @@ function noteTexts() {
 }
 
 async function askAnew() {
-  const isAnExample = state.law.examples.some((example) => example.helpers === helpers.value);
-  if (!isAnExample) keepAsUsed("helpers", helpers.value);
-  close();
+  for (const [kind, { value }] of Object.entries({ question, helpers })) {
+    if (!state.law.examples.some((example) => example[kind] === value)) keepAsUsed(kind, value);
+  }
+  asking.begin();
   listChoices();
   update({ query: { question: question.value, helpers: helpers.value } });
   await refresh();
@@ -93,7 +109,7 @@ async function refresh() {
 /** A question that is refused no longer follows the run. */
 function hear(answers) {
   if (answers.revision === state.status.revision) askedOf = answers.revision;
-  if (isTyped(state.query)) showFaults(answers.refusal ? faultsOf(answers.refusal) : []);
+  showFaults(answers.refusal ? faultsOf(answers.refusal) : []);
   if (answers.refusal) close();
   else showAnswers(answers);
 }

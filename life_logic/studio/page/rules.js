@@ -2,6 +2,7 @@
 
 import { $, element, onSubmit } from "./dom.js";
 import { ask } from "./link.js";
+import { refusalIn } from "./results.js";
 import { sketch } from "./sketch.js";
 import { on, state } from "./state.js";
 
@@ -11,15 +12,16 @@ let switches = []; // each picture or count, with its side and the shapes that i
 
 export function startRules({ grids }) {
   $("preset-rule").onchange = () => setRule($("preset-rule").value);
-  onSubmit("rule-form", () => setRule($("rule-text").value));
+  const refused = refusalIn($("rule-text"));
+  onSubmit("rule-form", () => setRule($("rule-text").value, { refused }));
   on("law", (earlier) => {
     if (earlier?.grid !== state.law.grid) build(grids[state.law.grid]);
     show();
   });
 }
 
-async function setRule(text) {
-  if (!(await ask("rule", { text }))) choosePreset();
+async function setRule(text, options) {
+  if (!(await ask("rule", { text }, options))) choosePreset();
 }
 
 function build({ rules, ring, shapes }) {
@@ -75,5 +77,5 @@ function whenceTheRule({ rule, lists, isBuiltIn }) {
   if (isBuiltIn || (lists && lists === rule)) return "";
   const computes = `The clauses in force compute ${rule ?? "what no rule string says"}`;
   if (lists) return `${computes}. A rule that you set gives them other lists to read.`;
-  return `${computes}. They read no rule's lists, so setting a rule has no effect on them.`;
+  return `${computes}. They read no rule's lists, so setting a rule puts the built-in clauses in their place.`;
 }

@@ -12,7 +12,7 @@ import { on, state, update } from "./state.js";
 import { pick } from "./tools.js";
 
 let grip = null; // of the drag under way: the cell where it began, and the box if it moves one
-let copied = null;
+let [copied, isOnTheClipboard] = [null, false];
 
 const selection = () => state.status?.selection;
 const select = (fields, isQuiet) => ask("select", fields, { keep: false, isQuiet });
@@ -45,7 +45,9 @@ export function startSelecting() {
   $("cut").onclick = async () => (await stopFor(copy)) && change("erase");
   $("erase").onclick = () => change("erase");
   $("paste").onclick = async () => {
-    const text = copied ?? (await navigator.clipboard.readText().catch(() => ""));
+    // The clipboard may have something newer than the last copy here, unless it refused that.
+    const isToRead = isOnTheClipboard || copied === null;
+    const text = (isToRead && (await busyWith(navigator.clipboard.readText()).catch(() => ""))) || copied;
     if (text) paste(text);
     else say("Nothing has been copied here. For a pattern from elsewhere, press Ctrl+V.");
   };
@@ -59,8 +61,15 @@ export function startSelecting() {
 export const isAPiece = (text) =>
   ["select", "place"].includes(state.tool) || text.replaceAll("\r", "") === copied;
 
+/** How to read a pasted text. What Copy makes is RLE, whatever Read as says. */
+export function formatOf(text) {
+  const chosen = $("read-as").value;
+  const isACopy = /^x = \d+, y = \d+, rule = /m.test(text) && !chosen.startsWith("rle");
+  return isACopy || text.replaceAll("\r", "") === copied ? "" : chosen;
+}
+
 export async function paste(text) {
-  place({ name: "the pasted text", data: await base64Of(new Blob([text])), from: $("read-as").value });
+  place({ name: "the pasted text", data: await base64Of(new Blob([text])), from: formatOf(text) });
 }
 
 function press(point) {
@@ -96,7 +105,7 @@ async function copy() {
   const writing = busyWith(navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]));
   const [found, isWritten] = await Promise.all([reading, writing.then(() => true, () => false)]);
   if (!found) return false;
-  copied = found.text;
+  [copied, isOnTheClipboard] = [found.text, isWritten];
   const but = isWritten ? "" : " The browser refused its clipboard, so use the Paste button.";
   say(`Copied ${counted(found.population, "cell")} as RLE.${but}`);
   return true;

@@ -1,74 +1,92 @@
-// The clauses that the browser keeps: programs and helpers, as drafted and as put to use.
+// The texts that the browser keeps: programs, helpers and questions, as drafted and as put to use.
 // A tab changes only the draft that it is typing.
 
 import { all, write } from "./database.js";
 import { emit } from "./state.js";
 
-const MOST = 20; // of each kind, as drafts, and as many again that were used
+const MOST_OFFERED = 20; // in a menu; Kept lists them all
 
-let known = [];
+let known = new Map(); // by id
 const refused = new Set(); // the ids of those that the browser had no room for
 
 export const areTextsStored = () => refused.size === 0;
+export const allTexts = () => [...known.values()];
 
 /** Catch up with the other tabs. */
 export async function loadTexts() {
   const [asked, stored] = [Date.now(), await all("texts")];
-  const onlyHere = known.filter(({ id, edited }) => refused.has(id) || edited >= asked);
-  known = [...onlyHere, ...stored.filter(({ id }) => !onlyHere.some((entry) => entry.id === id))];
+  const onlyHere = allTexts().filter(({ id, edited }) => refused.has(id) || edited >= asked);
+  known = new Map([...stored, ...onlyHere].map((entry) => [entry.id, entry]));
   emit("texts");
 }
 
-/** The texts of a kind, each once, the latest first. */
-export function texts(kind) {
-  const some = known.filter((entry) => entry.kind === kind).sort((a, b) => b.edited - a.edited);
-  return some.filter((entry) => entry === some.find(({ text }) => text === entry.text));
+/** The texts of some kinds, each once, the latest first. One is deleted if all its copies are. */
+export function texts(...kinds) {
+  const some = allTexts().filter(({ kind }) => kinds.includes(kind)).sort((a, b) => b.edited - a.edited);
+  return [...Map.groupBy(some, ({ kind, text }) => `${kind} ${text}`).values()].map((copies) => ({
+    ...copies[0],
+    isDeleted: copies.every(({ isDeleted }) => isDeleted),
+    copies,
+  }));
 }
+
+export const latestTexts = (kind) => texts(kind).filter(({ isDeleted }) => !isDeleted).slice(0, MOST_OFFERED);
 
 export const newText = (kind, text, changes = {}) =>
   ({ id: crypto.randomUUID(), kind, text, isUsed: false, edited: Date.now(), ...changes });
 
 export async function putText(entry) {
-  const isAlike = ({ kind, isUsed }) => kind === entry.kind && isUsed === entry.isUsed;
-  const others = known.filter((other) => isAlike(other) && other.id !== entry.id);
-  const oldest = others.sort((a, b) => b.edited - a.edited).slice(MOST - 1);
-  known = [entry, ...known.filter((other) => other.id !== entry.id && !oldest.includes(other))];
-  const isStored = await write((stores) => {
-    stores.texts.put(entry);
-    for (const { id } of oldest) stores.texts.delete(id);
-  });
-  for (const { id } of [entry, ...oldest]) refused.delete(id);
-  if (!isStored) refused.add(entry.id);
+  known.set(entry.id, entry);
+  const isStored = await write((stores) => stores.texts.put(entry));
+  if (isStored) refused.delete(entry.id);
+  else refused.add(entry.id);
   emit("stored");
   return isStored;
 }
 
 /** Keep a text that has been applied or asked with. Typing never changes such a one. */
 export function keepAsUsed(kind, text) {
-  const isKept = known.some((entry) => entry.kind === kind && entry.isUsed && entry.text === text);
+  const isKept = allTexts().some((one) => one.kind === kind && one.text === text && one.isUsed && !one.isDeleted);
   if (text.trim() && !isKept) putText(newText(kind, text, { isUsed: true }));
 }
 
-export async function removeText({ kind, text }) {
-  const unwanted = known.filter((entry) => entry.kind === kind && entry.text === text);
-  await write((stores) => unwanted.forEach(({ id }) => stores.texts.delete(id)));
-  for (const { id } of unwanted) refused.delete(id);
-  known = known.filter((entry) => !unwanted.includes(entry));
-  emit("texts");
+/** Delete a text, or bring it back. Tells whether the browser took that. */
+export async function markText({ copies }, isDeleted) {
+  const isStored = await write((stores) => copies.forEach((copy) => stores.texts.put({ ...copy, isDeleted })));
+  await loadTexts();
+  return isStored;
 }
 
-export const retryTexts = () => Promise.all(known.filter(({ id }) => refused.has(id)).map(putText));
+/** Delete some texts for good. */
+export async function purgeTexts(unwanted) {
+  const ids = unwanted.flatMap(({ copies }) => copies.map(({ id }) => id));
+  await write((stores) => ids.forEach((id) => stores.texts.delete(id)));
+  for (const id of ids) [known, refused].forEach((collection) => collection.delete(id));
+  emit("texts");
+  emit("stored");
+}
 
-/** Keep what is typed into a field. Tells how to have the next key start another draft. */
+export const retryTexts = () => Promise.all([...refused].map((id) => putText(known.get(id))));
+
+/**
+ * Keep what is typed into a field. Tells how to have the next key start another draft.
+ * A draft that loses most of its text stays as it was at its fullest.
+ */
 export function keepDrafts(kind, field) {
-  let id = null;
-  const startAnother = () => (id = null);
+  let [id, fullest] = [null, ""];
+  const startAnother = () => ([id, fullest] = [null, ""]);
   field.addEventListener("beforeinput", () => {
     const replacesMost = 2 * (field.selectionEnd - field.selectionStart) > field.value.length;
     if (replacesMost) startAnother();
   });
   field.addEventListener("input", () => {
+    if (2 * field.value.length < fullest.length && fullest.trim()) {
+      putText(newText(kind, fullest, { id }));
+      startAnother();
+      return;
+    }
     id ??= crypto.randomUUID();
+    if (field.value.length >= fullest.length) fullest = field.value;
     if (field.value.trim()) putText(newText(kind, field.value, { id }));
   });
   return startAnother;

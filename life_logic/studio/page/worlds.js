@@ -1,63 +1,75 @@
-// The worlds that the browser keeps. Each is an entry for the list, and the server's record.
-// A tab writes only the entries that it made, and holds a lock on the one that it has open.
+// The worlds that the browser keeps. Each version is an entry for the list, and the server's record.
+// The versions of one piece of work make one row.
+//
+// An edit never changes a stored version: it adds another. A version leaves the storage in two ways
+// only: `dropIfNeverRevisited`, for one that the next edit made redundant, and `purge`.
 
 import { busyWith } from "./busy.js";
-import { all, one, write } from "./database.js";
+import { all, one, write, writeAfterReading } from "./database.js";
 
-const [MOST_EDITED, MOST_ONLY_OPENED] = [30, 10];
+const latestFirst = (a, b) => b.edited - a.edited;
 
-const latestFirst = (a, b) => b.edited - a.edited || b.written - a.written;
-
-/** Every entry, the last edited first. */
+/** Every version, the last edited first. */
 export const entries = async () => (await all("worlds")).sort(latestFirst);
-
-/** The entries worth listing: no empty boards, and of several copies only the latest. */
-export function distinct(some) {
-  const isFirst = (entry) => entry === some.find(({ edition }) => edition === entry.edition);
-  return some.filter((entry) => isFirst(entry) && !entry.isBlank);
-}
-
+export const entryOf = (id) => one("worlds", id);
 export const recordOf = async ({ id }) => (await one("records", id))?.record;
 
-/** Store an entry, with its record if that is new. Tells whether the browser had room. */
-export function put(entry, record) {
-  return write(({ worlds, records }) => {
-    worlds.put({ ...entry, written: Date.now() });
+/** Each piece of work, the last edited first: { id, name, isDeleted, versions }. Empty boards are none. */
+export async function pieces() {
+  const [found, labels] = await Promise.all([entries(), all("labels")]);
+  const labelOf = new Map(labels.map((label) => [label.id, label]));
+  const byPiece = Map.groupBy(found.filter(({ isBlank }) => !isBlank), ({ piece }) => piece);
+  return [...byPiece].map(([id, versions]) => {
+    const { name = versions[0].title, deleted = -1 } = labelOf.get(id) ?? {};
+    // Work that Undo has brought back since is not deleted.
+    return { id, name, isDeleted: deleted >= versions[0].edited, versions };
+  });
+}
+
+/** Store a version, with its record if that is new. Tells whether the browser had room. */
+export function put(entry, record, { isRevisited = false } = {}) {
+  return write(({ worlds, records, pins }) => {
+    worlds.put(entry);
     if (record) records.put({ id: entry.id, record });
+    if (isRevisited) pins.put({ id: entry.id });
   });
 }
 
-export function remove(unwanted) {
-  return write(({ worlds, records }) => {
-    for (const { id } of unwanted) [worlds, records].forEach((store) => store.delete(id));
+/** A version that any tab has reopened, or come back to, stays for good. */
+export function dropIfNeverRevisited(id) {
+  return writeAfterReading("pins", id, ({ worlds, records }, pin) => {
+    if (!pin) [worlds, records].forEach((store) => store.delete(id));
   });
 }
 
-/** Drop the oldest. Those that were only opened count apart, so browsing pushes out no drawing. */
-export async function prune() {
-  const [open, found] = [await openIds(), await entries()];
-  const shelf = (isEdited) => distinct(found).filter((entry) => entry.isEdited === isEdited);
-  const wanted = [found[0], ...shelf(true).slice(0, MOST_EDITED), ...shelf(false).slice(0, MOST_ONLY_OPENED)];
-  return remove(found.filter((entry) => !wanted.includes(entry) && !open.includes(entry.id)));
+export function addThumbnail(id, thumbnail) {
+  return writeAfterReading("worlds", id, ({ worlds }, entry) => entry && worlds.put({ ...entry, thumbnail }));
 }
 
-/** The entries that some tab has open. */
+/** Give a piece of work a `name`, or say when it was `deleted`. */
+export function relabel(id, changes) {
+  return writeAfterReading("labels", id, ({ labels }, label) => labels.put({ ...label, id, ...changes }));
+}
+
+/** Delete some pieces of work for good. */
+export function purge(unwanted) {
+  return write(({ worlds, records, pins, labels }) => {
+    for (const piece of unwanted) {
+      labels.delete(piece.id);
+      for (const { id } of piece.versions) [worlds, records, pins].forEach((store) => store.delete(id));
+    }
+  });
+}
+
+/** The versions that tabs have open, each as often as it is. */
 export const openIds = async () =>
   (await busyWith(navigator.locks.query()).catch(() => null))?.held.map(({ name }) => name) ?? [];
 
-let [heldId, release] = [null, () => {}];
+let release = () => {};
 
-/** Have this entry open, and no other. Tells whether it could, or another tab has it. */
-export function claim(id) {
-  if (id === heldId) return Promise.resolve(true);
+/** Let other tabs see that this one has a version open, and no other. */
+export function markAsOpen(id) {
   release();
-  heldId = id;
   const untilReleased = new Promise((resolve) => (release = resolve));
-  return new Promise((resolve) => {
-    const hold = (lock) => {
-      resolve(Boolean(lock));
-      return untilReleased;
-    };
-    navigator.locks.request(id, { ifAvailable: true }, hold).catch(() => resolve(false));
-  });
+  navigator.locks.request(id, { mode: "shared" }, () => untilReleased).catch(() => {});
 }

@@ -1,0 +1,125 @@
+"""The Kept panel with many entries, and its file. In Chromium."""
+
+import json
+from pathlib import Path
+
+import pytest
+from driving import GLIDER, WINDOW, Studio
+
+MINE = "# mine\nnext_alive(Cell) <= neighbour_count(Cell, 2)"
+
+
+def saved(studio):
+    studio.panel("Kept")
+    with studio.page.expect_download() as download:
+        studio.press("Save all")
+    return json.loads(Path(download.value.path()).read_text())
+
+
+def load(studio, content):
+    text = content if isinstance(content, str) else json.dumps(content)
+    studio.panel("Kept")
+    file = {"name": "all.json", "mimeType": "", "buffer": text.encode()}
+    studio.page.set_input_files("#load-file", file)
+    studio.page.wait_for_selector("#message")
+    studio.settle()
+
+
+def test_no_number_of_later_drawings_or_programs_pushes_one_out(studio):
+    studio.click(*GLIDER)
+    studio.apply(MINE)
+    for number in range(33):
+        studio.page.click("#clear")
+        studio.click((0, 0))
+        studio.page.fill("#clauses", f"# draft {number}")
+    studio.reload()
+    assert len(studio.kept()) == 30 and "4 left" in studio.text("#kept-worlds + button")
+    studio.page.click("#kept-worlds + button")
+    studio.page.fill("#kept-search", "i")
+    assert (len(studio.kept()), studio.kept("programs")) == (34, ["# mine"])
+    studio.press("Reopen Drawing")
+    assert studio.cells() == GLIDER
+
+
+def test_all_is_saved_as_one_file_and_loaded_elsewhere(studio, context, address):
+    studio.click(*GLIDER)
+    studio.apply(MINE)
+    studio.kept()
+    studio.page.fill("#kept-worlds b", "crab")
+    studio.keys("Enter")
+    file = saved(studio)
+    with context.browser.new_context(viewport=WINDOW) as another_browser:
+        elsewhere = Studio(another_browser, address)
+        assert elsewhere.kept() == [] and address.rstrip("/") in elsewhere.text("#kept-empty")
+        assert "Load all" in elsewhere.text("#kept-empty")
+        elsewhere.click((5, 5))
+        load(elsewhere, file)
+        assert "Added 1 world and 1 text" in elsewhere.message
+        elsewhere.paste(json.dumps(file, separators=(",", ":")), "drop", "all.json")
+        assert "Added 0 worlds and 0 texts" in elsewhere.message
+        assert (elsewhere.kept(), elsewhere.kept("programs")) == (["Drawing", "crab"], ["# mine"])
+        elsewhere.press("Reopen crab")
+        assert (elsewhere.cells(), elsewhere.state("law")["text"]) == (GLIDER, MINE)
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda file: json.dumps(file)[:-9], "not a whole file"),
+        (lambda file: file | {"version": 99}, "newer life-logic"),
+        (lambda file: file | {"texts": [{"id": "a", "text": 3}]}, "damaged, in its texts"),
+    ],
+)
+def test_a_damaged_file_adds_nothing(studio, damage, words):
+    studio.click(*GLIDER)
+    file = saved(studio)
+    file["worlds"][0] |= {"id": "other", "piece": "other"}
+    load(studio, damage(file))
+    assert words in studio.message and studio.kept() == ["Drawing"]
+
+
+def test_among_a_thousand_entries_one_is_found_by_its_name(studio):
+    studio.click(*GLIDER)
+    file = saved(studio)
+    [entry] = [one for one in file["worlds"] if not one["isBlank"]]
+    [record] = [one for one in file["records"] if one["id"] == entry["id"]]
+    ids = [f"copy {number}" for number in range(1000)]
+    file["worlds"] = [entry | {"id": id, "piece": id, "title": id} for id in ids]
+    file["records"] = [record | {"id": id} for id in ids]
+    load(studio, file)
+    studio.press("Clear")
+    assert len(studio.kept()) == 30
+    studio.page.fill("#kept-search", "PY 977")
+    assert studio.kept() == ["copy 977"]
+    studio.press("Reopen copy 977")
+    assert studio.cells() == GLIDER
+
+
+def test_deleting_for_good_asks_first_and_spares_the_rest(studio):
+    for cell in (0, 0), (1, 1):
+        studio.click(cell)
+        studio.press("Clear")
+    studio.kept()
+    studio.press("Delete Drawing")
+    studio.page.click("#deleted summary")
+    studio.page.once("dialog", lambda question: question.dismiss())
+    studio.press("Delete these for good")
+    assert studio.kept("deleted") == ["Drawing"]
+    studio.page.once("dialog", lambda question: question.accept())
+    studio.press("Delete these for good")
+    assert (studio.kept(), studio.kept("deleted")) == (["Drawing 2"], [])
+
+
+def test_work_that_undo_brings_back_is_no_longer_deleted(studio):
+    studio.click(*GLIDER)
+    studio.press("Clear")
+    studio.kept()
+    studio.press("Delete Drawing", "Undo", "Clear")
+    assert (studio.kept(), studio.kept("deleted")) == (["Drawing"], [])
+
+
+def test_the_browser_is_asked_for_persistent_storage(context, address, page):
+    tab = context.new_page()
+    tab.add_init_script("navigator.storage.persist = async () => (window.asked = true)")
+    Studio(context, address, tab).click((0, 0))
+    assert tab.evaluate("window.asked")
