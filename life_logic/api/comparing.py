@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 Side = Program | Rule | str | PathLike[str]
 
 TIMEOUT = 60
-_SOUP_SIDE = 6
+_SOUP_SIDE, _LARGEST_SOUP_SIDE = 6, 12
 
 
 def compare(
@@ -77,7 +77,7 @@ def _confirmed_by_prolog(
     board = found.counterexample.start.board if found.counterexample else where
     size = (_SOUP_SIDE,) * dimensions_of(side.rule.grid)
     if isinstance(board, Board) and board.finite:
-        size = board.size
+        size = tuple(min(side, _LARGEST_SOUP_SIDE) for side in board.size)
     soup = soup_for(0.4, 0, Setup(size, rule=str(side.rule)))
     try:
         confirm_as_written(side.program, soup, timeout)

@@ -1,5 +1,6 @@
 """Has SWI-Prolog confirm our reading of a program in Prolog's syntax, on its own text."""
 
+import time
 from collections.abc import Iterator
 
 from life_logic.errors import LifeLogicError
@@ -24,8 +25,9 @@ def confirm_as_written(program: Program, soup: World, seconds: float) -> None:
 
     A program with no decision diagram for every place is tried on the soup.
     """
+    deadline = time.monotonic() + seconds
     for world, fates in _our_fates(program, soup):
-        states = Export(program, seconds).account(world, 1).states
+        states = Export(program, deadline - time.monotonic()).account(world, 1).states
         for cell, fate in fates.items():
             if states[1].get(cell, 0) != fate:
                 raise LifeLogicError(

@@ -338,3 +338,9 @@ def test_swi_prolog_runs_nothing_else_even_if_our_reader_missed_it(cli, monkeypa
     monkeypatch.setattr("life_logic.exports.own_text._without_file_directives", with_more)
     said = cli("crosscheck", "blinker", "--program", "in_prolog", status=2).stderr
     assert "could not run" in said and not Path("made").exists()
+
+
+@needs_swipl
+def test_a_verdict_for_a_huge_board_is_confirmed_too(cli):
+    printed = cli("compare", "in_prolog", "Life", "--size", "30000x30000").stdout
+    assert "SWI-Prolog confirmed" in printed
