@@ -73,7 +73,7 @@ class Fault:
 
     def _for_a_page(self) -> str:
         """Its lines may wrap, so the place is marked within the quotation."""
-        lines = [f"In {self.place}: {self.cause}."]
+        lines = [f"In {self.place}: {self.cause.removesuffix('.')}."]
         if self.place.text:
             quoted, start, end = self._quotation()
             lines.append(f"    {quoted[:start]}«{quoted[start:end]}»{quoted[end:]}")

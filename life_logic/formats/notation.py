@@ -70,7 +70,7 @@ def parse_rule(text: str, grid: str | None = None) -> tuple[Rule, Board | None]:
     if grid and rule.grid != grid:
         raise LifeLogicError(
             f"The rule {written} is for the {rule.grid} grid, which contradicts the {grid} grid. "
-            "Drop one of the two."
+            "Change the rule or the grid."
         )
     return rule, board_of(suffix.strip()) if colon else None
 

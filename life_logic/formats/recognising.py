@@ -139,6 +139,6 @@ def _refuse(source: Source) -> str:
         raise LifeLogicError(f"{source.name} holds no pattern: it is empty, or all comments.")
     mend = (
         "Known are RLE, RLE3, .cells, Life 1.05 and 1.06, macrocell, MCell, facts, JSON, CSV, "
-        f"Prolog, drawn grids and matrices. To name one, use such as {from_option('rle')}."
+        f"Prolog, drawn grids and matrices. Name the format, as with {from_option('rle')}."
     )
     raise source.error(start, "this is not a pattern in any known format", mend)

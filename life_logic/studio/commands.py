@@ -15,7 +15,8 @@ from life_logic.studio.parents import parent_of
 from life_logic.studio.pieces import overlaid, without
 from life_logic.studio.readings import stamp_in
 from life_logic.studio.request import Request
-from life_logic.studio.session import Session
+from life_logic.studio.scene import Scene, unique_name
+from life_logic.studio.session import DRAWING, Session
 from life_logic.world import FLAT_GRIDS, Board, shapes
 from life_logic.world.states import States
 
@@ -67,7 +68,7 @@ def paint(session: Session, request: Request) -> None:
     state = request.number("state", 0, now.rule.states - 1)
     painted = States.of(dict.fromkeys(cells, state))
     after = session.scene.edited(overlaid(without(now.states, cells), painted))
-    session.change(after, "erase" if state == 0 else None)
+    session.change(after, "erase a cell" if state == 0 and len(cells) == 1 else DRAWING)
 
 
 def select(session: Session, request: Request) -> None:
@@ -80,12 +81,17 @@ def select(session: Session, request: Request) -> None:
 
 
 def move(session: Session, request: Request) -> None:
-    session.change(selecting.moved(session.scene, request.cell("step")), "move")
+    _rearrange(session, selecting.moved(session.scene, request.cell("step")))
 
 
 def turn(session: Session, request: Request) -> None:
     symmetry = request.symmetry(session.scene.now.rule.grid)
-    session.change(selecting.with_selection_turned(session.scene, symmetry), "move")
+    _rearrange(session, selecting.with_selection_turned(session.scene, symmetry))
+
+
+def _rearrange(session: Session, after: Scene) -> None:
+    covers_cells = after.now.population < session.scene.now.population
+    session.change(after, None if covers_cells else "move")
 
 
 def place(session: Session, request: Request) -> None:
@@ -148,7 +154,8 @@ def find_parent(session: Session, request: Request) -> None:
 
 def restore(session: Session, request: Request) -> Result:
     """Bring back a version that the browser has kept, in the generation that it had reached."""
-    scene, refused = keeping.restored(request.part("kept"), request.text("edition"))
+    edition = request.text("edition") if request.has("edition") else unique_name()
+    scene, refused = keeping.restored(request.part("kept"), edition)
     (session.change if request.has("canBeUndone") else session.show)(scene)
     if request.has("generation"):
         session.go_to(max(request.generation("generation"), scene.drawn[-1].world.generation))

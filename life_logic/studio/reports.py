@@ -10,6 +10,7 @@ from life_logic.formats.notation import rule_name
 from life_logic.language.program import reads_lists
 from life_logic.studio.catalogue import kinds_of_shape
 from life_logic.studio.examples import examples_for
+from life_logic.studio.law import OWN_SOURCE
 from life_logic.studio.scene import Scene
 from life_logic.studio.session import Session
 from life_logic.world import Rule, bounding_box, shapes
@@ -91,7 +92,10 @@ def _shares(chosen: Set[int], grid: str) -> dict[int, float]:
 
 def refusal(error: LifeLogicError) -> dict[str, Any]:
     found = error.faults if isinstance(error, TextError) else ()
-    return {"message": str(error), "faults": faults(found)}
+    message = str(error)
+    if message.startswith(OWN_SOURCE):
+        message = message[0].upper() + message[1:]
+    return {"message": message, "faults": faults(found)}
 
 
 def faults(found: Iterable[Fault]) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """One tab's scene, its way back and forth, and its run."""
 
+import time
 from collections import deque
 from dataclasses import replace
 
@@ -10,7 +11,11 @@ from life_logic.studio.scene import Scene, unique_name
 from life_logic.studio.versions import is_blank, only_adds, starts_afresh
 from life_logic.world.state import OutgrownError
 
+DRAWING = "draw"
+"""The gesture of a stroke. One that only adds cells loses nothing of the version before."""
+
 _UNDO_STEPS = 100
+_SECONDS_OF_A_PAUSE = 10
 _UNDOING = "undo or redo"
 _SECONDS_A_LOOK, _SECONDS_OF_A_BRIEF_STEP = 0.001, 0.02
 _MOST_COUNTED = 10**9  # keeps a forecast within a float
@@ -26,6 +31,7 @@ class Session:
         self.redundant: str | None = None
         """The edition that the last change left behind, if nothing is lost with it."""
         self._gesture: str | None = None
+        self._changed_at = 0.0
         self.show(scene)
 
     def show(self, scene: Scene) -> None:
@@ -35,12 +41,15 @@ class Session:
     def change(self, scene: Scene, gesture: str | None = None) -> None:
         """As `show`, but it can be undone.
 
-        Edits with the same `gesture` in a row, such as the nudges of one move, make one version.
+        Edits with one `gesture` in quick succession, like the nudges of a move, make one version.
         """
         heartbeat()  # a command that was cancelled changes nothing, however far it got
         before, is_redundant = self.scene, is_blank(self.scene)
         if scene.work.id == before.work.id:
-            is_redundant = is_redundant or self._goes_on(gesture) or only_adds(before, scene)
+            if gesture == DRAWING:
+                is_redundant = is_redundant or (before.work.is_edited and only_adds(before, scene))
+            else:
+                is_redundant = is_redundant or self._goes_on(gesture)
             is_new = is_blank(before) or (not is_redundant and starts_afresh(before, scene))
             work = replace(scene.work, is_edited=True, edition=unique_name())
             scene = replace(scene, work=replace(work, id=unique_name()) if is_new else work)
@@ -60,11 +69,12 @@ class Session:
             self._move_on(self.undone.pop(), _UNDOING, self._goes_on(_UNDOING))
 
     def _goes_on(self, gesture: str | None) -> bool:
-        return gesture is not None and gesture == self._gesture
+        is_soon = time.monotonic() - self._changed_at < _SECONDS_OF_A_PAUSE
+        return gesture is not None and gesture == self._gesture and is_soon
 
     def _move_on(self, scene: Scene, gesture: str | None, is_redundant: bool) -> None:
         self.redundant = self.scene.work.edition if is_redundant else None
-        self._gesture = gesture
+        self._gesture, self._changed_at = gesture, time.monotonic()
         self.show(scene)
 
     def go_to(self, generation: int, mind_the_edge: bool = False) -> bool:

@@ -108,16 +108,16 @@ class Tab:
         answer = _outcome(lambda: self._commands[name](session, request), cancel)
         answer["hasChanged"] = session.changes > changes
         if request.has("keep"):
-            answer["kept"] = _outcome(self._to_keep, threading.Event()).get("result", {})
+            answer |= _outcome(self._to_keep, threading.Event()).get("result", {"kept": None})
         return answer
 
     def _to_keep(self) -> Answer:
         """The scene for the browser's storage. Its picture goes once with each version."""
         scene = self._session.scene
-        kept: Answer = {"record": keeping.kept(scene), "redundant": self._session.redundant}
-        if kept["record"] and scene.work.edition != self._pictured:
-            kept["thumbnail"], self._pictured = frames.thumbnail(scene.drawn), scene.work.edition
-        return kept
+        found: Answer = {"kept": keeping.kept(scene), "redundant": self._session.redundant}
+        if found["kept"] and scene.work.edition != self._pictured:
+            found["thumbnail"], self._pictured = frames.thumbnail(scene.drawn), scene.work.edition
+        return found
 
     async def _tell(self, answer: Answer) -> None:
         """Send an answer with the present state. Taking turns keeps the states in order."""

@@ -100,14 +100,16 @@ def test_deleting_for_good_asks_first_and_spares_the_rest(studio):
         studio.click(cell)
         studio.press("Clear")
     studio.kept()
-    studio.press("Delete Drawing")
+    studio.press("Delete Drawing", "Delete Drawing 2")
+    studio.page.fill("#kept-search", "2")
     studio.page.click("#deleted summary")
     studio.page.once("dialog", lambda question: question.dismiss())
     studio.press("Delete these for good")
-    assert studio.kept("deleted") == ["Drawing"]
+    assert studio.kept("deleted") == ["Drawing 2"]
     studio.page.once("dialog", lambda question: question.accept())
     studio.press("Delete these for good")
-    assert (studio.kept(), studio.kept("deleted")) == (["Drawing 2"], [])
+    studio.page.fill("#kept-search", "")
+    assert (studio.kept(), studio.kept("deleted")) == ([], ["Drawing"])
 
 
 def test_work_that_undo_brings_back_is_no_longer_deleted(studio):
@@ -123,3 +125,75 @@ def test_the_browser_is_asked_for_persistent_storage(context, address, page):
     tab.add_init_script("navigator.storage.persist = async () => (window.asked = true)")
     Studio(context, address, tab).click((0, 0))
     assert tab.evaluate("window.asked")
+
+
+def versions(studio):
+    """The cells of every version in the list, whatever its row."""
+    names = studio.kept()
+    studio.page.locator("#kept-worlds details").evaluate_all(
+        "all => all.map((d) => (d.open = true))"
+    )
+    studio.settle()
+    earlier = studio.page.locator("li li button").evaluate_all("all => all.map((b) => b.ariaLabel)")
+    found = []
+    for label in [*(f"Reopen {name}" for name in names), *earlier]:
+        studio.press(label)
+        found.append(studio.cells())
+    return found
+
+
+ROW = {(column, 0) for column in range(7)}
+
+
+def test_a_drawing_that_was_finished_by_erasing_outlasts_a_wide_stroke(studio):
+    studio.drag((0, 0), (6, 0))
+    studio.click((3, 0))
+    studio.drag((0, 0), (6, 0))
+    studio.reload()
+    assert ROW - {(3, 0)} in versions(studio)
+
+
+def test_a_drawing_outlasts_what_is_placed_or_moved_onto_it(studio):
+    studio.drag((0, 0), (6, 0))
+    studio.press("Place block")
+    studio.click((3, 4))
+    studio.press("Select")
+    studio.drag((1, 2), (5, 6))
+    studio.keys("ArrowUp")
+    apart = studio.cells()
+    studio.keys(*["ArrowUp"] * 3)
+    studio.reload()
+    found = versions(studio)
+    assert ROW in found and sum(len(cells) == len(apart) for cells in found) == 2
+
+
+def test_a_few_lines_that_are_typed_over_in_a_long_text_are_kept(studio):
+    mine = "mine(C) <= alive(C) & dead(C)"
+    studio.panel("Clauses")
+    studio.page.click("#clauses")
+    studio.keys("Control+End")
+    studio.type(mine)
+    studio.keys("Shift+Home", "x")
+    studio.reload()
+    studio.kept()
+    studio.page.fill("#kept-search", mine)
+    assert len(studio.kept("programs")) == 1
+
+
+def test_a_loaded_file_neither_renames_nor_deletes_a_row_that_is_here(studio):
+    studio.click(*GLIDER)
+    studio.press("Clear")
+    file = saved(studio)
+    [piece] = {one["piece"] for one in file["worlds"] if not one["isBlank"]}
+    load(studio, file | {"labels": [{"id": piece, "name": "junk", "deleted": 4e12}]})
+    assert studio.kept() == ["Drawing"]
+
+
+def test_a_slow_click_straight_after_a_rename_counts(studio):
+    studio.click(*GLIDER)
+    studio.press("Clear")
+    studio.kept()
+    studio.page.fill("#kept-worlds b", "crab")
+    studio.page.click("#kept-worlds li button", delay=200)
+    studio.settle()
+    assert (studio.cells(), studio.kept()) == (GLIDER, ["crab"])

@@ -98,5 +98,5 @@ def test_an_open_tab_of_the_release_holds_the_new_page_up_and_is_named(context, 
     assert "older studio is open" in new.wait_for_selector("#message").inner_text()
     page.goto("about:blank")
     new.wait_for_selector("body[aria-busy=false]")
-    assert new.inner_text("#generation") == "1"
+    assert new.inner_text("#generation") == "1" and not new.is_visible("#message")
     page.goto(f"{address}icon.svg")

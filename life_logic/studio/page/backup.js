@@ -4,8 +4,10 @@ import { all, write } from "./database.js";
 import { counted, download } from "./dom.js";
 import { openVersion } from "./keeping.js";
 import { say } from "./messages.js";
+import { freeName, withoutNumber } from "./names.js";
 import { emit } from "./state.js";
 import { allTexts, loadTexts, newText } from "./texts.js";
+import { pieces } from "./worlds.js";
 
 const [FORMAT, VERSION] = ["life-logic studio", 1];
 const START = `{"format":"${FORMAT}"`;
@@ -57,7 +59,8 @@ export async function loadAll(file) {
   emit("worlds");
   const rows = new Set(added.worlds.filter(({ isBlank }) => !isBlank).map(({ piece }) => piece));
   const texts = new Set(added.texts.map(({ text }) => text));
-  say(`Added ${counted(rows.size, "world")} and ${counted(texts.size, "text")} to Kept. What was there is unchanged.`);
+  const rest = "What was there is unchanged, and what you had deleted is still under Deleted.";
+  say(`Added ${counted(rows.size, "world")} and ${counted(texts.size, "text")} to Kept. ${rest}`);
 }
 
 function faultOf(saved) {
@@ -70,9 +73,25 @@ function faultOf(saved) {
   return null;
 }
 
+/** A row that is here keeps its name, and stays deleted or not. A new one gets a name that is free. */
+async function labelsOfNewRows(saved) {
+  const names = new Map((await pieces()).map(({ id, name }) => [id, name]));
+  const [theirs, labels] = [new Map(saved.labels.map((label) => [label.id, label])), []];
+  const taken = new Set(names.values());
+  for (const { piece: id, title, isBlank } of saved.worlds) {
+    if (isBlank || names.has(id)) continue;
+    const wanted = theirs.get(id)?.name ?? title;
+    const name = taken.has(wanted) ? freeName(withoutNumber(wanted), taken) : wanted;
+    names.set(id, name);
+    taken.add(name);
+    labels.push({ ...theirs.get(id), id, name });
+  }
+  return labels;
+}
+
 async function whatIsNew(saved) {
   const byId = (items) => new Map(items.map((item) => [item.id, item]));
-  const [worlds, labels, texts] = (await Promise.all(["worlds", "labels", "texts"].map(all))).map(byId);
+  const [worlds, texts] = (await Promise.all(["worlds", "texts"].map(all))).map(byId);
   const isKept = ({ kind, text }) => [...texts.values()].some((one) => one.kind === kind && one.text === text);
   // A draft may have been typed on since, under the same id.
   const copyOf = ({ id, kind, text, ...rest }) => newText(kind, text, rest);
@@ -80,7 +99,7 @@ async function whatIsNew(saved) {
   return {
     worlds: saved.worlds.filter(isNew),
     records: saved.records.filter(isNew),
-    labels: saved.labels.filter(({ id }) => !labels.has(id)),
+    labels: await labelsOfNewRows(saved),
     texts: saved.texts.filter((one) => !isKept(one)).map(copyOf),
   };
 }

@@ -17,7 +17,10 @@ function connected() {
   connection ??= new Promise((resolve, reject) => {
     const request = indexedDB.open(NAME, VERSION);
     request.onupgradeneeded = ({ oldVersion }) => upgrade(request.transaction, oldVersion, STORES);
-    request.onblocked = () => say("An older studio is open in another tab. Close or reload that, and this one starts.");
+    request.onblocked = () => {
+      const holds = () => request.readyState === "pending";
+      say("An older studio is open in another tab. Close or reload that, and this one starts.", { holds });
+    };
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
       const database = request.result;

@@ -43,16 +43,19 @@ function picture(item) {
 function nameField({ name, rename }, onChange) {
   const field = element("b", { contentEditable: "plaintext-only", role: "textbox", spellcheck: false }, name);
   Object.assign(field, { ariaLabel: `Name of ${name}`, title: "Click to rename" });
+  const typed = () => field.textContent.replace(/\s+/g, " ").trim() || name;
+  field.oninput = () => rename(typed());
   field.onkeydown = (event) => {
-    if (event.key === "Escape") field.textContent = name;
     if (!["Enter", "Escape"].includes(event.key) || event.isComposing) return;
     event.preventDefault();
+    if (event.key === "Escape") {
+      field.textContent = name;
+      rename(name);
+    }
     field.closest("#panel").focus();
   };
-  field.onblur = async () => {
-    const typed = field.textContent.replace(/\s+/g, " ").trim();
-    field.textContent = typed || name;
-    if (typed && typed !== name) await rename(typed);
+  field.onblur = () => {
+    field.textContent = typed();
     onChange();
   };
   return field;

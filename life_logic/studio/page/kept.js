@@ -1,6 +1,7 @@
 // The Kept panel: the worlds and texts in this browser, to find, reopen, rename and delete.
 
 import { loadAll, saveAll } from "./backup.js";
+import { busyWith } from "./busy.js";
 import { $, counted } from "./dom.js";
 import { retry } from "./keeping.js";
 import { textItem, worldItems } from "./kept-items.js";
@@ -17,6 +18,8 @@ const shown = new Map(); // how many rows each list may have
 const justDeleted = new Set(); // these keep their rows, with Undo, until the panel is left
 let deleted = [];
 let listed = ""; // so that a run does not rebuild the lists under the pointer
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
 
 export function startKept() {
   on("panel", (id) => {
@@ -47,14 +50,13 @@ async function list() {
   const [worlds, persists] = await Promise.all([worldItems(), isPersistent()]);
   const [programs, questions] = [texts("program").map(textItem), texts("question", "helpers").map(textItem)];
   const everything = [...worlds, ...programs, ...questions];
-  deleted = everything.filter(({ isDeleted }) => isDeleted);
+  const words = $("kept-search").value.toLowerCase();
+  const isWanted = ({ name, text = "" }) => `${name}\n${text}`.toLowerCase().includes(words);
+  deleted = everything.filter((item) => item.isDeleted && isWanted(item));
   $("kept-empty").hidden = everything.length > 0;
   $("kept-fragile").hidden = persists || !everything.length;
   $("deleted").hidden = !deleted.length;
   $("deleted-count").textContent = deleted.length;
-
-  const words = $("kept-search").value.toLowerCase();
-  const isWanted = ({ name, text = "" }) => `${name}\n${text}`.toLowerCase().includes(words);
   const inItsPlace = ({ id, isDeleted }) => !isDeleted || justDeleted.has(id);
   const lists = [worlds, programs, questions].map((items) => items.filter(inItsPlace));
   fill([...lists, deleted].map((items) => items.filter(isWanted)));
@@ -64,6 +66,8 @@ function fill(lists) {
   const pages = lists.map((items, index) => items.slice(0, shown.get(LISTS[index]) ?? PAGE));
   const contents = JSON.stringify([lists.map(({ length }) => length), pages.flat().map(({ stamp }) => stamp)]);
   if (contents === listed || document.activeElement?.isContentEditable) return;
+  // A button that is replaced while it is held down would never be clicked.
+  if ($("kept-panel").querySelector("li :active")) return void busyWith(pause().then(list));
   listed = contents;
   LISTS.forEach((id, index) => {
     const [more, left] = [$(id).nextElementSibling, lists[index].length - pages[index].length];

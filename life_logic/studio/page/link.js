@@ -147,12 +147,15 @@ function finish(lane) {
   return job;
 }
 
-function hear({ to, law, status, frame, kept, ...outcome }) {
+function hear({ to, law, status, frame, kept, redundant, thumbnail, ...outcome }) {
   const earlier = state.law;
   update({ law: law ?? earlier, status, frame: decoded(frame) });
   if (law) emit("law", earlier);
   emit("status");
-  if (kept) emit("kept", { ...kept, isByTheUser: !["keep", "restore"].includes(atWork.get(to).message.do) });
+  if (kept !== undefined) {
+    const isByTheUser = !["keep", "restore"].includes(atWork.get(to).message.do);
+    emit("kept", { record: kept, redundant, thumbnail, isByTheUser });
+  }
   if (atWork.has(to)) {
     conclude(finish(to), outcome);
   } else {

@@ -5,6 +5,7 @@ import { all, write } from "./database.js";
 import { emit } from "./state.js";
 
 const MOST_OFFERED = 20; // in a menu; Kept lists them all
+const MOST_CORRECTED = 24; // characters; to take away more is to begin another draft
 
 let known = new Map(); // by id
 const refused = new Set(); // the ids of those that the browser had no room for
@@ -70,24 +71,30 @@ export const retryTexts = () => Promise.all([...refused].map((id) => putText(kno
 
 /**
  * Keep what is typed into a field. Tells how to have the next key start another draft.
- * A draft that loses most of its text stays as it was at its fullest.
+ * A draft that loses more than a few words stays as it was at its fullest.
  */
 export function keepDrafts(kind, field) {
-  let [id, fullest] = [null, ""];
+  const isMuch = (characters, text) => characters > Math.min(text.length / 2, MOST_CORRECTED);
+  let [id, fullest, isRubbingOut, lastLength] = [null, "", false, 0];
   const startAnother = () => ([id, fullest] = [null, ""]);
   field.addEventListener("beforeinput", () => {
-    const replacesMost = 2 * (field.selectionEnd - field.selectionStart) > field.value.length;
-    if (replacesMost) startAnother();
+    if (isMuch(field.selectionEnd - field.selectionStart, field.value)) startAnother();
   });
   field.addEventListener("input", () => {
-    if (2 * field.value.length < fullest.length && fullest.trim()) {
+    const { value } = field;
+    if (isRubbingOut && value.length < lastLength) {
+      lastLength = value.length;
+      return; // what is left is part of a draft that is kept
+    }
+    [isRubbingOut, lastLength] = [fullest.trim() && isMuch(fullest.length - value.length, fullest), value.length];
+    if (isRubbingOut) {
       putText(newText(kind, fullest, { id }));
       startAnother();
       return;
     }
     id ??= crypto.randomUUID();
-    if (field.value.length >= fullest.length) fullest = field.value;
-    if (field.value.trim()) putText(newText(kind, field.value, { id }));
+    if (value.length >= fullest.length) fullest = value;
+    if (value.trim()) putText(newText(kind, value, { id }));
   });
   return startAnother;
 }
