@@ -14,13 +14,13 @@ from life_logic.exports.prolog_clauses import quoted, term_text
 from life_logic.language.clauses import MADE_UP, Term, Variable
 from life_logic.language.names import arity_of
 from life_logic.language.program import Program, clauses_in, samples_in
+from life_logic.language.prolog_directives import is_directive
 from life_logic.language.prolog_sentences import PrologText
 from life_logic.language.sorts import Signature
 from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary_beside
 from life_logic.world import World
 
-_ABOUT_THE_FILE = re.compile(r"[:?]-.*\b(module|encoding|use_module)\(", re.DOTALL)
-"""None bears on what the clauses mean, and the sandbox would refuse what a library loads."""
+_TABLING = re.compile(r"[:?]-[\s(]*table\b")
 _STYLE_CHECKS = ("discontiguous", "singleton", "no_effect")
 _HALT_AT_AN_ERROR = (
     "user:message_hook(_, error, Lines) :- print_message_lines(user_error, '', Lines), halt(1)."
@@ -35,7 +35,7 @@ def with_own_text(world: World, program: Program) -> str:
     defined = {(clause.head.name, arity_of(clause)) for clause in clauses_in(program)} - samples
     tables = "".join(f":- table {quoted(name)}/{arity}. " for name, arity in _recursive(book))
     quiet = "".join(f":- style_check(-{one}). " for one in _STYLE_CHECKS)
-    text = quoted(quiet + tables + _without_file_directives(program))
+    text = quoted(quiet + tables + _without_declarations(program))
     name = quoted(program.source)
     goal, cell = book.goal, cell_sort(book.own.dimensions)
     asked = {(clause.head.name, arity_of(clause)) for clause in book.own.stated}
@@ -52,11 +52,13 @@ def with_own_text(world: World, program: Program) -> str:
     ]
     lines = [
         _HALT_AT_AN_ERROR,
-        ":- use_module(library(sandbox)).",
+        ":- use_module(library(sandbox)), style_check(-singleton).",
         f":- open_string({text}, In), load_files(program:{name}, [stream(In), sandboxed(true)]).",
         *(f":- abolish(program:{relation}/{arity})." for relation, arity in sorted(samples)),
         # The built-in relations are still empty when the sandbox looks at the program.
         *(f":- retractall(program:{theirs})." for theirs, _ in built_in),
+        # It does not know that aggregate_all/4 takes a ^, and must see the goal behind one.
+        ":- meta_predicate(program:(?)^0), assertz(program:(_^Goal :- Goal)).",
         *(f":- safe_goal(program:{theirs})." for theirs, _ in goals),
         *(f":- assertz(program:({theirs} :- user:{ours}))." for theirs, ours in built_in),
         *(f"{ours} :- program:{theirs}." for theirs, ours in goals),
@@ -72,22 +74,26 @@ def _recursive(book: Rulebook) -> Iterator[tuple[str, int]]:
             yield name.partition("/")[0], arity_of(first)
 
 
-def _without_file_directives(program: Program) -> str:
-    """They are blanked out, so that SWI-Prolog's messages give the right lines."""
+def _without_declarations(program: Program) -> str:
+    """Only tabling bears on what the clauses mean, and the sandbox would refuse some of the rest.
+
+    Those are blanked out, so that SWI-Prolog's messages give the right lines.
+    """
     prolog, text = PrologText(program.text, program.source), program.text
-    for start, end, _ in prolog.sentences():
-        if _ABOUT_THE_FILE.match(prolog.code, start, end):
+    for sentence in prolog.sentences():
+        start, end, _ = sentence
+        if is_directive(prolog, sentence) and not _TABLING.match(prolog.code, start):
             text = text[:start] + re.sub(r".", " ", text[start : end + 1]) + text[end + 1 :]
     return text
 
 
 def _forms(signature: Signature, cell: Signature) -> Iterator[tuple[list[Term], list[Term]]]:
     """The arguments of each way to call a built-in relation, and those that they stand for."""
-    whole: list[Term] = [Variable(f"_x{position}") for position in range(len(signature))]
+    whole: list[Term] = [Variable(f"X{position}") for position in range(len(signature))]
     yield whole, whole
     if cell in signature:
         paired: list[Term] = [
-            tuple(Variable(f"_{axis}{position}") for axis in "crl"[: len(cell)])
+            tuple(Variable(f"{axis}{position}") for axis in "CRL"[: len(cell)])
             if sort == cell
             else whole[position]
             for position, sort in enumerate(signature)

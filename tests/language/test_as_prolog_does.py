@@ -48,6 +48,7 @@ def test_any_program_is_refused_or_has_swi_prologs_answers(random):
     tables = "".join(f":- table {relation}.\n" for relation in written.recursive)
     theirs = printed_by_swipl(WORLD + facts + tables + written.text, "show_answers")
     assert ours == set(theirs), written.text
+    assert ll.crosscheck(world, 1, program=program).verdict == "agrees"  # in the sandbox too
 
 
 LEAVES = ["a", "X", "_", "1", "-1", "'b c'", "'it''s'", '"s"', "[]", "mod", "table", "'is'", "é"]
@@ -329,13 +330,19 @@ def test_swi_prolog_confirms_a_verdict_on_the_text_itself(cli, monkeypatch):
 
 @needs_swipl
 @pytest.mark.parametrize(
-    "more", [":- open(made, write, _).", "next_alive(_, _) :- open(made, write, _).", "p :- 1=-1."]
+    "more",
+    [
+        ":- open(made, write, _).",
+        "next_alive(_, _) :- open(made, write, _).",
+        "next_alive(_, _) :- aggregate_all(count, S, S^open(made, write, S), _).",
+        "p :- 1=-1.",
+    ],
 )
 def test_swi_prolog_runs_nothing_else_even_if_our_reader_missed_it(cli, monkeypatch, more):
     def with_more(program):
         return f"{program.text}\n{more}\n"
 
-    monkeypatch.setattr("life_logic.exports.own_text._without_file_directives", with_more)
+    monkeypatch.setattr("life_logic.exports.own_text._without_declarations", with_more)
     said = cli("crosscheck", "blinker", "--program", "in_prolog", status=2).stderr
     assert "could not run" in said and not Path("made").exists()
 
