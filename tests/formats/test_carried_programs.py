@@ -229,7 +229,8 @@ def test_the_studio_exports_and_imports_the_clauses(form):
     with pytest.warns(match="are in force"):
         scene = opening.from_a_file(first_scene(GLIDER, None), transfer.pattern_in(data, "a"), "a")
     assert scene.law.program.text == text
-    assert keeping.restored(Request(keeping.kept(scene))).law.program.text == text
+    reopened, refused = keeping.restored(Request(keeping.kept(scene)), "kept")
+    assert (reopened.law.program.text, refused) == (text, None)
 
     under_life = edits.with_program(scene, open_program("life").text)
     plain = transfer.exported(under_life, under_life.now, "rle")
