@@ -5,6 +5,7 @@ from math import inf
 
 from life_logic import limits
 from life_logic.analysis.cycles import run_to_a_repeat
+from life_logic.automaton import Automaton
 from life_logic.censuses.batch import tallied
 from life_logic.censuses.boards import objects_on_board, ships_on_torus
 from life_logic.censuses.law import Law, compiling, law_for
@@ -13,30 +14,26 @@ from life_logic.censuses.results import Census
 from life_logic.censuses.settling import Patience, settled
 from life_logic.censuses.tally import Tally
 from life_logic.censuses.tray import tray_of
-from life_logic.datalog.rulebook import program_for
 from life_logic.driver import Engine
 from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.errors import LifeLogicError
-from life_logic.language.program import Program
-from life_logic.transition.boards import as_the_program_sees
 from life_logic.wording import option
 from life_logic.world import Board, World
 
 
-def census_of(world: World, program: Program | None, generations: int) -> Census:
-    law = law_for(world.rule, program)
-    board = as_the_program_sees(world.board, program_for(world.rule, program))
+def census_of(world: World, automaton: Automaton, generations: int) -> Census:
+    law, board = law_for(automaton), automaton.effective_board
     if board.traits.twisted:
         raise LifeLogicError(
             f"A census cannot follow objects across the twisted joins of a {board.kind} board. "
             f"Set {option('board')} to plane, torus or bounded."
         )
     with compiling():
-        engine = CompiledEngine(world.board, world.rule, program)
+        engine = CompiledEngine(automaton)
     if not board.finite:
-        return Census(world.rule, program, _on_the_plane(world, generations, engine, law))
+        return Census(automaton, _on_the_plane(world, generations, engine, law))
     tally, held = _on_a_board(world, board, generations, engine, law)
-    return Census(world.rule, program, tally, board=world.board, held=held)
+    return Census(automaton, tally, held=held)
 
 
 def _on_the_plane(world: World, generations: int, engine: Engine, law: Law) -> Tally:

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 from functools import cached_property
 
-from life_logic.datalog.rulebook import program_for
+from life_logic.automaton import Automaton
 from life_logic.driver import Engine
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.errors import LifeLogicError, LimitError
-from life_logic.language.program import Program
-from life_logic.transition.locality import locality
-from life_logic.transition.transition import Transition, facts_round
+from life_logic.transition.transition import facts_round
 from life_logic.world import PLANE, Board, Cell, World
 from life_logic.world.cells import Box, around, within
 from life_logic.world.planes import footprint, planes_of
@@ -48,9 +46,8 @@ class EdgeStrides:
 class Wall:
     """Finds the first generation that differs from what the clauses give on the plane."""
 
-    def __init__(self, start: World, engine: Engine, program: Program | None) -> None:
-        self._board, self._rule = start.board, start.rule
-        self._engine, self._program = engine, program
+    def __init__(self, start: World, engine: Engine, automaton: Automaton) -> None:
+        self._board, self._engine, self._automaton = start.board, engine, automaton
         self.acts_in: int | None = None
         """That generation, once it has been seen."""
         self._bands_seen: set[tuple[tuple[str, bytes], ...]] = set()
@@ -93,14 +90,16 @@ class Wall:
         on_the_plane = replace(world, board=PLANE)
         near = (other for cell in _on_the_rim(cells, board) for other in around([cell], 1))
         beyond = (cell for cell in near if cell not in board)
-        return any(self._transition.next_state(facts_round(on_the_plane, cell)) for cell in beyond)
+        transition = self._automaton.transition
+        return any(transition.next_state(facts_round(on_the_plane, cell)) for cell in beyond)
 
     def _differs_on_the_plane(self, before: World, after: World) -> bool:
         """For any other program, pyDatalog takes the same step again without the wall."""
-        if self._reach is None:  # it needs its board, so there is no run without one
+        reach = self._automaton.locality.reach
+        if reach is None:  # it needs its board, so there is no run without one
             return False
         # A cell can see both life and the edge. Leaning rows bring each nearer on the screen.
-        margin = 2 * self._reach * (2 if self._board.traits.leans else 1)
+        margin = 2 * reach * (2 if self._board.traits.leans else 1)
         clearances = (self._board.clearance(footprint(world)) for world in (before, after))
         if all(clearance is None or clearance >= margin for clearance in clearances):
             return False
@@ -114,20 +113,10 @@ class Wall:
             return True
 
     @cached_property
-    def _transition(self) -> Transition:
-        from life_logic.transition.usable import transition_on
-
-        return transition_on(self._board, self._rule, self._program)[0]
-
-    @cached_property
-    def _reach(self) -> int | None:
-        return locality(program_for(self._rule, self._program), self._rule).reach
-
-    @cached_property
     def _plane(self) -> Engine | None:
         """None under birth on 0, where all the plane beyond the wall would be born at once."""
         try:
-            return DatalogEngine(PLANE, self._rule, self._program)
+            return DatalogEngine(self._automaton.on(PLANE).model(), self._automaton.memory)
         except LifeLogicError:
             return None
 

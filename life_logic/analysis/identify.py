@@ -8,12 +8,11 @@ from typing import Any
 from life_logic import limits
 from life_logic.analysis.cycles import run_to_a_repeat
 from life_logic.analysis.growth import Growth, growth_in
+from life_logic.automaton import Automaton
 from life_logic.censuses.names import name_of
 from life_logic.driver import Engine
 from life_logic.engines.repeats import Repeat
-from life_logic.language.program import Program
-from life_logic.transition.locality import locality, treats_places_alike
-from life_logic.world import CUBE, Cell, Rule, World
+from life_logic.world import CUBE, Cell, World
 from life_logic.world.cells import plus
 from life_logic.world.grids import distance_on
 from life_logic.world.torus import shortest_alike
@@ -58,17 +57,17 @@ class Identity:
 def identify(
     world: World,
     engine: Engine,
-    program: Program | None,
+    automaton: Automaton,
     generations: int | None,
 ) -> Identity:
     """Run until a generation repeats."""
-    uniform = treats_places_alike(world.board, world.rule, program)
+    uniform = automaton.treats_places_alike
     count, seconds = (
         (GENERATIONS, _SECONDS_OF_PATIENCE) if generations is None else (generations, inf)
     )
     repeat, populations = run_to_a_repeat(world, engine, uniform, count, seconds)
-    if repeat and not _is_within_reach(repeat, world.rule, program):
-        lap, repeat = repeat.period, _slow_enough(repeat, world, engine, program)
+    if repeat and not _is_within_reach(repeat, automaton):
+        lap, repeat = repeat.period, _slow_enough(repeat, world, engine, automaton)
         populations = (populations + populations[-lap:] * (repeat.period // lap - 1))[: count + 1]
         repeat = repeat if repeat.shows_at <= world.generation + count else None
     done = len(populations) - 1
@@ -77,7 +76,7 @@ def identify(
         period, shift = (None, None) if repeat.extinct else (repeat.period, repeat.displacement)
         speed = speed_of(repeat.displacement, repeat.period, world.rule.grid)
         span = min(cycle), max(cycle)
-        code = _apgcode(world, repeat, sum(cycle), engine, program)
+        code = _apgcode(world, repeat, sum(cycle), engine, automaton)
         name = name_of(code, world.rule.grid) if code else None
         return Identity(
             repeat.kind, period, shift, speed, repeat.first, span, done, None, code, name
@@ -93,28 +92,28 @@ def identify(
         span,
         done,
         None if calm is None else world.generation + calm,
-        growth=_growth(world, populations, engine, program),
+        growth=_growth(world, populations, engine, automaton),
     )
 
 
-def _is_within_reach(repeat: Repeat, rule: Rule, program: Program | None) -> bool:
+def _is_within_reach(repeat: Repeat, automaton: Automaton) -> bool:
     """Whether the program looks far enough to carry a pattern so far in one period."""
     if not any(repeat.displacement):
         return True
-    found = program and locality(program, rule)
+    found = None if automaton.is_built_in else automaton.locality
     if found and found.reason and found.reach:  # it looks beyond a cell's own neighbours
         return max(map(abs, repeat.displacement)) <= found.reach * repeat.period
-    return distance_on(rule.grid, repeat.displacement) <= repeat.period
+    return distance_on(automaton.rule.grid, repeat.displacement) <= repeat.period
 
 
-def _slow_enough(seen: Repeat, start: World, engine: Engine, program: Program | None) -> Repeat:
+def _slow_enough(seen: Repeat, start: World, engine: Engine, automaton: Automaton) -> Repeat:
     """The first multiple of a repeat that is within reach.
 
     A pattern on a torus may look moved too far, where its parts have taken each other's shapes.
     Nothing has travelled then, and the true cycle is longer.
     """
     world, repeat = engine.advance(start, seen.shows_at - start.generation), seen
-    while not _is_within_reach(repeat, start.rule, program):
+    while not _is_within_reach(repeat, automaton):
         shift = shortest_alike(plus(repeat.displacement, seen.displacement), world)
         repeat = replace(repeat, period=repeat.period + seen.period, displacement=shift)
     return repeat
@@ -125,25 +124,25 @@ def _can_have_codes(world: World) -> bool:
 
 
 def _apgcode(
-    world: World, repeat: Repeat, cells: int, engine: Engine, program: Program | None
+    world: World, repeat: Repeat, cells: int, engine: Engine, automaton: Automaton
 ) -> str | None:
     """For a cycle with so many cells in all its phases."""
     if not (_can_have_codes(world) and 0 < cells <= limits.OBJECT_CELLS):
         return None
     from life_logic.analysis.naming import apgcode_in
 
-    return apgcode_in(world, repeat, cells, engine, program)
+    return apgcode_in(world, repeat, cells, engine, automaton)
 
 
 def _growth(
-    world: World, populations: list[int], engine: Engine, program: Program | None
+    world: World, populations: list[int], engine: Engine, automaton: Automaton
 ) -> Growth | None:
     growth = None if world.board.finite else growth_in(populations, world.generation)
     if growth is None or not _can_have_codes(world):
         return growth
     from life_logic.analysis.naming import with_objects
 
-    return with_objects(growth, world, populations, engine, program)
+    return with_objects(growth, world, populations, engine, automaton)
 
 
 def speed_of(displacement: Cell, period: int, grid: str) -> str | None:

@@ -8,20 +8,16 @@ from functools import partial
 
 from life_logic import limits
 from life_logic.analysis.growth import Growth, Made, least_gain
+from life_logic.automaton import Automaton
 from life_logic.censuses.boards import cycle_off_the_board
 from life_logic.censuses.clusters import REACH, clusters_of, size_of
 from life_logic.censuses.law import Law, law_for, law_of
 from life_logic.censuses.names import name_of
 from life_logic.censuses.objects import OVERSIZED, apgcode_of, contents_of
 from life_logic.censuses.tray import envelope_of, tray_of
-from life_logic.datalog.rulebook import program_for
 from life_logic.driver import Engine
 from life_logic.engines.repeats import Repeat
 from life_logic.errors import LimitError, NotLocalError
-from life_logic.language.program import Program
-from life_logic.transition.cache import transition_of
-from life_logic.transition.memory import memory_of
-from life_logic.transition.usable import transition_on
 from life_logic.world import World
 
 _WINDOW = 4  # generations in which the pieces of a common object show that they belong together
@@ -30,21 +26,18 @@ _MULTIPLES_TRIED, _CYCLES_TRIED = 4, 12
 
 
 def apgcode_in(
-    start: World, repeat: Repeat, cells: int, engine: Engine, program: Program | None
+    start: World, repeat: Repeat, cells: int, engine: Engine, automaton: Automaton
 ) -> str | None:
     """The code of a two-state world's cycle, which has so many cells in all its phases, if that is
     an object of the plane within limits."""
-    board, rule = start.board, start.rule
+    board = automaton.effective_board
     try:
-        if board.finite:
-            transition, board = transition_on(board, rule, program)
-        else:
-            transition = transition_of(program_for(rule, program), rule)
+        transition = automaton.local_transition() if board.finite else automaton.transition
     except (NotLocalError, LimitError):
         return None
     if board.traits.twisted or transition.births_from_nothing or transition.states > 2:
         return None
-    law = law_of(transition, memory_of(program, rule))
+    law = law_of(transition, automaton.memory)
     world = engine.advance(start, repeat.first - start.generation)
     # A moved copy on a torus may be only a part of the period on the plane.
     most = min(limits.OBJECT_CELLS, _CYCLES_TRIED * cells)
@@ -58,7 +51,7 @@ def with_objects(
     start: World,
     populations: Sequence[int],
     engine: Engine,
-    program: Program | None,
+    automaton: Automaton,
 ) -> Growth:
     """The growth with what it makes, and with the period of its maker.
 
@@ -66,7 +59,7 @@ def with_objects(
     twice as long, and one whose ships breathe in another rhythm takes less.
     """
     try:
-        law = law_for(start.rule, program)
+        law = law_for(automaton)
     except (NotLocalError, LimitError):
         return growth
     divisors = (period for period in range(1, growth.period) if growth.period % period == 0)

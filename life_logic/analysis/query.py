@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.analysis.open_plane import Solution, solved_on_the_plane
+from life_logic.automaton import Automaton
 from life_logic.datalog.database import Row
 from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import Rulebook
@@ -22,9 +23,7 @@ from life_logic.language.clauses import (
     variables,
 )
 from life_logic.language.modes import QUESTION
-from life_logic.language.program import Program
 from life_logic.language.reading import read_clauses, read_question
-from life_logic.transition.plane import model_for
 from life_logic.world import World
 
 _CELLS_GIVEN_WHOLE = 1_000  # of a larger world, pyDatalog gets only what the question needs
@@ -59,13 +58,11 @@ class Answers(list[dict[str, Value]]):
         ]
 
 
-def rulebook_for(
-    world: World, question: str, program: Program | None, helpers: Iterable[Helpers]
-) -> Rulebook:
+def rulebook_for(automaton: Automaton, question: str, helpers: Iterable[Helpers]) -> Rulebook:
     """The rules in force, with the helpers and the question checked and added."""
     read = [read_clauses(*one) for one in helpers]
     clauses = [clause for found, _ in read for clause in found]
-    book = model_for(world.board, world.rule, program).rulebook
+    book = automaton.model().rulebook
     asked = read_question(question, [*clauses, *chain(*book.own.written.values())])
     return book.with_clauses([*clauses, *asked], [fault for _, faults in read for fault in faults])
 

@@ -9,13 +9,15 @@ from os import PathLike
 from typing import cast
 
 from life_logic import limits
+from life_logic.api.in_force import carried_by
 from life_logic.api.setup import Setup
-from life_logic.datalog.in_force import program_in_force, run_by
+from life_logic.automaton import Automaton
 from life_logic.engines.choice import Choice
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path
 from life_logic.language.program import Program, open_program, sample_left_in
 from life_logic.progress import notify
+from life_logic.transition.states import check_states_known
 from life_logic.wording import option
 from life_logic.world import Board, Rule, World
 from life_logic.world.board import board_kind
@@ -35,18 +37,33 @@ def as_world(world: object) -> World:
     return world
 
 
-def as_world_for(world: object, program: Program | None) -> World:
-    """The world with a record of the program in force, and with as many states as that needs."""
-    start = as_world(world)
-    program = program_in_force(start, program)
-    start = run_by(start, program)
+def as_automaton(board: Board, rule: Rule, program: Program | None) -> Automaton:
+    """The automaton that runs the program; with none, the rule's built-in one."""
     if program is None:
-        return start
-    from life_logic.transition.states import check_states_known, rule_for
+        return Automaton.built_in(board, rule)
+    return Automaton.of(board, rule, program)
 
-    check_states_known(start, program)
-    rule = rule_for(program, start.rule)
-    return start if rule == start.rule else replace(start, rule=rule)
+
+def resolved(world: object, program: ProgramLike) -> tuple[World, Automaton]:
+    """A start, with as many states as it needs and a record of its program; and its automaton."""
+    return start_under(as_world(world), as_program_for(world, program))
+
+
+def start_under(world: World, program: Program | None) -> tuple[World, Automaton]:
+    """`resolved`, for arguments that have been checked."""
+    program = program or carried_by(world)
+    if program:
+        check_states_known(world, program)
+    automaton = as_automaton(world.board, world.rule, program)
+    start = automaton.recorded_in(world)
+    if automaton.rule != start.rule:
+        start = replace(start, rule=automaton.rule)
+    return start, automaton
+
+
+def as_world_for(world: object, program: Program | None) -> World:
+    """The start alone."""
+    return start_under(as_world(world), program)[0]
 
 
 def as_program(program: ProgramLike) -> Program | None:
@@ -71,8 +88,9 @@ def with_sample_mentioned(program: Program) -> Program:
 
 
 def as_program_for(world: object, program: ProgramLike) -> Program | None:
-    """The same, or with none, the program that the world's file carried."""
-    return program_in_force(as_world(world), as_program(program))
+    """The given program; with none, the one that the world's file carried."""
+    carrier = as_world(world)
+    return as_program(program) or carried_by(carrier)
 
 
 def as_size(value: object) -> tuple[int, ...]:

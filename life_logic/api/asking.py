@@ -9,8 +9,7 @@ from life_logic.api.arguments import (
     ProgramLike,
     as_choice,
     as_generations,
-    as_program_for,
-    as_world_for,
+    resolved,
 )
 from life_logic.api.running import advanced
 from life_logic.driver import generations_of
@@ -43,13 +42,13 @@ def query(
     """The bindings under which a question such as "is_born(Cell)" holds, so many generations on."""
     from life_logic.analysis.query import Helpers, answers, rulebook_for
 
-    count, clauses = as_generations(generations), as_program_for(world, program)
+    count = as_generations(generations)
+    world, automaton = resolved(world, program)
     several = helpers if isinstance(helpers, list | tuple) else [helpers]
     texts = [Helpers(*_text_and_source(one)) for one in several]
     # A slip in the question shows before a long run.
-    world = as_world_for(world, clauses)
-    book = rulebook_for(world, as_text(question, "A question"), clauses, texts)
-    chosen = engine_for(world, clauses, as_choice(engine, max_memory), count)
+    book = rulebook_for(automaton, as_text(question, "A question"), texts)
+    chosen = engine_for(world, automaton, as_choice(engine, max_memory), count)
     # Any question may look back, though the engine keeps only what the program does.
     steps = min(count, depth_read(book.own, book.own.flat))
     first, *rest = generations_of(advanced(world, chosen, count - steps), chosen, steps)
@@ -81,9 +80,8 @@ def explain(
     from life_logic.proofs.explain import explain_given, explain_next, steps_to_explain
 
     count, place = as_generations(generations), as_cell(cell)
-    clauses = as_program_for(world, program)
+    world, automaton = resolved(world, program)
     at_least(0, depth, "The depth")
-    world = as_world_for(world, clauses)
     check_dimensions(place, world.rule)
     if place not in world.board:
         raise LifeLogicError(
@@ -91,8 +89,8 @@ def explain(
         )
     steps = steps_to_explain(count, depth)
     # The last step is never run: its proof says what it gives.
-    chosen = engine_for(world, clauses, as_choice(engine, max_memory), max(0, count - 1))
+    chosen = engine_for(world, automaton, as_choice(engine, max_memory), max(0, count - 1))
     if not count:
-        return explain_given(world, place, clauses)
+        return explain_given(world, place, automaton)
     first = advanced(world, chosen, count - steps)
-    return explain_next(list(generations_of(first, chosen, steps - 1)), place, clauses)
+    return explain_next(list(generations_of(first, chosen, steps - 1)), place, automaton)

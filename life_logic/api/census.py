@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 from life_logic import limits, resources
 from life_logic.api.arguments import (
     ProgramLike,
+    as_automaton,
     as_density,
     as_pair,
     as_program,
-    as_program_for,
     as_rule_text,
     as_setup,
-    as_world_for,
+    resolved,
 )
 from life_logic.api.setup import Setup, empty_world
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path, check_writable
 from life_logic.language.program import Program, reads_lists
 from life_logic.wording import in_a_list, option, worded
-from life_logic.world import Rule, World
+from life_logic.world import PLANE, Rule, World
 from life_logic.world.cells import as_text, at_least, whole_number
 
 if TYPE_CHECKING:
@@ -101,8 +101,8 @@ def census_of_a_pattern(world: World, generations: int | None, program: Program 
     resources.require_extra("A census", "llvmlite")
     from life_logic.analysis.ash import census_of
 
-    program = as_program_for(world, program)
-    return census_of(as_world_for(world, program), program, _as_patience(generations))
+    world, automaton = resolved(world, program)
+    return census_of(world, automaton, _as_patience(generations))
 
 
 def rule_for_soups(setup: Setup) -> Rule:
@@ -126,7 +126,7 @@ def rules_to_survey(
         rule_for_soups(as_setup(grid=grid, rule=as_rule_text(one))) for one in (min_rule, max_rule)
     ]
     for rule in ends:
-        check_two_flat_states(rule, program)
+        check_two_flat_states(as_automaton(PLANE, rule, program))
     if program and not reads_lists(program):
         raise LifeLogicError(
             f"{program.source} never reads the birth and survival lists, so every rule would be "
@@ -168,8 +168,7 @@ def job_for(
             "its own workers. Give only one of them."
         )
     job = Job(
-        tuple(rules),
-        program,
+        tuple(as_automaton(PLANE, rule, program) for rule in rules),
         recipe,
         _within(1, limits.CENSUS_SOUPS, soups, "The number of soups"),
         None if store is None else as_path(store),
@@ -180,8 +179,8 @@ def job_for(
         raise LifeLogicError(f"{option('scheduler')} needs an address, like tcp://127.0.0.1:8786.")
     if job.store is not None:
         check_writable(job.store)
-    for rule in rules[0], rules[-1]:
-        law_for(rule, program)
+    for automaton in job.automata[0], job.automata[-1]:
+        law_for(automaton)
     return job
 
 

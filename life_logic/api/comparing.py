@@ -10,7 +10,7 @@ from life_logic.api.arguments import as_setup, with_sample_mentioned
 from life_logic.api.rules import given_lists, stand_in_world
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import soup_for
-from life_logic.datalog.rulebook import program_for
+from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, TimeLimitError
 from life_logic.files import as_path
 from life_logic.formats import notation
@@ -22,14 +22,14 @@ from life_logic.language.program import (
     open_program,
     reads_state_count,
 )
+from life_logic.transition.states import with_states_needed
 from life_logic.wording import option
-from life_logic.world import CUBE, Board, Rule
+from life_logic.world import CUBE, PLANE, Board, Rule
 from life_logic.world.board import board_kind
 from life_logic.world.cells import check_timeout
 from life_logic.world.grids import dimensions_of
 
 if TYPE_CHECKING:
-    from life_logic.proofs.counterexample import Formulation
     from life_logic.proofs.verdict import Verdict
 
 Side = Program | Rule | str | PathLike[str]
@@ -57,16 +57,16 @@ def compare_under(first: Side, second: Side, setup: Setup, timeout: float) -> "V
     from life_logic.proofs import compare as comparing
 
     check_timeout(timeout)
-    one, other = formulations([first, second], setup)
+    (one_name, one), (other_name, other) = formulations([first, second], setup)
     where = stand_in_world(setup).board if setup.size else setup.board
-    found = comparing.compare(one, other, where, timeout)
+    found = replace(comparing.compare(one, other, where, timeout), sides=(one_name, other_name))
     for side in one, other:
         found = _confirmed_by_prolog(found, side, where, timeout)
     return found
 
 
 def _confirmed_by_prolog(
-    found: "Verdict", side: "Formulation", where: Board | str | None, timeout: float
+    found: "Verdict", side: Automaton, where: Board | str | None, timeout: float
 ) -> "Verdict":
     """A verdict on a file in Prolog's syntax stands only if SWI-Prolog reads the file as we do."""
     from life_logic.prolog.confirmation import can_be_confirmed, confirm_as_written
@@ -88,11 +88,8 @@ def _confirmed_by_prolog(
     return replace(found, basis=basis)
 
 
-def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
-    """Each side with its rule. A program takes its grid from the options, or from a rule string."""
-    from life_logic.proofs.counterexample import Formulation
-    from life_logic.transition.states import rule_for
-
+def formulations(given: Sequence[Side], setup: Setup) -> list[tuple[str, Automaton]]:
+    """Each side, named. A program takes its grid from the options, or from a rule string."""
     sides = [_program_or_rule(side) for side in given]
     programs = [side for side in sides if isinstance(side, Program)]
     named = [notation.parse_rule(side, setup.grid) for side in sides if isinstance(side, str)]
@@ -107,17 +104,17 @@ def formulations(given: Sequence[Side], setup: Setup) -> list["Formulation"]:
         grid = CUBE
     lists = empty_world(replace(setup, grid=grid, size=None, board=None)).rule
     states = max([lists.states, *(rule.states for rule, _ in named)])
-    states = max([states, *(rule_for(program, lists).states for program in programs)])
+    states = max([states, *(with_states_needed(program, lists).states for program in programs)])
 
-    def formulation(as_given: Side, side: Program | str) -> Formulation:
+    def formulation(as_given: Side, side: Program | str) -> tuple[str, Automaton]:
         name = as_given.source if isinstance(as_given, Program) else str(as_given)
         if isinstance(side, Program):
             # Unless it is told otherwise, a program meets all the states that either side has.
             is_told = setup.rule and reads_state_count(side)
             own = lists.with_states(states) if has_states(side) and not is_told else lists
-            return Formulation(program_for(own, side), own, name + given_lists(side, own))
+            return name + given_lists(side, own), Automaton.of(PLANE, own, side)
         rule = notation.parse_rule(side, CUBE if grid == CUBE else setup.grid)[0]
-        return Formulation(program_for(rule), rule, name, is_a_rule_string=True)
+        return name, Automaton.built_in(PLANE, rule)
 
     return list(map(formulation, given, sides))
 

@@ -5,19 +5,27 @@ from importlib import import_module
 
 from life_logic.api.arguments import (
     ProgramLike,
+    as_automaton,
     as_program,
     as_program_for,
     as_rule_text,
-    as_world_for,
+    start_under,
 )
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import parse_rule
-from life_logic.datalog.rulebook import program_for
+from life_logic.automaton import Automaton
 from life_logic.errors import Fault, LifeLogicError, NotLocalError
 from life_logic.formats import notation
-from life_logic.language.program import Program, has_states, needs_the_cube, reads_lists
+from life_logic.language.program import (
+    Program,
+    built_in_for,
+    has_states,
+    needs_the_cube,
+    reads_lists,
+)
+from life_logic.transition.naming import rule_computed
 from life_logic.wording import counted, in_a_list
-from life_logic.world import CUBE, Board, Rule, World
+from life_logic.world import CUBE, PLANE, Board, Rule, World
 from life_logic.world.board import kinds_for
 from life_logic.world.grids import dimensions_of
 
@@ -26,41 +34,35 @@ EXPORTS = ("prolog", "clingo")
 
 def truth_table(program: ProgramLike, rule: Rule | str | None = None) -> Rule:
     """The rule that a local program computes, given this rule's grid and lists (or Life's)."""
-    from life_logic.transition.cache import transition_of
-    from life_logic.transition.faults import check_one_state_each
-    from life_logic.transition.locality import locality
-    from life_logic.transition.usable import why_no_truth_table
-
     lists = parse_rule(notation.DEFAULT_RULE if rule is None else as_rule_text(rule))
-    clauses = program_for(lists, as_program(program))
-    if reason := locality(clauses, lists).reason or why_no_truth_table(clauses, lists):
-        raise NotLocalError(f"{clauses.source} has no truth table.\n{reason}")
-    transition = transition_of(clauses, lists)
-    check_one_state_each(transition, clauses, lists)
-    return transition.rule
+    return table_of(as_automaton(PLANE, lists, as_program(program)))
 
 
-def computed_rule(program: Program | None, rule: Rule) -> Rule | None:
+def table_of(automaton: Automaton) -> Rule:
+    if reason := automaton.locality.reason or automaton.why_no_truth_table:
+        raise NotLocalError(f"{automaton.program.source} has no truth table.\n{reason}")
+    _check_one_state_each(automaton)
+    return automaton.transition.rule
+
+
+def _check_one_state_each(automaton: Automaton) -> None:
+    from life_logic.transition.faults import check_one_state_each  # it needs pyDatalog
+
+    check_one_state_each(automaton.transition, automaton.program, automaton.rule)
+
+
+def computed_rule(automaton: Automaton) -> Rule | None:
     """The rule string that says what a program does; None if it is not local, or there is none."""
-    from life_logic.transition.cache import transition_of
-    from life_logic.transition.locality import locality
-    from life_logic.transition.naming import rule_computed
-
-    clauses = program_for(rule, program)
-    return None if locality(clauses, rule).reason else rule_computed(transition_of(clauses, rule))
+    return None if automaton.locality.reason else rule_computed(automaton.transition)
 
 
-def exact_rule(program: Program | None, rule: Rule, board: Board) -> Rule | None:
-    """The rule string that gives the program's whole run on this board, edges and all."""
-    from life_logic.transition.boards import as_the_program_sees
-    from life_logic.transition.usable import why_not_local
-
-    clauses = program_for(rule, program)
-    if clauses == program_for(rule):
-        return rule
-    if why_not_local(clauses, rule, board) or as_the_program_sees(board, clauses) != board:
+def exact_rule(automaton: Automaton) -> Rule | None:
+    """The rule string that gives the program's whole run on its board, edges and all."""
+    if automaton.program == built_in_for(automaton.rule):
+        return automaton.rule
+    if automaton.why_not_local or automaton.effective_board != automaton.board:
         return None
-    return computed_rule(clauses, rule)
+    return computed_rule(automaton)
 
 
 def given_lists(program: Program, rule: Rule) -> str:
@@ -70,15 +72,12 @@ def given_lists(program: Program, rule: Rule) -> str:
 
 def check(program: Program, rule: Rule) -> str:
     """What a sound program computes, and on which boards it is not local."""
-    from life_logic.transition.cache import transition_of
-    from life_logic.transition.faults import check_one_state_each
-    from life_logic.transition.locality import locality
-    from life_logic.transition.usable import why_not_local
     from life_logic.transition.walls import stops_at_a_join
 
-    found = locality(program_for(rule, program), rule)
+    automaton = Automaton.of(PLANE, rule, program)
+    found, rule = automaton.locality, automaton.rule
     if found.reach is not None and has_states(program):
-        check_one_state_each(transition_of(program, rule), program, rule)
+        _check_one_state_each(automaton)
     torus = Board("torus", *(10,) * dimensions_of(rule.grid))
     about_joins = []
     if place := stops_at_a_join(program, rule, torus):
@@ -89,14 +88,14 @@ def check(program: Program, rule: Rule) -> str:
     if found.reason:
         verdict = f"{program.source} is sound, but not local: it runs on pyDatalog only."
         return "\n\n".join([f"{verdict}\n{found.reason}", *about_joins])
-    verdict = f"{program.source} is sound and local. {_what_it_computes(program, rule)}"
+    verdict = f"{program.source} is sound and local. {_what_it_computes(automaton)}"
     if rule.grid == CUBE:
         return "\n\n".join([f"{verdict} On the cube, it runs on pyDatalog only.", *about_joins])
     kinds = [kind for kind in kinds_for(rule.grid) if kind != "plane"]
     exceptions: dict[str, str] = {}
     for board in (Board(kind, side, side) for kind in kinds for side in (10, 2)):
         is_refused = about_joins and board.traits.glued
-        if not is_refused and (why := why_not_local(program, rule, board)):
+        if not is_refused and (why := automaton.on(board).why_not_local):
             exceptions.setdefault(why.split("\n")[0], why)
     slow = [
         f"On some boards it is not local, and runs on pyDatalog only:\n{why}"
@@ -105,14 +104,12 @@ def check(program: Program, rule: Rule) -> str:
     return "\n\n".join([verdict, *about_joins, *slow])
 
 
-def _what_it_computes(program: Program, rule: Rule) -> str:
-    from life_logic.transition.memory import memory_of
-    from life_logic.transition.states import rule_for
-
-    if computed := computed_rule(program, rule):
+def _what_it_computes(automaton: Automaton) -> str:
+    program, rule = automaton.program, automaton.rule
+    if computed := computed_rule(automaton):
         return f"It computes {notation.rule_name(computed)}{given_lists(program, rule)}."
-    traits = [f"has {rule_for(program, rule).states} states"] if has_states(program) else []
-    if memory := memory_of(program, rule):
+    traits = [f"has {rule.states} states"] if has_states(program) else []
+    if memory := automaton.memory:
         traits.append(f"looks {counted(memory, 'generation')} back")
     return f"It {in_a_list([*traits, 'computes what no rule string says'])}."
 
@@ -129,8 +126,9 @@ def export(world: World | None = None, to: str = "prolog", *, program: ProgramLi
     if not isinstance(to, str) or to not in EXPORTS:
         raise LifeLogicError(f"Clauses cannot be exported to {to!r}. Use {' or '.join(EXPORTS)}.")
     clauses = as_program(program) if world is None else as_program_for(world, program)
-    world = as_world_for(stand_in_world(setup_for(clauses)) if world is None else world, clauses)
-    text: str = import_module(f"life_logic.exports.{to}").export(world, clauses)
+    start = stand_in_world(setup_for(clauses)) if world is None else world
+    world, automaton = start_under(start, clauses)
+    text: str = import_module(f"life_logic.exports.{to}").export(world, automaton)
     return text
 
 

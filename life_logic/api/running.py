@@ -12,9 +12,8 @@ from life_logic.api.arguments import (
     as_choice,
     as_generations,
     as_program,
-    as_program_for,
     as_world,
-    as_world_for,
+    resolved,
 )
 from life_logic.driver import Engine
 from life_logic.engines.choice import Choice, engine_for
@@ -88,13 +87,12 @@ def watched_run(
     mention_edge: bool = False,
 ) -> Iterator[World]:
     """`run`, for arguments that are known to be sound. What cannot run is refused at the call."""
-    program = as_program_for(world, program)
-    world = as_world_for(world, program)
+    world, automaton = resolved(world, program)
     sure_count = 0 if stop_on or count is None else count
-    chosen = engine_for(world, program, choice, sure_count)
+    chosen = engine_for(world, automaton, choice, sure_count)
     # A run that stops at the edge says so itself.
     minds_the_wall = mention_edge and world.board.traits.walled and "edge" not in stop_on
-    wall = Wall(world, chosen, program) if minds_the_wall else None
+    wall = Wall(world, chosen, automaton) if minds_the_wall else None
     return _due(world, Watch(world, chosen, count, every, stop_on, wall))
 
 
@@ -107,9 +105,10 @@ def advance(
     max_memory: float = limits.HASHLIFE_MB,
 ) -> World:
     """The world so many generations later."""
-    count, clauses = as_generations(generations), as_program_for(world, program)
-    world = as_world_for(world, clauses)
-    return advanced(world, engine_for(world, clauses, as_choice(engine, max_memory), count), count)
+    count = as_generations(generations)
+    world, automaton = resolved(world, program)
+    chosen = engine_for(world, automaton, as_choice(engine, max_memory), count)
+    return advanced(world, chosen, count)
 
 
 def advanced(world: World, engine: Engine, count: int) -> World:
@@ -128,10 +127,9 @@ def identify(
     from life_logic.analysis.identify import identify as watch_for_cycle
 
     count = None if generations is None else as_generations(generations)
-    clauses = as_program_for(world, program)
-    world = as_world_for(world, clauses)
-    chosen = engine_for(world, clauses, as_choice(engine, max_memory))
-    return watch_for_cycle(world, chosen, clauses, count)
+    world, automaton = resolved(world, program)
+    chosen = engine_for(world, automaton, as_choice(engine, max_memory))
+    return watch_for_cycle(world, chosen, automaton, count)
 
 
 def _due(start: World, watch: Watch) -> Iterator[World]:

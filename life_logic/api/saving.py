@@ -8,7 +8,8 @@ from os import PathLike
 
 from life_logic import limits, resources
 from life_logic.api.arguments import as_world
-from life_logic.datalog.in_force import checked_program
+from life_logic.api.in_force import checked_program
+from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path, check_not_replacing, check_writable
 from life_logic.formats import writing
@@ -95,7 +96,7 @@ def _as_saved(world: World, form: str) -> World:
     from life_logic.api.rules import exact_rule
 
     try:
-        rule = exact_rule(checked_program(world.program), world.rule, world.board)
+        rule = exact_rule(Automaton.of(world.board, world.rule, checked_program(world.program)))
     except LifeLogicError:  # such as a diagram past its limit; the clauses are always right
         return world
     if rule is None:

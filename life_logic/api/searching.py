@@ -3,7 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from life_logic.api.arguments import ProgramLike, as_pair, as_program_for, as_setup, as_world
+from life_logic.api.arguments import (
+    ProgramLike,
+    as_pair,
+    as_setup,
+    as_world,
+    resolved,
+)
 from life_logic.api.setup import Setup, empty_world
 from life_logic.errors import LifeLogicError
 from life_logic.search import questions
@@ -104,8 +110,8 @@ def search_for(
     from life_logic.search.search import Search
 
     names = [symmetry] if isinstance(symmetry, str) else listed(symmetry, "The symmetries")
-    clauses = as_program_for(question.blank, program)
-    return Search(question, SearchOptions(tuple(map(str, names)), **options), clauses)
+    _, automaton = resolved(question.blank, program)
+    return Search(question, SearchOptions(tuple(map(str, names)), **options), automaton)
 
 
 def findings_for(

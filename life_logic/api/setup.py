@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from life_logic.datalog.in_force import checked_program
+from life_logic.api.in_force import checked_program
 from life_logic.errors import LifeLogicError
 from life_logic.formats.birth_on_zero import has_birth_on_zero, inverted
 from life_logic.formats.notation import DEFAULT_RULE, marking_of, parse_rule

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from life_logic import limits
-from life_logic.api.arguments import as_world_for
+from life_logic.api.arguments import as_automaton, as_world_for
+from life_logic.api.in_force import carried_by
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import placed
-from life_logic.datalog.in_force import program_in_force
 from life_logic.errors import Fault, LifeLogicError, LimitError, TextError, TimeLimitError
 from life_logic.files import read_text
 from life_logic.formats.library import FIXTURES
 from life_logic.formats.pattern import Source
 from life_logic.formats.reading import built_in_pattern
 from life_logic.language.program import Program
+from life_logic.language.reading import is_prolog
 from life_logic.progress import notify
 from life_logic.prolog import caller, habits, printed, swipl, witnesses
 from life_logic.prolog.account import Account, OurSide, Witness, is_flat_with_two_states
@@ -22,7 +24,6 @@ from life_logic.prolog.foreign import Foreign, trouble_in
 from life_logic.prolog.goal import CellTerm
 from life_logic.prolog.report import Crosscheck
 from life_logic.prolog.transcripts.transcript import Size
-from life_logic.transition.memory import memory_of
 from life_logic.wording import option
 from life_logic.world import PLANE, World
 from life_logic.world.cells import at_least, check_timeout
@@ -85,7 +86,7 @@ def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Cr
     """`setup` is for the fixtures, or for a transcript, where no world is named."""
     if request.program is None:
         request = replace(request, program=_carried_program(named, request))
-    ours = OurSide(request.program)
+    ours = OurSide(partial(as_automaton, program=request.program))
     named = [(name, as_world_for(world, request.program)) for name, world in named]
     if request.transcript is not None or request.prolog is not None:
         _check_can_be_told([world for _, world in named], setup, request)
@@ -104,7 +105,7 @@ def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Cr
 
 def _carried_program(named: Sequence[Named], request: Request) -> Program | None:
     """The program that the patterns' files carry, if they do. One check has one program."""
-    programs = {program_in_force(world, None) for _, world in named}
+    programs = {carried_by(world) for _, world in named}
     if len(programs) > 1:
         raise LifeLogicError("These patterns do not carry the same clauses. Check each by itself.")
     return next(iter(programs), None)
@@ -145,7 +146,9 @@ def _our_prolog(world: World, request: Request) -> Witness:
             return witnesses.Recording(fixture)
         if witnesses.within_reach_of_life_6(world):
             return witnesses.Reconstruction(request.timeout)
-    return witnesses.Export(request.program, request.timeout)
+    elif is_prolog(request.program.text):
+        return witnesses.AsWritten(request.program, request.timeout)
+    return witnesses.Export(partial(as_automaton, program=request.program), request.timeout)
 
 
 def _checks(
@@ -167,7 +170,8 @@ def _checks(
         differs = differs or found.difference is not None
     if request.soups and not differs:
         _, world, witness = cases[0]
-        enough = max(GENERATIONS_OF_A_SOUP, memory_of(request.program, world.rule) + 1)
+        memory = ours.automaton_for(world.board, world.rule).memory
+        enough = max(GENERATIONS_OF_A_SOUP, memory + 1)
         count = enough if request.generations is None else request.generations
         found = on_soups(witness, world, request.soups, request.seed, count, ours)
         yield explained(found, witness, ours) if found.difference else found

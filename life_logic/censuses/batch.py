@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.censuses.law import compiling, law_for
 from life_logic.censuses.lifespans import lifespans
 from life_logic.censuses.recipe import Batch
@@ -26,10 +27,10 @@ _program = lru_cache(maxsize=4)(Program)
 
 def tally_of(batch: Batch) -> Tally:
     rule, recipe = parse_rule(batch.rule)[0], batch.recipe
-    program = _program(batch.clauses, batch.source)
-    law = law_for(rule, program)
+    automaton = Automaton.of(PLANE, rule, _program(batch.clauses, batch.source))
+    law = law_for(automaton)
     with on_one_thread(), compiling():
-        engine = CompiledEngine(PLANE, rule, program)
+        engine = CompiledEngine(automaton)
     tray = _tray_of_soups(batch, rule, law.memory)
     patience = Patience(recipe.generations, recipe.area + limits.SOUP_GROWTH)
     runs = settled(tray, batch.count, engine, law, patience)

@@ -8,17 +8,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, NotLocalError
-from life_logic.language.program import Program, has_states
 from life_logic.progress import heartbeat
 from life_logic.transition.diagram import Input
-from life_logic.transition.memory import memory_of
-from life_logic.transition.states import rule_for
 from life_logic.transition.symmetry import symmetries_of
 from life_logic.transition.transition import Transition
-from life_logic.transition.usable import transition_on
 from life_logic.wording import worded
-from life_logic.world import CUBE, PLANE, Cell, Rule, World
+from life_logic.world import CUBE, PLANE, Cell, World
 from life_logic.world.planes import ALIVE, memory_planes, past_of
 
 Shape = frozenset[Cell]
@@ -68,22 +65,25 @@ class Law:
         return frozenset(cell for cell, view in views.items() if self.lives(view)), *moment[:-1]
 
 
-def law_for(rule: Rule, program: Program | None) -> Law:
+def law_for(automaton: Automaton) -> Law:
     """The law of a rule on the plane, or a refusal that names what a census cannot take."""
-    check_two_flat_states(rule, program)
+    check_two_flat_states(automaton)
     with compiling():
-        transition, _ = transition_on(PLANE, rule, program, can_have_a_board=False)
-    return law_of(transition, memory_of(program, rule))
+        transition = automaton.on(PLANE).local_transition(can_have_a_board=False)
+    return law_of(transition, automaton.memory)
 
 
-def check_two_flat_states(rule: Rule, program: Program | None) -> None:
+def check_two_flat_states(automaton: Automaton) -> None:
+    rule = automaton.rule
     way = worded(cli="use identify", python="use identify()", studio="run it")
     mend = f"To see what one pattern does there, {way}."
     if rule.grid == CUBE:
         raise LifeLogicError(f"A census needs a flat grid, and {rule} is for the cube. {mend}")
-    if (states := rule_for(program, rule).states) > 2:
-        culprit = program.source if program and has_states(program) else rule
-        raise LifeLogicError(f"A census needs two states, and {culprit} has {states}. {mend}")
+    if rule.states > 2:
+        culprit = (
+            rule if automaton.is_built_in or automaton.states == 2 else automaton.program.source
+        )
+        raise LifeLogicError(f"A census needs two states, and {culprit} has {rule.states}. {mend}")
 
 
 @contextmanager

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from life_logic.automaton import Automaton
 from life_logic.censuses.names import name_of
 from life_logic.censuses.recipe import Recipe
 from life_logic.censuses.tally import OUTCOMES, Tally
 from life_logic.language.program import Program
 from life_logic.render.layout import table
 from life_logic.wording import counted, in_a_list
-from life_logic.world import PLANE, Board, Rule
+from life_logic.world import Board, Rule
 from life_logic.world.board import size_text
 
 _VERDICTS = dict(zip(OUTCOMES, ("dies", "settles", "explodes", "unsettled"), strict=True))
@@ -35,14 +36,25 @@ class Found:
 class Census:
     """It prints as the command line prints it. A pattern counts as one soup."""
 
-    rule: Rule
-    program: Program | None
+    automaton: Automaton
     tally: Tally = field(hash=False)
     recipe: Recipe | None = None
     """None for a pattern."""
-    board: Board = PLANE
     held: int = 0
     """Objects that repeat only thanks to a finite board's walls or joins, and so have no code."""
+
+    @property
+    def rule(self) -> Rule:
+        return self.automaton.rule
+
+    @property
+    def board(self) -> Board:
+        return self.automaton.board
+
+    @property
+    def program(self) -> Program | None:
+        """The program that was given, if one was."""
+        return None if self.automaton.is_built_in else self.automaton.program
 
     @property
     def soups(self) -> int:

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from life_logic import resources
+from life_logic.automaton import Automaton
 from life_logic.censuses.recipe import Batch, Recipe
 from life_logic.censuses.results import Census
 from life_logic.censuses.store import Store, opened
 from life_logic.censuses.tally import Tally
 from life_logic.censuses.workers import tallies_from
-from life_logic.datalog.rulebook import program_for
 from life_logic.engines.compiled.threads import thread_count
 from life_logic.errors import LifeLogicError
 from life_logic.language.clauses import MADE_UP
-from life_logic.language.program import Program, clauses_in, samples_in
+from life_logic.language.program import clauses_in, samples_in
 from life_logic.language.reading import is_prolog
 from life_logic.progress import heartbeat
 from life_logic.wording import option
-from life_logic.world import Rule
 from life_logic.world.board import size_text
 
 Totals = Mapping[str, Tally]
@@ -28,8 +27,8 @@ Totals = Mapping[str, Tally]
 
 @dataclass(frozen=True)
 class Job:
-    rules: tuple[Rule, ...]
-    program: Program | None
+    automata: tuple[Automaton, ...]
+    """One for each rule."""
     recipe: Recipe
     soups: int
     """Under each rule."""
@@ -39,8 +38,8 @@ class Job:
 
     def censuses(self, totals: Totals) -> list[Census]:
         """One for each rule that has been begun."""
-        begun = (rule for rule in self.rules if str(rule) in totals)
-        return [Census(rule, self.program, totals[str(rule)], self.recipe) for rule in begun]
+        begun = (one for one in self.automata if str(one.rule) in totals)
+        return [Census(one, totals[str(one.rule)], self.recipe) for one in begun]
 
 
 def running_totals(job: Job) -> Generator[tuple[Totals, int], None, None]:
@@ -63,8 +62,8 @@ def _check_the_reading(job: Job, store: Store) -> None:
     """
     from life_logic.censuses.batch import tally_of
 
-    program, rule = job.program, str(job.rules[0])
-    if program is None or not (is_prolog(program.text) or samples_in(program)):
+    program, rule = job.automata[0].program, str(job.automata[0].rule)
+    if not (is_prolog(program.text) or samples_in(program)):
         return
     if kept := store.next_kept(rule, 0, job.soups):
         batch = Batch(rule, program.text, program.source, job.recipe, kept.first, kept.tally.soups)
@@ -77,16 +76,16 @@ def _check_the_reading(job: Job, store: Store) -> None:
 
 def _tallies(job: Job, store: Store | None, stack: ExitStack) -> Iterator[tuple[str, Tally]]:
     """What the store has, then the rest. Neither is ever held all at once."""
-    gaps: list[tuple[Rule, range]] = []
-    for rule in job.rules:
-        at, name = 0, str(rule)
+    gaps: list[tuple[Automaton, range]] = []
+    for automaton in job.automata:
+        at, name = 0, str(automaton.rule)
         while store and (kept := store.next_kept(name, at, job.soups)):
             heartbeat()
             if at < kept.first:
-                gaps.append((rule, range(at, kept.first)))
+                gaps.append((automaton, range(at, kept.first)))
             at = kept.first + kept.tally.soups
             yield name, kept.tally
-        gaps.append((rule, range(at, job.soups)))
+        gaps.append((automaton, range(at, job.soups)))
     batches = chain.from_iterable(_batches(job, *gap) for gap in gaps)
     for batch, tally in _done(job, batches, stack):
         if store:
@@ -94,11 +93,9 @@ def _tallies(job: Job, store: Store | None, stack: ExitStack) -> Iterator[tuple[
         yield batch.rule, tally
 
 
-def _batches(job: Job, rule: Rule, soups: range) -> Iterator[Batch]:
-    program, size = (
-        program_for(rule, job.program),
-        job.recipe.batch_size(job.soups * len(job.rules)),
-    )
+def _batches(job: Job, automaton: Automaton, soups: range) -> Iterator[Batch]:
+    program, rule = automaton.program, automaton.rule
+    size = job.recipe.batch_size(job.soups * len(job.automata))
     for first in soups[::size]:
         count = min(size, soups.stop - first)
         yield Batch(str(rule), program.text, program.source, job.recipe, first, count)
@@ -126,8 +123,8 @@ def _done(job: Job, batches: Iterator[Batch], stack: ExitStack) -> Iterator[tupl
 
 def _settings(job: Job) -> dict[str, str]:
     """All that a stored tally depends on. A program's comments and layout are no part of it."""
-    recipe, least, greatest = job.recipe, job.rules[0], job.rules[-1]
-    programs = {program_for(rule, job.program) for rule in job.rules}
+    recipe, least, greatest = job.recipe, job.automata[0].rule, job.automata[-1].rule
+    programs = {automaton.program for automaton in job.automata}
     clauses = [c for program in programs for c in clauses_in(program) if MADE_UP not in c.head.name]
     return {
         "the command": "survey" if recipe.with_lifespans else "census",

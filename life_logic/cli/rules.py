@@ -6,17 +6,21 @@ from dataclasses import replace
 import click
 
 from life_logic.api import rules
-from life_logic.api.arguments import as_program_for, as_world_for
+from life_logic.api.arguments import (
+    as_automaton,
+    as_program,
+    as_world_for,
+    resolved,
+)
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.terminal import show
-from life_logic.datalog.rulebook import program_for, rulebook
 from life_logic.errors import LifeLogicError, printable
 from life_logic.formats.notation import rule_name
 from life_logic.formats.writing import write_file
 from life_logic.language.program import open_program
 from life_logic.render.layout import gallery
-from life_logic.world import World
+from life_logic.world import PLANE, World
 from life_logic.world.neighbourhood import Neighbourhood, one_of_each_kind
 from life_logic.world.shapes import letter_of
 
@@ -31,8 +35,8 @@ def command() -> None:
 @common_options()
 def show_rules(pattern: str | None, common: CommonOptions) -> None:
     """Print the clauses in force, for PATTERN or else for a bounded 10x10 board."""
-    world = _world(pattern, common)
-    show(rulebook(world.board, world.rule, as_program_for(world, common.program)).text())
+    _, automaton = resolved(_world(pattern, common), common.program)
+    show(automaton.linked.text())
 
 
 @command.command("check")
@@ -63,8 +67,8 @@ def tabulate(file: str | None, common: CommonOptions) -> None:
     if file and common.program:
         raise click.UsageError("Give the program once: as FILE, or with --program.")
     rule = _world(None, common).rule
-    program = program_for(rule, open_program(file) if file else common.program)
-    table = rules.truth_table(program, rule)
+    automaton = as_automaton(PLANE, rule, as_program(file or common.program))
+    program, table = automaton.program, rules.table_of(automaton)
     show(f"{program.source} computes {rule_name(table)}{rules.given_lists(program, rule)}.")
     is_map = str(table).startswith("MAP")
     for title, alive, shapes in (

@@ -43,7 +43,7 @@ def take(job: "Job", present: Callable[[list["Census"]], None]) -> None:
     from life_logic.censuses.soups import running_totals
 
     totals: Totals = {}
-    done, wanted = 0, job.soups * len(job.rules)
+    done, wanted = 0, job.soups * len(job.automata)
     try:
         with (
             progress(wanted) as report,

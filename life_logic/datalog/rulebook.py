@@ -4,18 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from life_logic.errors import Fault, LifeLogicError, TextError
+from life_logic.errors import Fault, TextError
 from life_logic.language.check import checked
 from life_logic.language.clauses import Atom, Clause, Value
 from life_logic.language.names import arity_of
 from life_logic.language.program import (
     Program,
-    built_in,
-    has_states,
-    reads_lists,
     relations_of,
     rule_file,
-    uses,
 )
 from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.language.relations import Relations
@@ -29,7 +25,6 @@ from life_logic.language.vocabulary import (
 )
 from life_logic.world import CUBE, Board, Rule
 from life_logic.world.grids import BITS
-from life_logic.world.rule import WIREWORLD
 
 Facts = Mapping[str, Sequence[tuple[Value, ...]]]
 
@@ -125,45 +120,8 @@ class Rulebook:
         return "\n\n".join(f"# ==== {title} ====\n\n{text.strip()}" for title, text in sections)
 
 
-def program_for(rule: Rule, program: Program | None = None) -> Program:
-    """The given program, or the built-in one that can read this rule."""
-    if program is None:
-        if rule == WIREWORLD:
-            return built_in("wireworld.dl")
-        if rule.states > 2:
-            return built_in("generations.dl")
-        return built_in("positional.dl" if rule.positional else "life.dl")
-    if cause := _why_unread(rule, program):
-        raise LifeLogicError(f"{program.source} {cause}")
-    return program
-
-
-def _why_unread(rule: Rule, program: Program) -> str | None:
-    """What a program that reads the rule's lists would miss of this rule."""
-    if not reads_lists(program):
-        return None
-    counts = {side for side in ("birth", "survival") if f"{side}_config" in uses(program)}
-    shapes = {side for side in ("birth", "survival") if f"{side}_shape" in uses(program)}
-    if rule.name:
-        return f"reads birth and survival lists, but {rule} has none. Use a rule that has."
-    if rule.positional and counts and not (counts <= shapes and has_states(program)):
-        return (
-            f"reads lists of counts, but in {rule} the neighbours' positions matter too. Use a "
-            "rule without letters, or birth_shape and survival_shape."
-        )
-    if rule.grid == CUBE and not shapes <= counts:
-        return "reads lists of shapes, but the cube has none. Use birth_config and survival_config."
-    if rule.states > 2 and not has_states(program):
-        return (
-            f"defines next_alive, so it has two states, but {rule} has {rule.states}. Use a rule "
-            "with two, or define next_state."
-        )
-    return None
-
-
-def rulebook(board: Board, rule: Rule, program: Program | None = None) -> Rulebook:
+def rulebook(board: Board, rule: Rule, program: Program) -> Rulebook:
     """The rules in force for worlds with this board and rule."""
-    program = program_for(rule, program)
     return Rulebook(program, board, rule, relations_of(program, rule.grid))
 
 

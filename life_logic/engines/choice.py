@@ -6,6 +6,7 @@ from functools import partial
 from math import inf
 
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.driver import Engine, Tally
 from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.engines.datalog import DatalogEngine
@@ -13,7 +14,6 @@ from life_logic.engines.hashlife.engine import HashLifeEngine
 from life_logic.engines.laps import LapSkipper
 from life_logic.engines.relay import Relay
 from life_logic.errors import LifeLogicError, MissingToolError, NotLocalError
-from life_logic.language.program import Program
 from life_logic.progress import notify
 from life_logic.wording import worded
 from life_logic.world import CUBE, World
@@ -45,16 +45,17 @@ AUTO = Choice()
 
 
 def engine_for(
-    world: World, program: Program | None = None, choice: Choice = AUTO, generations: int = 0
+    world: World, automaton: Automaton, choice: Choice = AUTO, generations: int = 0
 ) -> Engine:
-    """An engine for this world's board and rule, sure to be asked for so many generations."""
+    """An engine for a run from this world, which is sure to be asked for so many generations."""
     if choice.name == "auto":
-        return _AutoEngine(world, program, generations, choice.megabytes)
+        return _AutoEngine(world, automaton, generations, choice.megabytes)
     try:
         if choice.name == HashLifeEngine.name:
-            return HashLifeEngine(world.board, world.rule, program, megabytes=choice.megabytes)
-        kind = CompiledEngine if choice.name == CompiledEngine.name else DatalogEngine
-        return _stepper(kind, world, program)
+            return HashLifeEngine(automaton, megabytes=choice.megabytes)
+        if choice.name == CompiledEngine.name:
+            return _compiled_engine(automaton)
+        return _datalog_engine(automaton)
     except NotLocalError as obstacle:
         other = worded(cli="--engine auto", python='engine="auto"')
         raise LifeLogicError(
@@ -62,34 +63,46 @@ def engine_for(
         ) from None
 
 
-def fastest_engine(world: World, program: Program | None) -> tuple[Engine, str | None]:
+def fastest_engine(automaton: Automaton) -> tuple[Engine, str | None]:
     """The cheapest engine for a run that is looked at, and what stands in the way of a cheaper."""
     try:
-        return _stepper(CompiledEngine, world, program), None
+        return _compiled_engine(automaton), None
     except (NotLocalError, MissingToolError) as obstacle:
-        return _stepper(DatalogEngine, world, program), str(obstacle)
+        return _datalog_engine(automaton), str(obstacle)
 
 
-def _stepper(
-    kind: type[CompiledEngine | DatalogEngine], world: World, program: Program | None
-) -> Engine:
-    """An engine that skips the laps of a cycle. HashLife needs no help with those."""
-    return LapSkipper(kind(world.board, world.rule, program), program)
+# These two take every step, so they are given help with the laps of a cycle. HashLife needs none.
+
+
+def _datalog_engine(automaton: Automaton) -> Engine:
+    return LapSkipper(DatalogEngine(automaton.model(), automaton.memory), automaton)
+
+
+def _compiled_engine(automaton: Automaton) -> Engine:
+    return LapSkipper(CompiledEngine(automaton), automaton)
+
+
+def _seconds_on_datalog(world: World, automaton: Automaton) -> float:
+    """Roughly what pyDatalog takes for one generation of this world."""
+    rule, cells = automaton.rule, max(1, min(world.population, limits.CELLS))
+    if not automaton.is_built_in or 0 in rule.birth | rule.survival:  # it may visit every cell
+        cells = max(cells, automaton.board.area // 3)
+    return cells * DatalogEngine.seconds_a_cell
 
 
 class _AutoEngine(Relay):
     """Starts on pyDatalog, and moves to machine code once the job is seen to be large."""
 
     def __init__(
-        self, world: World, program: Program | None, generations: int, megabytes: float
+        self, world: World, automaton: Automaton, generations: int, megabytes: float
     ) -> None:
-        self._program, self._megabytes = program, megabytes
+        self._automaton, self._megabytes = automaton, megabytes
         self._last, self._seconds_spent = world.generation + generations, 0.0
         self._is_compiled = self._has_explained = False
         self._obstacle: str | None = None
         self._reconsider(world, generations, _SECONDS_OF_A_SMALL_JOB)
         if not self._is_compiled:
-            self.at_work = _stepper(DatalogEngine, world, program)
+            self.at_work = _datalog_engine(automaton)
 
     def advance(
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
@@ -100,7 +113,7 @@ class _AutoEngine(Relay):
         while world.generation < goal and not (self._is_compiled or self._has_explained):
             self._reconsider(world, max(goal, self._last) - world.generation, patience)
             if not self._is_compiled:
-                self._seconds_spent += DatalogEngine.cost(world, self._program)
+                self._seconds_spent += _seconds_on_datalog(world, self._automaton)
                 world = self.at_work.advance(world, tally=tally)
                 if time.monotonic() > deadline:
                     return world
@@ -109,7 +122,7 @@ class _AutoEngine(Relay):
 
     def _reconsider(self, world: World, generations: int, patience: float) -> None:
         def takes_longer_than(seconds: float) -> bool:
-            cost = DatalogEngine.cost(world, self._program)
+            cost = _seconds_on_datalog(world, self._automaton)
             return generations > (seconds - self._seconds_spent) / cost
 
         if not self._obstacle and (takes_longer_than(patience) or is_far_out(world.cells)):
@@ -123,10 +136,9 @@ class _AutoEngine(Relay):
                 notify(f"This long job stays {DatalogEngine.description}. {self._obstacle}")
 
     def _compiled(self, world: World, generations: int) -> Engine:
-        place = world.board, world.rule, self._program
-        if not HashLifeEngine.suits(*place):
-            return _stepper(CompiledEngine, world, self._program)
+        if not HashLifeEngine.suits(self._automaton):
+            return _compiled_engine(self._automaton)
         from life_logic.engines.race import Race
 
-        hashlife = partial(HashLifeEngine, *place, megabytes=self._megabytes)
-        return Race(world, generations, partial(CompiledEngine, *place), hashlife)
+        hashlife = partial(HashLifeEngine, self._automaton, megabytes=self._megabytes)
+        return Race(world, generations, partial(CompiledEngine, self._automaton), hashlife)

@@ -2,16 +2,16 @@
 
 import time
 from math import inf
+from typing import TYPE_CHECKING
 
-from life_logic import limits
 from life_logic.driver import Tally
 from life_logic.errors import LimitError
-from life_logic.language.program import Program
-from life_logic.transition.memory import memory_of
-from life_logic.transition.plane import model_for
-from life_logic.world import Board, Rule, World
+from life_logic.world import World
 from life_logic.world.planes import after
 from life_logic.world.state import OutgrownError
+
+if TYPE_CHECKING:
+    from life_logic.datalog.model import Model
 
 
 class DatalogEngine:
@@ -22,9 +22,8 @@ class DatalogEngine:
     seconds_a_cell = 1e-3
     keeps_light_speed = False
 
-    def __init__(self, board: Board, rule: Rule, program: Program | None = None) -> None:
-        self._model = model_for(board, rule, program)
-        self.memory = memory_of(program, rule)
+    def __init__(self, model: "Model", memory: int) -> None:
+        self._model, self.memory = model, memory
 
     def period_at(self, world: World) -> int | None:
         return None
@@ -43,11 +42,3 @@ class DatalogEngine:
             if time.monotonic() > deadline:
                 break
         return world
-
-    @classmethod
-    def cost(cls, world: World, program: Program | None) -> float:
-        """Roughly the seconds for one generation of this world."""
-        rule, board, cells = world.rule, world.board, max(1, min(world.population, limits.CELLS))
-        if program or 0 in rule.birth | rule.survival:  # then it may visit every cell
-            cells = max(cells, board.area // 3)
-        return cells * cls.seconds_a_cell

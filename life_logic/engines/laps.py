@@ -13,9 +13,9 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.driver import Engine, Tally
 from life_logic.engines.relay import Relay
-from life_logic.language.program import Program
 from life_logic.world import Board, Cell, World
 from life_logic.world.cells import extent_of, shifted
 from life_logic.world.planes import changed, footprint
@@ -34,8 +34,8 @@ _LARGEST_SHIP, _LARGEST_TORUS = 20_000, 2**24  # in cells; beyond these, only cy
 class LapSkipper(Relay):
     """Wraps an engine that takes every step. It gives the same worlds as that engine."""
 
-    def __init__(self, engine: Engine, program: Program | None) -> None:
-        self.at_work, self._program = engine, program
+    def __init__(self, engine: Engine, automaton: Automaton) -> None:
+        self.at_work, self._automaton = engine, automaton
         self._latest: World | None = None
         self._search: _Search | None = None
 
@@ -50,7 +50,7 @@ class LapSkipper(Relay):
             return self.at_work.advance(world, generations, seconds, tally)
         # What is known holds only for the run that goes on from the last answer.
         if self._search is None or world is not self._latest:
-            self._search = _Search(world, self.at_work, self._program)
+            self._search = _Search(world, self.at_work, self._automaton)
         self._latest, search = None, self._search
         goal, deadline = world.generation + generations, time.monotonic() + seconds
         while world.generation < goal:
@@ -68,8 +68,8 @@ class LapSkipper(Relay):
 class _Search:
     """The search for a cycle in one run."""
 
-    def __init__(self, start: World, engine: Engine, program: Program | None) -> None:
-        self._board, self._rule, self._program = start.board, start.rule, program
+    def __init__(self, start: World, engine: Engine, automaton: Automaton) -> None:
+        self._automaton = automaton
         self._engine, self._is_slow = engine, engine.seconds_a_cell > _SECONDS_OF_A_LOOK
         self._looks, self._next_look = 0, start.generation + _FIRST_LOOK
         self._populations: set[int] = set()
@@ -105,12 +105,9 @@ class _Search:
     @cached_property
     def _histories(self) -> "tuple[History, History]":
         from life_logic.engines.repeats import History
-        from life_logic.transition.locality import treats_places_alike
 
-        board = self._board
-        can_move = board.area <= _LARGEST_TORUS and treats_places_alike(
-            board, self._rule, self._program
-        )
+        is_small = self._automaton.board.area <= _LARGEST_TORUS
+        can_move = is_small and self._automaton.treats_places_alike
         history = partial(History, self._engine, most=_MOST_LOOKS_KEPT)
         return history(moved_too=False), history(moved_too=can_move)
 

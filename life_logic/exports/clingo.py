@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from textwrap import fill
 from typing import cast
 
+from life_logic.automaton import Automaton
 from life_logic.datalog.model import facts_of
 from life_logic.datalog.rulebook import Facts, Rulebook
 from life_logic.errors import Fault, LifeLogicError
@@ -11,17 +12,15 @@ from life_logic.exports.clingo_clauses import ClauseWriter, atom_text
 from life_logic.exports.clingo_numbers import LARGEST, check_numbers
 from life_logic.exports.names import comment, plain_names
 from life_logic.language.clauses import Value, atoms
-from life_logic.language.program import Program
 from life_logic.language.relations import Relations
 from life_logic.language.scope import scope_of
 from life_logic.language.sorts import ENDLESS, Number
-from life_logic.transition.plane import model_for
 from life_logic.world import Cell, World
 
 
-def export(world: World, program: Program | None = None) -> str:
+def export(world: World, automaton: Automaton) -> str:
     """The clauses in force and this world's cells. The one answer set shows what is next."""
-    model = model_for(world.board, world.rule, program)  # refuses what cannot run
+    model = automaton.model()  # refuses what cannot run
     book, relations = model.rulebook, model.rulebook.relations
     used = relations.used_by([book.goal, "cell", "alive", "was_alive"])
     ordered = [name for name in (*relations.flat, *relations.signatures) if name in used]

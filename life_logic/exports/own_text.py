@@ -8,7 +8,8 @@ SWI-Prolog's sandbox checks that again before anything runs.
 import re
 from collections.abc import Iterator
 
-from life_logic.datalog.rulebook import Rulebook, rulebook
+from life_logic.automaton import Automaton
+from life_logic.datalog.rulebook import Rulebook
 from life_logic.exports.prolog import assembled
 from life_logic.exports.prolog_clauses import quoted, term_text
 from life_logic.language.clauses import MADE_UP, Term, Variable
@@ -28,9 +29,9 @@ _HALT_AT_AN_ERROR = (
 """Otherwise SWI-Prolog would skip a clause that it rejects, and run the rest."""
 
 
-def with_own_text(world: World, program: Program) -> str:
+def with_own_text(world: World, automaton: Automaton) -> str:
     """The export, with the program's text loaded into a module of its own."""
-    book = rulebook(world.board, world.rule, program)
+    book, program = automaton.linked, automaton.program
     samples = {(fact.head.name, arity_of(fact)) for fact in samples_in(program)}
     defined = {(clause.head.name, arity_of(clause)) for clause in clauses_in(program)} - samples
     tables = "".join(f":- table {quoted(name)}/{arity}. " for name, arity in _recursive(book))
@@ -63,7 +64,7 @@ def with_own_text(world: World, program: Program) -> str:
         *(f":- assertz(program:({theirs} :- user:{ours}))." for theirs, ours in built_in),
         *(f"{ours} :- program:{theirs}." for theirs, ours in goals),
     ]
-    return assembled(world, program, "\n".join(lines))
+    return assembled(world, automaton, "\n".join(lines))
 
 
 def _recursive(book: Rulebook) -> Iterator[tuple[str, int]]:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from textwrap import fill
 
+from life_logic.automaton import Automaton
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.exports.names import comment, plain_names
 from life_logic.exports.prolog_clauses import clause_text, fact_text, quoted, term_text
 from life_logic.language.clauses import MADE_UP
 from life_logic.language.memory import depth_read
-from life_logic.language.program import Program, is_built_in, rule_file
+from life_logic.language.program import is_built_in, rule_file
 from life_logic.language.vocabulary import NEXT_ALIVE, NEXT_STATE
-from life_logic.transition.plane import model_for
 from life_logic.world import CUBE, World, in_reading_order
 from life_logic.world.planes import past_of
 
@@ -21,14 +21,14 @@ _BECOMES = {
 }
 
 
-def export(world: World, program: Program | None = None) -> str:
+def export(world: World, automaton: Automaton) -> str:
     """The clauses in force for this world, its cells, and a driver."""
-    return assembled(world, program, None)
+    return assembled(world, automaton, None)
 
 
-def assembled(world: World, program: Program | None, in_its_place: str | None) -> str:
+def assembled(world: World, automaton: Automaton, in_its_place: str | None) -> str:
     """The same, with other text in place of the program's own clauses, if some is given."""
-    model = model_for(world.board, world.rule, program)  # refuses what cannot run
+    model = automaton.model()  # refuses what cannot run
     book = model.rulebook
     names = relation_names(book)
     plane = f"plane({model.reach}, {names[book.own_name('near_life')]})."

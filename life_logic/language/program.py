@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from life_logic import resources
-from life_logic.errors import Fault, Place, TextError, did_you_mean
+from life_logic.errors import Fault, LifeLogicError, Place, TextError, did_you_mean
 from life_logic.files import as_path, read_text
 from life_logic.language.check import as_real_prolog, checked
 from life_logic.language.clauses import Clause
@@ -28,8 +28,10 @@ from life_logic.language.vocabulary import (
     vocabulary_beside,
 )
 from life_logic.wording import in_a_list, option
+from life_logic.world import Rule
 from life_logic.world.cells import as_text
 from life_logic.world.grids import CUBE, dimensions_of
+from life_logic.world.rule import WIREWORLD
 
 _A_MISSPELLING = 0.8  # of next_alive: closer than a helper such as is_alive
 
@@ -181,6 +183,44 @@ def rule_file(name: str) -> str:
 def built_in(name: str) -> Program:
     """A program under rules/."""
     return Program(rule_file(name), f"rules/{name}")
+
+
+def built_in_for(rule: Rule) -> Program:
+    """The built-in program that can read this rule."""
+    if rule == WIREWORLD:
+        return built_in("wireworld.dl")
+    if rule.states > 2:
+        return built_in("generations.dl")
+    return built_in("positional.dl" if rule.positional else "life.dl")
+
+
+def check_can_read(program: Program, rule: Rule) -> None:
+    """Refuse a program that would take in only a part of the rule."""
+    if cause := _why_unread(rule, program):
+        raise LifeLogicError(f"{program.source} {cause}")
+
+
+def _why_unread(rule: Rule, program: Program) -> str | None:
+    """What a program that reads the rule's lists would miss of this rule."""
+    if not reads_lists(program):
+        return None
+    counts = {side for side in ("birth", "survival") if f"{side}_config" in uses(program)}
+    shapes = {side for side in ("birth", "survival") if f"{side}_shape" in uses(program)}
+    if rule.name:
+        return f"reads birth and survival lists, but {rule} has none. Use a rule that has."
+    if rule.positional and counts and not (counts <= shapes and has_states(program)):
+        return (
+            f"reads lists of counts, but in {rule} the neighbours' positions matter too. Use a "
+            "rule without letters, or birth_shape and survival_shape."
+        )
+    if rule.grid == CUBE and not shapes <= counts:
+        return "reads lists of shapes, but the cube has none. Use birth_config and survival_config."
+    if rule.states > 2 and not has_states(program):
+        return (
+            f"defines next_alive, so it has two states, but {rule} has {rule.states}. Use a rule "
+            "with two, or define next_state."
+        )
+    return None
 
 
 def is_built_in(program: Program) -> bool:

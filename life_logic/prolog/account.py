@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from life_logic.automaton import AutomatonFor
 from life_logic.driver import generations_of
 from life_logic.engines.datalog import DatalogEngine
-from life_logic.language.program import Program
 from life_logic.world import CUBE, Board, Cell, Rule, World
 from life_logic.world.planes import planes_of
 from life_logic.world.states import States, differing
@@ -79,15 +79,16 @@ def is_flat_with_two_states(world: World) -> bool:
 class OurSide:
     """Runs the clauses on pyDatalog, and remembers its runs."""
 
-    def __init__(self, program: Program | None) -> None:
-        self.program = program
+    def __init__(self, automaton_for: AutomatonFor) -> None:
+        self.automaton_for = automaton_for
         self._engines: dict[tuple[Board, Rule], DatalogEngine] = {}
         self._runs: dict[object, list[World]] = {}
 
     def after(self, world: World, count: int) -> World:
         place = world.board, world.rule
         if place not in self._engines:
-            self._engines[place] = DatalogEngine(*place, self.program)
+            automaton = self.automaton_for(*place)
+            self._engines[place] = DatalogEngine(automaton.model(), automaton.memory)
         key = place, world.generation, *((p, frozenset(c)) for p, c in planes_of(world).items())
         run = self._runs.setdefault(key, [world])
         if count >= len(run):

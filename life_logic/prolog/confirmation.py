@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
+from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
 from life_logic.language.reading import is_prolog
 from life_logic.prolog import swipl
 from life_logic.prolog.account import OurSide
-from life_logic.prolog.witnesses import Export
+from life_logic.prolog.witnesses import AsWritten
 from life_logic.transition.confirmation import cells_with_one_fate, trials_of
 from life_logic.transition.derivation import derived
 from life_logic.transition.locality import locality
@@ -27,7 +29,7 @@ def confirm_as_written(program: Program, soup: World, seconds: float) -> None:
     """
     deadline = time.monotonic() + seconds
     for world, fates in _our_fates(program, soup):
-        states = Export(program, deadline - time.monotonic()).account(world, 1).states
+        states = AsWritten(program, deadline - time.monotonic()).account(world, 1).states
         for cell, fate in fates.items():
             if states[1].get(cell, 0) != fate:
                 raise LifeLogicError(
@@ -40,7 +42,7 @@ def confirm_as_written(program: Program, soup: World, seconds: float) -> None:
 def _our_fates(program: Program, soup: World) -> Iterator[tuple[World, dict[Cell, int]]]:
     reach = locality(program, soup.rule).reach
     if reach is None:
-        after = OurSide(program).after(soup, 1).states
+        after = OurSide(partial(Automaton.of, program=program)).after(soup, 1).states
         yield soup, {cell: after.get(cell, 0) for cell in soup.board.cells()}
         return
     transition = derived(program, soup.rule)

@@ -16,7 +16,6 @@ from life_logic.formats.notation import rule_name
 from life_logic.prolog.account import OurSide
 from life_logic.prolog.surroundings import Way, cells_in_play, neighbourhood_of, way_on
 from life_logic.transition.transition import Transition
-from life_logic.transition.usable import truth_table_on
 from life_logic.wording import in_a_list
 from life_logic.world import PLANE, Board, Cell, Rule, World
 from life_logic.world.cells import around
@@ -46,7 +45,7 @@ def diagnosis(steps: Sequence[Step], ours: OurSide) -> str:
     if whole := next(_faults_of_the_whole_step(steps, ours), ""):
         return whole
     try:
-        expected = truth_table_on(world.board, world.rule, ours.program)[0]
+        expected = ours.automaton_for(world.board, world.rule).tabulated_transition()
     except LifeLogicError:  # a fate there does not follow from the neighbourhood
         return ""
     if any(cell not in step.before.board for step in steps for cell in step.after):
@@ -105,7 +104,8 @@ def _faults_of_the_whole_step(steps: Sequence[Step], ours: OurSide) -> Iterator[
         if (across, down) != (0, 0) and always(partial(move, across, down)):
             yield f"Each result is the right one, moved by ({across},{down})"
     is_off = any(cell not in step.before.board for step in steps for cell in step.after)
-    runs_on_the_plane = ours.program is None and 0 not in steps[0].before.rule.birth
+    automaton = ours.automaton_for(steps[0].before.board, steps[0].before.rule)
+    runs_on_the_plane = automaton.is_built_in and 0 not in automaton.rule.birth
     if is_off and runs_on_the_plane and always(on_the_plane):
         yield "It lets cells be born beyond the edge, as if it were meant for the plane"
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from life_logic import resources
+from life_logic.automaton import Automaton, AutomatonFor
+from life_logic.exports.own_text import with_own_text
 from life_logic.exports.prolog import export
 from life_logic.exports.prolog_clauses import quoted
 from life_logic.files import read_text
 from life_logic.language.program import Program
-from life_logic.language.reading import is_prolog
 from life_logic.prolog import swipl
 from life_logic.prolog.account import Account, Boards, Witness
 from life_logic.wording import worded
@@ -79,15 +80,11 @@ class Text(_CalledOneWay):
 
 @dataclass(frozen=True)
 class Export(_CalledOneWay):
-    """The clauses in force, translated to Prolog; or as they are written, if that is Prolog."""
+    """The clauses in force, translated to Prolog."""
 
-    program: Program | None
+    automaton_for: AutomatonFor
     seconds: float
     boards: Boards = "any"
-
-    @property
-    def is_as_written(self) -> bool:
-        return self.program is not None and is_prolog(self.program.text)
 
     @property
     def name(self) -> str:
@@ -95,22 +92,40 @@ class Export(_CalledOneWay):
 
     @property
     def _clauses(self) -> str:
-        if self.program and self.is_as_written:
-            return f"{self.program.source} as it is written"
         return worded(
             cli="the exported clauses (rules export --to prolog)", python="the exported clauses"
         )
 
     def account(self, world: World, count: int) -> Account:
-        if self.program and self.is_as_written:
-            from life_logic.exports.own_text import with_own_text
+        script = export(world, self.automaton_for(world.board, world.rule))
+        return _account_of(script, world, count, self.seconds, self._clauses)
 
-            script = with_own_text(world, self.program)
-        else:
-            script = export(world, self.program)
-        printed = swipl.output_of(script, f"run_lists({count})", self.seconds, self._clauses)
-        states = tuple(map(_listed, printed.split()))
-        return Account(world, 0, tuple(frozenset(one) for one in states), states=states)
+
+@dataclass(frozen=True)
+class AsWritten(_CalledOneWay):
+    """A program in Prolog's syntax, on its own text."""
+
+    program: Program
+    seconds: float
+    boards: Boards = "any"
+
+    @property
+    def name(self) -> str:
+        return f"SWI-Prolog running {self._clauses}"
+
+    @property
+    def _clauses(self) -> str:
+        return f"{self.program.source} as it is written"
+
+    def account(self, world: World, count: int) -> Account:
+        script = with_own_text(world, Automaton.of(world.board, world.rule, self.program))
+        return _account_of(script, world, count, self.seconds, self._clauses)
+
+
+def _account_of(script: str, world: World, count: int, seconds: float, name: str) -> Account:
+    printed = swipl.output_of(script, f"run_lists({count})", seconds, name)
+    states = tuple(map(_listed, printed.split()))
+    return Account(world, 0, tuple(frozenset(one) for one in states), states=states)
 
 
 def _listed(line: str) -> States:

@@ -5,7 +5,6 @@ from functools import partial, reduce
 from itertools import zip_longest
 from operator import or_
 
-from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
 from life_logic.proofs.by_runs import NO_RUN_FOUND, difference_in_a_run
@@ -52,7 +51,7 @@ def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
 def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]) -> Verdict | None:
     """For the first of these cells whose fates can differ, the smallest world where they do."""
     with managing() as manager:
-        books = [rulebook(trial.board, side.rule, side.program) for side in trial.sides]
+        books = [side.on(trial.board).linked for side in trial.sides]
         is_in = partial(input_within, manager, trial.states)
         evaluators = [(book, on_one_board(book, manager, is_in)) for book in books]
         false, planes = ~manager.true, state_planes(trial.rule.states)

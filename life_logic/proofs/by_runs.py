@@ -10,7 +10,6 @@ from functools import partial, reduce
 from itertools import product, zip_longest
 from operator import or_
 
-from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LimitError, TimeLimitError
 from life_logic.progress import heartbeat, time_limit
 from life_logic.proofs.counterexample import Trial
@@ -75,7 +74,7 @@ class _SymbolicRun:
 
     def __init__(self, trial: Trial, manager: Manager, patch: list[Cell], steps: int) -> None:
         self._trial, self._manager, self._patch = trial, manager, patch
-        self._books = [rulebook(trial.board, side.rule, side.program) for side in trial.sides]
+        self._books = [side.on(trial.board).linked for side in trial.sides]
         self._evaluators = [
             [on_one_board(book, manager, partial(self._is_in, n)) for n in range(steps)]
             for book in self._books

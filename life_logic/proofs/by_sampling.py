@@ -6,6 +6,7 @@ from itertools import product
 from random import Random
 
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.errors import LimitError, TimeLimitError
 from life_logic.formats.library import FIXTURES
 from life_logic.formats.reading import built_in_pattern
@@ -13,7 +14,7 @@ from life_logic.language.clauses import subterms
 from life_logic.language.program import relations_of
 from life_logic.progress import time_limit
 from life_logic.proofs.by_cells import Sample, difference_at
-from life_logic.proofs.counterexample import Formulation, Trial
+from life_logic.proofs.counterexample import Trial
 from life_logic.proofs.verdict import Verdict
 from life_logic.transition.diagram import Input
 from life_logic.transition.locality import brings_own_geometry
@@ -34,7 +35,7 @@ _SECONDS_TO_PROBE = 3
 
 
 class Sampler:
-    def __init__(self, sides: tuple[Formulation, Formulation]) -> None:
+    def __init__(self, sides: tuple[Automaton, Automaton]) -> None:
         self._sides, self._dimensions = sides, dimensions_of(sides[0].rule.grid)
         self.samples: list[Sample] = []
 
@@ -126,7 +127,7 @@ def _soups(trial: Trial, densities: tuple[float, ...]) -> Iterator[World]:
         )
 
 
-def _numbers_in(side: Formulation) -> set[int]:
+def _numbers_in(side: Automaton) -> set[int]:
     clauses = (clause for group in relations_of(side.program).flat.values() for clause in group)
     goals = (goal for clause in clauses for goal in (clause.head, *clause.body))
     return {abs(term) for goal in goals for term in subterms(goal) if isinstance(term, int)}

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 
+from life_logic.automaton import Automaton
 from life_logic.errors import LimitError
 from life_logic.proofs.by_runs import NO_RUN_FOUND, difference_in_a_run
-from life_logic.proofs.counterexample import Counterexample, Formulation, Trial
+from life_logic.proofs.counterexample import Counterexample, Trial, judged_transition
 from life_logic.proofs.starts import (
     starts_covered,
     with_common_states,
@@ -29,7 +30,7 @@ from life_logic.transition.diagram import NEVER, Input
 from life_logic.transition.faults import check_one_state_each
 from life_logic.transition.geometry import ignores_joins
 from life_logic.transition.inputs import placed
-from life_logic.transition.locality import Locality, locality
+from life_logic.transition.locality import Locality
 from life_logic.transition.transition import Transition
 from life_logic.wording import counted, in_a_list, worded
 from life_logic.world import CUBE, PLANE, Board, Cell
@@ -45,16 +46,14 @@ _SAME_CELLS_ALIVE = (
 )
 
 
-def by_transitions(
-    sides: tuple[Formulation, Formulation], where: Board | str | None
-) -> Verdict | str:
+def by_transitions(sides: tuple[Automaton, Automaton], where: Board | str | None) -> Verdict | str:
     """The verdict, or why this method cannot give one."""
-    localities = [locality(side.program, side.rule) for side in sides]
+    localities = [side.locality for side in sides]
     for found in localities:
         if found.reach is None:
             return str(found.reason)
     try:
-        transitions = [side.transition() for side in sides]
+        transitions = [judged_transition(side) for side in sides]
         for side, transition in zip(sides, transitions, strict=True):
             check_one_state_each(transition, side.program, side.rule)
         pair = _Pair(sides, localities, with_common_states(transitions))
@@ -114,7 +113,7 @@ def _basis(transitions: Sequence[Transition]) -> str:
 
 @dataclass(frozen=True)
 class _Pair:
-    sides: tuple[Formulation, Formulation]
+    sides: tuple[Automaton, Automaton]
     localities: Sequence[Locality]
     transitions: Sequence[Transition]
 

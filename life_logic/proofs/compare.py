@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 
+from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
 from life_logic.progress import time_limit
 from life_logic.proofs.by_cells import by_cells
 from life_logic.proofs.by_runs import NO_RUN_FOUND
 from life_logic.proofs.by_sampling import Sampler
 from life_logic.proofs.by_transitions import by_transitions
-from life_logic.proofs.counterexample import Formulation, Trial
+from life_logic.proofs.counterexample import Trial, judged_transition
 from life_logic.proofs.verdict import Verdict
-from life_logic.transition.locality import locality
 from life_logic.transition.naming import rule_computed
-from life_logic.transition.plane import model_for
 from life_logic.transition.walls import stops_at_a_join
 from life_logic.wording import allow_more_time, option
 from life_logic.world import PLANE, Board, Rule
@@ -23,7 +22,7 @@ _ANY_SIDE = 10
 
 
 def compare(
-    first: Formulation, second: Formulation, where: Board | str | None, seconds: float
+    first: Automaton, second: Automaton, where: Board | str | None, seconds: float
 ) -> Verdict:
     """Compare on one finite board, on every board of one kind, or on all."""
     if first.rule.grid != second.rule.grid:
@@ -40,16 +39,16 @@ def compare(
     except TimeLimitError:
         found = sampler.undecided(f"It ran out of time after {seconds:g} s. {allow_more_time()}")
     found = replace(found, remark=f"{found.remark}\n{_about_walls(sides, where)}".strip())
-    return replace(found, sides=(first.name, second.name), grid=first.rule.grid, rule=rule)
+    return replace(found, grid=first.rule.grid, rule=rule)
 
 
 def _verdict(
-    sides: tuple[Formulation, Formulation], where: Board | str | None, sampler: Sampler
+    sides: tuple[Automaton, Automaton], where: Board | str | None, sampler: Sampler
 ) -> Verdict:
     found = by_transitions(sides, where)
     if where == "plane" and not (isinstance(found, Verdict) and found.verdict == "equal"):
         for side in sides:
-            model_for(PLANE, side.rule, side.program)  # refuses what cannot run there
+            side.on(PLANE).model()  # refuses what cannot run there
     if isinstance(found, Verdict):
         return found
     if not isinstance(where, Board):
@@ -66,7 +65,7 @@ def _verdict(
         return sampler.undecided(f"{error}{mend}")
 
 
-def _about_walls(sides: tuple[Formulation, Formulation], where: Board | str | None) -> str:
+def _about_walls(sides: tuple[Automaton, Automaton], where: Board | str | None) -> str:
     """Which side, if any, is judged on a board that it may not be run on."""
     if not isinstance(where, Board):
         if not (where and board_kind(where).glued):
@@ -79,10 +78,10 @@ def _about_walls(sides: tuple[Formulation, Formulation], where: Board | str | No
     )
 
 
-def _rule_of(side: Formulation) -> Rule | None:
-    if locality(side.program, side.rule).reach is None:
+def _rule_of(side: Automaton) -> Rule | None:
+    if side.locality.reach is None:
         return None
     try:
-        return rule_computed(side.transition())
+        return rule_computed(judged_transition(side))
     except LimitError:
         return None

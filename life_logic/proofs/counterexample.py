@@ -4,18 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from life_logic.automaton import Automaton
 from life_logic.datalog.model import Model
-from life_logic.datalog.rulebook import rulebook
 from life_logic.language.memory import depth_read
-from life_logic.language.program import Program, has_states
-from life_logic.transition.cache import transition_of
 from life_logic.transition.confirmation import disagreement
 from life_logic.transition.derivation import derived
 from life_logic.transition.diagram import Input
 from life_logic.transition.inputs import world_where
-from life_logic.transition.locality import locality
 from life_logic.transition.transition import Transition
-from life_logic.world import Board, Cell, Rule, World, in_reading_order
+from life_logic.world import Board, Cell, World, in_reading_order
 from life_logic.world.cells import around, extent_of
 from life_logic.world.planes import after, footprint, planes_of
 from life_logic.world.shrinking import shrunk
@@ -24,22 +21,9 @@ from life_logic.world.states import States, differing
 _WIDEST_VIEW, _WIDEST_VIEW_OF_THE_CUBE = 24, 6
 
 
-@dataclass(frozen=True)
-class Formulation:
-    program: Program
-    rule: Rule
-    """The grid, and the lists that the program may read."""
-    name: str
-    is_a_rule_string: bool = False
-
-    def transition(self) -> Transition:
-        """A program that is being judged is derived afresh. A rule string's may be in the cache."""
-        return (transition_of if self.is_a_rule_string else derived)(self.program, self.rule)
-
-    @property
-    def states(self) -> int:
-        """How many states its worlds can hold."""
-        return self.rule.states if has_states(self.program) else 2
+def judged_transition(side: Automaton) -> Transition:
+    """A program that is being judged is derived afresh. A rule string's may be in the cache."""
+    return side.transition if side.is_built_in else derived(side.program, side.rule)
 
 
 @dataclass(frozen=True)
@@ -71,7 +55,7 @@ class Counterexample:
 class Trial:
     """Both formulations on one board."""
 
-    def __init__(self, sides: tuple[Formulation, Formulation], board: Board) -> None:
+    def __init__(self, sides: tuple[Automaton, Automaton], board: Board) -> None:
         self.sides, self.board = sides, board
         self.rule = max((side.rule for side in sides), key=lambda rule: rule.states)
         self.states = min(side.states for side in sides)
@@ -146,6 +130,6 @@ class Trial:
         return extent_of({one for one in widened if one in board})
 
 
-def _model(side: Formulation, board: Board) -> Model:
-    reach = None if board.finite else locality(side.program, side.rule).reach
-    return Model(rulebook(board, side.rule, side.program), reach or 0)
+def _model(side: Automaton, board: Board) -> Model:
+    reach = None if board.finite else side.locality.reach
+    return Model(side.on(board).linked, reach or 0)

@@ -1,19 +1,16 @@
 """Why a cell is alive or dead, from the clauses in force."""
 
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
 from life_logic import limits
-from life_logic.datalog.rulebook import Rulebook
+from life_logic.automaton import Automaton
 from life_logic.errors import LimitError
 from life_logic.language.clauses import Atom, Variable
-from life_logic.language.program import Program
 from life_logic.proofs.proof import Explanation, Proof
 from life_logic.proofs.prover import Prover
-from life_logic.transition.boards import as_the_program_sees
-from life_logic.transition.locality import locality
-from life_logic.transition.plane import model_for
 from life_logic.wording import option
 from life_logic.world import Cell, World
 from life_logic.world.cells import around, kept_if
@@ -34,18 +31,18 @@ def steps_to_explain(generations: int, depth: int) -> int:
     return min(generations, depth + 1)
 
 
-def explain_given(world: World, cell: Cell, program: Program | None) -> Explanation:
+def explain_given(world: World, cell: Cell, automaton: Automaton) -> Explanation:
     """Explain a cell of a world that was not derived: it is a fact, or it is absent."""
-    steps, state = _Steps([world], program), world.states.get(cell, 0)
+    steps, state = _Steps([world], automaton), world.states.get(cell, 0)
     fact = Atom("alive", (cell,))
     if state > 1:
         fact = Atom(steps.rulebook.own_name("further_state"), (cell, state))
     return steps.explanation(cell, world.generation, state, steps.prover(0, cell).proof(fact, {}))
 
 
-def explain_next(run: Sequence[World], cell: Cell, program: Program | None) -> Explanation:
+def explain_next(run: Sequence[World], cell: Cell, automaton: Automaton) -> Explanation:
     """Explain a cell of the generation after some consecutive ones, back as far as the first."""
-    steps = _Steps(run, program)
+    steps = _Steps(run, automaton)
     try:
         state = steps.state_after(len(run) - 1, cell)
         (proof,) = steps.origin(len(run), cell)
@@ -54,9 +51,9 @@ def explain_next(run: Sequence[World], cell: Cell, program: Program | None) -> E
     return steps.explanation(cell, run[-1].generation + 1, state, proof)
 
 
-def explain_fate(world: World, cell: Cell, fate: str, program: Program | None) -> Proof | None:
+def explain_fate(world: World, cell: Cell, fate: str, automaton: Automaton) -> Proof | None:
     """The proof of dies(Cell), say, or of fate(Cell, "dies"); None if the program has neither."""
-    steps = _Steps([world], program)
+    steps = _Steps([world], automaton)
     own, prover = steps.rulebook.own, steps.prover(0, cell)
     for goal in Atom(fate, (cell,)), Atom("fate", (cell, fate)):
         sorts = own.signatures.get(goal.name, ())
@@ -67,10 +64,9 @@ def explain_fate(world: World, cell: Cell, fate: str, program: Program | None) -
     return None
 
 
-def _reach_in(book: Rulebook) -> int | None:
+def _reach_in(automaton: Automaton) -> int | None:
     """How far the program looks on its board; None if it may look anywhere."""
-    board = as_the_program_sees(book.board, book.program)
-    found = locality(book.program, book.rule)
+    board, found = automaton.effective_board, automaton.locality
     strays = found.own_geometry or (found.looks_back and board.traits.twisted)
     return None if board.traits.glued and strays else found.reach
 
@@ -78,15 +74,16 @@ def _reach_in(book: Rulebook) -> int | None:
 class _Steps:
     """A prover for each generation. Each is given only the cells that its questions can see."""
 
-    def __init__(self, run: Sequence[World], program: Program | None) -> None:
+    def __init__(self, run: Sequence[World], automaton: Automaton) -> None:
         self._run = run
-        self._models = [model_for(world.board, world.rule, program) for world in run]
+        # A program that is not local may lead to more states as it runs.
+        self._models = [replace(automaton, rule=world.rule).model() for world in run]
         self._provers = [
             Prover(model, run[i].generation, partial(self._origin_of_fact, i))
             for i, model in enumerate(self._models)
         ]
         self.rulebook = self._models[0].rulebook
-        self._reach = _reach_in(self.rulebook)
+        self._reach = _reach_in(automaton)
         self._in_sight: list[set[Cell]] = [set() for _ in run]
         self._traced: set[tuple[int, Cell]] = set()
 

@@ -10,8 +10,8 @@ from functools import partial, reduce
 from operator import and_, or_
 
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.progress import heartbeat
-from life_logic.proofs.counterexample import Formulation
 from life_logic.transition.diagram import ON_BOARD, Diagram, Input
 from life_logic.transition.manager import Function, Manager, managing
 from life_logic.transition.transition import Transition
@@ -25,7 +25,7 @@ History = tuple[bool, ...]
 _PAST = memory_planes(limits.MEMORY)
 
 
-def starts_covered(sides: Sequence[Formulation], needs_no_past: bool = False) -> str:
+def starts_covered(sides: Sequence[Automaton], needs_no_past: bool = False) -> str:
     """Words to follow the boards that a proof covers, if it does not cover every start."""
     fewest, most = sorted(side.states for side in sides)
     traits = [f"only the states 0 to {fewest - 1}"] if fewest < most else []

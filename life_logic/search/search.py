@@ -5,11 +5,10 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
 from life_logic import resources
-from life_logic.datalog.in_force import run_by
+from life_logic.automaton import Automaton
 from life_logic.driver import generations_of
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.errors import LifeLogicError, NotLocalError
-from life_logic.language.program import Program
 from life_logic.progress import heartbeat
 from life_logic.search.findings import Findings, findings
 from life_logic.search.grounding import check_size, clingo_program, origin_of
@@ -17,8 +16,7 @@ from life_logic.search.options import SearchOptions
 from life_logic.search.questions import Periodic, Question
 from life_logic.search.solver import EXHAUSTED, OPTIMUM, Model, solving
 from life_logic.transition.transition import Transition
-from life_logic.transition.usable import truth_table_on
-from life_logic.world import Board, World
+from life_logic.world import World
 from life_logic.world.cells import shifted
 
 
@@ -29,14 +27,14 @@ class Search:
         self,
         question: Question,
         options: SearchOptions,
-        program: Program | None = None,
+        automaton: Automaton,
     ) -> None:
         self._started = time.monotonic()
         resources.require_extra("Search", "clingo")
         check_size(question)
-        self._question, self._options, self._program = question, options, program
-        self._transition, board = _transition_for(question, program)
-        self.text = clingo_program(question, options, self._transition, board)
+        self._question, self._options, self._automaton = question, options, automaton
+        self._transition = _transition_for(question, automaton)
+        self.text = clingo_program(question, options, self._transition, automaton.effective_board)
         self.found: dict[Hashable, World] = {}
         self.best: Model | None = None
         """While an optimum is being sought, the best answer so far."""
@@ -60,7 +58,8 @@ class Search:
             raise
 
     def findings(self) -> Findings:
-        law = str(self._transition.rule) + (f" ({self._program.source})" if self._program else "")
+        source = "" if self._automaton.is_built_in else f" ({self._automaton.program.source})"
+        law = f"{self._transition.rule}{source}"
         state = tuple(self.found.values()), self._complete, self._optimal, self._cut_short
         return findings(self._question, self._options, law, *state)
 
@@ -90,7 +89,7 @@ class Search:
         question = self._question
         kind = question.kind_of(model, self._transition)
         if kind not in self.found:
-            blank = run_by(question.blank, self._program)
+            blank = self._automaton.recorded_in(question.blank)
             world = replace(blank, cells=shifted(model[0], *origin_of(question)))
             run = [later.cells for later in generations_of(world, engine, question.steps)]
             if not question.is_answered_by(run):
@@ -103,15 +102,14 @@ class Search:
 
     def _ready_engine(self) -> DatalogEngine:
         blank = self._question.blank
-        engine = DatalogEngine(blank.board, blank.rule, self._program)
+        engine = DatalogEngine(self._automaton.model(), self._automaton.memory)
         if not blank.board.finite:
             engine.advance(blank)  # its first step loads the clauses
         return engine
 
 
-def _transition_for(question: Question, program: Program | None) -> tuple[Transition, Board]:
-    board, rule = question.blank.board, question.blank.rule
+def _transition_for(question: Question, automaton: Automaton) -> Transition:
     try:
-        return truth_table_on(board, rule, program, not isinstance(question, Periodic))
+        return automaton.tabulated_transition(not isinstance(question, Periodic))
     except NotLocalError as obstacle:
         raise LifeLogicError(f"Search needs a truth table, but {obstacle}") from None

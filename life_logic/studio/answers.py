@@ -48,7 +48,7 @@ def answers_or_refusal(scene: Scene, request: Request) -> dict[str, Any]:
 def _answers(scene: Scene, question: str, helpers: str) -> dict[str, Any]:
     # The newline marks the helpers as clauses, which can then never pass for a file's name.
     program, text = scene.law.program, f"{helpers}\n"
-    relations = rulebook_for(scene.now, question, program, [Helpers(text, "helpers")]).own
+    relations = rulebook_for(scene.law.automaton, question, [Helpers(text, "helpers")]).own
     depth = depth_read(relations, [QUESTION])
     world = with_past(scene.now, generations_before(scene, depth)[:depth])
     found = query(world, question, helpers=text, program=program)

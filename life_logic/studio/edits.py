@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import takewhile
 
 from life_logic.api.arguments import as_world_for
-from life_logic.datalog.rulebook import program_for
 from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import names_its_grid, parse_rule
 from life_logic.formats.pattern import Pattern
-from life_logic.language.program import Program, reads_lists, reads_state_count
+from life_logic.language.program import Program, check_can_read, reads_lists, reads_state_count
 from life_logic.progress import notify
 from life_logic.studio.catalogue import presets
 from life_logic.studio.law import (
@@ -33,7 +32,7 @@ def with_program(scene: Scene, text: str) -> Scene:
     program = program_in(text)
     rule = rule_to_suit(program, scene.now.rule)
     try:
-        program_for(rule, program)
+        check_can_read(program, rule)
     except LifeLogicError as error:
         raise LifeLogicError(f"{error} {how_to_run(rule)}") from None
     return _under(scene, scene.now.board, rule, unless_built_in(program, rule))

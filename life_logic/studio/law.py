@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from life_logic.api.arguments import as_world_for
+from life_logic.api.arguments import as_automaton
 from life_logic.api.rules import computed_rule, exact_rule
-from life_logic.datalog.rulebook import program_for
+from life_logic.automaton import Automaton
 from life_logic.driver import Engine
 from life_logic.engines.choice import fastest_engine
 from life_logic.errors import LifeLogicError
@@ -13,21 +13,21 @@ from life_logic.files import tidied
 from life_logic.language.program import (
     Program,
     built_in,
+    built_in_for,
     built_in_programs,
     has_states,
     reads_lists,
 )
 from life_logic.studio.catalogue import presets
-from life_logic.world import CUBE, PLANE, Rule, World
+from life_logic.transition.states import with_states_needed
+from life_logic.world import CUBE, Rule, World
 
 OWN_SOURCE = "your clauses"
 
 
 @dataclass(frozen=True, eq=False)
 class Law:
-    program: Program | None
-    """None stands for the built-in one, which follows the rule."""
-    clauses: Program
+    automaton: Automaton
     computed: Rule | None
     """The rule string that says what the clauses do away from any edge, if one does."""
     is_exact: bool
@@ -37,15 +37,20 @@ class Law:
     obstacle: str | None
     """Why a faster engine cannot run it."""
 
+    @property
+    def program(self) -> Program | None:
+        """The program that the user chose. With none, the built-in one follows the rule."""
+        return None if self.automaton.is_built_in else self.automaton.program
+
 
 def law_for(world: World, program: Program | None) -> Law:
     """The law for worlds like this one. What cannot run is refused here."""
-    board, rule = world.board, world.rule
-    check_can_be_shown(rule)
-    engine, obstacle = fastest_engine(world, program)
-    clauses, computed = program_for(rule, program), computed_rule(program, rule)
-    is_exact = computed is not None and exact_rule(program, rule, board) is not None
-    return Law(program, clauses, computed, is_exact, engine, obstacle)
+    check_can_be_shown(world.rule)
+    automaton = as_automaton(world.board, world.rule, program)
+    engine, obstacle = fastest_engine(automaton)
+    computed = computed_rule(automaton)
+    is_exact = computed is not None and exact_rule(automaton) is not None
+    return Law(automaton, computed, is_exact, engine, obstacle)
 
 
 def check_can_be_shown(rule: Rule) -> None:
@@ -64,7 +69,7 @@ def program_in(text: str) -> Program:
 
 def unless_built_in(program: Program, rule: Rule) -> Program | None:
     """None for the rule's own program, so that it goes on following the rule."""
-    return None if program == program_for(rule) else program
+    return None if program == built_in_for(rule) else program
 
 
 def rule_to_suit(program: Program, rule: Rule) -> Rule:
@@ -73,9 +78,9 @@ def rule_to_suit(program: Program, rule: Rule) -> Rule:
         rule = presets(rule.grid)[0].with_states(rule.states)
     if not has_states(program):
         return rule.with_states(2)
-    return as_world_for(World(PLANE, rule, frozenset()), program).rule
+    return with_states_needed(program, rule)
 
 
 def how_to_run(rule: Rule) -> str:
     """The mend for a rule that other clauses stand in the way of."""
-    return f"Under Clauses, apply {PurePath(program_for(rule).source).stem} to run {rule}."
+    return f"Under Clauses, apply {PurePath(built_in_for(rule).source).stem} to run {rule}."

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from life_logic import limits
+from life_logic.api.in_force import carried_by
 from life_logic.api.setup import Setup, world_of
 from life_logic.api.worlds import placed, soup_for
-from life_logic.datalog.in_force import program_in_force
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.pattern import Pattern
 from life_logic.progress import listening, notify
@@ -36,7 +36,7 @@ def opened(scene: Scene, world: World, title: str) -> Scene:
     """A new start: under the clauses that it carries, or else the same, if those can run it."""
     world, board, program = ready_to_show(world), scene.now.board, scene.law.program
     work = _next_work(scene, world, title)
-    if carried := program_in_force(world, None):
+    if carried := carried_by(world):
         notify(f"The clauses that it carries, {carried.source}, are in force. Undo goes back.")
         return first_scene(world, carried, work)
     if (world.board, world.rule) == (board, scene.now.rule):
@@ -108,7 +108,7 @@ def _on_the_chosen_board(scene: Scene, pattern: Pattern, otherwise: World) -> Wo
 
 def _with_a_pattern(scene: Scene, world: World, title: str) -> Scene:
     """Clauses that came with a pattern go with it. The user's own stay, whatever the rule."""
-    if program_in_force(scene.start, None) and not world.program:
+    if carried_by(scene.start) and not world.program:
         return first_scene(ready_to_show(world), None, _next_work(scene, world, title))
     scene = opened(scene, world, title)
     if scene.law.program and not world.program and scene.law.computed != world.rule:

@@ -51,7 +51,7 @@ class Run:
         is_small = now.population < _SMALL and engine is self._law.engine
         seconds = _SECONDS_BETWEEN_LOOKS_IF_SMALL if is_small else _SECONDS_BETWEEN_LOOKS
         if now.board.traits.walled and self._wall is None:
-            self._wall = Wall(now, engine, self._law.program)
+            self._wall = Wall(now, engine, self._law.automaton)
         edge = EdgeStrides(engine)
 
         def stride_from(world: World) -> int:
@@ -85,7 +85,9 @@ class Run:
         if world.board.finite or self._law.obstacle or not is_long:
             return self._law.engine
         if self._leaper is None:
-            self._leaper = engine_for(world, self._law.program, generations=max(count, _LONG_JUMP))
+            self._leaper = engine_for(
+                world, self._law.automaton, generations=max(count, _LONG_JUMP)
+            )
         return self._leaper
 
     def _watch_for_a_cycle(self, world: World) -> None:

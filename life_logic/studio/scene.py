@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from life_logic import limits
 from life_logic.api.arguments import as_world_for
-from life_logic.datalog.in_force import program_in_force
+from life_logic.api.in_force import carried_by
 from life_logic.language.program import Program
 from life_logic.studio.law import Law, law_for
 from life_logic.studio.pieces import Selection
@@ -124,7 +124,7 @@ def depth_kept(world: World) -> int:
 
 
 def first_scene(start: World, program: Program | None, work: Work | None = None) -> Scene:
-    program = program_in_force(start, program)
+    program = program or carried_by(start)
     start = as_world_for(start, program)
     return scene_of(law_for(start, program), start, work or Work())
 

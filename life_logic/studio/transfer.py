@@ -11,7 +11,6 @@ from dataclasses import replace
 from life_logic import limits
 from life_logic.api.running import run
 from life_logic.api.saving import contents
-from life_logic.datalog.in_force import run_by
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import stream_text
 from life_logic.formats.birth_on_zero import has_birth_on_zero
@@ -46,7 +45,7 @@ def pattern_sent(request: Request) -> Pattern:
 
 def exported(scene: Scene, world: World, form: str) -> str:
     """A file of the start or the present, as base64. A GIF runs from the last drawing up to it."""
-    worlds = [run_by(world, scene.law.program)]
+    worlds = [scene.law.automaton.recorded_in(world)]
     if form == "gif":
         first = scene.rewound(world.generation).drawn[-1].world
         count = world.generation - first.generation
@@ -67,7 +66,7 @@ def as_rle(scene: Scene, piece: Piece) -> str:
     if has_birth_on_zero(scene.law.computed or world.rule):  # which needs its board
         world = replace(world, rule=still_rule(world.rule))
     else:
-        world = run_by(world, scene.law.program)
+        world = scene.law.automaton.recorded_in(world)
     content = b"".join(contents([world], "rle")[0])
     _check_size(len(content), "Select fewer cells.")
     return content.decode()

@@ -29,7 +29,8 @@ def why(scene: Scene, cell: Cell, wants_next: bool) -> dict[str, Any]:
     fate = _FATES[was == 1, found.alive]
     proofs = [_fitting_first(found.proof, was == 1)]
     # Where the goal fails, the clauses may still say what happens in its place.
-    if not found.proof.holds and (instead := explain_fate(before, cell, fate, program)):
+    automaton = scene.law.automaton
+    if not found.proof.holds and (instead := explain_fate(before, cell, fate, automaton)):
         proofs.insert(0, instead)
     return {
         "revision": scene.revision,

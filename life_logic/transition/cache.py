@@ -6,7 +6,6 @@ from life_logic import cache
 from life_logic.datalog.rulebook import rulebook
 from life_logic.language.program import Program, rule_file
 from life_logic.transition.diagram import Diagram, Input, Node
-from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Rule
 
@@ -17,7 +16,7 @@ _MOST_NODES = 20_000
 
 def entry_for(kind: str, program: Program, rule: Rule) -> str:
     """A name in the cache that is made from every clause and fact that the program stands on."""
-    book = rulebook(PLANE, rule_for(program, rule), program)
+    book = rulebook(PLANE, rule, program)
     sources = program.text, *map(rule_file, book.files), ascii(book.facts)
     return cache.name_for(kind, _VERSION, *sources)
 

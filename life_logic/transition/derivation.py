@@ -18,7 +18,6 @@ from life_logic.transition.given import given_relations, planes_read, states_of
 from life_logic.transition.locality import locality
 from life_logic.transition.manager import Function, Manager, managing
 from life_logic.transition.sight import the_one_cell
-from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Rule
 from life_logic.world.cells import Cell, around
@@ -36,7 +35,7 @@ class _Text:
 
 def derived(program: Program, rule: Rule) -> Transition:
     """What a program that treats all places alike does to a cell, confirmed by pyDatalog."""
-    return _derived(_Text(program.text, program), rule_for(program, rule))
+    return _derived(_Text(program.text, program), rule)
 
 
 def forget_derivations() -> None:

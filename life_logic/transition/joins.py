@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from life_logic.datalog.rulebook import rulebook
+from life_logic.language.program import built_in_for
 from life_logic.transition.coordinates import Coordinate, PlaceMatters
 from life_logic.transition.evaluator import Evaluator
 from life_logic.transition.truth import YES, Possibility
@@ -19,7 +20,8 @@ def joins_of(board: Board, grid: str) -> Integers:
     """A line for each joined position: its column and row, then those of the cell it leads to."""
     lines = [np.zeros((0, 4), np.int64)]
     if board.traits.glued:
-        evaluator = Evaluator(rulebook(board, Rule.from_counts((), (), grid)), YES, {})
+        rule = Rule.from_counts((), (), grid)
+        evaluator = Evaluator(rulebook(board, rule, built_in_for(rule)), YES, {})
         for row in 0, board.rows + 1:
             lines += _along(evaluator, (None, row), 0, board.columns + 1)
         for column in 0, board.columns + 1:

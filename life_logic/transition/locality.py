@@ -12,9 +12,8 @@ from life_logic.errors import Fault, Place
 from life_logic.language.program import Program
 from life_logic.transition.cache import entry_for
 from life_logic.transition.geometry import ignores_joins, own_geometry, tells_cells_apart
-from life_logic.transition.states import rule_for
 from life_logic.wording import counted
-from life_logic.world import PLANE, Board, Rule
+from life_logic.world import PLANE, Rule
 from life_logic.world.grids import distance_on, origin_of
 
 
@@ -51,7 +50,7 @@ def locality(program: Program, rule: Rule) -> Locality:
 def _checked(program: Program, rule: Rule) -> Locality:
     from life_logic.transition.sight import not_local, sight_of_the_goal  # a kept one needs none
 
-    book = rulebook(PLANE, rule_for(program, rule), program)
+    book = rulebook(PLANE, rule, program)
     sight = sight_of_the_goal(book)
     if isinstance(sight, Fault):
         return Locality(None, sight)
@@ -70,16 +69,6 @@ def _checked(program: Program, rule: Rule) -> Locality:
         looks_back,
         sight.memory,
     )
-
-
-def treats_places_alike(board: Board, rule: Rule, program: Program | None) -> bool:
-    """Whether a moved copy of any pattern does what the pattern does, only moved."""
-    if board.kind not in ("plane", "torus"):
-        return False
-    if program is None:
-        return True
-    found = locality(program, rule)
-    return found.reach is not None and not (board.finite and found.own_geometry)
 
 
 def brings_own_geometry(program: Program, rule: Rule) -> bool:

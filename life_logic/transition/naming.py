@@ -1,6 +1,6 @@
 """Finds the rule string for a transition, if one says the same."""
 
-from life_logic.datalog.rulebook import program_for
+from life_logic.language.program import built_in_for
 from life_logic.transition.cache import transition_of
 from life_logic.transition.diagram import NEVER
 from life_logic.transition.transition import Transition
@@ -16,6 +16,6 @@ def rule_computed(transition: Transition) -> Rule | None:
         return transition.rule
     for rule in transition.lists(), WIREWORLD:
         is_alike = (rule.grid, rule.states) == (transition.grid, transition.states)
-        if is_alike and transition_of(program_for(rule), rule).inland == transition.inland:
+        if is_alike and transition_of(built_in_for(rule), rule).inland == transition.inland:
             return rule
     return None

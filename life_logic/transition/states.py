@@ -11,9 +11,9 @@ from life_logic.world import PLANE, Rule, World
 
 
 @lru_cache(maxsize=256)
-def rule_for(program: Program | None, rule: Rule) -> Rule:
+def with_states_needed(program: Program, rule: Rule) -> Rule:
     """The rule, with more states if the program names more or can lead to more."""
-    if program is None or not has_states(program) or reads_state_count(program):
+    if not has_states(program) or reads_state_count(program):
         return rule
     from life_logic.transition.sight import sight_of_the_goal
 
@@ -44,9 +44,9 @@ def _highest_named(program: Program) -> int:
     return max((s for s in named if isinstance(s, int) and s < limits.STATES), default=0)
 
 
-def check_states_known(world: World, program: Program | None) -> None:
+def check_states_known(world: World, program: Program) -> None:
     """Refuse a program that would take every further state for 0."""
-    if program and world.states.bits and not has_states(program):
+    if world.states.bits and not has_states(program):
         raise LifeLogicError(
             f"{program.source} defines next_alive, so it has two states, but the pattern has "
             f"cells in state {world.states.highest}. Define next_state, or use another pattern."

@@ -23,7 +23,6 @@ from life_logic.transition.evaluator import Evaluator
 from life_logic.transition.geometry import own_geometry
 from life_logic.transition.given import given_relations
 from life_logic.transition.locality import locality
-from life_logic.transition.states import rule_for
 from life_logic.transition.truth import MAYBE, YES, Possibility
 from life_logic.world import Board, Cell, Rule
 from life_logic.world.cells import plus
@@ -54,7 +53,7 @@ def stops_at_a_join(program: Program, rule: Rule, board: Board) -> Place | None:
         return None
     least = _LEAST_SIDE + 2 * (locality(program, rule).reach or 0)
     roomy = Board(board.kind, *(max(side, least) for side in board.size))
-    book = rulebook(roomy, rule_for(program, rule), program)
+    book = rulebook(roomy, rule, program)
     is_its_size = roomy == board or "board_size" in uses(program)
     for rim, inwards in _rim_cells(roomy):
         if place := _step_lost_at(rim, inwards, book, is_its_size):

@@ -20,6 +20,7 @@ import pytest
 from oracle import COMMAND, ROOT
 
 import life_logic as ll
+from life_logic.automaton import Automaton
 from life_logic.censuses import workers
 from life_logic.censuses.edition import our_edition
 from life_logic.censuses.recipe import Batch, Recipe
@@ -261,7 +262,13 @@ def test_a_reader_holds_nothing_up(tmp_path):
 def test_batches_wait_for_a_lock_to_go(tmp_path, lock):
     store = tmp_path / "census.db"
     ll.census(soups=10, store=store, **OPTIONS)
-    job = Job((ll.parse_rule("Life"),), None, Recipe(**OPTIONS), 150, str(store), 1)
+    job = Job(
+        (Automaton.built_in(ll.Board(), ll.parse_rule("Life")),),
+        Recipe(**OPTIONS),
+        150,
+        str(store),
+        1,
+    )
     with closing(running_totals(job)) as totals:
         with held(store, *lock):
             assert [next(totals)[1] for _ in range(2)] == [10, 72] and soups_in(store) == 10

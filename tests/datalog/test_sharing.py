@@ -7,9 +7,10 @@ import pytest
 from oracle import step
 
 import life_logic as ll
+from life_logic.api.arguments import as_automaton
+from life_logic.automaton import Automaton
 from life_logic.datalog import solver
 from life_logic.datalog.model import Model
-from life_logic.datalog.rulebook import rulebook
 from life_logic.datalog.solver import Solver
 from life_logic.errors import TimeLimitError
 from life_logic.language.clauses import Atom, Variable
@@ -29,7 +30,7 @@ def nothing_shared_yet():
 
 
 def counting(world, program=None):
-    model = Model(rulebook(world.board, world.rule, program))
+    model = Model(as_automaton(world.board, world.rule, program).linked)
     model.share_counts(world)
     return model
 
@@ -108,7 +109,7 @@ def test_nor_does_one_that_is_cancelled():
 
 
 def test_sharing_ends_when_a_function_takes_over_the_facts():
-    book = rulebook(ll.Board("bounded", 2, 1), SOUP.rule)
+    book = Automaton.built_in(ll.Board("bounded", 2, 1), SOUP.rule).linked
     one = Solver(book.relations, book.facts)
     one.share(["neighbour"])
     assert len(one.solve(NEIGHBOURS)) == 2

@@ -4,15 +4,16 @@ from pathlib import Path
 
 import life_logic as ll
 from life_logic import resources
+from life_logic.api.arguments import resolved
 from life_logic.engines.choice import engine_for
 
 
 def test_auto_keeps_small_jobs_on_pydatalog():
     for name in "glider", "small_exploder", "exploder", "row":
-        engine = engine_for(ll.load(name), generations=20)
+        engine = engine_for(*resolved(ll.load(name), None), generations=20)
         engine.advance(ll.load(name), 20)
         assert engine.name == "datalog"
-    assert engine_for(ll.load("acorn"), generations=5206).name == "compiled"
+    assert engine_for(*resolved(ll.load("acorn"), None), generations=5206).name == "compiled"
 
 
 def test_a_long_job_on_pydatalog_says_why_once(cli, monkeypatch):

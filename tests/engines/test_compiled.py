@@ -16,7 +16,7 @@ from strategies import BOARD_KINDS, rules, seeds, where_it_runs, worlds
 
 import life_logic as ll
 from life_logic import limits
-from life_logic.datalog.rulebook import program_for
+from life_logic.automaton import Automaton
 from life_logic.engines.choice import Choice, engine_for
 from life_logic.engines.compiled.emit import Writer
 from life_logic.engines.compiled.engine import CompiledEngine
@@ -24,7 +24,6 @@ from life_logic.engines.compiled.machine import Processor, host
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written
 from life_logic.transition.joins import joins_of
-from life_logic.transition.usable import why_not_local
 from life_logic.world import FLAT_GRIDS
 
 BORDERS = st.sampled_from([1, 2, 46, 47, 48, 62, 63, 64, 65, 95, 127, 128, 254, 255, 256, 257])
@@ -45,7 +44,7 @@ def test_compiled_equals_datalog_for_any_table_grid_and_board(world):
 def test_compiled_equals_datalog_for_any_local_program(program, world):
     note(program.text)
     world = where_it_runs(program, world)
-    assume(why_not_local(program, world.rule, world.board) is None)
+    assume(Automaton.of(world.board, world.rule, program).why_not_local is None)
     assert compiled(world, 2, program) == ll.advance(world, 2, program=program, engine="datalog")
 
 
@@ -86,7 +85,7 @@ def test_compiled_equals_datalog_at_word_vector_and_tile_borders(small, columns,
 )
 def test_patterns_cross_tile_corners_in_passes_of_any_length(rule, corner, strides):
     world = ll.World(ll.Board(), rule, moved(ll.soup(0.5, (5, 5)).cells, *corner))
-    engine = engine_for(world, choice=Choice("compiled"))
+    engine = engine_for(world, Automaton.built_in(world.board, world.rule), Choice("compiled"))
     for stride in strides:
         expected, world = step(world, stride), engine.advance(world, stride)
         assert world.cells == expected
@@ -112,7 +111,10 @@ def test_soups_match_bgolly_while_tiles_sleep_and_wake(kind, columns, rows, rule
 def test_a_glider_wakes_sleeping_ash():
     glider, blinker = ll.load("free_glider"), ll.load("blinker")
     world = replace(glider, cells=moved(glider.cells, -30, -14) | moved(blinker.cells, 47, 63))
-    engine, expected = engine_for(world, choice=Choice("compiled")), step(world, 400)
+    engine, expected = (
+        engine_for(world, Automaton.built_in(world.board, world.rule), Choice("compiled")),
+        step(world, 400),
+    )
     assert compiled(world, 400).cells == expected
     for stride in (1, 8, 80, 3, 3, 3, 102, 200):
         world = engine.advance(world, stride)
@@ -128,7 +130,7 @@ def test_threads_and_processors_change_no_result(kind, monkeypatch):
     results = []
     for threads, processor in (1, host()), (3, baseline), (2, host()._replace(lanes=8)):
         monkeypatch.setenv("LIFE_LOGIC_THREADS", str(threads))
-        engine = CompiledEngine(world.board, world.rule, program_for(world.rule), processor)
+        engine = CompiledEngine(Automaton.built_in(world.board, world.rule), processor)
         results.append(engine.advance(world, 21))
     assert results[0] == results[1] == results[2]
 
@@ -156,7 +158,7 @@ def test_the_code_for_avx512_gives_the_same_cells_with_its_one_instruction_emula
     # Features of its own keep it apart from the host in the caches of kernels.
     processor = WithThreeInputGates(host().name, f"{host().features},", 8)
     world = ll.soup(0.35, (200, 150), board=kind, rule=rule)
-    engine = CompiledEngine(world.board, world.rule, None, processor)
+    engine = CompiledEngine(Automaton.built_in(world.board, world.rule), processor)
     assert engine.advance(world, 21) == compiled(world, 21)
 
 

@@ -20,6 +20,8 @@ from strategies import worlds
 
 import life_logic as ll
 from life_logic import limits
+from life_logic.api.arguments import resolved
+from life_logic.automaton import Automaton
 from life_logic.engines.choice import AUTO, engine_for
 from life_logic.engines.compiled.machine import Processor
 from life_logic.engines.hashlife.engine import HashLifeEngine
@@ -48,7 +50,7 @@ def collections(monkeypatch):
 @settings(max_examples=20)
 @given(worlds(kinds=["plane"]), st.lists(st.integers(1, 70), min_size=1, max_size=3))
 def test_any_rule_and_grid_in_strides_of_any_length(world, strides):
-    engine = HashLifeEngine(world.board, world.rule)
+    engine = HashLifeEngine(Automaton.built_in(world.board, world.rule))
     for stride in strides:
         expected, world = tiles(world, stride), engine.advance(world, stride)
         assert world == expected
@@ -64,7 +66,7 @@ def test_a_cap_so_small_that_it_collects_all_the_time(collections):
 
 def test_a_step_that_is_given_up_again_and_again_is_still_right(collections):
     world = start = ll.soup(0.4, (200, 200), board="plane")
-    engine, calls = HashLifeEngine(world.board, world.rule, megabytes=0.6), 0
+    engine, calls = HashLifeEngine(Automaton.built_in(world.board, world.rule), megabytes=0.6), 0
     while world.generation < 1024:
         world, calls = engine.advance(world, 1024 - world.generation, seconds=0), calls + 1
     assert world == tiles(start, 1024) and calls > 50 and collections
@@ -79,7 +81,7 @@ def test_a_program_of_ones_own_even_with_a_memory(program):
 
 def test_a_processor_without_wide_vectors():
     plain = Processor("x86-64" if "x86" in binding.get_process_triple() else "generic", "", 2)
-    engine = HashLifeEngine(GUN.board, GUN.rule, processor=plain)
+    engine = HashLifeEngine(Automaton.built_in(GUN.board, GUN.rule), processor=plain)
     assert engine.advance(GUN, 333).cells == step(GUN, 333)
 
 
@@ -190,15 +192,17 @@ def test_progress_shows_and_ctrl_c_ends_a_long_step():
 
 
 def test_auto_ends_a_gun_on_hashlife_and_keeps_chaos_on_tiles():
-    engine = engine_for(GUN, generations=10**6)
+    engine = engine_for(*resolved(GUN, None), generations=10**6)
     assert engine.advance(GUN, 10**6) == hashlife(GUN, 10**6) and engine.name == "hashlife"
     soup = ll.soup(0.4, (300, 300), board="plane")
-    assert engine_for(soup, generations=1000).name == "compiled"
+    assert engine_for(*resolved(soup, None), generations=1000).name == "compiled"
 
 
 def test_auto_changes_over_when_an_engine_is_out_of_room(monkeypatch):
     soup = ll.soup(0.4, (900, 900), board="plane")
-    engine = engine_for(soup, choice=replace(AUTO, megabytes=0.1), generations=10**6)
+    engine = engine_for(
+        *resolved(soup, None), choice=replace(AUTO, megabytes=0.1), generations=10**6
+    )
     assert engine.name == "hashlife"
     assert engine.advance(soup, 100) == tiles(soup, 100) and engine.name == "compiled"
 

@@ -11,6 +11,7 @@ from strategies import BOARD_KINDS, worlds, worlds_with_states
 
 import life_logic as ll
 from life_logic import limits
+from life_logic.api.arguments import resolved
 from life_logic.engines.choice import Choice, engine_for
 from life_logic.progress import listening
 
@@ -141,7 +142,7 @@ def test_questions_and_proofs_about_a_far_generation():
 @pytest.mark.parametrize("engine", ["datalog", "compiled"])
 def test_one_runs_cycle_is_not_taken_for_anothers(engine):
     glider = ll.load("glider")
-    stepper = engine_for(glider, choice=Choice(engine))
+    stepper = engine_for(*resolved(glider, None), Choice(engine))
     block = stepper.advance(glider, FAR)
     again = replace(glider, generation=block.generation)
     assert stepper.advance(again, 1000).cells == block.cells != glider.cells

@@ -5,6 +5,7 @@ import json
 import keyword
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,10 +16,12 @@ from random_prolog import prolog_programs
 from strategies import BOARD_KINDS, where_it_runs, worlds
 
 import life_logic as ll
+from life_logic.api.arguments import as_automaton
 from life_logic.language.program import built_in_programs
+from life_logic.language.reading import is_prolog
 from life_logic.prolog import swipl
 from life_logic.prolog.account import OurSide
-from life_logic.prolog.witnesses import Export
+from life_logic.prolog.witnesses import AsWritten, Export
 
 pytestmark = pytest.mark.needs("swipl")
 
@@ -27,9 +30,12 @@ REFUSED = {*dir(builtins), *keyword.kwlist}  # pyDatalog's syntax cannot have th
 
 def against_export(world, count, seconds, program=None):
     """The first difference, if there is one."""
-    account = Export(program, seconds).account(world, count)
+    automaton_for = partial(as_automaton, program=program)
+    is_written = program and is_prolog(program.text)
+    prolog = AsWritten(program, seconds) if is_written else Export(automaton_for, seconds)
+    account = prolog.account(world, count)
     assert len(account.generations) == count + 1
-    return OurSide(program).difference(account)
+    return OurSide(automaton_for).difference(account)
 
 
 def run_alone(cli, *arguments):
@@ -86,7 +92,7 @@ def test_swipl_agrees_on_prolog_as_it_is_written_and_as_it_is_translated(program
     note(program.text)
     world = where_it_runs(program, world)
     assert against_export(world, 2, 60, program) is None
-    assert "as it is written" in Export(program, 60).name
+    assert "as it is written" in AsWritten(program, 60).name
     lines = swipl.output_of(ll.export(world, program=program), "run_lists(1)", 60, "it").split()
     later = ll.advance(world, program=program, engine="datalog")
     assert {tuple(cell) for cell in json.loads(lines[1])} == later.cells

@@ -11,6 +11,7 @@ from oracle import ROOT, board_cells, step
 from strategies import seeds
 
 import life_logic as ll
+from life_logic.automaton import Automaton
 from life_logic.formats.pattern import Source
 from life_logic.prolog.account import OurSide
 from life_logic.prolog.crosscheck import judged
@@ -154,7 +155,7 @@ CHANGES = [
 @settings(max_examples=4)
 @given(seeds, st.integers(4, 9))
 def test_no_change_to_a_right_transcript_agrees(style, random, rows):
-    board, ours = ll.Board("bounded", 10, rows), OurSide(None)
+    board, ours = ll.Board("bounded", 10, rows), OurSide(Automaton.built_in)
     cells = {cell for cell in board_cells(board) if random.random() < 0.4}
     world = ll.World(board, ll.parse_rule("Life"), cells)
 

@@ -10,10 +10,10 @@ from random_prolog import prolog_programs
 from strategies import where_it_runs, worlds
 
 import life_logic as ll
+from life_logic.api.arguments import as_automaton
 from life_logic.datalog.database import Database
 from life_logic.language.program import is_built_in, open_program, rule_file
 from life_logic.language.reading import read_question
-from life_logic.transition.plane import model_for
 from life_logic.world.cells import around
 
 
@@ -22,7 +22,7 @@ def check(world, cell, generations, program):
     found = ll.explain(world, cell, generations, depth=1, program=program)
     run = list(ll.run(world, generations, program=program, engine="datalog"))
     assert found.alive == (cell in run[-1].cells)
-    model = model_for(world.board, world.rule, program)
+    model = as_automaton(world.board, world.rule, program).model()
     for generation, goal, holds in sorted(
         {(n.generation, n.goal, n.holds) for n in found.proof.walk()}
     ):

@@ -276,7 +276,7 @@ def test_search_follows_the_clauses_in_force():
 
 def test_a_wrong_answer_from_the_solver_is_never_shown(monkeypatch):
     wrong = derived(open_program("life"), ll.parse_rule("B/S0"))
-    monkeypatch.setattr(search, "_transition_for", lambda question, _: (wrong, ll.Board()))
+    monkeypatch.setattr(search, "_transition_for", lambda question, _: wrong)
     with pytest.raises(ll.LifeLogicError, match="Datalog engine rejects"):
         ll.find_still_life((1, 1), on_found=pytest.fail)
 

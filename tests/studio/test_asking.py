@@ -97,7 +97,7 @@ def test_a_recursion_is_stepped_round_by_round_and_ones_helpers_are_kept(studio)
 )
 def test_every_example_that_is_offered_has_an_answer(pattern, program):
     scene = first_scene(ll.load(pattern), program and open_program(program))
-    for _, question, helpers in examples_for(scene.law.clauses):
+    for _, question, helpers in examples_for(scene.law.automaton.program):
         found = answers_or_refusal(scene, Request({"question": question, "helpers": helpers}))
         assert "refusal" not in found and len(found["rows"]) == found["count"], question
 

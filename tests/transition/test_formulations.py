@@ -14,11 +14,11 @@ from strategies import where_it_runs, worlds
 
 import life_logic as ll
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.language.program import open_program
 from life_logic.progress import listening
 from life_logic.transition.boards import as_the_program_sees
 from life_logic.transition.locality import locality
-from life_logic.transition.usable import why_no_truth_table, why_not_local
 
 LIFE_EXAMPLES = [
     "life",
@@ -152,7 +152,9 @@ def test_programs_that_are_local_on_some_boards_only(text, local_on, not_on):
     program = ll.Program(text)
     assert ll.truth_table(program) == LIFE
     for board in local_on + not_on:
-        assert (why_not_local(program, LIFE, ll.Board(*board)) is None) == (board in local_on)
+        assert (Automaton.of(ll.Board(*board), LIFE, program).why_not_local is None) == (
+            board in local_on
+        )
 
 
 def test_compare_says_which_boards_its_proof_covers(cli):
@@ -225,8 +227,9 @@ def test_the_plane_is_like_the_middle_of_a_large_board(program, world):
 def test_whenever_the_check_says_local_the_table_gives_pydatalogs_result(program, world):
     note(program.text)
     world = where_it_runs(program, world)
-    assume(why_not_local(program, world.rule, world.board) is None)
-    assume(why_no_truth_table(program, world.rule) is None)  # a local one may have memory
+    automaton = Automaton.of(world.board, world.rule, program)
+    assume(automaton.why_not_local is None)
+    assume(automaton.why_no_truth_table is None)  # a local one may have memory
     table = ll.truth_table(program, world.rule)
     assume(world.board.finite or 0 not in table.birth)
     as_seen = replace(world, rule=table, board=as_the_program_sees(world.board, program))

@@ -6,13 +6,11 @@ from math import inf
 from typing import TYPE_CHECKING, Protocol
 
 from life_logic import limits, resources
+from life_logic.automaton import Automaton
 from life_logic.driver import Tally
 from life_logic.errors import LimitError, NotLocalError
-from life_logic.language.program import Program
-from life_logic.transition.memory import memory_of
-from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
-from life_logic.world import CUBE, Board, Cell, Rule, World
+from life_logic.world import CUBE, Board, Cell, World
 from life_logic.world.planes import footprint, memory_planes, planes_of, state_planes, with_planes
 from life_logic.world.state import OutgrownError
 from life_logic.world.text import view_of
@@ -45,24 +43,15 @@ class CompiledEngine:
     description = "as compiled machine code"
     seconds_a_cell = 2.5e-7
 
-    def __init__(
-        self,
-        board: Board,
-        rule: Rule,
-        program: Program | None = None,
-        processor: "Processor | None" = None,
-    ) -> None:
-        # Imported late, so that asking what this engine costs needs neither NumPy nor llvmlite.
-        from life_logic.transition.usable import transition_on
-
-        if rule.grid == CUBE:
+    def __init__(self, automaton: Automaton, processor: "Processor | None" = None) -> None:
+        if automaton.rule.grid == CUBE:
             raise NotLocalError("It steps flat grids, and this is the cube.")
         resources.require_extra("The much faster compiled engine", "llvmlite")
-        transition, board = transition_on(board, rule, program)
+        transition = automaton.local_transition()
         self.keeps_light_speed = not transition.births_from_nothing
-        self.memory, self._rule = memory_of(program, rule), rule_for(program, rule)
+        self.memory, self._rule = automaton.memory, automaton.rule
         self._planes = state_planes(transition.states) + memory_planes(self.memory)
-        self._space = self._space_for(transition, board, processor)
+        self._space = self._space_for(transition, automaton.effective_board, processor)
         self._held: World | None = None
 
     def _space_for(

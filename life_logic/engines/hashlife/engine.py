@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING
 
 from life_logic import limits
+from life_logic.automaton import Automaton
 from life_logic.engines.compiled.engine import CompiledEngine, Space
 from life_logic.errors import NotLocalError
-from life_logic.language.program import Program
-from life_logic.transition.states import rule_for
 from life_logic.transition.transition import Transition
-from life_logic.world import CUBE, Board, Rule
+from life_logic.world import CUBE, Board
 
 if TYPE_CHECKING:
     from life_logic.engines.compiled.machine import Processor
@@ -22,19 +21,18 @@ class HashLifeEngine(CompiledEngine):
 
     def __init__(
         self,
-        board: Board,
-        rule: Rule,
-        program: Program | None = None,
+        automaton: Automaton,
         processor: "Processor | None" = None,
         megabytes: float = limits.HASHLIFE_MB,
     ) -> None:
         self._megabytes = megabytes
-        super().__init__(board, rule, program, processor)
+        super().__init__(automaton, processor)
 
     @staticmethod
-    def suits(board: Board, rule: Rule, program: Program | None) -> bool:
+    def suits(automaton: Automaton) -> bool:
         """Whether it runs this, provided that the program compiles."""
-        return not board.finite and rule.grid != CUBE and rule_for(program, rule).states == 2
+        board, rule = automaton.board, automaton.rule
+        return not board.finite and rule.grid != CUBE and rule.states == 2
 
     def _space_for(
         self, transition: Transition, board: Board, processor: "Processor | None"

@@ -1,0 +1,207 @@
+"""A cellular automaton: a board, a rule, and the program that gives each cell its fate.
+
+A front end resolves its options into one `Automaton` and hands that down. What follows from the
+three is worked out when it is first asked for, and then kept.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from life_logic.datalog.rulebook import Rulebook, rulebook
+from life_logic.errors import Fault, LifeLogicError, LimitError, NotLocalError
+from life_logic.language.clauses import variables
+from life_logic.language.memory import depth_read, looks_back
+from life_logic.language.program import (
+    Program,
+    built_in_for,
+    check_can_read,
+    has_states,
+    reads_lists,
+    uses,
+)
+from life_logic.transition import boards
+from life_logic.transition.cache import transition_of
+from life_logic.transition.diagram import NEVER
+from life_logic.transition.locality import Locality, locality
+from life_logic.transition.states import with_states_needed
+from life_logic.transition.transition import Transition
+from life_logic.wording import give_a_size, worded
+from life_logic.world import CUBE, Board, ProgramText, Rule, World
+from life_logic.world.grids import origin_of
+from life_logic.world.planes import memory_planes
+
+if TYPE_CHECKING:
+    from life_logic.datalog.model import Model
+
+
+@dataclass(frozen=True)
+class Automaton:
+    board: Board
+    rule: Rule
+    """The grid, the lists that the program may read, and as many states as the program needs."""
+    program: Program
+    is_built_in: bool
+    """Whether the program is the one that comes with the rule, because none was given."""
+
+    @classmethod
+    def of(cls, board: Board, rule: Rule, program: Program) -> "Automaton":
+        """The automaton that runs this program. A program that cannot read the rule is refused."""
+        check_can_read(program, rule)
+        return cls(board, with_states_needed(program, rule), program, is_built_in=False)
+
+    @classmethod
+    def built_in(cls, board: Board, rule: Rule) -> "Automaton":
+        return cls(board, rule, built_in_for(rule), is_built_in=True)
+
+    def on(self, board: Board) -> "Automaton":
+        return replace(self, board=board)
+
+    def recorded_in(self, world: World) -> World:
+        """The world with a record of the program that runs it, so that a saved file can say so."""
+        program = self.program
+        record = None if self.is_built_in else ProgramText(program.text, program.source)
+        return world if record == world.program else replace(world, program=record)
+
+    # What follows from the clauses.
+
+    @cached_property
+    def linked(self) -> Rulebook:
+        """The program, together with the library's clauses for this grid and board."""
+        return rulebook(self.board, self.rule, self.program)
+
+    @property
+    def states(self) -> int:
+        """How many states its worlds can hold."""
+        return self.rule.states if has_states(self.program) else 2
+
+    @cached_property
+    def locality(self) -> Locality:
+        return locality(self.program, self.rule)
+
+    @cached_property
+    def transition(self) -> Transition:
+        """What the program does to one cell. Raises `NotLocalError` if places differ for it."""
+        return transition_of(self.program, self.rule)
+
+    @cached_property
+    def memory(self) -> int:
+        """How many earlier generations the next one depends on."""
+        own = self.linked.own
+        depth = depth_read(own, [own.goal])
+        if any(variables(goal.arguments[1]) for _, goal in looks_back(own, uses(self.program))):
+            # The text gives only a bound. The transition, if there is one, tells exactly.
+            with suppress(NotLocalError, LimitError):
+                asked = {one.asks for one in self.transition.inputs}
+                planes = enumerate(memory_planes(depth), start=1)
+                return max((ago for ago, plane in planes if plane in asked), default=0)
+        return depth
+
+    @property
+    def effective_board(self) -> Board:
+        """The board without its joins, if the program never crosses them."""
+        return boards.as_the_program_sees(self.board, self.program)
+
+    @property
+    def treats_places_alike(self) -> bool:
+        """Whether a moved copy of any pattern does what the pattern does, only moved."""
+        if self.board.kind not in ("plane", "torus"):
+            return False
+        if self.is_built_in:
+            return True
+        found = self.locality
+        return found.reach is not None and not (self.board.finite and found.own_geometry)
+
+    # What the engines run.
+
+    def model(self) -> "Model":
+        """A fresh pyDatalog model of the clauses. What cannot run on this board is refused."""
+        from life_logic.datalog.model import Model  # a compiled run needs no pyDatalog
+
+        self._check_joins()
+        if self.board.finite:
+            return Model(self.linked)
+        if self.locality.reach is None:
+            raise LifeLogicError(
+                f"{self.program.source} cannot run on the unbounded plane, where only the cells "
+                f"near life are in play. {give_a_size()}\n{self.locality.reason}"
+            )
+        model = Model(self.linked, self.locality.reach)
+        empty, origin = World(self.board, self.rule, frozenset()), origin_of(self.rule.grid)
+        model.hand_over(empty, of_interest={origin})
+        if model.next_state_of(origin, empty):
+            raise self._birth_from_nothing(give_a_size())
+        return model
+
+    def local_transition(self, can_have_a_board: bool = True) -> Transition:
+        """The transition, provided that it gives the whole run on the effective board.
+
+        It then needs only a cell's immediate neighbours, and takes one beyond an edge for dead.
+        """
+        source = self.program.source
+        self._check_joins()
+        if reason := self.why_not_local:
+            raise NotLocalError(f"{source} is not local here.\n{reason}")
+        if self.transition.fault != NEVER:
+            check = f"run: life-logic rules check {source}"
+            how = worded(cli=check, python=check, studio="run it until it stops.")
+            raise NotLocalError(
+                f"{source} does not give every cell just one next state. To see a case, {how}"
+            )
+        if self.transition.births_from_nothing and not self.board.finite:
+            mend = give_a_size() if can_have_a_board else "Use a rule without it."
+            raise self._birth_from_nothing(mend)
+        return self.transition
+
+    def tabulated_transition(self, can_have_a_board: bool = True) -> Transition:
+        """The local transition, provided that it has a truth table."""
+        if reason := self.why_no_truth_table:
+            raise NotLocalError(f"{self.program.source} has no truth table here.\n{reason}")
+        return self.local_transition(can_have_a_board)
+
+    # What stands in their way.
+
+    @property
+    def why_not_local(self) -> str | None:
+        """Why a cell's neighbourhood does not give its fate on this board; None if it does."""
+        if reason := self.locality.reason:
+            return str(reason)
+        board = self.effective_board
+        if board.traits.walled:
+            smallest = boards.cut_down(board, 1)
+            if any(boards.occurrences(self.transition.edge_effect, [smallest])):
+                return boards.edge_trouble(self.program, board)
+        return boards.join_trouble(self.program, self.rule, board)
+
+    @property
+    def why_no_truth_table(self) -> str | None:
+        """What the program needs that a table of live and dead neighbours cannot hold."""
+        if self.rule.grid == CUBE:
+            return "A cell of the cube grid has 26 neighbours, which are too many for one."
+        if self.states > 2:
+            return f"It has {self.states} states, and a truth table has two."
+        if place := self.locality.memory:
+            name = "was_alive" if "was_alive" in uses(self.program) else "alive_ago"
+            cause = f"not local: this uses {name}, so it depends on an earlier generation"
+            return str(Fault(place, cause))
+        return None
+
+    def _check_joins(self) -> None:
+        """Refuse a program that would take this board's joins for walls."""
+        if self.board.traits.glued and not self.is_built_in:
+            from life_logic.transition.walls import check_crosses_joins  # few runs need it
+
+            check_crosses_joins(self.program, self.rule, self.board)
+
+    def _birth_from_nothing(self, mend: str) -> LifeLogicError:
+        culprit = self.rule if reads_lists(self.program) else self.program.source
+        return LifeLogicError(
+            f"Under {culprit} a cell is born with no live neighbours (birth on 0), which would "
+            f"fill the whole unbounded plane at once. {mend}"
+        )
+
+
+AutomatonFor = Callable[[Board, Rule], Automaton]
+"""One choice of program, for work that meets several boards and rules."""
