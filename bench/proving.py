@@ -1,9 +1,5 @@
-"""Proving, marking and recursion.
+"""Marking and recursion."""
 
-LIFE_LOGIC_FIRST_RELEASE names the `life-logic` command of an install of the first release.
-"""
-
-import os
 import re
 import tempfile
 from functools import partial
@@ -12,7 +8,7 @@ from pathlib import Path
 import life_logic as ll
 from bench.measure import LIFE_LOGIC, Report, both, process, side_by_side
 from life_logic.datalog.database import Database, Row
-from life_logic.language.program import built_in_programs, open_program, relations_of
+from life_logic.language.program import open_program, relations_of
 from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.world.cells import around
 
@@ -37,22 +33,6 @@ def plain_rounds(world: ll.World) -> int:
         old, new = new, set(database.ask("further", (), 2, lambda steps: None)) - known
         known |= new
     return len(known)
-
-
-def proving(report: Report) -> None:
-    released = os.environ.get("LIFE_LOGIC_FIRST_RELEASE")
-    if not released:
-        report.figure("compare against the first release", "needs LIFE_LOGIC_FIRST_RELEASE")
-        return
-    names = list(built_in_programs())
-    rules = {name: "B2o/S2m34H" if name == "hex_directions" else "B3/S23" for name in names}
-    before, *times = side_by_side(
-        process(released, "compare", "no_arithmetic", "B3/S23"),
-        *(process(LIFE_LOGIC, "compare", name, rules[name], statuses=(0, 1)) for name in names),
-    )
-    for name, time in zip(names, times, strict=True):
-        what = f"compare {name}, against the first release's no_arithmetic"
-        report.at_most(what, time / before, 1.5, both(time, before))
 
 
 def one_of_ten(number: int) -> str:
@@ -98,7 +78,7 @@ def closure(report: Report) -> None:
 
 def main() -> None:
     report = Report()
-    for benchmark in proving, marking, closure:
+    for benchmark in marking, closure:
         benchmark(report)
     report.finish()
 

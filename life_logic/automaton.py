@@ -102,6 +102,8 @@ class Automaton:
     @property
     def effective_board(self) -> Board:
         """The board without its joins, if the program never crosses them."""
+        if self.is_built_in:
+            return self.board
         return boards.as_the_program_sees(self.board, self.program)
 
     @property

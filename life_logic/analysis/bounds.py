@@ -56,7 +56,7 @@ _LONG_TABLE = 1_000  # facts; of more, only the hull is kept
 
 class Bounds:
     def __init__(self, book: Rulebook, world: World) -> None:
-        self._relations, self._every_cell = book.relations, book.own_name("near_life")
+        self._relations, self._every_cell = book.relations, "near_life"
         self._own = book.own.flat.keys()
         self._facts: dict[str, list[Bound]] = {}
         for name, rows in {**book.facts, **facts_of(world, book)}.items():

@@ -12,7 +12,6 @@ from life_logic.datalog.solver import Solver
 from life_logic.language.clauses import Clause
 from life_logic.language.relations import Relations
 from life_logic.world import Cell, World
-from life_logic.world.planes import past_of
 
 _CELLS_IN_PLAY = 10_000  # sets how much work a question may take
 
@@ -48,7 +47,7 @@ def _looking_up(relations: Relations, book: Rulebook, world: World) -> Solver:
         name: partial(_rows_about, world, book, name) for name in _facts_among((), world, book)
     }
     if not world.board.finite:
-        look_ups[book.own_name("near_life")] = lambda cell: [(cell,)]
+        look_ups["near_life"] = lambda cell: [(cell,)]
     for name, look_up in look_ups.items():
         if name in relations.signatures:
             solver.supply(name, partial(_rows_like, look_up))
@@ -71,17 +70,15 @@ def _facts_among(cells: Iterable[Cell], world: World, book: Rulebook) -> Facts:
     states = {cell: world.states.get(cell, 0) for cell in cells}
     past = [
         (cell, ago)
-        for ago, then in enumerate(past_of(world), start=1)
+        for ago, then in enumerate(world.past, start=1)
         for cell in states
         if cell in then
     ]
     return {
         "alive": [(cell,) for cell in states if states[cell] == 1],
         "was_alive": [(cell,) for cell, ago in past if ago == 1],
-        book.own_name("further_state"): [
-            (cell, state) for cell, state in states.items() if state > 1
-        ],
-        book.own_name("alive_ago"): past,
+        "further_state": [(cell, state) for cell, state in states.items() if state > 1],
+        "alive_ago": past,
     }
 
 

@@ -107,7 +107,7 @@ class LocalRelations:
         if not around(cells, reach) <= self._in_play:
             self._in_play |= around({*cells, *self._listed}, reach)
             rows = ((cell,) for cell in self._in_play)
-            self.solver.set_facts(self._book.own_name("near_life"), rows)
+            self.solver.set_facts("near_life", rows)
             self.hand_over(self._in_play)
             self.solver.cells_in_play = len(self._in_play)
 

@@ -121,7 +121,7 @@ def _open_solver(
     solver = Solver(relations, book.facts)
     solver.cells_in_play = len(listed)
     hand_over(world, book, solver)
-    solver.supply(book.own_name("near_life"), cells_like)
+    solver.supply("near_life", cells_like)
     return solver
 
 
@@ -159,7 +159,7 @@ class _Walks:
     def __init__(self, relations: Relations, book: Rulebook, local: LocalRelations) -> None:
         self._relations, self._local = relations, local
         self._ordering = Ordering(relations, book.facts)
-        self._source = book.own_name("near_life")
+        self._source = "near_life"
         self._known: dict[tuple[str, Mode, tuple[int, ...]], bool] = {}
 
     def refuse_if_counted(self, clause: Clause, mode: Mode = ()) -> bool:

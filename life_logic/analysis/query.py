@@ -18,6 +18,7 @@ from life_logic.language.clauses import (
     Atom,
     Clause,
     Value,
+    as_written,
     functor_of,
     prolog_text,
     variables,
@@ -110,7 +111,7 @@ def _added(solvers: Sequence[Solver], book: Rulebook) -> list[list[tuple[Clause,
 
 
 def _fact_text(clause: Clause, row: Row) -> str:
-    name = clause.head.name.partition("/")[0]
+    name = as_written(clause.head.name)
     if clause.prolog:
         return f"{name}({', '.join(map(prolog_text, row))})"
     return str(Atom(name, row, lookup=clause.aggregate is not None))

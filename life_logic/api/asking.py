@@ -19,7 +19,7 @@ from life_logic.files import as_path, read_text
 from life_logic.language.memory import depth_read
 from life_logic.world import World, cell_text
 from life_logic.world.cells import as_cell, as_text, at_least
-from life_logic.world.planes import past_of, with_past
+from life_logic.world.planes import with_past
 from life_logic.world.state import check_dimensions
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def query(
     # Any question may look back, though the engine keeps only what the program does.
     steps = min(count, depth_read(book.own, book.own.flat))
     first, *rest = generations_of(advanced(world, chosen, count - steps), chosen, steps)
-    past, world = past_of(first), first
+    past, world = first.past, first
     for later in rest:
         past, world = (world.states.alive, *past), later
     return answers(with_past(world, past[: limits.MEMORY]), book)

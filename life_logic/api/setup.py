@@ -62,10 +62,9 @@ def world_of(pattern: Pattern, setup: Setup) -> World:
         rule,
         pattern.cells,
         pattern.generation,
-        pattern.previous,
+        pattern.past,
         pattern.about,
         pattern.states,
-        pattern.earlier,
         _program(pattern, setup, rule),
     )
     return inverted(world) if _holds_the_dead(pattern, rule) else world

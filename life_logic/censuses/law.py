@@ -16,7 +16,7 @@ from life_logic.transition.symmetry import symmetries_of
 from life_logic.transition.transition import Transition
 from life_logic.wording import worded
 from life_logic.world import CUBE, PLANE, Cell, World
-from life_logic.world.planes import ALIVE, memory_planes, past_of
+from life_logic.world.planes import ALIVE, memory_planes
 
 Shape = frozenset[Cell]
 Moment = tuple[Shape, ...]
@@ -54,7 +54,7 @@ class Law:
         return self._diagram.says(lambda asked: bool(view & self._bits.get(asked, 0)))
 
     def moment_in(self, world: World) -> Moment:
-        layers = [world.cells, *past_of(world), *[Shape()] * self.memory]
+        layers = [world.cells, *world.past, *[Shape()] * self.memory]
         return tuple(map(frozenset, layers[: self.memory + 1]))
 
     def after(self, moment: Moment) -> Moment:

@@ -12,7 +12,7 @@ from life_logic.language.clauses import Atom, Goal, Variable
 from life_logic.language.vocabulary import NEXT_STATE
 from life_logic.world import CUBE, Cell, World
 from life_logic.world.cells import around
-from life_logic.world.planes import footprint, past_of
+from life_logic.world.planes import footprint
 from life_logic.world.states import States
 
 CELL, STATE = Variable("Cell"), Variable("State")
@@ -28,7 +28,7 @@ class Model:
         self.goal = Atom(rulebook.goal, (CELL, STATE) if rulebook.goal == NEXT_STATE else (CELL,))
         if rulebook.board.finite and rulebook.board.area <= _LARGEST_SHARED_BOARD:
             # They are the same in every generation, and under every program.
-            self.solver.share([rulebook.own_name("cell"), rulebook.own_name("neighbour")])
+            self.solver.share(["cell", "neighbour"])
 
     def next_states(self, world: World) -> States:
         """The cells of the generation after this world's, with their states."""
@@ -54,14 +54,13 @@ class Model:
             self.solver.cells_in_play = world.board.area
         else:
             near = around({*footprint(world), *of_interest}, 2 * self.reach)
-            self.solver.set_facts(self.rulebook.own_name("near_life"), ((cell,) for cell in near))
+            self.solver.set_facts("near_life", ((cell,) for cell in near))
             self.solver.cells_in_play = len(near)
 
     def share_counts(self, world: World) -> None:
         """For a world that many programs meet: have pyDatalog count its neighbours only once."""
         self.hand_over(world)
-        counting = "dead", "live_directions", "neighbour_count"
-        self.solver.share(list(map(self.rulebook.own_name, counting)))
+        self.solver.share(["dead", "live_directions", "neighbour_count"])
 
     def solve(self, goals: tuple[Goal, ...], given: Bindings | None = None) -> list[Bindings]:
         """Every way to bind the goals' other variables so that they all hold."""
@@ -95,13 +94,11 @@ def hand_over(world: World, book: Rulebook, solver: Solver) -> None:
 
 def facts_of(world: World, book: Rulebook) -> Facts:
     """A world's cells, as the clauses are given them."""
-    past = past_of(world) if "alive_ago" in book.asked else ()
+    past = world.past if "alive_ago" in book.asked else ()
     further = world.states.further() if book.goal == NEXT_STATE else {}
     return {
         "alive": [(cell,) for cell in world.states.alive],
         "was_alive": [(cell,) for cell in world.previous],
-        book.own_name("further_state"): list(further.items()),
-        book.own_name("alive_ago"): [
-            (cell, ago) for ago, cells in enumerate(past, start=1) for cell in cells
-        ],
+        "further_state": list(further.items()),
+        "alive_ago": [(cell, ago) for ago, cells in enumerate(past, start=1) for cell in cells],
     }

@@ -11,7 +11,7 @@ from life_logic.world import Cell, World
 from life_logic.world.cells import extent_of, shifted
 from life_logic.world.grids import origin_of
 from life_logic.world.packed import pack
-from life_logic.world.planes import footprint, past_of, planes_of, with_past
+from life_logic.world.planes import footprint, planes_of, with_past
 from life_logic.world.torus import cut_open, shortest_alike
 from life_logic.world.tree_cells import TreeCells
 
@@ -54,8 +54,8 @@ class History:
 
     def add(self, world: World) -> Repeat | None:
         """Record the next generation, and tell if it closes a cycle."""
-        if len(past_of(world)) > self._engine.memory:
-            world = with_past(world, past_of(world)[: self._engine.memory])
+        if len(world.past) > self._engine.memory:
+            world = with_past(world, world.past[: self._engine.memory])
         origin, occupied = origin_of(world.rule.grid), footprint(world)
         # An empty board is not the end under a rule with birth on 0, so the clauses are asked.
         if not (occupied or self._engine.advance(world).cells):

@@ -54,7 +54,7 @@ def export(world: World, automaton: Automaton) -> str:
         sections.append(
             "% Only a finite part of the plane is in play. A fate is shown if all that it depends "
             "on is.\n"
-            + _near_life(book.own_name("near_life"), 2 * model.reach, cells, book, names)
+            + _near_life("near_life", 2 * model.reach, cells, book, names)
             + _near_life("in_play#", model.reach, cells, book, names).rstrip()
         )
     sections.append(f"#show.\n#show {model.goal} : {model.goal}, {shown}.\n")

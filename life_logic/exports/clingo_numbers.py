@@ -134,7 +134,7 @@ class _Watcher(Evaluator[Possibility]):
     def __init__(self, book: Rulebook, world: World, reach: int) -> None:
         facts = dict(facts_of(world, book))
         in_play = set() if world.board.finite else around(footprint(world), 2 * reach)
-        facts[book.own_name("near_life")] = [(cell,) for cell in in_play]
+        facts["near_life"] = [(cell,) for cell in in_play]
         given = {name: partial(_rows_like, _by_cell(rows)) for name, rows in facts.items()}
         allowed = limits.STEPS_BASE + limits.STEPS_PER_CELL * (world.board.area or len(in_play))
         super().__init__(book, YES, given, min(allowed, limits.STEPS_MOST))

@@ -12,13 +12,13 @@ from life_logic.automaton import Automaton
 from life_logic.datalog.rulebook import Rulebook
 from life_logic.exports.prolog import assembled
 from life_logic.exports.prolog_clauses import quoted, term_text
-from life_logic.language.clauses import MADE_UP, Term, Variable
+from life_logic.language.clauses import MADE_UP, Term, Variable, as_written
 from life_logic.language.names import arity_of
 from life_logic.language.program import Program, clauses_in, samples_in
 from life_logic.language.prolog_directives import is_directive
 from life_logic.language.prolog_sentences import PrologText
 from life_logic.language.sorts import Signature
-from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary_beside
+from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary
 from life_logic.world import World
 
 _TABLING = re.compile(r"[:?]-[\s(]*table\b")
@@ -41,8 +41,8 @@ def with_own_text(world: World, automaton: Automaton) -> str:
     goal, cell = book.goal, cell_sort(book.own.dimensions)
     asked = {(clause.head.name, arity_of(clause)) for clause in book.own.stated}
     built_in = [
-        (_call(relation, theirs), _call(book.own_name(relation), ours))
-        for relation, signature in vocabulary_beside((), len(cell)).items()
+        (_call(relation, theirs), _call(relation, ours))
+        for relation, signature in vocabulary(len(cell)).items()
         for theirs, ours in _forms(signature, cell)
         if (relation, len(theirs)) not in defined
     ]
@@ -72,7 +72,7 @@ def _recursive(book: Rulebook) -> Iterator[tuple[str, int]]:
     for name in book.own.stratum_of:
         first = book.own.flat[name][0]
         if MADE_UP not in name and not first.is_tabled:
-            yield name.partition("/")[0], arity_of(first)
+            yield as_written(name), arity_of(first)
 
 
 def _without_declarations(program: Program) -> str:

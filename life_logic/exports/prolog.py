@@ -12,7 +12,6 @@ from life_logic.language.memory import depth_read
 from life_logic.language.program import is_built_in, rule_file
 from life_logic.language.vocabulary import NEXT_ALIVE, NEXT_STATE
 from life_logic.world import CUBE, World, in_reading_order
-from life_logic.world.planes import past_of
 
 _PREFIX = "my_"
 _BECOMES = {
@@ -31,10 +30,10 @@ def assembled(world: World, automaton: Automaton, in_its_place: str | None) -> s
     model = automaton.model()  # refuses what cannot run
     book = model.rulebook
     names = relation_names(book)
-    plane = f"plane({model.reach}, {names[book.own_name('near_life')]})."
+    plane = f"plane({model.reach}, {names['near_life']})."
     depth = depth_read(book.own, book.own.flat)
     cell = "[Column, Row, Layer]" if world.rule.grid == CUBE else "[Column, Row]"
-    given = ", ".join(names[book.own_name(name)] for name in ("further_state", "alive_ago"))
+    given = ", ".join(names[name] for name in ("further_state", "alive_ago"))
     own = [name for name in book.own.flat if name in book.relations.signatures]
     others = [name for name in book.relations.flat if name not in book.own.flat]
     sections = [
@@ -74,7 +73,7 @@ def _start(world: World) -> str:
         f"{term_text(cell)}-{further[cell]}" if cell in further else term_text(cell)
         for cell in in_reading_order(world.cells)
     )
-    past = tuple(tuple(in_reading_order(cells)) for cells in past_of(world))
+    past = tuple(tuple(in_reading_order(cells)) for cells in world.past)
     return f"start({world.generation}, [{', '.join(items)}], {term_text(past)})."
 
 

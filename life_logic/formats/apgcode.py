@@ -84,8 +84,7 @@ def read(source: Source) -> Pattern:
     return Pattern(
         cells,
         is_picture=True,
-        previous=past[0] if past else frozenset(),
-        earlier=tuple(past[1:]),
+        past=tuple(past),
         about=About(code),
         notices=(notice,) if past else (),
     )

@@ -15,7 +15,6 @@ from life_logic.formats.pattern import Pattern, Source
 from life_logic.world import Rule, World
 from life_logic.world.cells import corner_of, expanded, shifted
 from life_logic.world.grids import steps_of
-from life_logic.world.planes import past_of
 
 MARK = "#CLL "
 
@@ -48,7 +47,7 @@ def written(world: World) -> Iterator[str]:
     if world.program:
         # Counted from the corner of the live cells, so that they move with them.
         step = [-part for part in corner_of(world.cells)]
-        past = [shifted(expanded(cells), *step) if step else cells for cells in past_of(world)]
+        past = [shifted(expanded(cells), *step) if step else cells for cells in world.past]
         yield from (f"{MARK}{line}\n" for line in facts.past_facts(past))
 
 
@@ -72,6 +71,5 @@ def completed(pattern: Pattern, source: Source, remarks: Sequence[str]) -> Patte
         board=pattern.board or more.board,
         rule=more.rule or pattern.rule,
         program=more.program,
-        previous=more.previous,
-        earlier=more.earlier,
+        past=more.past,
     )

@@ -24,7 +24,6 @@ from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.wording import worded
 from life_logic.world import CUBE, About, Board, Cell, ProgramText, Rule, World
 from life_logic.world.cells import batches
-from life_logic.world.planes import past_of
 from life_logic.world.states import states_in_batches
 
 _FORMS: dict[str, list[tuple[Value, ...]]] = {
@@ -75,11 +74,11 @@ def read(source: Source) -> Pattern:
 
     try:
         states = collected_states(_by_number(source, facts, "alive", "state"))
-        previous, *earlier = _past(_by_number(source, facts, "was_alive", "alive_ago"))
+        past = _past(_by_number(source, facts, "was_alive", "alive_ago"))
     except LifeLogicError as error:
         raise type(error)(f"{source.name}: {error}") from None
     about = About("".join(values("name")), "".join(values("author")), tuple(values("comment")))
-    cells = Pattern(states.cells, False, previous=previous, states=states, earlier=tuple(earlier))
+    cells = Pattern(states.cells, False, past=tuple(past), states=states)
     is_cubic = cells.is_of_the_cube or any(len(fact.arguments) > 3 for fact in facts["board"])
     board, rule = _board_and_rule(facts, CUBE if is_cubic else "square")
     program = None
@@ -213,7 +212,7 @@ def write(world: World) -> Iterator[str]:
         yield "".join(f"+alive({list(cell)})\n" for cell in batch)
     for pairs in states_in_batches(world.states) if world.states.bits else ():
         yield "".join(f"+state({list(cell)}, {state})\n" for cell, state in pairs if state > 1)
-    yield from (f"{line}\n" for line in past_facts(past_of(world)))
+    yield from (f"{line}\n" for line in past_facts(world.past))
 
 
 def fact_text(name: str, *arguments: Value) -> str:

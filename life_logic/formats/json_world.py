@@ -147,11 +147,10 @@ def _pattern(fields: dict[str, Any], long: dict[str, str], notices: list[str]) -
         board,
         rule,
         generation,
-        previous,
+        (previous, *earlier),
         about,
         tuple(notices),
         states,
-        earlier,
         _program(fields["program"]) if "program" in fields else None,
     )
 

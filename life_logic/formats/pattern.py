@@ -44,11 +44,10 @@ class Pattern:
     board: Board | None = None
     rule: Rule | None = None
     generation: int = 0
-    previous: Set[Cell] = frozenset()
+    past: tuple[Set[Cell], ...] = ()
     about: About = field(default_factory=About)
     notices: tuple[str, ...] = ()
     states: States = NO_STATES
-    earlier: tuple[Set[Cell], ...] = ()
     program: ProgramText | None = None
     has_gollys_background: bool = False
     """Its rule has birth on 0, and `cells` are those that differ from the background."""
@@ -57,7 +56,7 @@ class Pattern:
 
     @property
     def is_of_the_cube(self) -> bool:
-        sets = (self.cells, self.previous, *self.earlier)
+        sets = (self.cells, *self.past)
         firsts = (next(iter(cells)) for cells in sets if cells and not isinstance(cells, BulkCells))
         return any(len(cell) == 3 for cell in firsts) or bool(self.board and self.board.layers)
 
@@ -74,9 +73,8 @@ class Pattern:
         return replace(
             self,
             cells=cells,
-            previous=change(self.previous),
+            past=tuple(map(change, self.past)),
             states=States(cells, map(change, self.states.bits)),
-            earlier=tuple(map(change, self.earlier)),
         )
 
     def offset_on(self, board: Board, at: Cell | None = None) -> Cell:

@@ -116,7 +116,7 @@ def losses(world: World, name: str) -> list[str]:
         "board": world.board != known.implied_board,
         "position": moves,
         "generation": world.generation > 0,
-        "memory": bool(world.previous or world.earlier),
+        "memory": bool(world.past),
         "name and comments": world.about != About(),
     }
     keeps = known.keeps

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from life_logic import limits
 from life_logic.errors import Fault, TextError, did_you_mean
 from life_logic.language.bags import counting_proofs
-from life_logic.language.clauses import MADE_UP, Atom, Clause, Goal, atoms, variables
+from life_logic.language.clauses import MADE_UP, Atom, Clause, Goal, as_written, atoms, variables
 from life_logic.language.flatten import flat_clause
 from life_logic.language.given_totals import given_totals
 from life_logic.language.inference import inferred
@@ -49,6 +49,13 @@ def checked(
     return replace(relations, stated=tuple(clauses))
 
 
+def checked_library(
+    clauses: Sequence[Clause], given: Mapping[str, Signature], earlier: Sequence[Fault]
+) -> Relations:
+    """The same for the library's rule files, whose names are never qualified."""
+    return _checked(clauses, given, earlier, frozenset())
+
+
 def _checked(
     clauses: Sequence[Clause],
     given: Mapping[str, Signature],
@@ -83,7 +90,7 @@ def _checked(
             found = [
                 *clause_faults(clause, name in recursive),
                 *binding_faults(simple, flat, inputs),
-                *_definition_faults(clause, written[name][0] if position else None, given),
+                *_definition_faults(clause, written[name][0] if position else None),
                 *_use_faults(simple.body, uses, earlier),
             ]
             faults += found
@@ -132,13 +139,9 @@ def _use_of(clause: Clause) -> _Use:
     return _Use(arity_of(clause), clause.aggregate is not None)
 
 
-def _definition_faults(
-    clause: Clause, first: Clause | None, given: Mapping[str, Signature]
-) -> Iterator[Fault]:
-    name = clause.head.name
-    if name in given:
-        yield Fault(clause.place, f"{name} is built in", "Give your own relation another name.")
-    elif first and (clause.aggregate or first.aggregate):
+def _definition_faults(clause: Clause, first: Clause | None) -> Iterator[Fault]:
+    name = as_written(clause.head.name)
+    if first and (clause.aggregate or first.aggregate):
         cause = (
             f"{name} is already defined at line {first.place.line}; clauses of an aggregate do "
             "not add up"
@@ -155,20 +158,20 @@ def _use_faults(
     goals: Iterable[Goal], uses: Mapping[str, _Use], unread: Sequence[Fault]
 ) -> Iterator[Fault]:
     for atom in atoms(goals):
-        name = atom.name
-        if name not in uses:
+        name, use = as_written(atom.name), uses.get(atom.name)
+        if use is None:
             # A relation whose own clause could not be read has its fault already.
             if not any(_may_define(fault, name) for fault in unread):
                 yield Fault(atom.place, f"there is no relation called {name}", _nearest(atom, uses))
-        elif atom.lookup != uses[name].is_aggregate:
-            if uses[name].is_aggregate:
+        elif atom.lookup != use.is_aggregate:
+            if use.is_aggregate:
                 yield Fault(atom.place, f"{name} is an aggregate", f"Write ({name}[...] == N).")
             else:
                 yield Fault(atom.place, f"{name} is a relation", f"Write {name}(...).")
-        elif len(atom.arguments) != uses[name].arity:
+        elif len(atom.arguments) != use.arity:
             value = 1 if atom.lookup else 0
             cause = (
-                f"{name} takes {counted(uses[name].arity - value, 'argument')}, not "
+                f"{name} takes {counted(use.arity - value, 'argument')}, not "
                 f"{len(atom.arguments) - value}"
             )
             yield Fault(atom.place, cause, "Match its definition. A cell is [Column, Row].")
@@ -180,7 +183,7 @@ def _may_define(fault: Fault, name: str) -> bool:
 
 
 def _nearest(atom: Atom, uses: Mapping[str, _Use]) -> str:
-    known = {name.partition("/")[0] for name in uses if MADE_UP not in name}
+    known = {as_written(name) for name in uses if MADE_UP not in name}
     mend = did_you_mean(atom.name, known) or f"Define it, or use: {', '.join(sorted(known))}."
     if atom.spelling and atom.spelling.is_prolog and not mend.startswith("Did"):
         return f"{mend} {as_real_prolog()}"

@@ -203,6 +203,11 @@ def structure(functor: str, arguments: tuple[Term, ...]) -> tuple[Term, ...]:
     return (STRUCTURE + functor, *arguments)
 
 
+def as_written(name: str) -> str:
+    """A relation's name without the arity that may qualify it."""
+    return name.partition("/")[0]
+
+
 def functor_of(term: Term) -> str | None:
     """The name of a structure; None for any other term."""
     first = term[0] if isinstance(term, tuple) and term else None
@@ -219,7 +224,7 @@ def term_text(term: Term) -> str:
         case tuple():
             return prolog_text(term) if functor_of(term) else f"[{_listed(term)}]"
         case Lookup():
-            return f"{term.name}[{_listed(term.keys)}]"
+            return f"{as_written(term.name)}[{_listed(term.keys)}]"
         case Range():
             return f"range_({term_text(term.stop)})"
         case Between():

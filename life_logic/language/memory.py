@@ -24,10 +24,9 @@ def depth_read(relations: Relations, names: Iterable[str]) -> int:
 
 def looks_back(relations: Relations, names: Iterable[str]) -> Iterator[tuple[Clause, Atom]]:
     """Each goal of these relations that asks the built-in alive_ago, with its clause."""
-    if "alive_ago" not in relations.flat:
-        for name in filter(relations.signatures.__contains__, names):
-            for clause in relations.flat.get(name, ()):
-                yield from ((clause, a) for a in atoms(clause.body) if a.name == "alive_ago")
+    for name in filter(relations.signatures.__contains__, names):
+        for clause in relations.flat.get(name, ()):
+            yield from ((clause, a) for a in atoms(clause.body) if a.name == "alive_ago")
 
 
 def check_memory(relations: Relations) -> None:

@@ -1,7 +1,8 @@
 """Which relation a name means, where the number of its arguments has a say.
 
-Prolog tells count/3 from count/4. And a built-in relation takes a cell whole or as its numbers,
-unless the program has a relation of its own with that name and that many arguments.
+A program's own name always wins. A relation of its own whose name the library also has is qualified
+as name/arity, so a plain name such as `neighbour` always means the library's. The same tells
+Prolog's count/3 from count/4. And a built-in relation takes a cell whole or as its numbers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,9 +10,25 @@ from dataclasses import replace
 from itertools import islice
 
 from life_logic.errors import Fault, TextError
-from life_logic.language.clauses import Atom, Clause, Goal, Spelling, Term, Variable, atoms
+from life_logic.language.clauses import (
+    Atom,
+    Clause,
+    Goal,
+    Lookup,
+    Spelling,
+    Term,
+    Variable,
+    atoms,
+    with_parts,
+)
 from life_logic.language.sorts import Signature
-from life_logic.language.vocabulary import cell_sort, dimensions_in, goal_among, goal_signature
+from life_logic.language.vocabulary import (
+    cell_sort,
+    dimensions_in,
+    goal_among,
+    goal_signature,
+    library_names,
+)
 
 
 def arity_of(clause: Clause) -> int:
@@ -23,20 +40,30 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
     """The clauses with each cell as one argument, and with name/arity where a name has two uses."""
     goal, cell = goal_among(c.head.name for c in clauses), cell_sort(dimensions_in(given))
     takes_cells = {**given, goal: goal_signature(goal, cell)}
-    arities = {name: len(signature) for name, signature in given.items()}
-    renamed = set()
+    first_arity: dict[str, int] = {}
+    qualified = set()
     for clause in clauses:
         name, arity = clause.head.name, arity_of(clause)
-        is_second_use = arities.setdefault(name, arity) != arity and (
-            name in given or clause.prolog
-        )
-        if is_second_use and name != goal:
-            renamed.add(f"{name}/{arity}")
-        renamed.add(name)
+        is_second_use = first_arity.setdefault(name, arity) != arity and clause.prolog
+        if name != goal and (name in given or name in library_names() or is_second_use):
+            qualified.add((name, arity))
+
+    def name_for(name: str, arity: int) -> str:
+        if (name, arity) in qualified:
+            return f"{name}/{arity}"
+        if name not in given and (name, first_arity.get(name)) in qualified:
+            return f"{name}/{first_arity[name]}"  # the checks will tell of the wrong arity
+        return name
+
+    def in_term(term: Term) -> Term:
+        if isinstance(term, Lookup):
+            term = Lookup(name_for(term.name, len(term.keys) + 1), term.keys)
+        return with_parts(term, in_term)
 
     def meant(atom: Atom, arity: int) -> Atom:
-        if f"{atom.name}/{arity}" in renamed:
-            return replace(atom, name=f"{atom.name}/{arity}", spelling=_spelling(atom))
+        atom = replace(atom, arguments=tuple(map(in_term, atom.arguments)))
+        if (name := name_for(atom.name, arity)) != atom.name:
+            return replace(atom, name=name, spelling=_spelling(atom))
         signature = takes_cells.get(atom.name, ())
         if cell in signature and len(atom.arguments) == arity_apart(signature, cell):
             arguments = _with_cells_whole(atom, signature, cell)
@@ -44,7 +71,9 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
         return atom
 
     def in_body(part: Goal) -> Goal:
-        return meant(part, len(part.arguments)) if isinstance(part, Atom) else part
+        if isinstance(part, Atom):
+            return meant(part, len(part.arguments))
+        return replace(part, left=in_term(part.left), right=in_term(part.right))
 
     return [
         replace(c, head=meant(c.head, arity_of(c)), body=tuple(map(in_body, c.body)))

@@ -25,7 +25,7 @@ from life_logic.language.vocabulary import (
     cell_sort,
     goal_among,
     goal_signature,
-    vocabulary_beside,
+    vocabulary,
 )
 from life_logic.wording import in_a_list, option
 from life_logic.world import Rule
@@ -86,7 +86,7 @@ def _relations(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: i
     samples = {clause.head for clause in samples_among(clauses, dimensions)}
     clauses = [clause for clause in clauses if clause.head not in samples]
     defined = [clause.head.name for clause in clauses]
-    relations = checked(with_goal_apart(clauses), vocabulary_beside(defined, dimensions), faults)
+    relations = checked(with_goal_apart(clauses), vocabulary(dimensions), faults)
     goal = goal_among(defined)
     first, signature = relations.written[goal][0], relations.signatures.get(goal, ())
     if first.aggregate or not merged(signature, goal_signature(goal, cell_sort(dimensions))):
@@ -170,7 +170,7 @@ def reads_lists(program: Program) -> bool:
 
 def reads_state_count(program: Program) -> bool:
     """Whether it leaves the number of states to the rule."""
-    return "state_count" in uses(program) - relations_of(program).flat.keys()
+    return "state_count" in uses(program)
 
 
 @cache

@@ -18,7 +18,7 @@ from life_logic.language.prolog_goals import Context, Goals
 from life_logic.language.prolog_sentences import PrologText, Sentence
 from life_logic.language.prolog_terms import term_in
 from life_logic.language.prolog_values import Values
-from life_logic.language.vocabulary import vocabulary_beside
+from life_logic.language.vocabulary import vocabulary
 
 _NAME_AT_START = re.compile(r"\w*")
 _INTERPRETED = {("between", 3), ("member", 2), ("memberchk", 2), ("dif", 2), ("not", 1)}
@@ -102,7 +102,7 @@ def _declaration_faults(
 ) -> Iterator[Fault]:
     defined = set(map(_relation_of, clauses))
     for kind, name, arity, place in declared:
-        if kind == "table" and (name, arity) not in defined and name in vocabulary_beside((), 2):
+        if kind == "table" and (name, arity) not in defined and name in vocabulary(2):
             yield Fault(place, f"{name} is built in", "Do not table it.")
         if kind == "import" and (name, arity) in defined:
             cause = f"{name}/{arity} is imported, so SWI-Prolog does not use the clauses for it"

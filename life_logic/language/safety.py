@@ -13,6 +13,7 @@ from life_logic.language.clauses import (
     Goal,
     Lookup,
     Variable,
+    as_written,
     subterms,
     term_text,
     variables,
@@ -28,7 +29,7 @@ def clause_faults(clause: Clause, is_recursive: bool) -> Iterator[Fault]:
     """What is wrong with a clause as it is written."""
     head = clause.head
     is_ours = clause.prolog or MADE_UP in head.name
-    name = head.name.partition("/")[0]
+    name = as_written(head.name)
     if not is_ours and (name in _RESERVED or not _NAME.fullmatch(name)):
         mend = "Use letters, digits and inner _, start in lower case, and avoid Python's own names."
         yield Fault(head.place, f"{name} cannot name a relation in pyDatalog", mend)

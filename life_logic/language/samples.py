@@ -15,7 +15,7 @@ from life_logic.language.vocabulary import (
     cell_sort,
     goal_among,
     goal_signature,
-    vocabulary_beside,
+    vocabulary,
 )
 
 _ABOUT_THE_WORLD = {"alive": 0, "was_alive": 0, "state": 1}
@@ -63,7 +63,7 @@ def _linked_to_cells(
 ) -> set[Hashable]:
     """The arguments, as (name, arity, position), that shared variables tie to a real cell."""
     goal, cell = goal_among(clause.head.name for clause in clauses), cell_sort(dimensions)
-    signatures = vocabulary_beside((), dimensions) | {goal: goal_signature(goal, cell)}
+    signatures = vocabulary(dimensions) | {goal: goal_signature(goal, cell)}
     links: dict[Hashable, set[Hashable]] = defaultdict(set)
 
     def link(place: Hashable, term: Term, clause: int) -> None:

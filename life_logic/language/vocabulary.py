@@ -1,8 +1,10 @@
 """The relations that every program may use. docs/rule-language.md describes them."""
 
+import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 
-from life_logic import limits
+from life_logic import limits, resources
 from life_logic.language.sorts import CELL, CUBE_CELL, Number, Signature, Text
 from life_logic.world.grids import CUBE, steps_of
 
@@ -30,8 +32,8 @@ def dimensions_in(signatures: Mapping[str, Signature]) -> int:
     return 3 if signatures["alive"] == (CUBE_CELL,) else 2
 
 
-def fixed_vocabulary(dimensions: int) -> dict[str, Signature]:
-    """No program may define these."""
+def vocabulary(dimensions: int) -> dict[str, Signature]:
+    """The built-in relations, each with the sorts of its arguments."""
     cell, direction = cell_sort(dimensions), _direction_sort(dimensions)
     count = Number(0, len(direction.words))
     return {
@@ -45,26 +47,22 @@ def fixed_vocabulary(dimensions: int) -> dict[str, Signature]:
         "survival_config": (count,),
         "birth_shape": (Number(0, 255),),
         "survival_shape": (Number(0, 255),),
-    }
-
-
-def added_vocabulary(dimensions: int) -> dict[str, Signature]:
-    """Built in since the first release. A program with a relation of such a name keeps its own."""
-    cell, direction = cell_sort(dimensions), _direction_sort(dimensions)
-    return {
         "bit": (direction, Number(1, 128)),
         "board_size": (Number(1, limits.BOARD_SIDE),) * dimensions,
-        "possible_count": (Number(0, len(direction.words)),),
+        "possible_count": (count,),
         "state": (cell, STATE),
         "state_count": (Number(2, limits.STATES),),
         "alive_ago": (cell, Number(1, limits.MEMORY)),
     }
 
 
-def vocabulary_beside(defined: Iterable[str], dimensions: int) -> dict[str, Signature]:
-    """The built-in relations that stay in force beside some that a program defines."""
-    taken, added = set(defined), added_vocabulary(dimensions)
-    return fixed_vocabulary(dimensions) | {n: sorts for n, sorts in added.items() if n not in taken}
+@cache
+def library_names() -> frozenset[str]:
+    """Every relation that the library's rule files name, their helpers included."""
+    files = [resources.RULES / name for name in ("counting.dl", "states.dl", "neighbours.dl")]
+    files += [*resources.RULES.glob("grids/*.dl"), *resources.RULES.glob("boards/**/*.dl")]
+    text = re.sub("#.*", "", "\n".join(file.read_text("utf-8") for file in files))
+    return frozenset(re.findall(r"\b[a-z]\w*(?=[(\[])", text))
 
 
 def _direction_sort(dimensions: int) -> Text:

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from life_logic.errors import Fault, did_you_mean
 from life_logic.language.bags import PROOFS
-from life_logic.language.clauses import MADE_UP, Clause, Term, atoms, subterms, term_text
+from life_logic.language.clauses import (
+    MADE_UP,
+    Clause,
+    Term,
+    as_written,
+    atoms,
+    subterms,
+    term_text,
+)
 from life_logic.language.names import arity_apart
 from life_logic.language.program import Program, relations_of, sample_left_in
 from life_logic.language.reading import variables_by_clause
@@ -13,7 +21,7 @@ from life_logic.language.relations import Relations
 from life_logic.language.scope import scope_of
 from life_logic.language.sorts import Number, Sort, Text
 from life_logic.language.strata import calls_of, components
-from life_logic.language.vocabulary import NEXT_STATE, cell_sort, fixed_vocabulary
+from life_logic.language.vocabulary import NEXT_STATE, cell_sort, vocabulary
 from life_logic.wording import in_a_list, option
 from life_logic.world.grids import BITS, steps_of
 
@@ -67,22 +75,22 @@ def _clauses(relations: Relations) -> list[Clause]:
 def _unused(relations: Relations) -> Iterator[Fault]:
     """A relation that only an unused one needs is left to that one's warning."""
     calls, used = calls_of(relations.flat), relations.used_by([relations.goal])
-    built_in = fixed_vocabulary(relations.dimensions)
-    known = {name.partition("/")[0] for name in (*used, *built_in) if MADE_UP not in name}
+    built_in = vocabulary(relations.dimensions)
+    known = {as_written(name) for name in (*used, *built_in) if MADE_UP not in name}
     for group in components(calls):
         callers = {name for name in calls if not set(group).isdisjoint(calls[name])}
         is_copied = any(name + PROOFS in calls for name in group)
         is_named = any(MADE_UP not in name for name in group)
         if relations.goal not in group and callers <= set(group) and is_named and not is_copied:
             name = min(group, key=lambda name: MADE_UP in name)
-            mend = did_you_mean(name.partition("/")[0], known)
-            if name.partition("/")[0] in known:
+            mend = did_you_mean(as_written(name), known)
+            if as_written(name) in known:
                 mend = "Has it the wrong number of arguments?"
             if name == NEXT_STATE:
                 mend = f"A program that defines {relations.goal} has two states."
             yield Fault(
                 relations.flat[name][0].place,
-                f"nothing uses {name}",
+                f"nothing uses {name if as_written(name) in known else as_written(name)}",
                 mend or f"Only what {relations.goal} depends on has any effect.",
             )
 
@@ -110,15 +118,16 @@ def _what_can_match(term: Term, sort: Sort) -> str:
 
 
 def _hiding(relations: Relations) -> Iterator[Fault]:
-    """The built-in alive(Column, Row) gives way to a program's own relation of that form."""
+    """A built-in relation gives way to a program's own that has its name and one of its forms."""
     cell = cell_sort(relations.dimensions)
-    for name, sorts in fixed_vocabulary(relations.dimensions).items():
-        if cell in sorts and (own := relations.flat.get(f"{name}/{arity_apart(sorts, cell)}")):
-            yield Fault(
-                own[0].place,
-                f"this hides the built-in {name}, so these goals never see the world",
-                "Remove it, or give it another name.",
-            )
+    for name, sorts in vocabulary(relations.dimensions).items():
+        for arity in {len(sorts), arity_apart(sorts, cell)}:
+            if own := relations.flat.get(f"{name}/{arity}"):
+                yield Fault(
+                    own[0].place,
+                    f"this hides the built-in {name}, so its goals ask these clauses instead",
+                    "If that is not meant, remove it or give it another name.",
+                )
 
 
 def _absent_directions(relations: Relations, grid: str) -> Iterator[Fault]:

@@ -157,6 +157,6 @@ def _from_the_text_alone(account: Account, found: Difference, ours: OurSide) -> 
             steps.append(Step(before, cells))
         if not all(cell in world.board for cell in cells):
             break
-        before = replace(world, cells=cells, previous=before.cells if number else world.previous)
+        before = replace(world, cells=cells, past=(before.cells,) if number else world.past)
     words = diagnosis(steps, ours)
     return f"{words}. That fits the {counted(len(steps), 'step')} shown." if words else ""

@@ -38,7 +38,6 @@ from life_logic.world.board import board_kind, kinds_for, size_text
 from life_logic.world.cells import plus
 from life_logic.world.grids import BITS, dimensions_of, origin_of, steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods
-from life_logic.world.planes import past_of
 
 _SAME_CELLS_ALIVE = (
     "But one has states where the other has memory. It is proved that on the plane, from live\n"
@@ -84,7 +83,7 @@ def _from_real_starts(pair: "_Pair", where: Board | str | None) -> Verdict | str
 
 
 def _has_a_past(found: Verdict) -> bool:
-    return bool(found.counterexample and past_of(found.counterexample.start))
+    return bool(found.counterexample and found.counterexample.start.past)
 
 
 def _in_a_run(pair: "_Pair", where: Board | str | None, hint: Counterexample) -> Verdict | str:

@@ -36,7 +36,7 @@ def explain_given(world: World, cell: Cell, automaton: Automaton) -> Explanation
     steps, state = _Steps([world], automaton), world.states.get(cell, 0)
     fact = Atom("alive", (cell,))
     if state > 1:
-        fact = Atom(steps.rulebook.own_name("further_state"), (cell, state))
+        fact = Atom("further_state", (cell, state))
     return steps.explanation(cell, world.generation, state, steps.prover(0, cell).proof(fact, {}))
 
 

@@ -91,9 +91,8 @@ class Prover:
     def _fact(self, node: Proof, atom: Atom, is_true: bool) -> Proof:
         written = next((fact for fact, _ in self._clauses(atom.name) if fact.head == atom), None)
         node = replace(node, kind="fact" if is_true else "absence", clause=written)
-        own_name = self._model.rulebook.own_name
-        ages = {"alive": 0, own_name("further_state"): 0, "was_alive": 1}
-        ago = atom.arguments[1] if atom.name == own_name("alive_ago") else ages.get(atom.name)
+        ages = {"alive": 0, "further_state": 0, "was_alive": 1}
+        ago = atom.arguments[1] if atom.name == "alive_ago" else ages.get(atom.name)
         if not isinstance(ago, int) or variables(atom):
             return node
         cell = cast(Cell, atom.arguments[0])

@@ -24,7 +24,7 @@ from life_logic.studio.pieces import without
 from life_logic.studio.scene import Moment, Scene
 from life_logic.world import PLANE, Board, Cell, Rule, World, bounding_box
 from life_logic.world.cells import expanded, shifted, united
-from life_logic.world.planes import past_of, with_past
+from life_logic.world.planes import with_past
 from life_logic.world.states import States
 
 
@@ -111,7 +111,7 @@ def _under(scene: Scene, board: Board, rule: Rule, program: Program | None) -> S
     """The start and the present under another law, centred if the board is another."""
     blank = as_world_for(World(board, rule, frozenset()), program)
     law, step = law_for(blank, program), _step_onto(board, scene)
-    drawn = [_carried_over(scene.drawn[0], blank, step, len(past_of(scene.start)))]
+    drawn = [_carried_over(scene.drawn[0], blank, step, len(scene.start.past))]
     if scene.now.generation > scene.start.generation:
         present = Moment(scene.now, generations_before(scene, law.engine.memory))
         drawn.append(_carried_over(present, blank, step, law.engine.memory))

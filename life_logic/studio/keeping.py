@@ -25,7 +25,7 @@ from life_logic.studio.scene import Moment, Scene, Work, first_scene, unique_nam
 from life_logic.studio.transfer import pattern_in
 from life_logic.studio.versions import is_blank, stored_moments, stored_size
 from life_logic.world import Cell, World
-from life_logic.world.planes import past_of, with_past
+from life_logic.world.planes import with_past
 from life_logic.world.states import NO_STATES, States
 from life_logic.world.tree_cells import TreeCells
 
@@ -103,8 +103,8 @@ def _stored(moment: Moment) -> Record:
         _written[moment] = {
             "blank": _file(blank, "json"),
             "cells": list(map(_file_of, (world.cells, *world.states.bits))),
-            "past": list(map(_file_of, moment.past if is_small else past_of(world))),
-            "remembers": len(past_of(world)),
+            "past": list(map(_file_of, moment.past if is_small else world.past)),
+            "remembers": len(world.past),
         }
     return _written[moment]
 
@@ -140,7 +140,7 @@ def _parts_of_version_1(record: Request) -> tuple[Work, list[Moment], Moment | N
     files += map(str, record.items("edits"))
     files += [record.text("now")] if record.has("now") else []
     worlds = list(map(_world, files)) or [empty_world(Setup())]
-    moments = [Moment(world, past_of(world)) for world in worlds]
+    moments = [Moment(world, world.past) for world in worlds]
     now = moments.pop() if record.has("now") and len(moments) > 1 else None
     title, board = worlds[0].about.name or Work.title, worlds[0].board
     return Work(title, board.finite, is_edited=True), moments, now

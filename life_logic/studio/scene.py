@@ -12,7 +12,6 @@ from life_logic.studio.law import Law, law_for
 from life_logic.studio.pieces import Selection
 from life_logic.world import Cell, World
 from life_logic.world.packed import pack
-from life_logic.world.planes import past_of
 from life_logic.world.states import States
 from life_logic.world.tree_cells import TreeCells
 
@@ -60,7 +59,7 @@ class Moment:
         else:
             trail = pack(trail) | pack(world.cells)
         first = self.wall_acted_in or wall_acted_in
-        return Moment(later, max(past, past_of(later), key=len), trail, first)
+        return Moment(later, max(past, later.past, key=len), trail, first)
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ def first_scene(start: World, program: Program | None, work: Work | None = None)
 
 def scene_of(law: Law, start: World, work: Work) -> Scene:
     """A scene with no past but what its start remembers."""
-    moments = (Moment(start, past_of(start)),)
+    moments = (Moment(start, start.past),)
     return Scene(law, work, moments, moments)
 
 

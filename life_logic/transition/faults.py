@@ -11,7 +11,6 @@ from life_logic.transition.inputs import placed, world_where
 from life_logic.transition.transition import Transition
 from life_logic.world import Rule, World, cell_text, in_reading_order
 from life_logic.world.grids import dimensions_of
-from life_logic.world.planes import past_of
 
 
 def check_one_state_each(transition: Transition, program: Program, rule: Rule) -> None:
@@ -36,6 +35,6 @@ def check_one_state_each(transition: Transition, program: Program, rule: Rule) -
 
 def _drawn(world: World) -> str:
     lines = [str(world)]
-    for ago, cells in enumerate(past_of(world), start=1):
+    for ago, cells in enumerate(world.past, start=1):
         lines += [f"alive_ago({cell_text(cell)}, {ago})" for cell in in_reading_order(cells)]
     return "\n".join(lines)

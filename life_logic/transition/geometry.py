@@ -5,21 +5,28 @@ plane. A cell that is written as two arguments is still whole, while they always
 """
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
-from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.rulebook import Rulebook, rulebook
 from life_logic.errors import Fault
 from life_logic.language.clauses import Clause, Comparison, Goal, Term, Variable, parts, variables
-from life_logic.language.program import Program, uses
+from life_logic.language.program import Program, needs_the_cube
 from life_logic.language.scope import scope_of
 from life_logic.language.sorts import Sort, coordinates_in
+from life_logic.world import CUBE, Board, Rule
+from life_logic.world.grids import dimensions_of
 
 Whole = tuple[Variable, ...]
 """A cell: one variable, or one for each of its numbers."""
 
 
+@lru_cache(maxsize=64)
 def ignores_joins(program: Program) -> bool:
     """Whether nothing leads the program across a join: it finds any neighbours by arithmetic."""
-    return uses(program).isdisjoint({"neighbour", "neighbour_count"})
+    grid = CUBE if needs_the_cube(program) else "square"
+    torus = Board("torus", *(3,) * dimensions_of(grid))
+    linked = rulebook(torus, Rule.from_counts((), (), grid), program)
+    return linked.relations.used_by([linked.goal]).isdisjoint(linked.joins)
 
 
 def own_geometry(book: Rulebook) -> Fault | None:

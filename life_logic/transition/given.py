@@ -51,11 +51,11 @@ def given_relations(
         return truth
 
     return {
-        book.own_name("near_life"): partial(in_plane, ON_BOARD),
+        "near_life": partial(in_plane, ON_BOARD),
         "alive": partial(in_plane, ALIVE),
         "was_alive": partial(in_plane, ago(1)),
-        book.own_name("alive_ago"): alive_ago,
-        book.own_name("further_state"): further_state,
+        "alive_ago": alive_ago,
+        "further_state": further_state,
     }
 
 

@@ -80,7 +80,7 @@ def the_one_cell(argument: Any) -> list[Any]:
 class _Survey(Evaluator[Possibility]):
     def __init__(self, book: Rulebook, in_empty_space: bool) -> None:
         given = given_relations(book, the_one_cell, self._look)
-        given |= {book.own_name(name): _refuse_size for name in ("size", "board_size")}
+        given |= dict.fromkeys(("size", "board_size"), _refuse_size)
         super().__init__(book, YES, given, limits.LOCALITY_STEPS)
         self._in_empty_space = in_empty_space
         self._cells: dict[Cell, Place] = {}

@@ -33,13 +33,12 @@ def with_states_needed(program: Program, rule: Rule) -> Rule:
 
 def _highest_named(program: Program) -> int:
     own, used = relations_of(program), uses(program)
-    about_states = {own.goal, "state"} - (own.flat.keys() - {own.goal})
     named = (
         atom.arguments[-1]
         for name in used
         for clause in own.flat.get(name, ())
         for atom in (clause.head, *atoms(clause.body))
-        if atom.name in about_states
+        if atom.name in (own.goal, "state")
     )
     return max((s for s in named if isinstance(s, int) and s < limits.STATES), default=0)
 

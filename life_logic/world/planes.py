@@ -49,7 +49,7 @@ def planes_of_state(state: int) -> list[str]:
 def planes_of(world: World) -> dict[str, Set[Cell]]:
     """Those at the end that would be empty are left out."""
     bits = {bit(place): cells for place, cells in enumerate(world.states.bits)}
-    past = dict(zip(memory_planes(len(past_of(world))), past_of(world), strict=True))
+    past = dict(zip(memory_planes(len(world.past)), world.past, strict=True))
     return {ALIVE: world.states.alive, **bits, **past}
 
 
@@ -61,19 +61,13 @@ def with_planes(world: World, planes: Mapping[str, Set[Cell]], **changes: Any) -
     return with_past(world, past, cells=states.cells, states=states, **changes)
 
 
-def past_of(world: World) -> tuple[Set[Cell], ...]:
-    """The live cells of the generations remembered, the latest first."""
-    return (world.previous, *world.earlier) if world.previous or world.earlier else ()
-
-
 def with_past(world: World, past: Sequence[Set[Cell]], **changes: Any) -> World:
-    previous, *earlier = past or [frozenset()]
-    return replace(world, previous=previous, earlier=tuple(earlier), **changes)
+    return replace(world, past=tuple(past), **changes)
 
 
 def after(world: World, states: States, depth: int) -> World:
     """The next generation, in which cells have these states. It remembers so many before it."""
-    past = (world.states.alive, *past_of(world))[:depth]
+    past = (world.states.alive, *world.past)[:depth]
     return with_past(
         world,
         past,
@@ -86,10 +80,10 @@ def after(world: World, states: States, depth: int) -> World:
 
 def footprint(world: World) -> Set[Cell]:
     """The cells that are in any plane. Far from all of them, space is empty."""
-    return united(world.cells, *past_of(world))
+    return united(world.cells, *world.past)
 
 
 def changed(world: World, change: Callable[[Set[Cell]], Set[Cell]], **changes: Any) -> World:
     """The world moved or cut, by doing the same to each of its sets of cells."""
-    states, past = world.states.changed(change), list(map(change, past_of(world)))
+    states, past = world.states.changed(change), list(map(change, world.past))
     return with_past(world, past, cells=states.cells, states=states, **changes)

@@ -56,13 +56,11 @@ class World:
     rule: Rule
     cells: Set[Cell]
     generation: int = 0
-    previous: Set[Cell] = frozenset()
-    """The live cells of one generation earlier; kept only by programs that remember."""
+    past: tuple[Set[Cell], ...] = ()
+    """The live cells of earlier generations, the latest first; kept if the program reads them."""
     about: About = field(default=About(), compare=False)
     states: States = NO_STATES
     """The state of each of `cells`. Any mapping may be given; a cell that it lacks is alive."""
-    earlier: tuple[Set[Cell], ...] = ()
-    """As `previous`, for two generations earlier, three, and so on."""
     program: ProgramText | None = field(default=None, compare=False)
     """The clauses that made it or came with it, if they are not the rule's own."""
 
@@ -75,16 +73,15 @@ class World:
         if not isinstance(self.program, ProgramText | None):
             raise LifeLogicError("A world's `program` must be that of another world, or left out.")
         _check_board(self.board, self.rule)
-        given = listed(self.earlier, "The earlier generations")
+        given = listed(self.past, "The earlier generations")
         if any(isinstance(cells, Mapping) for cells in given):
             raise LifeLogicError("An earlier generation is a set of live cells, with no states.")
-        earlier = list(map(self._on_the_board, given))
-        while earlier and not earlier[-1]:
-            earlier.pop()
-        if len(earlier) >= limits.MEMORY:
+        past = list(map(self._on_the_board, given))
+        while past and not past[-1]:
+            past.pop()
+        if len(past) > limits.MEMORY:
             raise LimitError(f"A world can remember {limits.MEMORY} generations, and no more.")
-        object.__setattr__(self, "earlier", tuple(earlier))
-        object.__setattr__(self, "previous", self._on_the_board(self.previous))
+        object.__setattr__(self, "past", tuple(past))
         object.__setattr__(self, "cells", self._on_the_board(self.cells))
         object.__setattr__(self, "states", states_for(self.cells, self.states))
         _check_states(self.states, self.rule)
@@ -94,6 +91,16 @@ class World:
         _check_dimensions(cells, self.rule)
         _check_on_board(cells, self.board)
         return cells
+
+    @property
+    def previous(self) -> Set[Cell]:
+        """The live cells of one generation earlier."""
+        return self.past[0] if self.past else frozenset()
+
+    @property
+    def earlier(self) -> tuple[Set[Cell], ...]:
+        """Those of two generations earlier, three, and so on."""
+        return self.past[1:]
 
     @property
     def population(self) -> int:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from life_logic.world import Cell, World
 from life_logic.world.grids import distance_on
 from life_logic.world.packing import to_array
-from life_logic.world.planes import footprint, memory_planes, past_of, planes_of, state_planes
+from life_logic.world.planes import footprint, memory_planes, planes_of, state_planes
 
 
 def cut_open(world: World) -> tuple[Cell, bytes]:
@@ -62,7 +62,7 @@ def _numbered(world: World) -> NDArray[np.unsignedinteger]:
 
 
 def _weights(world: World) -> dict[str, int]:
-    planes = state_planes(world.rule.states) + memory_planes(len(past_of(world)))
+    planes = state_planes(world.rule.states) + memory_planes(len(world.past))
     return {plane: 2**place for place, plane in enumerate(planes)}
 
 

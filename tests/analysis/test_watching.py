@@ -144,7 +144,7 @@ def test_a_long_run_shows_progress_on_a_terminal():
 
 def test_a_memory_that_the_program_never_uses_is_no_change():
     block = ll.load("block")
-    remembering = ll.World(block.board, block.rule, block.cells, previous={(9, 9)})
+    remembering = ll.World(block.board, block.rule, block.cells, past=[{(9, 9)}])
     assert ll.identify(remembering) == ll.identify(block)
     assert ll.identify(block).settles_at == 0
 

@@ -69,7 +69,7 @@ def test_memory_is_a_plain_steppers_and_exactly_as_deep_as_it_is_used(world, pro
     now, *past = step_remembering(world, fate, 10)
     for engine in ENGINES[len(world.cells) > 6 and not world.board.finite :]:
         later = ll.advance(world, 10, program=program, engine=engine)
-        assert later == replace(later, cells=now, previous=past[0], earlier=past[1:depth])
+        assert later == replace(later, cells=now, past=past[:depth])
 
 
 @pytest.mark.parametrize("board", ["plane", "torus", "cross"])

@@ -106,7 +106,7 @@ def test_version_3_is_only_for_worlds_that_need_it():
 def test_in_python_a_program_that_was_given_lasts_for_that_call():
     half = ll.advance(GLIDER, program="brians_brain")
     later = ll.advance(half)
-    assert later.cells == step(half) and "rule = B3/S23" in ll.dumps(replace(later, previous=()))
+    assert later.cells == step(half) and "rule = B3/S23" in ll.dumps(replace(later, past=()))
 
 
 ODD_TEXT = f'# Žába 日本 "\\" \t x = 1, y = 1 ! \n# {"long $o! " * 4_000}\n\n{JUMP}'

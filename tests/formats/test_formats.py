@@ -159,9 +159,7 @@ words = st.from_regex(r"[a-zé#!\"\\<]([a-z #!]{0,8}[a-z])?", fullmatch=True)
     generation=st.integers(0, 10**12),
 )
 def test_facts_and_json_keep_everything(form, world, about, generation):
-    world = replace(
-        world, about=about, generation=generation, previous=set(sorted(world.cells)[::2])
-    )
+    world = replace(world, about=about, generation=generation, past=[set(sorted(world.cells)[::2])])
     again = ll.loads(saved(world, form))
     assert (again, again.about, losses(world, form)) == (world, about, [])
 

@@ -39,7 +39,9 @@ def test_rules_that_there_are_not(text):
 
 @given(worlds_with_states() | cubes(), st.sampled_from(["facts", "json"]), st.integers(0, 3))
 def test_facts_and_json_keep_everything(world, form, depth):
-    world = replace(world, earlier=[set(sorted(world.cells)[i::2]) for i in range(depth)])
+    world = replace(
+        world, past=[world.previous] + [set(sorted(world.cells)[i::2]) for i in range(depth)]
+    )
     assert ll.loads(ll.dumps(world, form)) == world
 
 
@@ -85,8 +87,18 @@ def test_version_2_is_only_for_worlds_that_need_it():
         return number
 
     soup = ll.soup(0.4, (9, 9))
-    assert version(replace(soup, previous={(1, 1)})) == 1
-    needy = replace(soup, earlier=({(1, 1)},)), ll.load("brain_ship"), ll.load("bays_glider")
+    assert version(replace(soup, past=[{(1, 1)}])) == 1
+    needy = (
+        replace(
+            soup,
+            past=(
+                set(),
+                {(1, 1)},
+            ),
+        ),
+        ll.load("brain_ship"),
+        ll.load("bays_glider"),
+    )
     assert list(map(version, needy)) == [2, 2, 2]
 
 

@@ -55,7 +55,6 @@ TALLY = "(t[C] == len_(D)) <= neighbour(C, D, O) & alive(O)"
         ("p(C) <= neighbour_count(C, N) & N > 2", "own parentheses"),
         ("p(C) <= p(C) & alive(C)", "recursive (p -> p)"),
         ("p(C) <= cell(C) & ~q(C); q(C) <= cell(C) & ~p(C)", "recursive"),
-        ("alive(C) <= cell(C)", "built in"),
         ("next(C) <= cell(C)", "cannot name a relation"),
         ("p(C) :- alive(C).", "looks like Prolog"),
         ("p(C) <= alive(C) &\n    cell(C)", "needs parentheses"),

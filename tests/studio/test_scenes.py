@@ -17,7 +17,6 @@ from life_logic.studio.request import Request
 from life_logic.studio.scene import first_scene
 from life_logic.studio.session import Session
 from life_logic.studio.transfer import pattern_in
-from life_logic.world.planes import past_of
 from life_logic.world.symmetry import named_symmetries
 
 LIFE, GLIDER = ll.parse_rule("Life"), ll.load("free_glider")
@@ -87,7 +86,7 @@ def test_clauses_applied_after_any_jumps_and_changes_remember_truly(jumps):
         session.change(edits.with_rule(session.scene, "Life"))
     now = edits.with_program(session.scene, open_program("three_back").text).now
     earlier = range(now.generation - 1, max(-1, now.generation - 4), -1)
-    assert list(past_of(now)) == [step(world, generation) for generation in earlier]
+    assert list(now.past) == [step(world, generation) for generation in earlier]
 
 
 def test_a_past_that_a_cancelled_jump_skipped_is_derived_again():
@@ -114,7 +113,7 @@ def test_a_counterexample_shows_its_difference_on_the_board(text, other):
     assert found["verdict"] == "different" and found["counterexamples"]
     for example in found["counterexamples"]:
         pattern = pattern_in(example["data"], "it")
-        world = ll.World(pattern.board, LIFE, pattern.cells, previous=pattern.previous)
+        world = ll.World(pattern.board, LIFE, pattern.cells, past=pattern.past)
         is_alive = example["cell"] in ll.advance(world, program=ll.Program(text)).cells
         assert example["fates"] == (["alive", "dead"] if is_alive else ["dead", "alive"])
 
