@@ -1,6 +1,6 @@
-"""The one loop over generations."""
+"""The one loop over generations. It advances an engine, and tells its observers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Protocol
 
@@ -41,24 +41,39 @@ class Engine(Protocol):
         """The world so many generations later; or, after so many seconds, as far as it has got."""
 
 
+class Observer(Protocol):
+    """Anything that looks out for something during a run: the edge, a wall's effect, a cycle."""
+
+    def stride_from(self, world: World, most: int) -> int:
+        """How many generations, from 1 to `most`, may pass before it must look again."""
+
+    def observe(self, before: World, after: World) -> None:
+        """Take in one stride."""
+
+
 def generations_of(
     world: World,
     engine: Engine,
     count: int | None,
-    stride_from: Callable[[World], int] = lambda world: 1,
+    every: int = 1,
+    observers: Sequence[Observer] = (),
     seconds: float = inf,
     tally: Tally = None,
 ) -> Iterator[World]:
-    """The world and later ones, a stride apart, for `count` generations. Endless if it is None.
+    """The world, each `every`-th generation after it, and the last. Endless if `count` is None.
 
-    A stride that takes more than so many seconds is cut short.
+    It also yields wherever an observer had to look, or a stride took more than so many seconds.
     """
     yield world
-    last = None if count is None else world.generation + count
-    while world.generation != last:
-        stride = stride_from(world)
-        if last is not None:
-            stride = min(stride, last - world.generation)
+    first = world.generation
+    while (done := world.generation - first) != count:
+        stride = every - done % every
+        if count is not None:
+            stride = min(stride, count - done)
+        for observer in observers:
+            stride = observer.stride_from(world, stride)
         before, world = world, engine.advance(world, stride, seconds, tally)
         if world.generation > before.generation:
+            for observer in observers:
+                observer.observe(before, world)
             yield world

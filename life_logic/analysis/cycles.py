@@ -17,6 +17,22 @@ _LEAP = 64
 _SECONDS_OF_A_FINGERPRINT = 1e-5  # for a cell; an engine that is slower has each generation seen
 
 
+class _Sampler:
+    """An observer that now and then asks for a whole leap's generations in a row."""
+
+    def __init__(self, start: World, engine: Engine) -> None:
+        self._first, self._engine = start.generation, engine
+
+    def stride_from(self, world: World, most: int) -> int:
+        leaps = (world.generation - self._first) // _LEAP
+        is_in_a_row = leaps == 0 or leaps == 4 ** (leaps.bit_length() // 2)
+        is_slow = self._engine.seconds_a_cell > _SECONDS_OF_A_FINGERPRINT
+        return 1 if is_in_a_row or is_slow else most
+
+    def observe(self, before: World, after: World) -> None:
+        """The fingerprints are taken by `run_to_a_repeat`."""
+
+
 def run_to_a_repeat(
     start: World, engine: Engine, moved_too: bool, count: int, seconds: float
 ) -> tuple[Repeat | None, list[int]]:
@@ -28,16 +44,11 @@ def run_to_a_repeat(
     def new_history() -> History:
         return History(engine, moved_too)
 
-    def stride_from(world: World) -> int:
-        leaps, rest = divmod(world.generation - start.generation, _LEAP)
-        is_in_a_row = leaps == 0 or leaps == 4 ** (leaps.bit_length() // 2)
-        return (
-            1 if is_in_a_row or engine.seconds_a_cell > _SECONDS_OF_A_FINGERPRINT else _LEAP - rest
-        )
-
     history, populations = new_history(), [start.population]
     seen = counted = cells = 0
-    for world in generations_of(start, engine, count, stride_from, tally=populations):
+    for world in generations_of(
+        start, engine, count, _LEAP, [_Sampler(start, engine)], tally=populations
+    ):
         report_generations(world.generation - start.generation)
         seen, counted, cells = seen + 1, len(populations), cells + sum(populations[counted:])
         repeat = history.add(world)

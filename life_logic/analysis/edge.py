@@ -21,7 +21,7 @@ def touches_edge(world: World) -> bool:
     return world.board.traits.walled and world.board.clearance(world.cells) == 0
 
 
-class EdgeStrides:
+class _StridesToTheEdge:
     """Strides that never pass over a generation in which life is at the edge."""
 
     def __init__(self, engine: Engine) -> None:
@@ -43,24 +43,44 @@ class EdgeStrides:
         return most if clearance is None else min(most, max(1, clearance))
 
 
-class Wall:
+class EdgeObserver:
+    """Sees each generation in which life is at the edge."""
+
+    def __init__(self, start: World, engine: Engine) -> None:
+        self._strides = _StridesToTheEdge(engine)
+        self.is_at_the_edge = touches_edge(start)
+        self.has_arrived = False
+        """Whether life is at the edge now, and was not before the last stride."""
+
+    def stride_from(self, world: World, most: int) -> int:
+        return self._strides.stride_from(world, most)
+
+    def observe(self, before: World, after: World) -> None:
+        was_there, self.is_at_the_edge = self.is_at_the_edge, touches_edge(after)
+        self.has_arrived = self.is_at_the_edge and not was_there
+
+
+class WallObserver:
     """Finds the first generation that differs from what the clauses give on the plane."""
 
     def __init__(self, start: World, engine: Engine, automaton: Automaton) -> None:
         self._board, self._engine, self._automaton = start.board, engine, automaton
+        self._strides = _StridesToTheEdge(engine)
         self.acts_in: int | None = None
         """That generation, once it has been seen."""
         self._bands_seen: set[tuple[tuple[str, bytes], ...]] = set()
         self._next_band = start.generation
 
-    def stride_from(self, world: World, most: int, edge: EdgeStrides) -> int:
+    def stride_from(self, world: World, most: int) -> int:
         """How far to go without passing over that generation.
 
         A pattern may lean on the wall for long, and not be changed by it. What happens on the rim
         in the next few generations follows from a band as wide along it. So the generations after
         each such band need watching only the first time that it is seen.
         """
-        stride, generation = edge.stride_from(world, most), world.generation
+        if self._is_done(world):
+            return most
+        stride, generation = self._strides.stride_from(world, most), world.generation
         can_gain = stride < min(most, _BAND) and self._engine.keeps_light_speed
         if not can_gain or generation < self._next_band:
             return stride
@@ -74,8 +94,11 @@ class Wall:
     def observe(self, before: World, after: World) -> None:
         """Take in one stride. It must be no longer than `stride_from` allows."""
         is_one_step = after.generation == before.generation + 1
-        if self.acts_in is None and is_one_step and self._changes(before, after):
+        if is_one_step and not self._is_done(before) and self._changes(before, after):
             self.acts_in = after.generation
+
+    def _is_done(self, world: World) -> bool:
+        return self.acts_in is not None or self._strides.have_done_a_lap(world)
 
     def _changes(self, before: World, after: World) -> bool:
         if self._engine.keeps_light_speed:

@@ -1,15 +1,14 @@
-"""A layer over the driver: it picks the strides, and looks out for the edge and for cycles."""
+"""A run that is watched: which generations are due, when it stops early, and what it tells."""
 
 from collections.abc import Collection, Iterator
 from math import inf
-from typing import NamedTuple
 
-from life_logic.analysis.edge import EdgeStrides, Wall, touches_edge
-from life_logic.driver import Engine, generations_of
+from life_logic.analysis.edge import EdgeObserver, WallObserver
+from life_logic.driver import Engine, Observer, generations_of
 from life_logic.errors import LifeLogicError
-from life_logic.progress import wants_generations
+from life_logic.progress import notify, report_generations, wants_generations
 from life_logic.wording import generations_option, give_a_size
-from life_logic.world import World
+from life_logic.world import Board, World
 
 STOPS = ("edge", "stable")
 
@@ -17,91 +16,73 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 _LONG_WATCH = 100_000  # generations, from which it pays to notice that a spaceship never settles
 
 
-class Checkpoint(NamedTuple):
-    world: World
-    is_due: bool
-    """Whether this generation was asked for; the others are only signs of progress."""
-    notices: tuple[str, ...]
+class CycleObserver:
+    """Looks at every generation, until one repeats in place."""
+
+    def __init__(self, start: World, engine: Engine, count: int | None) -> None:
+        from life_logic.engines.repeats import History, Repeat  # it needs NumPy
+
+        is_long = count is not None and count >= _LONG_WATCH
+        self._history = History(engine, moved_too=is_long and not start.board.finite)
+        self._is_a_spaceship = False
+        self.repeat: Repeat | None = None
+        self.observe(start, start)
+
+    def stride_from(self, world: World, most: int) -> int:
+        return most if self._is_a_spaceship else 1
+
+    def observe(self, before: World, after: World) -> None:
+        if not self._is_a_spaceship and (repeat := self._history.add(after)):
+            # A spaceship on the plane is never where it has been.
+            self._is_a_spaceship = any(repeat.displacement)
+            self.repeat = None if self._is_a_spaceship else repeat
 
 
-class Watch:
-    """Yields the start, each `every`-th generation and the last, with checkpoints in between."""
+def check_stops(stop_on: Collection[str], board: Board) -> None:
+    if "edge" in stop_on and not board.traits.walled:
+        raise LifeLogicError(
+            f"A run cannot stop at the edge: a {board.kind} has no edge. {give_a_size()}"
+        )
 
-    def __init__(
-        self,
-        start: World,
-        engine: Engine,
-        count: int | None,
-        every: int,
-        stop_on: Collection[str] = (),
-        wall: Wall | None = None,
-    ) -> None:
-        """A run that does not stop at the edge may have a `wall`, whose first effect it tells."""
-        if "edge" in stop_on and not start.board.traits.walled:
-            raise LifeLogicError(
-                f"A run cannot stop at the edge: a {start.board.kind} has no edge. {give_a_size()}"
+
+def watched(
+    start: World,
+    engine: Engine,
+    count: int | None,
+    every: int,
+    stop_on: Collection[str] = (),
+    wall: WallObserver | None = None,
+) -> Iterator[World]:
+    """The start, each `every`-th generation and the last. It tells when a `wall` first acts."""
+    edge = EdgeObserver(start, engine) if "edge" in stop_on else None
+    cycle = CycleObserver(start, engine, count) if "stable" in stop_on else None
+    observers: list[Observer] = [one for one in (cycle, edge, wall) if one]
+    seconds = _SECONDS_BETWEEN_REPORTS if wants_generations() else inf
+    for world in generations_of(start, engine, count, every, observers, seconds):
+        done = world.generation - start.generation
+        report_generations(done)
+        if wall and wall.acts_in == world.generation:
+            notify(
+                f"The edge of the board first changes the run in generation {wall.acts_in}; "
+                "from there on the run may differ from the plane."
             )
-        self._start, self._engine, self._count, self._every = start, engine, count, every
-        self._stop_on, self._wall = stop_on, wall
-        self._edge = EdgeStrides(engine) if wall or "edge" in stop_on else None
-        self._history = None
-        if "stable" in stop_on:
-            from life_logic.engines.repeats import History
+        if reasons := _reasons_to_stop(edge, cycle):
+            notify(*(f"Stopped at generation {world.generation}: {why}." for why in reasons))
+            yield world
+            return
+        if stop_on and done == count:
+            notify(
+                f"No reason to stop came up in {done:,} generations. "
+                f"Look further with {generations_option()}."
+            )
+        if done == count or done % every == 0:
+            yield world
 
-            is_long = count is not None and count >= _LONG_WATCH
-            self._history = History(engine, moved_too=is_long and not start.board.finite)
 
-    def __iter__(self) -> Iterator[Checkpoint]:
-        seconds = _SECONDS_BETWEEN_REPORTS if wants_generations() else inf
-        run = generations_of(self._start, self._engine, self._count, self._stride_from, seconds)
-        before = self._start
-        for world in run:
-            notices = self._notices_of_the_wall(before, world)
-            reasons = self._reasons_to_stop(world)
-            notices += [f"Stopped at generation {world.generation}: {why}." for why in reasons]
-            done = world.generation - self._start.generation
-            if self._stop_on and not reasons and done == self._count:
-                notices.append(
-                    f"No reason to stop came up in {done:,} generations. "
-                    f"Look further with {generations_option()}."
-                )
-            is_due = bool(reasons) or done == self._count or done % self._every == 0
-            yield Checkpoint(world, is_due, tuple(notices))
-            if reasons:
-                return
-            before = world
-
-    def _stride_from(self, world: World) -> int:
-        """How far to jump: to the next generation that is due, or at which something may happen."""
-        stride = self._every - (world.generation - self._start.generation) % self._every
-        if self._history:
-            return 1
-        if self._edge is None or self._edge.have_done_a_lap(world):
-            self._edge = self._wall = None
-            return stride
-        if self._wall:
-            return self._wall.stride_from(world, stride, self._edge)
-        return self._edge.stride_from(world, stride)
-
-    def _notices_of_the_wall(self, before: World, world: World) -> list[str]:
-        if self._wall is None:
-            return []
-        self._wall.observe(before, world)
-        if self._wall.acts_in is None:
-            return []
-        self._edge = self._wall = None
-        return [
-            f"The edge of the board first changes the run in generation {world.generation}; "
-            "from there on the run may differ from the plane."
-        ]
-
-    def _reasons_to_stop(self, world: World) -> list[str]:
-        reasons = []
-        if "edge" in self._stop_on and touches_edge(world):
-            reasons.append("life has reached the edge of the board")
-        if self._history and (repeat := self._history.add(world)):
-            if any(repeat.displacement):  # a spaceship on the plane is never where it has been
-                self._history = None
-            else:
-                reasons.append(f"stable, {repeat}")
-        return reasons
+def _reasons_to_stop(edge: EdgeObserver | None, cycle: CycleObserver | None) -> list[str]:
+    reasons = []
+    if edge and edge.is_at_the_edge:
+        reasons.append("life has reached the edge of the board")
+    if cycle and cycle.repeat:
+        reasons.append(f"stable, {cycle.repeat}")
+    return reasons

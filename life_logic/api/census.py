@@ -1,7 +1,7 @@
 """Counting the objects that a pattern leaves behind, or that a rule makes."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from life_logic.api.arguments import (
     resolved,
 )
 from life_logic.api.setup import Setup, empty_world
+from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path, check_writable
 from life_logic.language.program import Program, reads_lists
@@ -29,6 +30,20 @@ if TYPE_CHECKING:
     from life_logic.censuses.soups import Job
 
 SURVEY_SOUPS = 100
+
+
+@dataclass(frozen=True)
+class SoupOptions:
+    """What a caller says of the soups and of where to run them, before it is checked."""
+
+    soups: int | None
+    generations: int | None = None
+    size: tuple[int, ...] | None = None
+    seed: int | None = None
+    density: float | None = None
+    store: str | PathLike[str] | None = None
+    workers: int | None = None
+    scheduler: str | None = None
 
 
 def census(
@@ -60,9 +75,8 @@ def census(
     )
     if world is not None:
         return census_of_a_pattern(world, generations, clauses)
-    rules = [rule_for_soups(as_setup(grid=grid, rule=rule))]
-    where = store, workers, scheduler
-    return _finished(job_for(rules, clauses, soups, generations, size, seed, density, *where))[0]
+    soup_options = SoupOptions(soups, generations, size, seed, density, store, workers, scheduler)
+    return _finished(census_job(as_setup(grid=grid, rule=rule), clauses, soup_options))[0]
 
 
 def survey(
@@ -81,10 +95,8 @@ def survey(
     scheduler: str | None = None,
 ) -> list["Census"]:
     """A census of the same soups under each rule between two, with their lifespans."""
-    clauses = as_program(program)
-    rules = rules_to_survey(min_rule, max_rule, grid, clauses)
-    where = store, workers, scheduler
-    return _finished(job_for(rules, clauses, soups, generations, size, seed, density, *where, True))
+    options = SoupOptions(soups, generations, size, seed, density, store, workers, scheduler)
+    return _finished(survey_job(min_rule, max_rule, grid, as_program(program), options))
 
 
 def check_one_subject(has_a_pattern: bool, soups: object, for_soups: dict[str, object]) -> None:
@@ -105,7 +117,11 @@ def census_of_a_pattern(world: World, generations: int | None, program: Program 
     return census_of(world, automaton, _as_patience(generations))
 
 
-def rule_for_soups(setup: Setup) -> Rule:
+def census_job(setup: Setup, program: Program | None, options: SoupOptions) -> "Job":
+    return _job([as_automaton(PLANE, _rule_for_soups(setup), program)], options)
+
+
+def _rule_for_soups(setup: Setup) -> Rule:
     """The rule that the options give. Its size is that of a soup, and of no board."""
     empty = empty_world(replace(setup, size=None, board=None))
     if empty.board.finite or setup.board not in (None, "plane"):
@@ -116,14 +132,18 @@ def rule_for_soups(setup: Setup) -> Rule:
     return empty.rule
 
 
-def rules_to_survey(
-    min_rule: object, max_rule: object, grid: str | None, program: Program | None
-) -> list[Rule]:
+def survey_job(
+    min_rule: object,
+    max_rule: object,
+    grid: str | None,
+    program: Program | None,
+    options: SoupOptions,
+) -> "Job":
     from life_logic.censuses.between import rules_between
     from life_logic.censuses.law import check_two_flat_states
 
     ends = [
-        rule_for_soups(as_setup(grid=grid, rule=as_rule_text(one))) for one in (min_rule, max_rule)
+        _rule_for_soups(as_setup(grid=grid, rule=as_rule_text(one))) for one in (min_rule, max_rule)
     ]
     for rule in ends:
         check_two_flat_states(as_automaton(PLANE, rule, program))
@@ -132,34 +152,25 @@ def rules_to_survey(
             f"{program.source} never reads the birth and survival lists, so every rule would be "
             "the same to it. Take a census of it instead."
         )
-    return rules_between(*ends)
+    automata = [as_automaton(PLANE, rule, program) for rule in rules_between(*ends)]
+    return _job(automata, options, with_lifespans=True)
 
 
-def job_for(
-    rules: list[Rule],
-    program: Program | None,
-    soups: object,
-    generations: int | None,
-    size: object,
-    seed: object,
-    density: object,
-    store: object,
-    workers: object,
-    scheduler: object,
-    with_lifespans: bool = False,
-) -> "Job":
+def _job(automata: list[Automaton], options: SoupOptions, with_lifespans: bool = False) -> "Job":
     """Whatever cannot be done is refused here, before any work."""
     resources.require_extra("A census", "llvmlite")
     from life_logic.censuses.law import law_for
     from life_logic.censuses.recipe import Recipe
     from life_logic.censuses.soups import Job
 
+    seed, size, density = options.seed, options.size, options.density
+    store, workers, scheduler = options.store, options.workers, options.scheduler
     usual = Recipe()
     recipe = Recipe(
         usual.seed if seed is None else _within(0, limits.CENSUS_SOUPS, seed, "The seed"),
         usual.size if size is None else _as_soup_size(size),
         usual.density if density is None else as_density(density),
-        _as_patience(generations),
+        _as_patience(options.generations),
         with_lifespans,
     )
     if workers is not None and scheduler is not None:
@@ -168,9 +179,9 @@ def job_for(
             "its own workers. Give only one of them."
         )
     job = Job(
-        tuple(as_automaton(PLANE, rule, program) for rule in rules),
+        tuple(automata),
         recipe,
-        _within(1, limits.CENSUS_SOUPS, soups, "The number of soups"),
+        _within(1, limits.CENSUS_SOUPS, options.soups, "The number of soups"),
         None if store is None else as_path(store),
         None if workers is None else _within(1, limits.WORKERS, workers, "The number of workers"),
         None if scheduler is None else as_text(scheduler, "A scheduler's address"),

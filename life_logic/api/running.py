@@ -1,25 +1,22 @@
 """Running worlds."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from life_logic import limits
-from life_logic.analysis.edge import Wall
-from life_logic.analysis.watch import STOPS, Watch
+from life_logic.analysis.edge import WallObserver
+from life_logic.analysis.watch import STOPS, check_stops, watched
 from life_logic.api.arguments import (
     ProgramLike,
     as_choice,
     as_generations,
-    as_program,
-    as_world,
     resolved,
 )
 from life_logic.driver import Engine
-from life_logic.engines.choice import Choice, engine_for
+from life_logic.engines.choice import engine_for
 from life_logic.errors import LifeLogicError
-from life_logic.language.program import Program
-from life_logic.progress import notify, report_generations
+from life_logic.wording import front_end
 from life_logic.world import CUBE, Board, Rule, World
 from life_logic.world.cells import as_cells, at_least, listed
 
@@ -67,33 +64,25 @@ def run(
     """The world, each `every`-th generation after it, and the last. Endless with no count."""
     count = None if generations is None else as_generations(generations)
     at_least(1, every, "every")
+    stops = _as_stops(stop_on)
+    world, automaton = resolved(world, program)
+    sure_count = 0 if stops or count is None else count
+    chosen = engine_for(world, automaton, as_choice(engine, max_memory), sure_count)
+    check_stops(stops, world.board)
+    # Only the command line tells of the wall. A run that stops at the edge says so itself.
+    minds_the_wall = front_end() == "command line" and "edge" not in stops
+    wall = None
+    if minds_the_wall and world.board.traits.walled:
+        wall = WallObserver(world, chosen, automaton)
+    return watched(world, chosen, count, every, stops, wall)
+
+
+def _as_stops(stop_on: object) -> list[str]:
     stops = [stop_on] if isinstance(stop_on, str) else listed(stop_on, "stop_on")
     for stop in stops:
         if not isinstance(stop, str) or stop not in STOPS:
             raise LifeLogicError(f"A run cannot stop on {stop!r}. Use {' or '.join(STOPS)}.")
-    choice = as_choice(engine, max_memory)
-    return watched_run(
-        as_world(world), count, every, list(map(str, stops)), as_program(program), choice
-    )
-
-
-def watched_run(
-    world: World,
-    count: int | None,
-    every: int,
-    stop_on: Collection[str],
-    program: Program | None,
-    choice: Choice,
-    mention_edge: bool = False,
-) -> Iterator[World]:
-    """`run`, for arguments that are known to be sound. What cannot run is refused at the call."""
-    world, automaton = resolved(world, program)
-    sure_count = 0 if stop_on or count is None else count
-    chosen = engine_for(world, automaton, choice, sure_count)
-    # A run that stops at the edge says so itself.
-    minds_the_wall = mention_edge and world.board.traits.walled and "edge" not in stop_on
-    wall = Wall(world, chosen, automaton) if minds_the_wall else None
-    return _due(world, Watch(world, chosen, count, every, stop_on, wall))
+    return list(map(str, stops))
 
 
 def advance(
@@ -112,7 +101,7 @@ def advance(
 
 
 def advanced(world: World, engine: Engine, count: int) -> World:
-    return deque(_due(world, Watch(world, engine, count, max(1, count))), maxlen=1)[0]
+    return deque(watched(world, engine, count, max(1, count)), maxlen=1)[0]
 
 
 def identify(
@@ -130,11 +119,3 @@ def identify(
     world, automaton = resolved(world, program)
     chosen = engine_for(world, automaton, as_choice(engine, max_memory))
     return watch_for_cycle(world, chosen, automaton, count)
-
-
-def _due(start: World, watch: Watch) -> Iterator[World]:
-    for checkpoint in watch:
-        report_generations(checkpoint.world.generation - start.generation)
-        notify(*checkpoint.notices)
-        if checkpoint.is_due:
-            yield checkpoint.world

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from life_logic import limits
-from life_logic.api.census import census_of_a_pattern, check_one_subject, job_for, rule_for_soups
+from life_logic.api.census import SoupOptions, census_job, census_of_a_pattern, check_one_subject
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.soups import check_page, soup_options, take, write_page
@@ -44,9 +44,9 @@ def command(
         return
     if common.setup.at or common.read_as:
         raise LifeLogicError("--at and --from are for a PATTERN, and soups have none. Drop that.")
-    rules = [rule_for_soups(common.setup)]
-    common.warn_of_the_wrong_grid(rules[0])
-    job = job_for(rules, common.program, soups, count, common.setup.size, **for_soups)
+    options = SoupOptions(soups, count, common.setup.size, **for_soups)
+    job = census_job(common.setup, common.program, options)
+    common.warn_of_the_wrong_grid(job.automata[0].rule)
     take(job, lambda censuses: _present(censuses[0], form, output))
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from life_logic.api.running import life_world, watched_run
+from life_logic.api.running import life_world, run
 from life_logic.cli.options import (
     NEGATIVE_ARGUMENTS,
     CommonOptions,
@@ -10,7 +10,6 @@ from life_logic.cli.options import (
     format_option,
 )
 from life_logic.cli.terminal import WorldPrinter
-from life_logic.engines.choice import AUTO
 from life_logic.errors import LifeLogicError
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_cells, read_counts
@@ -65,5 +64,5 @@ def command(
     size = (columns, rows, layers) if layers else (columns, rows)
     world = life_world(size, read_cells(Source(cells, "CELLS"), bool(layers)), birth, survival)
     print_world = WorldPrinter(form)
-    for each in watched_run(world, generations, 1, (), common.program, AUTO, mention_edge=True):
+    for each in run(world, generations, program=common.program):
         print_world(each)

@@ -8,8 +8,8 @@ from contextlib import ExitStack, suppress
 import click
 
 from life_logic.analysis.watch import STOPS
-from life_logic.api.arguments import as_choice, as_world_for
-from life_logic.api.running import watched_run
+from life_logic.api.arguments import as_world_for
+from life_logic.api.running import run
 from life_logic.api.saving import check_frames
 from life_logic.api.worlds import soup_for
 from life_logic.cli.collector import starting_up
@@ -98,10 +98,15 @@ def command(
     if animate and prints:
         notify("--animate needs a terminal, so the generations are printed in turn.")
 
-    choice = as_choice(engine, max_memory)
     with starting_up():
-        worlds = watched_run(
-            world, count, stride, stop_on, common.program, choice, mention_edge=True
+        worlds = run(
+            world,
+            count,
+            every=stride,
+            stop_on=stop_on,
+            program=common.program,
+            engine=engine,
+            max_memory=max_memory,
         )
     with ExitStack() as stack:
         outlets: list[Callable[[World], None]] = [saver] if saver else []

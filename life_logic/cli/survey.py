@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from life_logic.api.census import SURVEY_SOUPS, job_for, rules_to_survey
+from life_logic.api.census import SURVEY_SOUPS, SoupOptions, survey_job
 from life_logic.cli.numbers import SIZE
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
@@ -41,8 +41,8 @@ def command(
     """
     check_page(output, for_soups["store"])
     check_spares_inputs(output, common, None)
-    rules = rules_to_survey(min_rule, max_rule, common.setup.grid, common.program)
-    job = job_for(rules, common.program, soups, count, soup_size, **for_soups, with_lifespans=True)
+    options = SoupOptions(soups, count, soup_size, **for_soups)
+    job = survey_job(min_rule, max_rule, common.setup.grid, common.program, options)
     take(job, lambda censuses: _present(censuses, form, output))
 
 

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice
+from typing import NamedTuple
 
-from life_logic.analysis.edge import EdgeStrides, Wall, touches_edge
-from life_logic.driver import Engine, generations_of
+from life_logic.analysis.edge import EdgeObserver, WallObserver
+from life_logic.driver import Engine, Observer, generations_of
 from life_logic.engines.choice import engine_for
 from life_logic.engines.repeats import History, Repeat
 from life_logic.progress import heartbeat
@@ -24,6 +25,18 @@ _MOST_LEAVES_PACKED = 100_000
 _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS_IF_SMALL = 0.2, 0.03
 
 
+class _SingleSteps(NamedTuple):
+    """An observer that asks for every generation from one on."""
+
+    first: int
+
+    def stride_from(self, world: World, most: int) -> int:
+        return min(most, max(1, self.first - world.generation))
+
+    def observe(self, before: World, after: World) -> None:
+        """The scene keeps them."""
+
+
 class Run:
     """Runs on from a scene, and keeps what it has found out about the run."""
 
@@ -31,7 +44,7 @@ class Run:
         self._law = law
         self._history: History | None = None
         self._leaper: Engine | None = None
-        self._wall: Wall | None = None
+        self._wall: WallObserver | None = None
         self._has_cycled = False
         self.repeat: Repeat | None = None
         self.has_reached_the_edge = False
@@ -51,25 +64,15 @@ class Run:
         is_small = now.population < _SMALL and engine is self._law.engine
         seconds = _SECONDS_BETWEEN_LOOKS_IF_SMALL if is_small else _SECONDS_BETWEEN_LOOKS
         if now.board.traits.walled and self._wall is None:
-            self._wall = Wall(now, engine, self._law.automaton)
-        edge = EdgeStrides(engine)
-
-        def stride_from(world: World) -> int:
-            stride = max(1, singly_from - world.generation)
-            if self._wall and minds_the_edge:
-                return edge.stride_from(world, stride)
-            if self._wall and self._wall.acts_in is None:
-                return self._wall.stride_from(world, stride, edge)
-            return stride
-
+            self._wall = WallObserver(now, engine, self._law.automaton)
+        edge = EdgeObserver(now, engine) if self._wall and minds_the_edge else None
+        observers: list[Observer] = [_SingleSteps(singly_from), *filter(None, (edge, self._wall))]
         if self._history is None:
             self._watch_for_a_cycle(now)
-        was_at_edge, next_look = minds_the_edge and touches_edge(now), time.monotonic() + seconds
-        for before, world in pairwise(generations_of(now, engine, count, stride_from, seconds)):
-            if self._wall:
-                self._wall.observe(before, world)
-            is_at_edge = minds_the_edge and touches_edge(world)
-            self.has_reached_the_edge, was_at_edge = is_at_edge and not was_at_edge, is_at_edge
+        next_look = time.monotonic() + seconds
+        run = generations_of(now, engine, count, max(1, count), observers, seconds)
+        for world in islice(run, 1, None):
+            self.has_reached_the_edge = bool(edge and edge.has_arrived)
             is_due = self.has_reached_the_edge or world.generation >= singly_from
             if is_due or time.monotonic() > next_look:
                 is_last = self.has_reached_the_edge or world.generation == goal

@@ -10,9 +10,8 @@ from oracle import board_cells, step, step_states
 from strategies import cubes, seeds, worlds, worlds_with_states
 
 import life_logic as ll
-from life_logic.api.running import watched_run
-from life_logic.engines.choice import Choice
 from life_logic.progress import listening
+from life_logic.wording import speaking_for
 
 ENGINES = ["auto", "datalog", "compiled"]
 WALLED = ["bounded", "honeycomb"]
@@ -24,8 +23,8 @@ def generations_in(text):
 
 def noticed(world, count, engine="auto", program=None):
     notices = []
-    with listening(on_notice=notices.append):
-        list(watched_run(world, count, count, (), program, Choice(engine), mention_edge=True))
+    with speaking_for("command line"), listening(on_notice=notices.append):
+        list(ll.run(world, count, every=count, program=program, engine=engine))
     return generations_in(" ".join(notices))
 
 
