@@ -1,6 +1,6 @@
 """Equality of two programs that treat all places alike: their decision diagrams are the same."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 
@@ -8,6 +8,7 @@ from life_logic.automaton import Automaton
 from life_logic.errors import LimitError
 from life_logic.proofs.by_runs import NO_RUN_FOUND, difference_in_a_run
 from life_logic.proofs.counterexample import Counterexample, Trial, judged_transition
+from life_logic.proofs.neighbourhoods import tabulation_of
 from life_logic.proofs.starts import (
     starts_covered,
     with_common_states,
@@ -211,12 +212,9 @@ class _Pair:
         one, other = self.transitions
         if self._agree_inland:
             return None
-        if self._have_truth_tables:
-            cases = all_neighbourhoods(self._grid)
-            fates = tuple((c, one.says(c)) for c in cases if one.says(c) != other.says(c))
-            return Verdict("different", len(cases), neighbourhoods=fates)
         chosen = difference(one.inland, other.inland).smallest({}) or set()
-        return self._shown(board, self._inland_cell(board) or origin_of(self._grid), chosen)
+        cell = self._inland_cell(board) or origin_of(self._grid)
+        return self._different(board, cell, chosen, missing=[0])
 
     def _edge_difference(self, kinds: list[str]) -> Verdict | None:
         if all(one.edge_effect == NEVER for one in self.transitions):
@@ -227,33 +225,31 @@ class _Pair:
     def _difference_on(self, boards: list[Board], stood_for: Board | None = None) -> Verdict | None:
         """Among the neighbourhoods that occur on some small walled boards."""
         one, other = self.transitions
-        if self._have_truth_tables:
-            cases = [c for m in self._missing_on(boards) for c in all_neighbourhoods(self._grid, m)]
-            fates = tuple((c, one.says(c)) for c in sorted(cases) if one.says(c) != other.says(c))
-            return Verdict("different", len(cases), neighbourhoods=fates) if fates else None
         found = list(occurrences(difference(one.anywhere, other.anywhere), boards))
         if not found:
             return None
         board, cell, chosen = min(found, key=lambda one: (len(one[2]), -len(one[0].cells())))
         if stood_for:
             board, cell = stood_for, _same_place(cell, board, stood_for)
-        return self._shown(board, cell, chosen)
+        return self._different(board, cell, chosen, self._missing_on(boards))
 
-    def _missing_on(self, boards: list[Board]) -> list[int]:
+    def _missing_on(self, boards: list[Board]) -> Iterator[int]:
         """Each set of directions that leads off one of the boards."""
         steps = steps_of(self._grid)
-        return [
-            sum(BITS[way] for way in steps if steps[way] in beyond)
-            for _, _, beyond in windows(set(steps.values()), boards)
-        ]
+        for _, _, beyond in windows(set(steps.values()), boards):
+            yield sum(BITS[way] for way in steps if steps[way] in beyond)
 
     def _count_on(self, boards: list[Board]) -> int:
         return sum(len(all_neighbourhoods(self._grid, m)) for m in self._missing_on(boards))
 
-    def _shown(self, board: Board, cell: Cell, chosen: set[Input]) -> Verdict:
+    def _different(
+        self, board: Board, cell: Cell, chosen: set[Input], missing: Iterable[int]
+    ) -> Verdict:
+        """The verdict, once pyDatalog has replayed the world in which these inputs are true."""
         trial = Trial(self.sides, board)
-        start = trial.world_of(placed(chosen, cell))
-        return Verdict("different", counterexample=trial.counterexample([start], cell))
+        example = trial.counterexample([trial.world_of(placed(chosen, cell))], cell)
+        table = tabulation_of(self.transitions, missing) if self._have_truth_tables else None
+        return Verdict("different", counterexample=example, tabulation=table)
 
     def _join_trouble(self, board: Board) -> str | None:
         troubles = (join_trouble(side.program, side.rule, board) for side in self.sides)

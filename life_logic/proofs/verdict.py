@@ -7,15 +7,15 @@ from operator import contains
 from typing import Any
 
 from life_logic.proofs.counterexample import Counterexample
+from life_logic.proofs.neighbourhoods import Tabulation
 from life_logic.render import html
 from life_logic.render.layout import gallery
 from life_logic.render.svg import neighbourhood_svg, world_svg
 from life_logic.wording import counted, in_a_list
 from life_logic.world import Board, Cell, Rule, World, cell_text, in_reading_order
 from life_logic.world.cells import shifted
-from life_logic.world.neighbourhood import Neighbourhood, one_of_each_kind
+from life_logic.world.neighbourhood import Neighbourhood
 
-_MOST_DRAWN = 18
 _MOST_NAMED = 12
 _STATES = {True: "alive", False: "dead"}
 
@@ -25,7 +25,7 @@ class Verdict:
     verdict: str
     """equal (proven), different (shown), or undecided (no difference found, and no proof)."""
     checked: int = 0
-    """How many neighbourhoods, or else how many worlds, were tried."""
+    """How many worlds were tried."""
     covers: str = ""
     """The boards on which the two are proven equal."""
     agreement: str = ""
@@ -33,10 +33,10 @@ class Verdict:
     basis: str = ""
     """What that proof rests on."""
     remark: str = ""
-    neighbourhoods: tuple[tuple[Neighbourhood, bool], ...] = ()
-    """Where they differ, each with the first formulation's verdict."""
     counterexample: Counterexample | None = None
-    """Where they differ, if a cell's immediate neighbours are not enough to show it."""
+    """A small world and a cell where they differ."""
+    tabulation: Tabulation | None = None
+    """Where both have truth tables, the difference is printed as neighbourhoods instead."""
     obstacle: str = ""
     """Why no proof was possible."""
     largest: tuple[int, int] = (0, 0)
@@ -79,7 +79,7 @@ class Verdict:
             return f"proved for {self.covers}"
         if self.verdict == "undecided":
             return self.obstacle.partition("\n")[0]
-        if example := self.counterexample:
+        if example := self._drawn_as_a_world:
             start, fate = example.start, _fate_under_each(example)[0]
             when = f" in generation {len(example.run)}" if len(example.run) > 1 else ""
             return (
@@ -92,7 +92,7 @@ class Verdict:
         return f"{rows}  leaves the centre {_STATES[is_alive]}{edge}"
 
     def _counterexample_json(self) -> dict[str, Any] | None:
-        if example := self.counterexample:
+        if example := self._drawn_as_a_world:
             last = example.last
             fields = {
                 "board": str(last.board),
@@ -132,19 +132,20 @@ class Verdict:
             return (
                 f"Undecided. {tried}. This is no proof, and none could be given:\n{self.obstacle}"
             )
-        if example := self.counterexample:
-            generation, board = len(example.run), example.start.board
-            return f"Different, in generation {generation} on the board '{board}':"
-        at_edge = self.smallest()[0][0].missing
-        where = " at the edge of a board (# is beyond it)" if at_edge else ""
-        return (
-            f"Different on {len(self.neighbourhoods)} of {self.checked} neighbourhoods{where}.\n"
-            "The smallest, with what becomes of the centre:"
-        )
+        if table := self.tabulation:
+            at_edge = table.smallest()[0][0].missing
+            where = " at the edge of a board (# is beyond it)" if at_edge else ""
+            return (
+                f"Different on {len(table.differing)} of {table.total} neighbourhoods{where}.\n"
+                "The smallest, with what becomes of the centre:"
+            )
+        assert self.counterexample
+        generation, board = len(self.counterexample.run), self.counterexample.start.board
+        return f"Different, in generation {generation} on the board '{board}':"
 
     def _afterword(self) -> str:
         lines = []
-        if example := self.counterexample:
+        if example := self._drawn_as_a_world:
             one, other = _fate_under_each(example)
             lines.append(f"{cell_text(example.cell)} is {one} under A, and {other} under B.")
             if not _shows_all(example):
@@ -158,7 +159,7 @@ class Verdict:
         return "\n".join([*lines, self.remark]).strip()
 
     def _grids(self) -> list[tuple[str, World]]:
-        if not (example := self.counterexample):
+        if not (example := self._drawn_as_a_world):
             return []
         start, view = example.start, example.view
         later = {f"Step {n}": world.states for n, world in enumerate(example.run[1:], start=1)}
@@ -173,11 +174,11 @@ class Verdict:
         return [(title, World(board, rule, s.cells, states=s)) for title, s in shown.items()]
 
     def smallest(self) -> list[tuple[Neighbourhood, bool]]:
-        """The differing neighbourhoods with the fewest live cells, one of each kind."""
-        verdicts = dict(self.neighbourhoods)
-        kinds = one_of_each_kind(list(verdicts), self.grid)
-        drawn = (case for case in kinds[:_MOST_DRAWN] if case.population == kinds[0].population)
-        return [(case, verdicts[case]) for case in drawn]
+        return self.tabulation.smallest() if self.tabulation else []
+
+    @property
+    def _drawn_as_a_world(self) -> Counterexample | None:
+        return None if self.tabulation else self.counterexample
 
 
 def _cells_json(world: World) -> dict[str, Any]:

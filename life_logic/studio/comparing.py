@@ -51,7 +51,7 @@ def _example_or_rule(text: str, grid: str) -> Program | Rule:
 
 
 def _counterexamples(found: Verdict, board: Board, rule: Rule) -> list[dict[str, Any]]:
-    if example := found.counterexample:
+    if (example := found.counterexample) and not found.tabulation:
         states = max(rule.states, example.last.states.highest + 1)
         last = replace(example.last, rule=rule.with_states(states), generation=0)
         return [_report(last, example.cell, example.fates, example.last.rule.states)]
