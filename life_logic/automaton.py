@@ -23,15 +23,16 @@ from life_logic.language.program import (
     uses,
 )
 from life_logic.transition import boards
-from life_logic.transition.cache import transition_of
+from life_logic.transition.cache import keep_transition, kept_transition
 from life_logic.transition.diagram import NEVER
 from life_logic.transition.locality import Locality, locality
 from life_logic.transition.states import with_states_needed
 from life_logic.transition.transition import Transition
 from life_logic.wording import give_a_size, worded
-from life_logic.world import CUBE, Board, ProgramText, Rule, World
+from life_logic.world import CUBE, PLANE, Board, ProgramText, Rule, World
 from life_logic.world.grids import origin_of
 from life_logic.world.planes import memory_planes
+from life_logic.world.rule import WIREWORLD
 
 if TYPE_CHECKING:
     from life_logic.datalog.model import Model
@@ -84,7 +85,13 @@ class Automaton:
     @cached_property
     def transition(self) -> Transition:
         """What the program does to one cell. Raises `NotLocalError` if places differ for it."""
-        return transition_of(self.program, self.rule)
+        if kept := kept_transition(self.program, self.rule):
+            return kept
+        from life_logic.transition.derivation import derived  # a kept one needs no oxidd
+
+        transition = derived(self.program, self.rule)
+        keep_transition(transition, self.program, self.rule)
+        return transition
 
     @cached_property
     def memory(self) -> int:
@@ -207,3 +214,16 @@ class Automaton:
 
 AutomatonFor = Callable[[Board, Rule], Automaton]
 """One choice of program, for work that meets several boards and rules."""
+
+
+def rule_computed(transition: Transition) -> Rule | None:
+    """The rule string that says what a transition does away from any edge, if one does."""
+    if transition.fault != NEVER:
+        return None
+    if transition.has_a_truth_table:
+        return transition.rule
+    for rule in transition.lists(), WIREWORLD:
+        is_alike = (rule.grid, rule.states) == (transition.grid, transition.states)
+        if is_alike and Automaton.built_in(PLANE, rule).transition.inland == transition.inland:
+            return rule
+    return None

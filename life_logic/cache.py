@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
 from life_logic import resources
 from life_logic.errors import LifeLogicError
 from life_logic.files import whole_file
+
+_MAKERS = ("world", "language", "datalog", "transition", "engines")
 
 _uses_disk = ContextVar("uses_disk", default=True)
 
@@ -29,8 +32,15 @@ def is_on() -> bool:
 
 
 def name_for(kind: str, *sources: str) -> str:
-    """The name of the entry that is made from these texts, and depends on nothing else."""
-    return f"{sha256(ascii(sources).encode()).hexdigest()}.{kind}"
+    """The name of the entry that our code makes from these texts. It depends on nothing else."""
+    return f"{sha256(ascii([_digest_of_our_code(), *sources]).encode()).hexdigest()}.{kind}"
+
+
+@lru_cache
+def _digest_of_our_code() -> str:
+    """Any edit or upgrade changes it, so no entry outlives the code that made it."""
+    paths = sorted(path for part in _MAKERS for path in (resources.PACKAGE / part).rglob("*.py"))
+    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def read(name: str) -> bytes | None:

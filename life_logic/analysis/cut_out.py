@@ -7,7 +7,8 @@ from typing import NoReturn, cast
 
 from life_logic.analysis.local_relations import LocalRelations
 from life_logic.datalog.database import Pattern, Row
-from life_logic.datalog.rulebook import Facts, Rulebook
+from life_logic.datalog.model import facts_of
+from life_logic.datalog.rulebook import Rulebook
 from life_logic.datalog.solver import Solver
 from life_logic.language.clauses import Clause
 from life_logic.language.relations import Relations
@@ -44,7 +45,7 @@ def _looking_up(relations: Relations, book: Rulebook, world: World) -> Solver:
     solver = Solver(relations, book.facts)
     solver.cells_in_play = _CELLS_IN_PLAY
     look_ups: dict[str, Callable[[Cell], Iterable[Row]]] = {
-        name: partial(_rows_about, world, book, name) for name in _facts_among((), world, book)
+        name: partial(_rows_about, world, book, name) for name in facts_of(world, book, among=())
     }
     if not world.board.finite:
         look_ups["near_life"] = lambda cell: [(cell,)]
@@ -62,24 +63,7 @@ def _rows_like(look_up: Callable[[Cell], Iterable[Row]], pattern: Pattern) -> li
 
 
 def _rows_about(world: World, book: Rulebook, name: str, cell: Cell) -> Iterable[Row]:
-    return _facts_among([cell], world, book)[name]
-
-
-def _facts_among(cells: Iterable[Cell], world: World, book: Rulebook) -> Facts:
-    """As `facts_of` gives them for the whole world."""
-    states = {cell: world.states.get(cell, 0) for cell in cells}
-    past = [
-        (cell, ago)
-        for ago, then in enumerate(world.past, start=1)
-        for cell in states
-        if cell in then
-    ]
-    return {
-        "alive": [(cell,) for cell in states if states[cell] == 1],
-        "was_alive": [(cell,) for cell, ago in past if ago == 1],
-        "further_state": [(cell, state) for cell, state in states.items() if state > 1],
-        "alive_ago": past,
-    }
+    return facts_of(world, book, among=[cell])[name]
 
 
 class _CutOut(LocalRelations):
@@ -90,5 +74,5 @@ class _CutOut(LocalRelations):
         raise _NeedsEveryCell
 
     def hand_over(self, in_play: Set[Cell]) -> None:
-        for name, rows in _facts_among(in_play, self._world, self._book).items():
+        for name, rows in facts_of(self._world, self._book, among=in_play).items():
             self.solver.set_facts(name, rows)

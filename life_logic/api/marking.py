@@ -1,11 +1,12 @@
 """Marking: many submissions against one reference, each on its own."""
 
-import multiprocessing
 import os
-import signal
-from collections.abc import Generator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from life_logic.api.comparing import compare_under, formulations
 from life_logic.api.setup import Setup
@@ -13,8 +14,12 @@ from life_logic.errors import LifeLogicError
 from life_logic.progress import listening, notify, time_limit
 from life_logic.wording import FrontEnd, front_end, speaking_for
 
+if TYPE_CHECKING:
+    from life_logic.processes import ProcessPool
+
 Mark = dict[str, Any]
 """The file's name, then the fields of Verdict.as_json."""
+_Marker = Callable[[str], tuple[Mark, list[str]]]
 
 _FILES_WORTH_A_PROCESS = 4
 _GRACE_SECONDS = 20
@@ -30,13 +35,30 @@ def marks(
     if workers < 2:
         yield from (_with_notices(*mark(file)) for file in files)
         return
-    context = multiprocessing.get_context("spawn")
-    with context.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        for file, result in [(file, pool.apply_async(mark, [file])) for file in files]:
-            try:
-                yield _with_notices(*result.get(timeout + _GRACE_SECONDS))
-            except multiprocessing.TimeoutError:
-                yield _without_a_verdict(file, "undecided", "Its process died, or never answered.")
+    from life_logic.processes import ProcessPool  # a few files need no loky
+
+    with closing(ProcessPool(workers)) as pool:
+        yield from _marks_from(pool, mark, deque(files), timeout + _GRACE_SECONDS)
+
+
+def _marks_from(
+    pool: "ProcessPool", mark: _Marker, waiting: deque[str], seconds: float
+) -> Iterator[Mark]:
+    """A process that dies takes the pool's other work with it, so its file is tried again alone."""
+    is_alone = False
+    while waiting:
+        files = [waiting[0]] if is_alone else list(waiting)
+        try:
+            for future in [pool.submit(mark, file) for file in files]:
+                yield _with_notices(*future.result(seconds))
+                waiting.popleft()
+            is_alone = False
+        except (BrokenExecutor, TimeoutError) as error:
+            pool.restart()
+            is_alone = isinstance(error, BrokenExecutor) and not is_alone
+            if not is_alone:
+                why = "Its process died, or never answered."
+                yield _without_a_verdict(waiting.popleft(), "undecided", why)
 
 
 def _mark(

@@ -13,7 +13,7 @@ from life_logic.api.arguments import (
 )
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import parse_rule
-from life_logic.automaton import Automaton
+from life_logic.automaton import Automaton, rule_computed
 from life_logic.errors import Fault, LifeLogicError, NotLocalError
 from life_logic.formats import notation
 from life_logic.language.program import (
@@ -23,7 +23,6 @@ from life_logic.language.program import (
     needs_the_cube,
     reads_lists,
 )
-from life_logic.transition.naming import rule_computed
 from life_logic.wording import counted, in_a_list
 from life_logic.world import CUBE, PLANE, Board, Rule, World
 from life_logic.world.board import kinds_for

@@ -112,7 +112,6 @@ def _done(job: Job, batches: Iterator[Batch], stack: ExitStack) -> Iterator[tupl
         cluster.check_scheduler()
         return tallies_from(cluster, batches)
     if len(firsts) > 1:
-        resources.require_extra("A census on several cores", "loky")
         from life_logic.censuses.local import LocalWorkers
 
         return tallies_from(stack.enter_context(closing(LocalWorkers(len(firsts)))), batches)

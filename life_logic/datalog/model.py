@@ -1,6 +1,6 @@
 """What the clauses in force say of one world: hand over its cells as facts, then ask."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from typing import cast
 
 from life_logic import limits
@@ -92,13 +92,19 @@ def hand_over(world: World, book: Rulebook, solver: Solver) -> None:
         solver.set_facts(name, rows)
 
 
-def facts_of(world: World, book: Rulebook) -> Facts:
-    """A world's cells, as the clauses are given them."""
-    past = world.past if "alive_ago" in book.asked else ()
-    further = world.states.further() if book.goal == NEXT_STATE else {}
+def facts_of(world: World, book: Rulebook, among: Collection[Cell] | None = None) -> Facts:
+    """A world's cells as the clauses are given them: all, or only those among some."""
+
+    def kept(cells: Set[Cell]) -> Iterable[Cell]:
+        return cells if among is None else (cell for cell in among if cell in cells)
+
+    states = world.states
+    if among is not None:
+        states = States.of({cell: states.get(cell, 0) for cell in among})
+    past = enumerate(world.past if "alive_ago" in book.asked else (), start=1)
     return {
-        "alive": [(cell,) for cell in world.states.alive],
-        "was_alive": [(cell,) for cell in world.previous],
-        "further_state": list(further.items()),
-        "alive_ago": [(cell, ago) for ago, cells in enumerate(past, start=1) for cell in cells],
+        "alive": [(cell,) for cell in states.alive],
+        "was_alive": [(cell,) for cell in kept(world.previous)],
+        "further_state": list(states.further().items()) if book.goal == NEXT_STATE else [],
+        "alive_ago": [(cell, ago) for ago, cells in past for cell in kept(cells)],
     }

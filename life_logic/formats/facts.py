@@ -18,13 +18,13 @@ from life_logic.formats.pattern import (
     collected_states,
     file_version,
     name_in_a_file,
+    states_in_batches,
 )
 from life_logic.language.clauses import Atom, Clause, Term, Value
 from life_logic.language.pydatalog_reader import parse_clauses
 from life_logic.wording import worded
 from life_logic.world import CUBE, About, Board, Cell, ProgramText, Rule, World
 from life_logic.world.cells import batches
-from life_logic.world.states import states_in_batches
 
 _FORMS: dict[str, list[tuple[Value, ...]]] = {
     "alive": [((2, 3),), ((2, 3, 1),)],

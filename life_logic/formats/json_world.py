@@ -16,6 +16,7 @@ from life_logic.formats.pattern import (
     collected_states,
     file_version,
     name_in_a_file,
+    states_in_batches,
 )
 from life_logic.world import About, Board, Cell, ProgramText, World
 from life_logic.world.cells import (
@@ -26,7 +27,7 @@ from life_logic.world.cells import (
     listed,
     whole_number,
 )
-from life_logic.world.states import States, states_in_batches
+from life_logic.world.states import States
 
 _SIDES = ("columns", "rows", "layers")
 _KEYS: dict[str, type] = {

@@ -13,6 +13,7 @@ from life_logic.formats.birth_on_zero import is_stored_inverted
 from life_logic.world import CUBE, PLANE, About, Board, Cell, ProgramText, Rule, World, bounding_box
 from life_logic.world.cells import (
     BulkCells,
+    batches,
     cell_text,
     check_cube_population,
     corner_of,
@@ -165,6 +166,18 @@ def collected_in_any_grid(cells: Iterable[Cell]) -> Set[Cell]:
             yield cell
 
     return frozenset(alike()) if len(first) == 3 else collected(alike())
+
+
+def states_in_batches(states: States) -> Iterator[list[tuple[Cell, int]]]:
+    """Each cell with its state, in reading order, few enough at a time to hold as tuples."""
+    if not isinstance(states.cells, BulkCells):
+        yield from ([(cell, states[cell]) for cell in batch] for batch in batches(states.cells))
+        return
+    from life_logic.world.packing import numbered
+
+    for columns, rows, numbers in numbered(states):
+        cells = zip(columns.tolist(), rows.tolist(), strict=True)
+        yield list(zip(cells, numbers.tolist(), strict=True))
 
 
 def collected_states(groups: Mapping[int, Set[Cell]]) -> States:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from life_logic.automaton import Automaton
+from life_logic.automaton import Automaton, rule_computed
 from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
 from life_logic.progress import time_limit
 from life_logic.proofs.by_cells import by_cells
@@ -11,7 +11,6 @@ from life_logic.proofs.by_sampling import Sampler
 from life_logic.proofs.by_transitions import by_transitions
 from life_logic.proofs.counterexample import Trial, judged_transition
 from life_logic.proofs.verdict import Verdict
-from life_logic.transition.naming import rule_computed
 from life_logic.transition.walls import stops_at_a_join
 from life_logic.wording import allow_more_time, option
 from life_logic.world import PLANE, Board, Rule

@@ -66,7 +66,8 @@ class Run:
         if now.board.traits.walled and self._wall is None:
             self._wall = WallObserver(now, engine, self._law.automaton)
         edge = EdgeObserver(now, engine) if self._wall and minds_the_edge else None
-        observers: list[Observer] = [_SingleSteps(singly_from), *filter(None, (edge, self._wall))]
+        observers: list[Observer] = [_SingleSteps(singly_from)]
+        observers += [one for one in (edge, self._wall) if one]
         if self._history is None:
             self._watch_for_a_cycle(now)
         next_look = time.monotonic() + seconds

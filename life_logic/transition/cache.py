@@ -9,8 +9,6 @@ from life_logic.transition.diagram import Diagram, Input, Node
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Rule
 
-# Raise it with any change to how a transition is derived, or a program's locality.
-_VERSION = "4"
 _MOST_NODES = 20_000
 
 
@@ -18,26 +16,17 @@ def entry_for(kind: str, program: Program, rule: Rule) -> str:
     """A name in the cache that is made from every clause and fact that the program stands on."""
     book = rulebook(PLANE, rule, program)
     sources = program.text, *map(rule_file, book.files), ascii(book.facts)
-    return cache.name_for(kind, _VERSION, *sources)
+    return cache.name_for(kind, *sources)
 
 
-def transition_of(program: Program, rule: Rule) -> Transition:
-    """The program's confirmed transition."""
-    if not cache.is_on():
-        return _derived(program, rule)
-    name = entry_for("table", program, rule)
-    if kept := cache.read(name):
-        return _read(rule.grid, kept.decode())
-    transition = _derived(program, rule)
-    if sum(len(diagram.nodes) for diagram in transition.anywhere) <= _MOST_NODES:
-        cache.write(name, _written(transition).encode())
-    return transition
+def kept_transition(program: Program, rule: Rule) -> Transition | None:
+    kept = cache.read(entry_for("table", program, rule)) if cache.is_on() else None
+    return _read(rule.grid, kept.decode()) if kept else None
 
 
-def _derived(program: Program, rule: Rule) -> Transition:
-    from life_logic.transition.derivation import derived  # a cached one needs no oxidd
-
-    return derived(program, rule)
+def keep_transition(transition: Transition, program: Program, rule: Rule) -> None:
+    if cache.is_on() and sum(len(one.nodes) for one in transition.anywhere) <= _MOST_NODES:
+        cache.write(entry_for("table", program, rule), _written(transition).encode())
 
 
 def _written(transition: Transition) -> str:

@@ -9,7 +9,6 @@ from life_logic.world.cells import (
     BulkCells,
     Cell,
     as_cell,
-    batches,
     cell_text,
     population_of,
     united,
@@ -130,18 +129,6 @@ def check_state(cell: Cell, state: int) -> None:
         raise LifeLogicError(
             f"{cell_text(cell)} has state {state}, but states run from 0 to {limits.STATES - 1}."
         )
-
-
-def states_in_batches(states: States) -> Iterator[list[tuple[Cell, int]]]:
-    """Each cell with its state, in reading order, few enough at a time to hold as tuples."""
-    if not isinstance(states.cells, BulkCells):
-        yield from ([(cell, states[cell]) for cell in batch] for batch in batches(states.cells))
-        return
-    from life_logic.world.packing import numbered
-
-    for columns, rows, numbers in numbered(states):
-        cells = zip(columns.tolist(), rows.tolist(), strict=True)
-        yield list(zip(cells, numbers.tolist(), strict=True))
 
 
 def differing(one: Mapping[Cell, int], other: Mapping[Cell, int]) -> frozenset[Cell]:

@@ -10,7 +10,7 @@ import pytest
 from oracle import COMMAND, step
 
 import life_logic as ll
-from life_logic.engines.compiled import machine
+from life_logic import cache, resources
 from life_logic.language.program import open_program
 from life_logic.transition.derivation import forget_derivations
 
@@ -85,13 +85,17 @@ def test_only_code_that_knows_no_rule_is_cached_and_a_damaged_copy_is_not_run(
     assert population("Life") == len(step(ll.load("acorn"), 40))
 
 
-def test_cached_code_is_keyed_by_all_the_source_that_writes_it(monkeypatch, tmp_path):
+def test_entries_are_keyed_by_all_the_source_that_makes_them(monkeypatch, tmp_path):
     package = Path(ll.__file__).parent
-    for path in [*package.glob("engines/*/*kernel.py"), package / "engines/compiled/wiring.py"]:
-        for module in re.findall(r"(?m)^from life_logic(\S*) import", path.read_text()):
-            assert module[1:].replace(".", "/").startswith(machine._WRITERS_OF_CODE)
-    shutil.copytree(package / "engines", tmp_path / "engines")
-    monkeypatch.setattr(machine, "_PACKAGE", tmp_path)
-    before = machine._source_of_the_writers.__wrapped__()
-    (tmp_path / "engines/compiled/emit.py").write_text("# edited")
-    assert machine._source_of_the_writers.__wrapped__() != before
+    makers = [*package.glob("engines/*/*kernel.py"), *package.glob("engines/*/wiring.py")]
+    for path in makers:
+        for module in re.findall(r"(?m)^from life_logic(\S+) import", path.read_text()):
+            assert module[1:].startswith(cache._MAKERS)
+    shutil.copytree(package, tmp_path / "copy")
+    monkeypatch.setattr(resources, "PACKAGE", tmp_path / "copy")
+    digests = {cache._digest_of_our_code.__wrapped__()}
+    edited = ["engines/circuit/emit.py", "transition/evaluator.py", "language/syntax/reading.py"]
+    for name in edited:
+        (tmp_path / "copy" / name).write_text("# edited")
+        digests.add(cache._digest_of_our_code.__wrapped__())
+    assert len(digests) == 1 + len(edited)

@@ -3,6 +3,9 @@
 import csv
 import io
 import json
+import os
+from collections import deque
+from contextlib import closing
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -16,9 +19,11 @@ from random_prolog import prolog_programs
 from strategies import BOARD_KINDS
 
 import life_logic as ll
+from life_logic.api import marking
 from life_logic.datalog.model import Model
 from life_logic.datalog.rulebook import rulebook
 from life_logic.language.program import open_program
+from life_logic.processes import ProcessPool
 
 COORDINATES = open_program("by_coordinates").text
 TWO_LINES = open_program("two_lines").text
@@ -151,6 +156,19 @@ def test_marking_gives_each_file_a_row_whatever_the_others_do(cli, submissions):
     ]
     assert rows[1]["rule"] == "B3/S3" and rows[1]["counterexample"]["alive"] is False
     assert "keeps growing" in rows[3]["detail"]
+
+
+def test_a_file_that_kills_its_process_costs_the_others_nothing():
+    def mark(file):
+        if file == "fatal":
+            os._exit(1)
+        return {"file": file, "verdict": "equal"}, []
+
+    files = ["first", "fatal", "third", "fourth"]
+    with closing(ProcessPool(2)) as pool:
+        rows = list(marking._marks_from(pool, mark, deque(files), 60))
+    assert [row["file"] for row in rows] == files
+    assert [row["verdict"] for row in rows] == ["equal", "undecided", "equal", "equal"]
 
 
 def test_marking_as_a_table_and_for_a_spreadsheet(cli, submissions):

@@ -5,8 +5,6 @@ import json
 import threading
 from collections.abc import Callable
 from functools import lru_cache
-from hashlib import sha256
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import llvmlite
@@ -16,8 +14,6 @@ from life_logic import address_space, cache
 
 _LLVM_LOCK = threading.Lock()
 _MEGABYTES_TO_COMPILE = 60
-_PACKAGE = Path(__file__).parents[2]
-_WRITERS_OF_CODE = ("engines/compiled", "engines/hashlife", "world")
 
 
 class Processor(NamedTuple):
@@ -84,20 +80,13 @@ def compiled_or_cached(
 ) -> Kernel:
     """For code that knows no rule. The name must tell it from all else that our source writes."""
     system = binding.get_process_triple(), processor, llvmlite.__version__
-    entry = cache.name_for("code", name, ascii(system), _source_of_the_writers())
+    entry = cache.name_for("code", name, ascii(system))
     if kept := cache.read(entry):
         arities, _, content = kept.partition(b"\n")
         return Kernel(_ObjectCode(json.loads(arities), content), processor)
     code = _object_code(write(processor))
     cache.write(entry, json.dumps(code.arities).encode() + b"\n" + code.content)
     return Kernel(code, processor)
-
-
-@lru_cache
-def _source_of_the_writers() -> str:
-    """A digest that any edit or upgrade changes. It is far quicker than writing the code again."""
-    paths = sorted(path for part in _WRITERS_OF_CODE for path in (_PACKAGE / part).glob("*.py"))
-    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def _object_code(module: Module) -> _ObjectCode:

@@ -1,0 +1,35 @@
+# The public interface. lazy_loader reads this list, and so do type checkers.
+
+from .api.asking import explain as explain
+from .api.asking import query as query
+from .api.census import census as census
+from .api.census import survey as survey
+from .api.comparing import compare as compare
+from .api.crosschecking import crosscheck as crosscheck
+from .api.rules import export as export
+from .api.rules import truth_table as truth_table
+from .api.running import advance as advance
+from .api.running import identify as identify
+from .api.running import life as life
+from .api.running import run as run
+from .api.saving import dumps as dumps
+from .api.saving import save as save
+from .api.searching import find_oscillator as find_oscillator
+from .api.searching import find_predecessor as find_predecessor
+from .api.searching import find_spaceship as find_spaceship
+from .api.searching import find_still_life as find_still_life
+from .api.worlds import from_array as from_array
+from .api.worlds import load as load
+from .api.worlds import loads as loads
+from .api.worlds import parse_rule as parse_rule
+from .api.worlds import patterns as patterns
+from .api.worlds import soup as soup
+from .errors import LifeLogicError as LifeLogicError
+from .errors import LimitError as LimitError
+from .errors import MissingToolError as MissingToolError
+from .errors import TextError as TextError
+from .errors import TimeLimitError as TimeLimitError
+from .language.program import Program as Program
+from .world import Board as Board
+from .world import Rule as Rule
+from .world import World as World
