@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import life_logic as ll
 from bench.measure import LIFE_LOGIC, Report, both, peak_megabytes, process, side_by_side
+from life_logic.crosscheck import swipl
+from life_logic.crosscheck.oracles import RECONSTRUCTION
 from life_logic.exports.prolog_clauses import quoted
-from life_logic.prolog import swipl
-from life_logic.prolog.witnesses import RECONSTRUCTION
 
 
 def datalog(world: ll.World, generations: int = 1) -> Callable[[], ll.World]:

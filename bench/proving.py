@@ -9,7 +9,7 @@ import life_logic as ll
 from bench.measure import LIFE_LOGIC, Report, both, process, side_by_side
 from life_logic.datalog.database import Database, Row
 from life_logic.language.program import open_program, relations_of
-from life_logic.language.pydatalog_reader import parse_clauses
+from life_logic.language.syntax.pydatalog_reader import parse_clauses
 from life_logic.world.cells import around
 
 CLOSURE = """

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from life_logic.datalog.rulebook import Rulebook, rulebook
-from life_logic.errors import Fault, LifeLogicError, LimitError, NotLocalError
+from life_logic.datalog.linking import LinkedProgram, link
+from life_logic.errors import Diagnostic, LifeLogicError, LimitError, NotLocalError
+from life_logic.language.check.memory import depth_read, looks_back
 from life_logic.language.clauses import variables
-from life_logic.language.memory import depth_read, looks_back
 from life_logic.language.program import (
     Program,
     built_in_for,
@@ -30,8 +30,8 @@ from life_logic.transition.states import with_states_needed
 from life_logic.transition.transition import Transition
 from life_logic.wording import give_a_size, worded
 from life_logic.world import CUBE, PLANE, Board, ProgramText, Rule, World
+from life_logic.world.bit_planes import memory_planes
 from life_logic.world.grids import origin_of
-from life_logic.world.planes import memory_planes
 from life_logic.world.rule import WIREWORLD
 
 if TYPE_CHECKING:
@@ -69,9 +69,9 @@ class Automaton:
     # What follows from the clauses.
 
     @cached_property
-    def linked(self) -> Rulebook:
+    def linked(self) -> LinkedProgram:
         """The program, together with the library's clauses for this grid and board."""
-        return rulebook(self.board, self.rule, self.program)
+        return link(self.board, self.rule, self.program)
 
     @property
     def states(self) -> int:
@@ -111,7 +111,7 @@ class Automaton:
         """The board without its joins, if the program never crosses them."""
         if self.is_built_in:
             return self.board
-        return boards.as_the_program_sees(self.board, self.program)
+        return boards.effective_board(self.board, self.program)
 
     @property
     def treats_places_alike(self) -> bool:
@@ -194,7 +194,7 @@ class Automaton:
         if place := self.locality.memory:
             name = "was_alive" if "was_alive" in uses(self.program) else "alive_ago"
             cause = f"not local: this uses {name}, so it depends on an earlier generation"
-            return str(Fault(place, cause))
+            return str(Diagnostic(place, cause))
         return None
 
     def _check_joins(self) -> None:
@@ -224,6 +224,6 @@ def rule_computed(transition: Transition) -> Rule | None:
         return transition.rule
     for rule in transition.lists(), WIREWORLD:
         is_alike = (rule.grid, rule.states) == (transition.grid, transition.states)
-        if is_alike and Automaton.built_in(PLANE, rule).transition.inland == transition.inland:
+        if is_alike and Automaton.built_in(PLANE, rule).transition.interior == transition.interior:
             return rule
     return None

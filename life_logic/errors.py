@@ -47,7 +47,7 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class Diagnostic:
     """One thing wrong with a text. It prints as a compiler's message does."""
 
     place: Place
@@ -91,7 +91,7 @@ class Fault:
 class TextError(LifeLogicError):
     """A rule file, pattern file or query has faults."""
 
-    def __init__(self, *faults: Fault) -> None:
+    def __init__(self, *faults: Diagnostic) -> None:
         super().__init__(*faults)
         self.faults = faults
 

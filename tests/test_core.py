@@ -18,12 +18,12 @@ def test_run_glider_takes_the_listed_path_to_pydatalog(cli):
         called.add(file_of(frame))
         if frame.f_code.co_qualname == "Database.ask":
             stack = []
-            while file_of(frame) != "life_logic/driver.py":
-                if file_of(frame) == "life_logic/analysis/edge.py":
+            while file_of(frame) != "life_logic/engines/driver.py":
+                if file_of(frame) == "life_logic/engines/edge.py":
                     return  # the step without the wall, which only decides on a notice
                 stack.insert(0, file_of(frame))
                 frame = frame.f_back
-            paths.add(("life_logic/driver.py", *dict.fromkeys(stack)))
+            paths.add(("life_logic/engines/driver.py", *dict.fromkeys(stack)))
 
     sys.settrace(trace)
     try:

@@ -9,8 +9,7 @@ from os import PathLike
 from typing import cast
 
 from life_logic import limits
-from life_logic.api.in_force import carried_by
-from life_logic.api.setup import Setup
+from life_logic.api.setup import Setup, carried_by
 from life_logic.automaton import Automaton
 from life_logic.engines.choice import Choice
 from life_logic.errors import LifeLogicError, LimitError

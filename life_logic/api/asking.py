@@ -12,19 +12,19 @@ from life_logic.api.arguments import (
     resolved,
 )
 from life_logic.api.running import advanced
-from life_logic.driver import generations_of
 from life_logic.engines.choice import engine_for
+from life_logic.engines.driver import generations_of
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path, read_text
-from life_logic.language.memory import depth_read
+from life_logic.language.check.memory import depth_read
 from life_logic.world import World, cell_text
+from life_logic.world.bit_planes import with_past
 from life_logic.world.cells import as_cell, as_text, at_least
-from life_logic.world.planes import with_past
-from life_logic.world.state import check_dimensions
+from life_logic.world.world import check_dimensions
 
 if TYPE_CHECKING:
-    from life_logic.analysis.query import Answers
-    from life_logic.proofs.proof import Explanation
+    from life_logic.provenance.proof import Explanation
+    from life_logic.queries.query import Answers
 
 HelpersLike = str | PathLike[str]
 
@@ -40,22 +40,22 @@ def query(
     max_memory: float = limits.HASHLIFE_MB,
 ) -> "Answers":
     """The bindings under which a question such as "is_born(Cell)" holds, so many generations on."""
-    from life_logic.analysis.query import Helpers, answers, rulebook_for
+    from life_logic.queries.query import Helpers, answers, linked_with_question
 
     count = as_generations(generations)
     world, automaton = resolved(world, program)
     several = helpers if isinstance(helpers, list | tuple) else [helpers]
     texts = [Helpers(*_text_and_source(one)) for one in several]
     # A slip in the question shows before a long run.
-    book = rulebook_for(automaton, as_text(question, "A question"), texts)
+    linked = linked_with_question(automaton, as_text(question, "A question"), texts)
     chosen = engine_for(world, automaton, as_choice(engine, max_memory), count)
     # Any question may look back, though the engine keeps only what the program does.
-    steps = min(count, depth_read(book.own, book.own.flat))
+    steps = min(count, depth_read(linked.own, linked.own.flat))
     first, *rest = generations_of(advanced(world, chosen, count - steps), chosen, steps)
     past, world = first.past, first
     for later in rest:
         past, world = (world.states.alive, *past), later
-    return answers(with_past(world, past[: limits.MEMORY]), book)
+    return answers(with_past(world, past[: limits.MEMORY]), linked)
 
 
 def _text_and_source(helpers: object) -> tuple[str, str]:
@@ -77,7 +77,7 @@ def explain(
     max_memory: float = limits.HASHLIFE_MB,
 ) -> "Explanation":
     """Why a cell is alive or dead so many generations on, traced `depth` further ones back."""
-    from life_logic.proofs.explain import explain_given, explain_next, steps_to_explain
+    from life_logic.provenance.explain import explain_given, explain_next, steps_to_explain
 
     count, place = as_generations(generations), as_cell(cell)
     world, automaton = resolved(world, program)

@@ -26,8 +26,8 @@ from life_logic.world import PLANE, Rule, World
 from life_logic.world.cells import as_text, at_least, whole_number
 
 if TYPE_CHECKING:
-    from life_logic.censuses.results import Census
-    from life_logic.censuses.soups import Job
+    from life_logic.census.results import Census
+    from life_logic.census.soups import Job
 
 SURVEY_SOUPS = 100
 
@@ -111,7 +111,7 @@ def check_one_subject(has_a_pattern: bool, soups: object, for_soups: dict[str, o
 
 def census_of_a_pattern(world: World, generations: int | None, program: Program | None) -> "Census":
     resources.require_extra("A census", "llvmlite")
-    from life_logic.analysis.ash import census_of
+    from life_logic.census.pattern import census_of
 
     world, automaton = resolved(world, program)
     return census_of(world, automaton, _as_patience(generations))
@@ -139,8 +139,8 @@ def survey_job(
     program: Program | None,
     options: SoupOptions,
 ) -> "Job":
-    from life_logic.censuses.between import rules_between
-    from life_logic.censuses.law import check_two_flat_states
+    from life_logic.census.between import rules_between
+    from life_logic.census.stepper import check_two_flat_states
 
     ends = [
         _rule_for_soups(as_setup(grid=grid, rule=as_rule_text(one))) for one in (min_rule, max_rule)
@@ -159,14 +159,14 @@ def survey_job(
 def _job(automata: list[Automaton], options: SoupOptions, with_lifespans: bool = False) -> "Job":
     """Whatever cannot be done is refused here, before any work."""
     resources.require_extra("A census", "llvmlite")
-    from life_logic.censuses.law import law_for
-    from life_logic.censuses.recipe import Recipe
-    from life_logic.censuses.soups import Job
+    from life_logic.census.soups import Job
+    from life_logic.census.specification import SoupSpecification
+    from life_logic.census.stepper import stepper_for
 
     seed, size, density = options.seed, options.size, options.density
     store, workers, scheduler = options.store, options.workers, options.scheduler
-    usual = Recipe()
-    recipe = Recipe(
+    usual = SoupSpecification()
+    specification = SoupSpecification(
         usual.seed if seed is None else _within(0, limits.CENSUS_SOUPS, seed, "The seed"),
         usual.size if size is None else _as_soup_size(size),
         usual.density if density is None else as_density(density),
@@ -180,7 +180,7 @@ def _job(automata: list[Automaton], options: SoupOptions, with_lifespans: bool =
         )
     job = Job(
         tuple(automata),
-        recipe,
+        specification,
         _within(1, limits.CENSUS_SOUPS, options.soups, "The number of soups"),
         None if store is None else as_path(store),
         None if workers is None else _within(1, limits.WORKERS, workers, "The number of workers"),
@@ -191,12 +191,12 @@ def _job(automata: list[Automaton], options: SoupOptions, with_lifespans: bool =
     if job.store is not None:
         check_writable(job.store)
     for automaton in job.automata[0], job.automata[-1]:
-        law_for(automaton)
+        stepper_for(automaton)
     return job
 
 
 def _finished(job: "Job") -> list["Census"]:
-    from life_logic.censuses.soups import running_totals
+    from life_logic.census.soups import running_totals
 
     [(totals, _)] = deque(running_totals(job), maxlen=1)
     return job.censuses(totals)

@@ -30,7 +30,7 @@ from life_logic.world.cells import check_timeout
 from life_logic.world.grids import dimensions_of
 
 if TYPE_CHECKING:
-    from life_logic.proofs.verdict import Verdict
+    from life_logic.equivalence.verdict import Verdict
 
 Side = Program | Rule | str | PathLike[str]
 
@@ -54,7 +54,7 @@ def compare(
 
 def compare_under(first: Side, second: Side, setup: Setup, timeout: float) -> "Verdict":
     """`setup` gives the board or the kind to compare on, and the lists that a program reads."""
-    from life_logic.proofs import compare as comparing
+    from life_logic.equivalence import compare as comparing
 
     check_timeout(timeout)
     (one_name, one), (other_name, other) = formulations([first, second], setup)
@@ -69,8 +69,8 @@ def _confirmed_by_prolog(
     found: "Verdict", side: Automaton, where: Board | str | None, timeout: float
 ) -> "Verdict":
     """A verdict on a file in Prolog's syntax stands only if SWI-Prolog reads the file as we do."""
-    from life_logic.prolog.confirmation import can_be_confirmed, confirm_as_written
-    from life_logic.proofs.verdict import Verdict
+    from life_logic.crosscheck.confirmation import can_be_confirmed, confirm_as_written
+    from life_logic.equivalence.verdict import Verdict
 
     if found.verdict == "undecided" or not can_be_confirmed(side.program):
         return found

@@ -14,7 +14,7 @@ from life_logic.api.arguments import (
 from life_logic.api.setup import Setup, empty_world
 from life_logic.api.worlds import parse_rule
 from life_logic.automaton import Automaton, rule_computed
-from life_logic.errors import Fault, LifeLogicError, NotLocalError
+from life_logic.errors import Diagnostic, LifeLogicError, NotLocalError
 from life_logic.formats import notation
 from life_logic.language.program import (
     Program,
@@ -113,7 +113,7 @@ def _what_it_computes(automaton: Automaton) -> str:
     return f"It {in_a_list([*traits, 'computes what no rule string says'])}."
 
 
-def warnings_about(program: Program, rule: Rule) -> list[Fault]:
+def warnings_about(program: Program, rule: Rule) -> list[Diagnostic]:
     """What is sound in a program, but unlikely to be meant."""
     from life_logic.language.warnings import warnings_of
 

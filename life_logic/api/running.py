@@ -5,23 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from life_logic import limits
-from life_logic.analysis.edge import WallObserver
-from life_logic.analysis.watch import STOPS, check_stops, watched
 from life_logic.api.arguments import (
     ProgramLike,
     as_choice,
     as_generations,
     resolved,
 )
-from life_logic.driver import Engine
 from life_logic.engines.choice import engine_for
+from life_logic.engines.driver import Engine
+from life_logic.engines.edge import WallObserver
+from life_logic.engines.watch import STOPS, check_stops, watched
 from life_logic.errors import LifeLogicError
 from life_logic.wording import front_end
 from life_logic.world import CUBE, Board, Rule, World
 from life_logic.world.cells import as_cells, at_least, listed
 
 if TYPE_CHECKING:
-    from life_logic.analysis.identify import Identity
+    from life_logic.identify.identify import Identity
 
 
 def life(
@@ -113,7 +113,7 @@ def identify(
     max_memory: float = limits.HASHLIFE_MB,
 ) -> "Identity":
     """What kind of thing the world settles into, looking at most so many generations ahead."""
-    from life_logic.analysis.identify import identify as watch_for_cycle
+    from life_logic.identify.identify import identify as watch_for_cycle
 
     count = None if generations is None else as_generations(generations)
     world, automaton = resolved(world, program)

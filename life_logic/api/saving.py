@@ -8,7 +8,7 @@ from os import PathLike
 
 from life_logic import limits, resources
 from life_logic.api.arguments import as_world
-from life_logic.api.in_force import checked_program
+from life_logic.api.setup import checked_program
 from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path, check_not_replacing, check_writable

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
-from life_logic.api.in_force import checked_program
 from life_logic.errors import LifeLogicError
 from life_logic.formats.birth_on_zero import has_birth_on_zero, inverted
 from life_logic.formats.notation import DEFAULT_RULE, marking_of, parse_rule
 from life_logic.formats.pattern import Pattern
-from life_logic.language.program import reads_lists
+from life_logic.language.program import Program, reads_lists
 from life_logic.progress import notify
 from life_logic.wording import from_option, give_a_size, option, worded
 from life_logic.world import CUBE, PLANE, Board, Cell, ProgramText, Rule, World
 from life_logic.world.board import board_kind
 from life_logic.world.cells import check_cube_population, shifted
-from life_logic.world.state import check_dimensions
+from life_logic.world.world import check_dimensions
 
 
 @dataclass(frozen=True)
@@ -192,3 +192,16 @@ def _board(own: Board, from_rule: Board | None, setup: Setup) -> Board:
     if not own.finite:
         raise LifeLogicError(f"A {setup.board} board needs a size. {give_a_size()}")
     return Board(str(setup.board), *own.size)
+
+
+# The program that a world's file carried.
+
+
+@lru_cache(maxsize=16)
+def checked_program(recorded: ProgramText) -> Program:
+    return Program(recorded.text, recorded.source)
+
+
+def carried_by(world: World) -> Program | None:
+    """The program that the world's file carried, if it did."""
+    return checked_program(world.program) if world.program and world.program.is_carried else None

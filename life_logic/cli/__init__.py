@@ -13,9 +13,9 @@ from typing import Any, cast
 import click
 
 from life_logic import address_space
-from life_logic.cli.collector import starting_up
 from life_logic.cli.terminal import notify
 from life_logic.errors import LifeLogicError, TimeLimitError, did_you_mean, printable
+from life_logic.memory_tuning import starting_up
 from life_logic.progress import listening
 from life_logic.wording import speaking_for
 

@@ -14,7 +14,7 @@ from life_logic.cli.terminal import generations_bar, notify, show, show_csv
 from life_logic.errors import LifeLogicError
 
 if TYPE_CHECKING:
-    from life_logic.censuses.results import Census
+    from life_logic.census.results import Census
 
 _COLUMNS = ("apgcode", "name", "count", "share", "soup", "replay")
 
@@ -51,8 +51,7 @@ def command(
 
 
 def _present(census: "Census", form: str, output: str | None) -> None:
-    from life_logic.censuses.page import census_page
-    from life_logic.censuses.results import summary_of
+    from life_logic.census.results import census_page, summary_of
 
     try:
         if output is not None:

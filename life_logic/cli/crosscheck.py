@@ -4,8 +4,13 @@ import json
 
 import click
 
-from life_logic.api.crosschecking import TIMEOUT
-from life_logic.api.witnesses import GENERATIONS, GENERATIONS_OF_A_SOUP, Request, crosscheck_all
+from life_logic.api.crosschecking import (
+    GENERATIONS,
+    GENERATIONS_OF_A_SOUP,
+    TIMEOUT,
+    Request,
+    crosscheck_all,
+)
 from life_logic.cli.options import (
     CommonOptions,
     common_options,

@@ -5,8 +5,8 @@ import json
 import click
 
 from life_logic.api.asking import explain
-from life_logic.cli.numbers import CELL
 from life_logic.cli.options import (
+    CELL,
     NEGATIVE_ARGUMENTS,
     CommonOptions,
     common_options,

@@ -4,8 +4,6 @@ import json
 
 import click
 
-from life_logic.analysis.growth import Growth, Made
-from life_logic.analysis.identify import GENERATIONS, Identity
 from life_logic.api.arguments import as_program_for
 from life_logic.api.running import identify
 from life_logic.cli.options import (
@@ -16,6 +14,8 @@ from life_logic.cli.options import (
     format_option,
 )
 from life_logic.cli.terminal import generations_bar, show
+from life_logic.identify.growth import Growth, Made
+from life_logic.identify.identify import GENERATIONS, Identity
 from life_logic.wording import counted, in_a_list
 from life_logic.world import World
 

@@ -7,15 +7,13 @@ from contextlib import ExitStack, suppress
 
 import click
 
-from life_logic.analysis.watch import STOPS
 from life_logic.api.arguments import as_world_for
 from life_logic.api.running import run
 from life_logic.api.saving import check_frames
 from life_logic.api.worlds import soup_for
-from life_logic.cli.collector import starting_up
-from life_logic.cli.numbers import Count
 from life_logic.cli.options import (
     CommonOptions,
+    Count,
     common_options,
     count_option,
     engine_options,
@@ -24,11 +22,13 @@ from life_logic.cli.options import (
 )
 from life_logic.cli.saving import Saver, check_spares_inputs, saving_options
 from life_logic.cli.terminal import WorldPrinter, generations_bar, notify
+from life_logic.engines.watch import STOPS
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.writing import check_can_hold
+from life_logic.memory_tuning import starting_up
 from life_logic.world import World
-from life_logic.world.state import OutgrownError
 from life_logic.world.text import check_printable
+from life_logic.world.world import OutgrownError
 
 _GENERATIONS, _GENERATIONS_WHEN_WATCHING = 4, 10_000
 

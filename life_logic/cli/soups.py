@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING
 import click
 
 from life_logic import limits
-from life_logic.cli.numbers import Count
-from life_logic.cli.options import Command, all_of, count_option, format_option
+from life_logic.cli.options import Command, Count, all_of, count_option, format_option
 from life_logic.cli.terminal import notify, progress
 from life_logic.errors import LifeLogicError
 from life_logic.files import check_not_replacing, check_writable, whole_file
 from life_logic.progress import listening
 
 if TYPE_CHECKING:
-    from life_logic.censuses.results import Census
-    from life_logic.censuses.soups import Job, Totals
+    from life_logic.census.results import Census
+    from life_logic.census.soups import Job, Totals
 
 
 def soup_options(soups: int | None, soups_help: str) -> Callable[[Command], Command]:
@@ -40,7 +39,7 @@ def soup_options(soups: int | None, soups_help: str) -> Callable[[Command], Comm
 
 def take(job: "Job", present: Callable[[list["Census"]], None]) -> None:
     """Run a job and present its censuses: all of them, or what there is when it is cut short."""
-    from life_logic.censuses.soups import running_totals
+    from life_logic.census.soups import running_totals
 
     totals: Totals = {}
     done, wanted = 0, job.soups * len(job.automata)

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from life_logic.api.census import SURVEY_SOUPS, SoupOptions, survey_job
-from life_logic.cli.numbers import SIZE
-from life_logic.cli.options import CommonOptions, common_options
+from life_logic.cli.options import SIZE, CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.soups import check_page, soup_options, take, write_page
 from life_logic.cli.terminal import show, show_csv
 from life_logic.render.layout import table
 
 if TYPE_CHECKING:
-    from life_logic.censuses.results import Census
+    from life_logic.census.results import Census
 
 
 @click.command("survey")
@@ -47,8 +46,7 @@ def command(
 
 
 def _present(censuses: list["Census"], form: str, output: str | None) -> None:
-    from life_logic.censuses.page import survey_page
-    from life_logic.censuses.results import SURVEY_COLUMNS, survey_row
+    from life_logic.census.results import SURVEY_COLUMNS, survey_page, survey_row
 
     try:
         if output is not None:
@@ -64,7 +62,7 @@ def _present(censuses: list["Census"], form: str, output: str | None) -> None:
 
 
 def _whole_row(census: "Census") -> list[str | float | None]:
-    from life_logic.censuses.tally import OUTCOMES
+    from life_logic.census.tally import OUTCOMES
 
     kinds = census.oscillators, census.spaceships
     return [

@@ -3,9 +3,9 @@
 from collections.abc import Set
 
 from life_logic import limits
-from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.solver import Solver
-from life_logic.errors import Fault, LifeLogicError, Place
+from life_logic.errors import Diagnostic, LifeLogicError, Place
 from life_logic.language.clauses import Atom, Clause
 from life_logic.world import Cell, cell_text
 
@@ -15,16 +15,20 @@ class NoOneStateError(LifeLogicError):
 
 
 def only_state(
-    cell: Cell, answers: Set[int], generation: int, book: Rulebook, solver: Solver
+    cell: Cell, answers: Set[int], generation: int, linked: LinkedProgram, solver: Solver
 ) -> int:
     """The cell's next state, from the answers that next_state has for it."""
-    follows_the_rule = "state_count" in book.asked
-    count = book.rule.states if follows_the_rule else limits.STATES
+    follows_the_rule = "state_count" in linked.asked
+    count = linked.rule.states if follows_the_rule else limits.STATES
     states = sorted(answers)[:2]
     if len(states) == 1 and 0 <= states[0] < count:
         return states[0]
     clauses = "\n".join(
-        str(Fault(_place_giving(cell, state, book, solver), f"this clause gives it state {state}"))
+        str(
+            Diagnostic(
+                _place_giving(cell, state, linked, solver), f"this clause gives it state {state}"
+            )
+        )
         for state in states
     )
     where = f"{cell_text(cell)} after generation {generation:,}"
@@ -33,16 +37,16 @@ def only_state(
             f"next_state has two answers for {where}.\n{clauses}\n"
             "A cell has one next state. Add a goal that keeps the two cases apart."
         )
-    whose = f"The states of {book.rule}" if follows_the_rule else "States"
+    whose = f"The states of {linked.rule}" if follows_the_rule else "States"
     raise NoOneStateError(
         f"next_state has no proper answer for {where}.\n{clauses}\n"
         f"{whose} run from 0 to {count - 1}. Add a goal that keeps within them."
     )
 
 
-def _place_giving(cell: Cell, state: int, book: Rulebook, solver: Solver) -> Place:
+def _place_giving(cell: Cell, state: int, linked: LinkedProgram, solver: Solver) -> Place:
     return next(
         clause.place
-        for clause in book.own.flat[book.goal]
+        for clause in linked.own.flat[linked.goal]
         if solver.rows(Clause(Atom("", clause.head.arguments), clause.body), (cell, state))
     )

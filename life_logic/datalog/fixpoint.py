@@ -6,24 +6,61 @@ stratum with clocks does that for one moment after another, and only as far as a
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from math import inf
 from typing import NoReturn, cast
 
 from life_logic import limits
 from life_logic.datalog.database import Pattern, Row
-from life_logic.datalog.order import NEW
-from life_logic.datalog.rounds import KNOWN, NEWLY_WANTED, WANTED, Questions
-from life_logic.datalog.table import Table
+from life_logic.datalog.linking import Facts
+from life_logic.datalog.order import NEW, Cost, Ordering
+from life_logic.datalog.rounds import KNOWN, NEWLY_WANTED, WANTED, Questions, questions_for
 from life_logic.errors import LimitError
-from life_logic.language.clauses import MADE_UP, Atom, Clause, Value, Variable
-from life_logic.language.relations import Relations
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.strata import Stratum
+from life_logic.language.clauses import MADE_UP, Atom, Clause, Value, Variable, atoms
 from life_logic.language.sorts import Number, Signature, Sort
-from life_logic.language.strata import Stratum
 from life_logic.progress import heartbeat
 
 Round = dict[str, list[Row]]
 """The facts that a round adds, by relation."""
+
+
+class Table:
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self._rows: dict[Row, None] = dict.fromkeys(rows)
+        self._indexes: dict[tuple[int, ...], dict[Pattern, list[Row]]] = {}
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def __contains__(self, row: Row) -> bool:
+        return row in self._rows
+
+    def add(self, rows: Iterable[Row]) -> None:
+        new = [row for row in rows if row not in self._rows]
+        self._rows |= dict.fromkeys(new)
+        for positions, index in self._indexes.items():
+            _enter(new, positions, index)
+
+    def like(self, pattern: Pattern) -> Sequence[Row]:
+        if None not in pattern:
+            return [cast(Row, pattern)] if pattern in self._rows else []
+        positions = tuple(i for i, value in enumerate(pattern) if value is not None)
+        if positions not in self._indexes:
+            _enter(self._rows, positions, self._indexes.setdefault(positions, {}))
+        return self._indexes[positions].get(tuple(pattern[i] for i in positions), ())
+
+
+def _enter(
+    rows: Iterable[Row], positions: tuple[int, ...], index: dict[Pattern, list[Row]]
+) -> None:
+    for row in rows:
+        index.setdefault(tuple(row[i] for i in positions), []).append(row)
 
 
 class Fixpoint:
@@ -202,3 +239,48 @@ def _is_huge(value: Value, sort: Sort) -> bool:
     if isinstance(value, int) and isinstance(sort, Number) and sort.is_coordinate:
         return value.bit_length() > limits.TREE_LEVELS
     return isinstance(value, int) and abs(value) >= limits.RECURSIVE_NUMBER
+
+
+# Sets the recursive strata apart from the clauses that pyDatalog is given.
+
+
+def without_recursion(
+    relations: Relations, facts: Facts, ask: Callable[[Clause, Row], list[Row]]
+) -> tuple[Relations, list[Fixpoint]]:
+    """The relations with tables in place of the recursive ones, and what fills those tables."""
+    flat = {n: group for n, group in relations.flat.items() if n not in relations.stratum_of}
+    signatures, inputs, fixpoints = dict(relations.signatures), dict(relations.inputs), []
+    ordering, taken = Ordering(relations, facts), set[str]()
+    for stratum in relations.strata:
+        if stratum.names[0] not in signatures:  # it has inputs, and nothing calls it
+            continue
+        kept = sorted(_worth_keeping(stratum, relations, ordering) - taken)
+        taken.update(kept)
+        questions = questions_for(stratum, relations, set(kept))
+        fixpoints.append(Fixpoint(stratum, relations, questions, kept, ask))
+        signatures |= {name + KNOWN: signatures[name] for name in kept}
+        for name in stratum.names:
+            wanted = tuple(signatures[name][i] for i in sorted(inputs.get(name, ())))
+            signatures |= dict.fromkeys([name + KNOWN, name + NEW], signatures[name])
+            signatures |= dict.fromkeys([name + WANTED, name + NEWLY_WANTED], wanted)
+        for one in questions:
+            if one.view:
+                flat[one.view.head.name] = (one.view,)
+                signatures[one.view.head.name] = signatures[one.name]
+                if one.name in inputs:
+                    inputs[one.view.head.name] = inputs[one.name]
+    return replace(relations, flat=flat, signatures=signatures, inputs=inputs, strata=()), fixpoints
+
+
+def _worth_keeping(stratum: Stratum, relations: Relations, ordering: Ordering) -> set[str]:
+    """Relations that each round would derive again, and whose size follows the live cells."""
+    clauses = [clause for name in stratum.names for clause in relations.flat[name]]
+    return {
+        atom.name
+        for clause in clauses
+        for atom in atoms(clause.body)
+        if not all(one.is_fact for one in relations.flat.get(atom.name, ()))
+        and atom.name not in relations.inputs
+        and relations.used_by([atom.name]).isdisjoint(relations.stratum_of)
+        and ordering.cost(atom.name, (False,) * len(atom.arguments)) <= Cost(1)
+    }

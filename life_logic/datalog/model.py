@@ -5,14 +5,14 @@ from typing import cast
 
 from life_logic import limits
 from life_logic.datalog.fates import only_state
-from life_logic.datalog.rulebook import Facts, Rulebook
+from life_logic.datalog.linking import Facts, LinkedProgram
 from life_logic.datalog.solver import Bindings, Solver
 from life_logic.errors import LimitError
 from life_logic.language.clauses import Atom, Goal, Variable
 from life_logic.language.vocabulary import NEXT_STATE
 from life_logic.world import CUBE, Cell, World
+from life_logic.world.bit_planes import footprint
 from life_logic.world.cells import around
-from life_logic.world.planes import footprint
 from life_logic.world.states import States
 
 CELL, STATE = Variable("Cell"), Variable("State")
@@ -21,12 +21,12 @@ _LARGEST_SHARED_BOARD = 1_024  # cells: the shared answers stay in memory
 
 
 class Model:
-    def __init__(self, rulebook: Rulebook, reach: int = 0) -> None:
+    def __init__(self, linked: LinkedProgram, reach: int = 0) -> None:
         """On the plane, `reach` is how many steps away the program can look."""
-        self.rulebook, self.reach = rulebook, reach
-        self.solver = Solver(rulebook.relations, rulebook.facts)
-        self.goal = Atom(rulebook.goal, (CELL, STATE) if rulebook.goal == NEXT_STATE else (CELL,))
-        if rulebook.board.finite and rulebook.board.area <= _LARGEST_SHARED_BOARD:
+        self.linked, self.reach = linked, reach
+        self.solver = Solver(linked.relations, linked.facts)
+        self.goal = Atom(linked.goal, (CELL, STATE) if linked.goal == NEXT_STATE else (CELL,))
+        if linked.board.finite and linked.board.area <= _LARGEST_SHARED_BOARD:
             # They are the same in every generation, and under every program.
             self.solver.share(["cell", "neighbour"])
 
@@ -49,7 +49,7 @@ class Model:
 
     def hand_over(self, world: World, of_interest: Set[Cell] = frozenset()) -> None:
         """Make this world the one that questions are about."""
-        hand_over(world, self.rulebook, self.solver)
+        hand_over(world, self.linked, self.solver)
         if world.board.finite:
             self.solver.cells_in_play = world.board.area
         else:
@@ -69,7 +69,7 @@ class Model:
     def _only_state(self, cell: Cell, answers: Set[int], world: World) -> int:
         if answers == {1}:
             return 1
-        return only_state(cell, answers, world.generation, self.rulebook, self.solver)
+        return only_state(cell, answers, world.generation, self.linked, self.solver)
 
 
 def _state_in(answer: Mapping[str, object]) -> int:
@@ -86,13 +86,13 @@ def check_population(world: World) -> None:
         )
 
 
-def hand_over(world: World, book: Rulebook, solver: Solver) -> None:
+def hand_over(world: World, linked: LinkedProgram, solver: Solver) -> None:
     check_population(world)
-    for name, rows in facts_of(world, book).items():
+    for name, rows in facts_of(world, linked).items():
         solver.set_facts(name, rows)
 
 
-def facts_of(world: World, book: Rulebook, among: Collection[Cell] | None = None) -> Facts:
+def facts_of(world: World, linked: LinkedProgram, among: Collection[Cell] | None = None) -> Facts:
     """A world's cells as the clauses are given them: all, or only those among some."""
 
     def kept(cells: Set[Cell]) -> Iterable[Cell]:
@@ -101,10 +101,10 @@ def facts_of(world: World, book: Rulebook, among: Collection[Cell] | None = None
     states = world.states
     if among is not None:
         states = States.of({cell: states.get(cell, 0) for cell in among})
-    past = enumerate(world.past if "alive_ago" in book.asked else (), start=1)
+    past = enumerate(world.past if "alive_ago" in linked.asked else (), start=1)
     return {
         "alive": [(cell,) for cell in states.alive],
         "was_alive": [(cell,) for cell in kept(world.previous)],
-        "further_state": list(states.further().items()) if book.goal == NEXT_STATE else [],
+        "further_state": list(states.further().items()) if linked.goal == NEXT_STATE else [],
         "alive_ago": [(cell, ago) for ago, cells in past for cell in kept(cells)],
     }

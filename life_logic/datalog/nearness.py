@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from math import isqrt
 
 from life_logic import limits
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.scope import scope_of
 from life_logic.language.clauses import (
     Arithmetic,
     Between,
@@ -22,8 +24,6 @@ from life_logic.language.clauses import (
 )
 from life_logic.language.equations import Equations
 from life_logic.language.flatten import FreshVariables
-from life_logic.language.relations import Relations
-from life_logic.language.scope import scope_of
 from life_logic.language.sorts import Number
 
 

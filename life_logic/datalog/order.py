@@ -12,9 +12,10 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
+from life_logic.datalog.linking import Facts
 from life_logic.datalog.nearness import implied_goals
-from life_logic.datalog.rulebook import Facts
 from life_logic.language.arithmetic import DIVISIONS
+from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import (
     Arithmetic,
     Atom,
@@ -30,7 +31,6 @@ from life_logic.language.clauses import (
     variables,
 )
 from life_logic.language.modes import awaited
-from life_logic.language.relations import Relations
 from life_logic.language.sorts import coordinates_in
 
 Mode = tuple[bool, ...]

@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 
 from life_logic.datalog.nearness import implied_goals
 from life_logic.datalog.order import NEW
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.strata import Stratum
 from life_logic.language.clauses import (
     MADE_UP,
     Atom,
@@ -21,8 +23,6 @@ from life_logic.language.clauses import (
     variables,
 )
 from life_logic.language.equations import Equations
-from life_logic.language.relations import Relations
-from life_logic.language.strata import Stratum
 
 KNOWN, WANTED, NEWLY_WANTED, VALUE = " (known)", " (wanted)", f" (wanted){NEW}", " (value)"
 

@@ -3,20 +3,20 @@
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product, takewhile
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from life_logic import limits
 from life_logic.datalog.database import Answers, Database, Pattern, Row
+from life_logic.datalog.linking import Facts
 from life_logic.datalog.order import Ordering
-from life_logic.datalog.primitives import PRIMITIVES
-from life_logic.datalog.rulebook import Facts
 from life_logic.datalog.translate import Translator, primitive_name
 from life_logic.errors import LimitError
+from life_logic.language.arithmetic import FUNCTIONS, numbers_between
+from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import Atom, Clause, Goal, Value, variables
 from life_logic.language.flatten import flat_goals
-from life_logic.language.relations import Relations
 from life_logic.progress import heartbeat
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Solver:
         self.fixpoints: list[Fixpoint] = []
         """One for each recursion."""
         if relations.strata:
-            from life_logic.datalog.recursion import without_recursion
+            from life_logic.datalog.fixpoint import without_recursion
 
             # The database outlives all that it refers to, so it must not refer to the solver.
             solver = weakref.proxy(self)
@@ -146,3 +146,24 @@ def _answers_under(
 ) -> Mapping[str, Answers]:
     """The answers so far, by relation. Equal clauses and facts get the very same ones."""
     return defaultdict(dict)
+
+
+# The relations on numbers that pyDatalog lacks, or is slow at.
+
+
+def _between(pattern: Any) -> Iterable[Row]:
+    low, high, number = pattern
+    if number is None:
+        return ((low, high, each) for each in numbers_between(low, high))
+    return [pattern] if low <= number <= high else []
+
+
+def _applied(function: Callable[[int, int], int], pattern: Any) -> Iterable[Row]:
+    return [(*pattern[:2], function(*pattern[:2]))]
+
+
+PRIMITIVES: dict[str, Callable[[Any], Iterable[Row]]] = {
+    "between": _between,
+    **{name: partial(_applied, function) for name, function in FUNCTIONS.items()},
+}
+"""Each has three arguments."""

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 from math import inf
 
-from life_logic.datalog.inline import inlined
 from life_logic.datalog.order import Mode, Ordering, bound_by
 from life_logic.language.arithmetic import FUNCTIONS
+from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import (
     Aggregate,
     Arithmetic,
@@ -25,11 +25,15 @@ from life_logic.language.clauses import (
     Term,
     Variable,
     ends_of,
+    substituted,
+    subterms,
     variables,
     with_parts,
+    with_values,
 )
 from life_logic.language.flatten import FreshVariables, without_repeats
-from life_logic.language.relations import Relations
+
+_LARGEST_TERM = 8  # or a chain such as (B == A + A) & (C == B + B) would double at each link
 
 
 def primitive_name(name: str) -> str:
@@ -176,3 +180,30 @@ def _aggregate(
         clauses.append(Clause(some, (total,)))
         clauses.append(Clause(Atom(head.name, (*keys, 0)), (replace(some, negated=True),)))
     return clauses
+
+
+# Takes out the equations that only give a value a name.
+#
+# For each answer to each goal, pyDatalog copies the rest of the clause. So it is much quicker at
+# `cell([C + 1, R])` than at `(X == C + 1) & cell([X, R])`, though it asks `cell` the same thing.
+
+
+def inlined(head: Atom, body: list[Goal], known: Set[Variable]) -> tuple[Atom, list[Goal]]:
+    """The same clause, with such values in place of their names.
+
+    Its goals are in running order. The head gains arithmetic only in arguments that are asked for.
+    """
+    bound = set(known)
+    values: dict[str, Term] = {}
+    kept: list[Goal] = []
+    for written in body:
+        goal = with_values(written, values) if values else written
+        match goal:
+            case Comparison("==", Variable() as name, value) if name not in bound:
+                if len(list(subterms(value))) <= _LARGEST_TERM:
+                    values[name.name] = value
+                    continue
+        kept.append(goal)
+        bound.update(variables(goal))
+    arguments = tuple(substituted(argument, values) for argument in head.arguments)
+    return replace(head, arguments=arguments), kept

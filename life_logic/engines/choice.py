@@ -7,12 +7,12 @@ from math import inf
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.driver import Engine, Tally
-from life_logic.engines.compiled.engine import CompiledEngine
 from life_logic.engines.datalog import DatalogEngine
+from life_logic.engines.delegate import Delegate
+from life_logic.engines.driver import Engine, Tally
 from life_logic.engines.hashlife.engine import HashLifeEngine
 from life_logic.engines.laps import LapSkipper
-from life_logic.engines.relay import Relay
+from life_logic.engines.tiles.engine import CompiledEngine
 from life_logic.errors import LifeLogicError, MissingToolError, NotLocalError
 from life_logic.progress import notify
 from life_logic.wording import worded
@@ -90,7 +90,7 @@ def _seconds_on_datalog(world: World, automaton: Automaton) -> float:
     return cells * DatalogEngine.seconds_a_cell
 
 
-class _AutoEngine(Relay):
+class _AutoEngine(Delegate):
     """Starts on pyDatalog, and moves to machine code once the job is seen to be large."""
 
     def __init__(
@@ -102,7 +102,7 @@ class _AutoEngine(Relay):
         self._obstacle: str | None = None
         self._reconsider(world, generations, _SECONDS_OF_A_SMALL_JOB)
         if not self._is_compiled:
-            self.at_work = _datalog_engine(automaton)
+            self.active = _datalog_engine(automaton)
 
     def advance(
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
@@ -114,11 +114,11 @@ class _AutoEngine(Relay):
             self._reconsider(world, max(goal, self._last) - world.generation, patience)
             if not self._is_compiled:
                 self._seconds_spent += _seconds_on_datalog(world, self._automaton)
-                world = self.at_work.advance(world, tally=tally)
+                world = self.active.advance(world, tally=tally)
                 if time.monotonic() > deadline:
                     return world
         left = goal - world.generation
-        return self.at_work.advance(world, left, deadline - time.monotonic(), tally)
+        return self.active.advance(world, left, deadline - time.monotonic(), tally)
 
     def _reconsider(self, world: World, generations: int, patience: float) -> None:
         def takes_longer_than(seconds: float) -> bool:
@@ -127,7 +127,7 @@ class _AutoEngine(Relay):
 
         if not self._obstacle and (takes_longer_than(patience) or is_far_out(world.cells)):
             try:
-                self.at_work, self._is_compiled = self._compiled(world, generations), True
+                self.active, self._is_compiled = self._compiled(world, generations), True
             except (NotLocalError, MissingToolError) as obstacle:
                 self._obstacle = str(obstacle)
         if self._obstacle and not self._has_explained and takes_longer_than(_SECONDS_OF_A_LONG_JOB):
@@ -138,7 +138,9 @@ class _AutoEngine(Relay):
     def _compiled(self, world: World, generations: int) -> Engine:
         if not HashLifeEngine.suits(self._automaton):
             return _compiled_engine(self._automaton)
-        from life_logic.engines.race import Race
+        from life_logic.engines.adaptive import AdaptiveEngine
 
         hashlife = partial(HashLifeEngine, self._automaton, megabytes=self._megabytes)
-        return Race(world, generations, partial(CompiledEngine, self._automaton), hashlife)
+        return AdaptiveEngine(
+            world, generations, partial(CompiledEngine, self._automaton), hashlife
+        )

@@ -4,11 +4,11 @@ import time
 from math import inf
 from typing import TYPE_CHECKING
 
-from life_logic.driver import Tally
+from life_logic.engines.driver import Tally
 from life_logic.errors import LimitError
 from life_logic.world import World
-from life_logic.world.planes import after
-from life_logic.world.state import OutgrownError
+from life_logic.world.bit_planes import after
+from life_logic.world.world import OutgrownError
 
 if TYPE_CHECKING:
     from life_logic.datalog.model import Model

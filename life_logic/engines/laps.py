@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.driver import Engine, Tally
-from life_logic.engines.relay import Relay
+from life_logic.engines.delegate import Delegate
+from life_logic.engines.driver import Engine, Tally
 from life_logic.world import Board, Cell, World
+from life_logic.world.bit_planes import changed, footprint
 from life_logic.world.cells import extent_of, shifted
-from life_logic.world.planes import changed, footprint
 
 if TYPE_CHECKING:
     from life_logic.engines.repeats import History, Repeat
@@ -31,11 +31,11 @@ _MOST_LOOKS_KEPT = 100_000
 _LARGEST_SHIP, _LARGEST_TORUS = 20_000, 2**24  # in cells; beyond these, only cycles in place
 
 
-class LapSkipper(Relay):
+class LapSkipper(Delegate):
     """Wraps an engine that takes every step. It gives the same worlds as that engine."""
 
     def __init__(self, engine: Engine, automaton: Automaton) -> None:
-        self.at_work, self._automaton = engine, automaton
+        self.active, self._automaton = engine, automaton
         self._latest: World | None = None
         self._search: _Search | None = None
 
@@ -47,17 +47,17 @@ class LapSkipper(Relay):
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
     ) -> World:
         if tally is not None:
-            return self.at_work.advance(world, generations, seconds, tally)
+            return self.active.advance(world, generations, seconds, tally)
         # What is known holds only for the run that goes on from the last answer.
         if self._search is None or world is not self._latest:
-            self._search = _Search(world, self.at_work, self._automaton)
+            self._search = _Search(world, self.active, self._automaton)
         self._latest, search = None, self._search
         goal, deadline = world.generation + generations, time.monotonic() + seconds
         while world.generation < goal:
             if search.lap:
                 world = _after_whole_laps(world, search.lap, goal - world.generation)
             stride = search.stride_from(world, goal - world.generation)
-            world = self.at_work.advance(world, stride, deadline - time.monotonic())
+            world = self.active.advance(world, stride, deadline - time.monotonic())
             search.look_at(world)
             if time.monotonic() > deadline:
                 break

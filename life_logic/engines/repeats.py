@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from operator import neg, sub
 
-from life_logic.driver import Engine
+from life_logic.engines.driver import Engine
 from life_logic.errors import LimitError
 from life_logic.world import Cell, World
+from life_logic.world.bit_planes import footprint, planes_of, with_past
 from life_logic.world.cells import extent_of, shifted
 from life_logic.world.grids import origin_of
 from life_logic.world.packed import pack
-from life_logic.world.planes import footprint, planes_of, with_past
 from life_logic.world.torus import cut_open, shortest_alike
 from life_logic.world.tree_cells import TreeCells
 

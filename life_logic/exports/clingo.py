@@ -5,15 +5,15 @@ from textwrap import fill
 from typing import cast
 
 from life_logic.automaton import Automaton
+from life_logic.datalog.linking import Facts, LinkedProgram
 from life_logic.datalog.model import facts_of
-from life_logic.datalog.rulebook import Facts, Rulebook
-from life_logic.errors import Fault, LifeLogicError
+from life_logic.errors import Diagnostic, LifeLogicError
 from life_logic.exports.clingo_clauses import ClauseWriter, atom_text
 from life_logic.exports.clingo_numbers import LARGEST, check_numbers
 from life_logic.exports.names import comment, plain_names
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.scope import scope_of
 from life_logic.language.clauses import Value, atoms
-from life_logic.language.relations import Relations
-from life_logic.language.scope import scope_of
 from life_logic.language.sorts import ENDLESS, Number
 from life_logic.world import Cell, World
 
@@ -21,18 +21,18 @@ from life_logic.world import Cell, World
 def export(world: World, automaton: Automaton) -> str:
     """The clauses in force and this world's cells. The one answer set shows what is next."""
     model = automaton.model()  # refuses what cannot run
-    book, relations = model.rulebook, model.rulebook.relations
-    used = relations.used_by([book.goal, "cell", "alive", "was_alive"])
+    linked, relations = model.linked, model.linked.relations
+    used = relations.used_by([linked.goal, "cell", "alive", "was_alive"])
     ordered = [name for name in (*relations.flat, *relations.signatures) if name in used]
     helpers = [f"{name}_{role}#" for name in ordered for role in ("asked", "case")]
     names = plain_names(dict.fromkeys([*ordered, *helpers, "in_play#"]), taken=["not"])
-    axes = ("Column", "Row", "Layer")[: book.own.dimensions]
-    cells = {name: rows for name, rows in facts_of(world, book).items() if name in used}
+    axes = ("Column", "Row", "Layer")[: linked.own.dimensions]
+    cells = {name: rows for name, rows in facts_of(world, linked).items() if name in used}
     writer = ClauseWriter(relations, names, _last_times(relations, used))
-    check_numbers(book, world, model.reach)
+    check_numbers(linked, world, model.reach)
     sections = [
         comment(
-            f"Translated by life-logic from {book.program.source}.\nBoard: {world.board}. "
+            f"Translated by life-logic from {linked.program.source}.\nBoard: {world.board}. "
             f"Grid: {world.rule.grid}. A cell is ({', '.join(axes)}). "
             "To get the next generation:\n\n"
             "    clingo FILE"
@@ -47,25 +47,27 @@ def export(world: World, automaton: Automaton) -> str:
         sections.append("\n".join([comment(first.comment), *rules]).strip())
     sections += [
         "% ==== Facts from the rule, the board and the world ====",
-        *_facts(book, cells, used, names),
+        *_facts(linked, cells, used, names),
     ]
     shown = "cell(Cell)" if world.board.finite else f"{names['in_play#']}(Cell)"
     if not world.board.finite:
         sections.append(
             "% Only a finite part of the plane is in play. A fate is shown if all that it depends "
             "on is.\n"
-            + _near_life("near_life", 2 * model.reach, cells, book, names)
-            + _near_life("in_play#", model.reach, cells, book, names).rstrip()
+            + _near_life("near_life", 2 * model.reach, cells, linked, names)
+            + _near_life("in_play#", model.reach, cells, linked, names).rstrip()
         )
     sections.append(f"#show.\n#show {model.goal} : {model.goal}, {shown}.\n")
     return "\n\n".join(sections)
 
 
-def _facts(book: Rulebook, cells: Facts, used: set[str], names: Mapping[str, str]) -> Iterator[str]:
+def _facts(
+    linked: LinkedProgram, cells: Facts, used: set[str], names: Mapping[str, str]
+) -> Iterator[str]:
     facts = {name: sorted(rows, key=_reading_key) for name, rows in cells.items()}
-    for name, signature in book.relations.signatures.items():
-        if name in used and name not in book.relations.flat:
-            rows = facts.get(name) or book.facts.get(name, ())
+    for name, signature in linked.relations.signatures.items():
+        if name in used and name not in linked.relations.flat:
+            rows = facts.get(name) or linked.facts.get(name, ())
             text = " ".join(f"{atom_text(names[name], row).replace(' ', '')}." for row in rows)
             lines = fill(text, 100, break_on_hyphens=False)
             yield lines or f"#defined {names[name]}/{len(signature)}."
@@ -76,15 +78,15 @@ def _reading_key(row: tuple[Value, ...]) -> tuple[Value, ...]:
 
 
 def _near_life(
-    name: str, distance: int, cells: Facts, book: Rulebook, names: Mapping[str, str]
+    name: str, distance: int, cells: Facts, linked: LinkedProgram, names: Mapping[str, str]
 ) -> str:
     """Rules that make a relation hold within some distance of each cell that has a fact."""
-    axes = list(zip("CRL"[: book.own.dimensions], "XYZ", strict=False))
+    axes = list(zip("CRL"[: linked.own.dimensions], "XYZ", strict=False))
     moved = ", ".join(f"{part} + {step}" for part, step in axes)
     spans = ", ".join(f"{step} = -{distance}..{distance}" for _, step in axes)
     cell, rules = f"({', '.join(part for part, _ in axes)})", []
     for given in cells:
-        arguments = cell if len(book.relations.signatures[given]) == 1 else f"{cell}, _"
+        arguments = cell if len(linked.relations.signatures[given]) == 1 else f"{cell}, _"
         rules.append(f"{names[name]}(({moved})) :- {names[given]}({arguments}), {spans}.\n")
     return "".join(rules)
 
@@ -103,7 +105,7 @@ def _last_times(relations: Relations, used: set[str]) -> dict[str, int]:
                         if not isinstance(time, Number) or time.most >= ENDLESS:
                             cause = "clingo would never finish: this asks about any time at all"
                             raise LifeLogicError(
-                                str(Fault(atom.place, cause, "Give it a last one."))
+                                str(Diagnostic(atom.place, cause, "Give it a last one."))
                             )
                         moments.append(time.most + clock.shift)
         if moments:

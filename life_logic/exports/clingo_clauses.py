@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from life_logic.exports.clingo_numbers import as_clingo_computes
 from life_logic.exports.names import variable_names
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.scope import Scope, scope_of
 from life_logic.language.clauses import (
     Aggregate,
     Arithmetic,
@@ -18,8 +20,6 @@ from life_logic.language.clauses import (
     variables,
 )
 from life_logic.language.flatten import FreshVariables
-from life_logic.language.relations import Relations
-from life_logic.language.scope import Scope, scope_of
 
 _SIGNS = {"quotient": "/", "rem": "\\"}
 _FOLDS = {"len_": "#count", "sum_": "#sum", "min_": "#min", "max_": "#max"}

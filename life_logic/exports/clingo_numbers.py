@@ -9,10 +9,12 @@ from functools import partial
 from typing import Any
 
 from life_logic import limits
+from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.model import facts_of
 from life_logic.datalog.order import Mode, Step, bound_by
-from life_logic.datalog.rulebook import Rulebook
-from life_logic.errors import Fault, LimitError, Place
+from life_logic.errors import Diagnostic, LimitError, Place
+from life_logic.language.check.inference import inferred
+from life_logic.language.check.scope import Scope
 from life_logic.language.clauses import (
     Aggregate,
     Arithmetic,
@@ -22,16 +24,14 @@ from life_logic.language.clauses import (
     Term,
     subterms,
 )
-from life_logic.language.inference import inferred
 from life_logic.language.program import is_built_in
-from life_logic.language.scope import Scope
 from life_logic.language.sorts import Number, Sort
 from life_logic.transition.bindings import Bindings, Row, value_of
 from life_logic.transition.evaluator import Evaluator
 from life_logic.transition.truth import YES, Possibility
 from life_logic.world import World
+from life_logic.world.bit_planes import footprint
 from life_logic.world.cells import around
-from life_logic.world.planes import footprint
 
 LARGEST = 2**31 - 1
 
@@ -42,7 +42,7 @@ class _Overflow(Exception):
 
 def _too_large(place: Place, what: str) -> str:
     cause = f"{what} is too large for clingo, whose numbers have 32 bits"
-    return str(Fault(place, cause, "Use smaller numbers, or export to Prolog."))
+    return str(Diagnostic(place, cause, "Use smaller numbers, or export to Prolog."))
 
 
 def as_clingo_computes(term: Arithmetic) -> Arithmetic:
@@ -60,22 +60,24 @@ def as_clingo_computes(term: Arithmetic) -> Arithmetic:
     return term
 
 
-def check_numbers(book: Rulebook, world: World, reach: int) -> None:
+def check_numbers(linked: LinkedProgram, world: World, reach: int) -> None:
     """Refuse a world and a program for which clingo would meet a number that it cannot hold."""
     farthest = max((abs(part) for cell in footprint(world) for part in cell), default=0)
     if farthest > LARGEST // 2:
         raise LimitError("These cells are too far out for clingo, whose numbers have 32 bits.")
-    used = book.own.used_by([book.goal])
-    clauses = [clause for name, group in book.own.flat.items() if name in used for clause in group]
+    used = linked.own.used_by([linked.goal])
+    clauses = [
+        clause for name, group in linked.own.flat.items() if name in used for clause in group
+    ]
     for goal in (goal for clause in clauses for goal in (clause.head, *clause.body)):
         for term in subterms(goal):
             if isinstance(term, int) and abs(term) > LARGEST:
                 raise LimitError(_too_large(goal.place, str(term)))
     # A leaning board's columns run past its width, and a step leads past the cells in play.
     extent = farthest + 2 * reach + sum(world.board.size) + 1
-    if is_built_in(book.program) or _are_bounded(clauses, book, extent):
+    if is_built_in(linked.program) or _are_bounded(clauses, linked, extent):
         return
-    _Watcher(book, world, reach).check()
+    _Watcher(linked, world, reach).check()
 
 
 def _steps_in(goal: Goal) -> Iterator[Arithmetic]:
@@ -93,7 +95,7 @@ def _down_to(term: Term, operands: tuple[Term, Term]) -> Iterator[Arithmetic]:
         yield from _down_to(term.right, operands)
 
 
-def _are_bounded(clauses: list[Clause], book: Rulebook, extent: int) -> bool:
+def _are_bounded(clauses: list[Clause], linked: LinkedProgram, extent: int) -> bool:
     """Whether the sorts show that every number fits, if no cell is further out than the extent."""
 
     def in_this_world(sort: Sort) -> Sort:
@@ -102,7 +104,7 @@ def _are_bounded(clauses: list[Clause], book: Rulebook, extent: int) -> bool:
         is_coordinate = isinstance(sort, Number) and sort.is_coordinate
         return Number(-extent, extent, is_coordinate=True) if is_coordinate else sort
 
-    own = book.own
+    own = linked.own
     given = {
         name: tuple(map(in_this_world, sorts))
         for name, sorts in own.signatures.items()
@@ -131,28 +133,30 @@ def _fits(sort: Sort) -> bool:
 class _Watcher(Evaluator[Possibility]):
     """Derives the next generation, and stops at the first number that is too large."""
 
-    def __init__(self, book: Rulebook, world: World, reach: int) -> None:
-        facts = dict(facts_of(world, book))
+    def __init__(self, linked: LinkedProgram, world: World, reach: int) -> None:
+        facts = dict(facts_of(world, linked))
         in_play = set() if world.board.finite else around(footprint(world), 2 * reach)
         facts["near_life"] = [(cell,) for cell in in_play]
         given = {name: partial(_rows_like, _by_cell(rows)) for name, rows in facts.items()}
         allowed = limits.STEPS_BASE + limits.STEPS_PER_CELL * (world.board.area or len(in_play))
-        super().__init__(book, YES, given, min(allowed, limits.STEPS_MOST))
+        super().__init__(linked, YES, given, min(allowed, limits.STEPS_MOST))
         self._plans: dict[tuple[int, Mode], list[Step]] = {}
 
     def check(self) -> None:
-        goal = self._book.goal
+        goal = self._linked.goal
         try:
             self.table(goal, (None,) * len(self._relations.signatures[goal]))
         except _Overflow as number:
             raise LimitError(_too_large(self.place, f"{number}, which comes up here,")) from None
         except (LimitError, RecursionError):
             cause = "it takes too long to tell whether these numbers fit into clingo's 32 bits"
-            raise LimitError(str(Fault(self.place, cause, "Export a smaller world."))) from None
+            raise LimitError(
+                str(Diagnostic(self.place, cause, "Export a smaller world."))
+            ) from None
 
     def _plan(self, clause: Clause, mode: Mode) -> list[Step]:
         """Without the goals that a body implies: clingo tries the cells that those would skip."""
-        if clause.head.name not in self._book.own.flat:
+        if clause.head.name not in self._linked.own.flat:
             return super()._plan(clause, mode)
         if (id(clause), mode) not in self._plans:
             self._plans[id(clause), mode] = self._ordering.ordered(

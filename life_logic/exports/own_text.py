@@ -9,15 +9,15 @@ import re
 from collections.abc import Iterator
 
 from life_logic.automaton import Automaton
-from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.linking import LinkedProgram
 from life_logic.exports.prolog import assembled
 from life_logic.exports.prolog_clauses import quoted, term_text
+from life_logic.language.check.names import arity_of
 from life_logic.language.clauses import MADE_UP, Term, Variable, as_written
-from life_logic.language.names import arity_of
 from life_logic.language.program import Program, clauses_in, samples_in
-from life_logic.language.prolog_directives import is_directive
-from life_logic.language.prolog_sentences import PrologText
 from life_logic.language.sorts import Signature
+from life_logic.language.syntax.prolog_directives import is_directive
+from life_logic.language.syntax.prolog_sentences import PrologText
 from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary
 from life_logic.world import World
 
@@ -31,15 +31,15 @@ _HALT_AT_AN_ERROR = (
 
 def with_own_text(world: World, automaton: Automaton) -> str:
     """The export, with the program's text loaded into a module of its own."""
-    book, program = automaton.linked, automaton.program
+    linked, program = automaton.linked, automaton.program
     samples = {(fact.head.name, arity_of(fact)) for fact in samples_in(program)}
     defined = {(clause.head.name, arity_of(clause)) for clause in clauses_in(program)} - samples
-    tables = "".join(f":- table {quoted(name)}/{arity}. " for name, arity in _recursive(book))
+    tables = "".join(f":- table {quoted(name)}/{arity}. " for name, arity in _recursive(linked))
     quiet = "".join(f":- style_check(-{one}). " for one in _STYLE_CHECKS)
     text = quoted(quiet + tables + _without_declarations(program))
     name = quoted(program.source)
-    goal, cell = book.goal, cell_sort(book.own.dimensions)
-    asked = {(clause.head.name, arity_of(clause)) for clause in book.own.stated}
+    goal, cell = linked.goal, cell_sort(linked.own.dimensions)
+    asked = {(clause.head.name, arity_of(clause)) for clause in linked.own.stated}
     built_in = [
         (_call(relation, theirs), _call(relation, ours))
         for relation, signature in vocabulary(len(cell)).items()
@@ -67,10 +67,10 @@ def with_own_text(world: World, automaton: Automaton) -> str:
     return assembled(world, automaton, "\n".join(lines))
 
 
-def _recursive(book: Rulebook) -> Iterator[tuple[str, int]]:
+def _recursive(linked: LinkedProgram) -> Iterator[tuple[str, int]]:
     """The recursive relations that the program does not table itself."""
-    for name in book.own.stratum_of:
-        first = book.own.flat[name][0]
+    for name in linked.own.stratum_of:
+        first = linked.own.flat[name][0]
         if MADE_UP not in name and not first.is_tabled:
             yield as_written(name), arity_of(first)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from textwrap import fill
 
 from life_logic.automaton import Automaton
-from life_logic.datalog.rulebook import Rulebook
+from life_logic.datalog.linking import LinkedProgram
 from life_logic.exports.names import comment, plain_names
 from life_logic.exports.prolog_clauses import clause_text, fact_text, quoted, term_text
+from life_logic.language.check.memory import depth_read
 from life_logic.language.clauses import MADE_UP
-from life_logic.language.memory import depth_read
 from life_logic.language.program import is_built_in, rule_file
 from life_logic.language.vocabulary import NEXT_ALIVE, NEXT_STATE
 from life_logic.world import CUBE, World, in_reading_order
@@ -28,32 +28,32 @@ def export(world: World, automaton: Automaton) -> str:
 def assembled(world: World, automaton: Automaton, in_its_place: str | None) -> str:
     """The same, with other text in place of the program's own clauses, if some is given."""
     model = automaton.model()  # refuses what cannot run
-    book = model.rulebook
-    names = relation_names(book)
+    linked = model.linked
+    names = relation_names(linked)
     plane = f"plane({model.reach}, {names['near_life']})."
-    depth = depth_read(book.own, book.own.flat)
+    depth = depth_read(linked.own, linked.own.flat)
     cell = "[Column, Row, Layer]" if world.rule.grid == CUBE else "[Column, Row]"
     given = ", ".join(names[name] for name in ("further_state", "alive_ago"))
-    own = [name for name in book.own.flat if name in book.relations.signatures]
-    others = [name for name in book.relations.flat if name not in book.own.flat]
+    own = [name for name in linked.own.flat if name in linked.relations.signatures]
+    others = [name for name in linked.relations.flat if name not in linked.own.flat]
     sections = [
         comment(
-            f"Translated by life-logic from {book.program.source}.\nBoard: {world.board}. "
+            f"Translated by life-logic from {linked.program.source}.\nBoard: {world.board}. "
             f"Grid: {world.rule.grid}. A cell is {cell}. To run it:\n\n"
             "    swipl -g 'run(4)' -t halt FILE"
         ),
         ":- encoding(utf8).",
-        *(_definitions(own, book, names) if in_its_place is None else [in_its_place]),
-        *(_aliases(own, book, names) if in_its_place is None else []),
-        *_definitions(others, book, names),
+        *(_definitions(own, linked, names) if in_its_place is None else [in_its_place]),
+        *(_aliases(own, linked, names) if in_its_place is None else []),
+        *_definitions(others, linked, names),
         "% ==== Facts from the rule, the board and the driver ====",
-        *_facts(book, names),
+        *_facts(linked, names),
         "% ==== The world ====",
         f"grid({term_text(world.rule.grid)}).",
         "% On the plane: how far the program looks, and the facts that say which cells are "
         "in play.\n" + ("plane(_, _) :- fail." if world.board.finite else plane),
         "% What the driver asks of each cell, how many generations it keeps, and the facts\n"
-        f"% that it gives beside alive and was_alive.\n{_BECOMES[book.goal]}\n"
+        f"% that it gives beside alive and was_alive.\n{_BECOMES[linked.goal]}\n"
         f"memory({max(1, depth)}).\nfurther_facts({given}).",
         "% The starting generation, its cells, and the live cells of each generation before.\n"
         + fill(
@@ -77,16 +77,20 @@ def _start(world: World) -> str:
     return f"start({world.generation}, [{', '.join(items)}], {term_text(past)})."
 
 
-def relation_names(book: Rulebook) -> dict[str, str]:
+def relation_names(linked: LinkedProgram) -> dict[str, str]:
     """A user's relations get a prefix that no name of SWI-Prolog's or of the driver's has."""
-    prefix = "" if is_built_in(book.program) else _PREFIX
-    names = {name: name for name in book.relations.signatures if name not in book.own.flat}
-    own = plain_names(book.own.flat)
-    return names | {name: prefix + plain for name, plain in own.items()} | {book.goal: book.goal}
+    prefix = "" if is_built_in(linked.program) else _PREFIX
+    names = {name: name for name in linked.relations.signatures if name not in linked.own.flat}
+    own = plain_names(linked.own.flat)
+    return (
+        names | {name: prefix + plain for name, plain in own.items()} | {linked.goal: linked.goal}
+    )
 
 
-def _definitions(defined: list[str], book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:
-    relations, source = book.relations, ""
+def _definitions(
+    defined: list[str], linked: LinkedProgram, names: Mapping[str, str]
+) -> Iterator[str]:
+    relations, source = linked.relations, ""
     for name in defined:
         first, clauses = relations.written[name][0], relations.flat[name]
         if first.place.source != source:
@@ -98,9 +102,9 @@ def _definitions(defined: list[str], book: Rulebook, names: Mapping[str, str]) -
         yield "\n".join([*lines, *(clause_text(clause, relations, names) for clause in clauses)])
 
 
-def _aliases(own: list[str], book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:
+def _aliases(own: list[str], linked: LinkedProgram, names: Mapping[str, str]) -> Iterator[str]:
     renamed = [
-        f"{quoted(name.partition('/')[0])}/{len(book.relations.signatures[name])}-{names[name]}"
+        f"{quoted(name.partition('/')[0])}/{len(linked.relations.signatures[name])}-{names[name]}"
         for name in own
         if names[name] != name and MADE_UP not in name
     ]
@@ -120,11 +124,11 @@ def _aliases(own: list[str], book: Rulebook, names: Mapping[str, str]) -> Iterat
         )
 
 
-def _facts(book: Rulebook, names: Mapping[str, str]) -> Iterator[str]:
-    relations = book.relations
-    read = relations.used_by([*book.own.flat, "cell", "alive", "was_alive"])
+def _facts(linked: LinkedProgram, names: Mapping[str, str]) -> Iterator[str]:
+    relations = linked.relations
+    read = relations.used_by([*linked.own.flat, "cell", "alive", "was_alive"])
     for name, signature in relations.signatures.items():
         if name not in relations.flat:
-            rows = book.facts.get(name, ()) if name in read else ()
+            rows = linked.facts.get(name, ()) if name in read else ()
             facts = " ".join(fact_text(names[name], row) for row in rows)
             yield f":- dynamic {names[name]}/{len(signature)}.\n{fill(facts, 100)}".rstrip()

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from life_logic.exports.names import variable_names
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.scope import scope_of
 from life_logic.language.clauses import (
     Aggregate,
     Arithmetic,
@@ -24,8 +26,6 @@ from life_logic.language.clauses import (
 )
 from life_logic.language.equations import Equations
 from life_logic.language.flatten import FreshVariables
-from life_logic.language.relations import Relations
-from life_logic.language.scope import scope_of
 from life_logic.language.sorts import ENDLESS, Number
 from life_logic.world.grids import BITS
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, cast
 
 from life_logic import limits
-from life_logic.errors import Fault, LifeLogicError, Place, TextError, did_you_mean
+from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError, did_you_mean
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.pattern import (
     FILE_VERSIONS,
@@ -21,7 +21,7 @@ from life_logic.formats.pattern import (
     states_in_batches,
 )
 from life_logic.language.clauses import Atom, Clause, Term, Value
-from life_logic.language.pydatalog_reader import parse_clauses
+from life_logic.language.syntax.pydatalog_reader import parse_clauses
 from life_logic.wording import worded
 from life_logic.world import CUBE, About, Board, Cell, ProgramText, Rule, World
 from life_logic.world.cells import batches
@@ -143,7 +143,7 @@ def _text_facts(text: str, source: str) -> Iterator[Clause]:
         yield Clause(Atom(found[1], (json.loads(found[2]),), place=place))
 
 
-def _fault_of(clause: Clause, earlier: dict[str, list[Atom]]) -> Fault | None:
+def _fault_of(clause: Clause, earlier: dict[str, list[Atom]]) -> Diagnostic | None:
     fact = clause.head
     if clause.body:
         mend = worded(
@@ -151,20 +151,20 @@ def _fault_of(clause: Clause, earlier: dict[str, list[Atom]]) -> Fault | None:
             python="Pass clauses with program=.",
             studio="Put clauses in the editor under Clauses.",
         )
-        return Fault(fact.place, "a pattern holds facts only", mend)
+        return Diagnostic(fact.place, "a pattern holds facts only", mend)
     if fact.name not in _FORMS:
         mend = did_you_mean(fact.name, _FORMS) or f"A pattern can hold: {', '.join(_FORMS)}."
-        return Fault(fact.place, f"a pattern has no fact called {fact.name}", mend)
+        return Diagnostic(fact.place, f"a pattern has no fact called {fact.name}", mend)
     if _form(fact.arguments) not in map(_form, _FORMS[fact.name]):
         examples = " or ".join(f"+{Atom(fact.name, form)}" for form in _FORMS[fact.name])
-        return Fault(
+        return Diagnostic(
             fact.place, f"{fact.name} has the wrong arguments", f"Write it like {examples}."
         )
     if fact.name == "file_version" and fact.arguments[0] not in FILE_VERSIONS:
-        return Fault(fact.place, "only file versions 1 to 3 are known", "Update life-logic.")
+        return Diagnostic(fact.place, "only file versions 1 to 3 are known", "Update life-logic.")
     if fact.name not in _REPEATABLE and earlier[fact.name] not in ([], [fact]):
         cause = f"this contradicts line {earlier[fact.name][0].place.line}"
-        return Fault(fact.place, cause, "Keep one of the two.")
+        return Diagnostic(fact.place, cause, "Keep one of the two.")
     return None
 
 
@@ -191,7 +191,7 @@ def _board_and_rule(facts: dict[str, list[Atom]], grid: str) -> tuple[Board | No
                 lists[fact.name].append(arguments[0])
                 rule = Rule.from_counts(lists["birth_config"], lists["survival_config"], grid)
         except LifeLogicError as error:
-            raise TextError(Fault(fact.place, str(error))) from None
+            raise TextError(Diagnostic(fact.place, str(error))) from None
     return board, rule
 
 

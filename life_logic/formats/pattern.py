@@ -8,7 +8,7 @@ from operator import sub
 from pathlib import PurePath
 from typing import NamedTuple
 
-from life_logic.errors import Fault, LifeLogicError, Place, TextError
+from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError
 from life_logic.formats.birth_on_zero import is_stored_inverted
 from life_logic.world import CUBE, PLANE, About, Board, Cell, ProgramText, Rule, World, bounding_box
 from life_logic.world.cells import (
@@ -132,7 +132,7 @@ class Source(NamedTuple):
         return Source(self.text[:start] + blank + self.text[end:], self.name)
 
     def error(self, offset: int, cause: str, mend: str = "", width: int = 1) -> TextError:
-        return TextError(Fault(self.place(offset, width), cause, mend))
+        return TextError(Diagnostic(self.place(offset, width), cause, mend))
 
 
 def collected(cells: Iterable[Cell]) -> Set[Cell]:

@@ -14,9 +14,9 @@ from life_logic.formats.board_suffix import golly_has
 from life_logic.formats.notation import DEFAULT_RULE
 from life_logic.wording import in_a_list, option, worded
 from life_logic.world import PLANE, About, Board, World, bounding_box
+from life_logic.world.bit_planes import changed
 from life_logic.world.cells import expanded
 from life_logic.world.grids import dimensions_of
-from life_logic.world.planes import changed
 
 _EVERYTHING = frozenset(
     {"rule", "clauses", "board", "position", "generation", "memory", "name and comments"}

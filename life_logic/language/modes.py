@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from life_logic import limits
-from life_logic.errors import Fault
+from life_logic.errors import Diagnostic
 from life_logic.language.clauses import (
     Arithmetic,
     Atom,
@@ -89,14 +89,14 @@ class _Miss(NamedTuple):
         return goal.control.why if goal and self.variable in goal.control.needs else ""
 
 
-def binding_faults(clause: Clause, flat: Flat, inputs: Inputs) -> Iterator[Fault]:
+def binding_faults(clause: Clause, flat: Flat, inputs: Inputs) -> Iterator[Diagnostic]:
     """Each variable of a flat clause that is used before it is bound, or is never bound."""
     for miss in _misses(clause, inputs):
         variable, goal, name = miss.variable, miss.goal, term_text(miss.variable)
         if goal is None:
             mend = "Bind it in the body, with cell(Cell) for instance."
             mend = mend if clause.body else "A fact holds constants only. Put text in quotes."
-            yield Fault(variable.place, f"nothing binds {name}", mend)
+            yield Diagnostic(variable.place, f"nothing binds {name}", mend)
             continue
         cause = f"{name} is not bound yet, so this goal would find nothing"
         if miss.why:
@@ -106,7 +106,7 @@ def binding_faults(clause: Clause, flat: Flat, inputs: Inputs) -> Iterator[Fault
             deepest = _where_it_is_needed(miss, flat, inputs)
             if deepest.goal and deepest.why:
                 cause += f": in line {deepest.goal.place.line}, {deepest.why}"
-        yield Fault(
+        yield Diagnostic(
             variable.place if variable.place.line else goal.place,
             cause,
             f"Goals run from left to right: put one that binds {name} before it.",

@@ -8,15 +8,15 @@ from os import PathLike
 from pathlib import Path
 
 from life_logic import resources
-from life_logic.errors import Fault, LifeLogicError, Place, TextError, did_you_mean
+from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError, did_you_mean
 from life_logic.files import as_path, read_text
-from life_logic.language.check import as_real_prolog, checked
+from life_logic.language.check.check import as_real_prolog, checked
+from life_logic.language.check.names import with_goal_apart
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.samples import samples_among
 from life_logic.language.clauses import Clause
-from life_logic.language.names import with_goal_apart
-from life_logic.language.reading import is_prolog, read_clauses
-from life_logic.language.relations import Relations
-from life_logic.language.samples import samples_among
 from life_logic.language.sorts import merged
+from life_logic.language.syntax.reading import is_prolog, read_clauses
 from life_logic.language.vocabulary import (
     NEXT_ALIVE,
     NEXT_STATE,
@@ -59,7 +59,7 @@ class Program:
         return Program(read_text(as_path(path)), as_path(path))
 
     @cached_property
-    def _read(self) -> tuple[list[Clause], list[Fault]]:
+    def _read(self) -> tuple[list[Clause], list[Diagnostic]]:
         clauses, faults = read_clauses(self.text, self.source)
         goals = (NEXT_ALIVE, NEXT_STATE)
         is_unread = any(f.subject == goal or goal in f.place.text for f in faults for goal in goals)
@@ -81,7 +81,9 @@ class Program:
         return self._outcomes[dimensions]
 
 
-def _relations(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: int) -> Relations:
+def _relations(
+    clauses: Sequence[Clause], faults: Sequence[Diagnostic], dimensions: int
+) -> Relations:
     """The checked clauses, without any sample start."""
     samples = {clause.head for clause in samples_among(clauses, dimensions)}
     clauses = [clause for clause in clauses if clause.head not in samples]
@@ -95,24 +97,24 @@ def _relations(clauses: Sequence[Clause], faults: Sequence[Fault], dimensions: i
         if goal == NEXT_STATE:
             cause = f"{goal} must hold a cell, and then the number of its state"
             mend = f"Write {goal}(Cell, State) or {goal}(Column, Row, State)."
-        raise TextError(Fault(first.place, cause, mend))
+        raise TextError(Diagnostic(first.place, cause, mend))
     for clause in relations.written[goal]:
         state = clause.head.arguments[-1]
         if isinstance(state, int) and not STATE.admits(state):
             cause = f"there is no state {state}"
-            raise TextError(Fault(clause.place, cause, f"States run from 0 to {STATE.most}."))
+            raise TextError(Diagnostic(clause.place, cause, f"States run from 0 to {STATE.most}."))
     return relations
 
 
-def _no_goal_fault(clauses: Sequence[Clause], program: Program) -> Fault:
+def _no_goal_fault(clauses: Sequence[Clause], program: Program) -> Diagnostic:
     cause = f"no clause defines {NEXT_ALIVE}(Cell)"
     for clause in clauses:
         if mend := did_you_mean(clause.head.name, [NEXT_ALIVE, NEXT_STATE], _A_MISSPELLING):
-            return Fault(clause.place, cause, mend)
+            return Diagnostic(clause.place, cause, mend)
     mend = f"Add a clause such as {NEXT_ALIVE}(Cell) <= neighbour_count(Cell, 3)."
     if is_prolog(program.text):
         mend = f"Add one such as {NEXT_ALIVE}(X, Y) :- neighbour_count(X, Y, 3). {as_real_prolog()}"
-    return Fault(Place(program.source, 0), cause, mend)
+    return Diagnostic(Place(program.source, 0), cause, mend)
 
 
 def needs_the_cube(program: Program) -> bool:
@@ -138,13 +140,13 @@ def samples_in(program: Program) -> list[Clause]:
     return samples_among(clauses_in(program), relations_of(program).dimensions)
 
 
-def sample_left_in(program: Program) -> Fault | None:
+def sample_left_in(program: Program) -> Diagnostic | None:
     samples = samples_in(program)
     if not samples:
         return None
     names = in_a_list(list(dict.fromkeys(fact.head.name for fact in samples)))
     cause = f"the cells that it lists for {names} are a sample start, and were set aside"
-    return Fault(samples[0].place, cause, "A pattern goes in a file of its own.")
+    return Diagnostic(samples[0].place, cause, "A pattern goes in a file of its own.")
 
 
 def clauses_in(program: Program) -> list[Clause]:

@@ -3,8 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from life_logic.errors import Fault, did_you_mean
-from life_logic.language.bags import PROOFS
+from life_logic.errors import Diagnostic, did_you_mean
+from life_logic.language.check.bags import PROOFS
+from life_logic.language.check.names import arity_apart
+from life_logic.language.check.relations import Relations
+from life_logic.language.check.scope import scope_of
+from life_logic.language.check.strata import calls_of, components
 from life_logic.language.clauses import (
     MADE_UP,
     Clause,
@@ -14,19 +18,15 @@ from life_logic.language.clauses import (
     subterms,
     term_text,
 )
-from life_logic.language.names import arity_apart
 from life_logic.language.program import Program, relations_of, sample_left_in
-from life_logic.language.reading import variables_by_clause
-from life_logic.language.relations import Relations
-from life_logic.language.scope import scope_of
 from life_logic.language.sorts import Number, Sort, Text
-from life_logic.language.strata import calls_of, components
+from life_logic.language.syntax.reading import variables_by_clause
 from life_logic.language.vocabulary import NEXT_STATE, cell_sort, vocabulary
 from life_logic.wording import in_a_list, option
 from life_logic.world.grids import BITS, steps_of
 
 
-def warnings_of(program: Program, grid: str) -> list[Fault]:
+def warnings_of(program: Program, grid: str) -> list[Diagnostic]:
     """In the order of the file."""
     relations = relations_of(program, grid)
     found = [*_unused(relations), *_misfits(relations), *_hiding(relations)]
@@ -35,7 +35,7 @@ def warnings_of(program: Program, grid: str) -> list[Fault]:
     return sorted(dict.fromkeys(found), key=lambda fault: (fault.place.line, fault.place.column))
 
 
-def meant_for_hexagons(program: Program, grid: str) -> Fault | None:
+def meant_for_hexagons(program: Program, grid: str) -> Diagnostic | None:
     """Where a program names the six directions of hexagons and no others, on another grid."""
     named = {
         term: goal.place
@@ -46,14 +46,14 @@ def meant_for_hexagons(program: Program, grid: str) -> Fault | None:
     }
     if grid == "hex" or named.keys() != steps_of("hex").keys():
         return None
-    return Fault(
+    return Diagnostic(
         min(named.values(), key=lambda place: place.line),
         f"this program names just the six directions of hexagons, but the grid is {grid}",
         f"If it is meant for hexagons, set {option('grid')} to hex.",
     )
 
 
-def _singletons(program: Program) -> Iterator[Fault]:
+def _singletons(program: Program) -> Iterator[Diagnostic]:
     """A variable that its clause uses only once ties nothing together, so it is often misspelt."""
     for occurrences in variables_by_clause(program.text, program.source):
         uses = Counter(variable.name for variable in occurrences)
@@ -65,14 +65,14 @@ def _singletons(program: Program) -> Iterator[Fault]:
                 spelling = f"Did you mean {same_letters[0]}?" if same_letters else ""
                 spelling = spelling or did_you_mean(name, others)
                 mend = f"{spelling} If any value will do, write _{name}."
-                yield Fault(variable.place, f"{name} is used only once", mend.strip())
+                yield Diagnostic(variable.place, f"{name} is used only once", mend.strip())
 
 
 def _clauses(relations: Relations) -> list[Clause]:
     return [clause for group in relations.flat.values() for clause in group]
 
 
-def _unused(relations: Relations) -> Iterator[Fault]:
+def _unused(relations: Relations) -> Iterator[Diagnostic]:
     """A relation that only an unused one needs is left to that one's warning."""
     calls, used = calls_of(relations.flat), relations.used_by([relations.goal])
     built_in = vocabulary(relations.dimensions)
@@ -88,14 +88,14 @@ def _unused(relations: Relations) -> Iterator[Fault]:
                 mend = "Has it the wrong number of arguments?"
             if name == NEXT_STATE:
                 mend = f"A program that defines {relations.goal} has two states."
-            yield Fault(
+            yield Diagnostic(
                 relations.flat[name][0].place,
                 f"nothing uses {name if as_written(name) in known else as_written(name)}",
                 mend or f"Only what {relations.goal} depends on has any effect.",
             )
 
 
-def _misfits(relations: Relations) -> Iterator[Fault]:
+def _misfits(relations: Relations) -> Iterator[Diagnostic]:
     for clause in _clauses(relations):
         names = [clause.head.name, *(atom.name for atom in atoms(clause.body))]
         if all(name in relations.signatures for name in names):
@@ -103,7 +103,7 @@ def _misfits(relations: Relations) -> Iterator[Fault]:
             for goal, term, sort in scope.misfits:
                 if goal.place.line:
                     cause = f"{term_text(term)} can never match here"
-                    yield Fault(goal.place, cause, _what_can_match(term, sort))
+                    yield Diagnostic(goal.place, cause, _what_can_match(term, sort))
 
 
 def _what_can_match(term: Term, sort: Sort) -> str:
@@ -117,23 +117,25 @@ def _what_can_match(term: Term, sort: Sort) -> str:
     return "No clause or fact gives that."
 
 
-def _hiding(relations: Relations) -> Iterator[Fault]:
+def _hiding(relations: Relations) -> Iterator[Diagnostic]:
     """A built-in relation gives way to a program's own that has its name and one of its forms."""
     cell = cell_sort(relations.dimensions)
     for name, sorts in vocabulary(relations.dimensions).items():
         for arity in {len(sorts), arity_apart(sorts, cell)}:
             if own := relations.flat.get(f"{name}/{arity}"):
-                yield Fault(
+                yield Diagnostic(
                     own[0].place,
                     f"this hides the built-in {name}, so its goals ask these clauses instead",
                     "If that is not meant, remove it or give it another name.",
                 )
 
 
-def _absent_directions(relations: Relations, grid: str) -> Iterator[Fault]:
+def _absent_directions(relations: Relations, grid: str) -> Iterator[Diagnostic]:
     for clause in _clauses(relations):
         for atom in atoms(clause.body):
             direction = atom.arguments[1] if atom.name == "neighbour" else None
             if direction in BITS and direction not in steps_of(grid):
                 cause = f'"{direction}" can never match on the {grid} grid'
-                yield Fault(atom.place, cause, f"Its directions are {', '.join(steps_of(grid))}.")
+                yield Diagnostic(
+                    atom.place, cause, f"Its directions are {', '.join(steps_of(grid))}."
+                )

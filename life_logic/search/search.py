@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from life_logic import resources
 from life_logic.automaton import Automaton
-from life_logic.driver import generations_of
 from life_logic.engines.datalog import DatalogEngine
+from life_logic.engines.driver import generations_of
 from life_logic.errors import LifeLogicError, NotLocalError
 from life_logic.progress import heartbeat
 from life_logic.search.findings import Findings, findings

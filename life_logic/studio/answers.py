@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast
 
-from life_logic.analysis.query import Answers, Helpers, rulebook_for
 from life_logic.api.asking import query
 from life_logic.errors import LifeLogicError
+from life_logic.language.check.memory import depth_read
+from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import (
     Clause,
     Term,
@@ -16,16 +17,15 @@ from life_logic.language.clauses import (
     term_text,
     variables,
 )
-from life_logic.language.memory import depth_read
 from life_logic.language.modes import QUESTION
-from life_logic.language.relations import Relations
 from life_logic.progress import listening
-from life_logic.studio.past import generations_before
+from life_logic.queries.query import Answers, Helpers, linked_with_question
 from life_logic.studio.reports import refusal
 from life_logic.studio.request import Request
+from life_logic.studio.run import generations_before
 from life_logic.studio.scene import Scene
 from life_logic.world import Cell
-from life_logic.world.planes import with_past
+from life_logic.world.bit_planes import with_past
 
 Pairs = set[tuple[Term, Term]]
 """Columns, each with its row: the X and Y of alive(X, Y)."""
@@ -47,8 +47,10 @@ def answers_or_refusal(scene: Scene, request: Request) -> dict[str, Any]:
 
 def _answers(scene: Scene, question: str, helpers: str) -> dict[str, Any]:
     # The newline marks the helpers as clauses, which can then never pass for a file's name.
-    program, text = scene.law.program, f"{helpers}\n"
-    relations = rulebook_for(scene.law.automaton, question, [Helpers(text, "helpers")]).own
+    program, text = scene.simulation.program, f"{helpers}\n"
+    relations = linked_with_question(
+        scene.simulation.automaton, question, [Helpers(text, "helpers")]
+    ).own
     depth = depth_read(relations, [QUESTION])
     world = with_past(scene.now, generations_before(scene, depth)[:depth])
     found = query(world, question, helpers=text, program=program)

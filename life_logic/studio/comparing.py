@@ -6,12 +6,12 @@ from typing import Any
 
 from life_logic.api.comparing import compare
 from life_logic.api.saving import contents
+from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program, built_in, built_in_programs
-from life_logic.proofs.verdict import Verdict
 from life_logic.studio.edits import rule_in
-from life_logic.studio.law import program_in, rule_to_suit
 from life_logic.studio.scene import Scene
+from life_logic.studio.simulation import program_in, rule_to_suit
 from life_logic.transition.boards import boards_of_every_shape, windows
 from life_logic.wording import state_in_words
 from life_logic.world import Board, Cell, Rule, World, cell_text

@@ -8,11 +8,11 @@ from life_logic.studio.pieces import cut_out
 from life_logic.studio.scene import Scene
 from life_logic.wording import counted
 from life_logic.world import PLANE, Box, Cell, World
-from life_logic.world.planes import changed
+from life_logic.world.bit_planes import changed
 from life_logic.world.states import States
 
 if TYPE_CHECKING:
-    from life_logic.censuses.results import Census
+    from life_logic.census.results import Census
 
 
 def census_of(scene: Scene, of_the_selection: bool) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def census_of(scene: Scene, of_the_selection: bool) -> dict[str, Any]:
     if of_the_selection and scene.selection:
         world = _alone_on_the_plane(world, scene.selection.box)
         subject = f"The selection in generation {world.generation:,}, alone on the plane,"
-    found = census(world, program=scene.law.program)
+    found = census(world, program=scene.simulation.program)
     return {
         "summary": f"{subject} {_outcome(found)}",
         "objects": [[one.name or "", f"{one.count:,}", one.apgcode] for one in found.objects],

@@ -1,4 +1,4 @@
-"""The changes of law and board that the page can ask for. Each gives a new scene."""
+"""The changes of simulation and board that the page can ask for. Each gives a new scene."""
 
 from collections.abc import Set
 from dataclasses import replace
@@ -11,20 +11,20 @@ from life_logic.formats.pattern import Pattern
 from life_logic.language.program import Program, check_can_read, reads_lists, reads_state_count
 from life_logic.progress import notify
 from life_logic.studio.catalogue import presets
-from life_logic.studio.law import (
+from life_logic.studio.pieces import without
+from life_logic.studio.run import generations_before
+from life_logic.studio.scene import Moment, Scene
+from life_logic.studio.simulation import (
     check_can_be_shown,
     how_to_run,
-    law_for,
     program_in,
     rule_to_suit,
+    simulation_for,
     unless_built_in,
 )
-from life_logic.studio.past import generations_before
-from life_logic.studio.pieces import without
-from life_logic.studio.scene import Moment, Scene
 from life_logic.world import PLANE, Board, Cell, Rule, World, bounding_box
+from life_logic.world.bit_planes import with_past
 from life_logic.world.cells import expanded, shifted, united
-from life_logic.world.planes import with_past
 from life_logic.world.states import States
 
 
@@ -51,15 +51,15 @@ def with_rule(scene: Scene, text: str) -> Scene:
         notify(f"{rule} cannot have a {board.kind} board, so it is on the plane.")
         board = PLANE
     after = _under_the_rule(scene, board, rule)
-    if after.law.program and after.law.computed != rule:
+    if after.simulation.program and after.simulation.computed != rule:
         notify(f"{what_runs(after)} {how_to_run(rule)}")
     return _with_its_board_chosen(after) if named else after
 
 
 def _under_the_rule(scene: Scene, board: Board, rule: Rule) -> Scene:
     """Clauses that would take no notice of the rule give way to the built-in ones."""
-    program = scene.law.program
-    if program is None or reads_lists(program) or scene.law.computed == rule:
+    program = scene.simulation.program
+    if program is None or reads_lists(program) or scene.simulation.computed == rule:
         return _under(scene, board, rule, program)
     if reads_state_count(program) and rule.states != scene.now.rule.states:
         return _under(scene, board, rule, program)
@@ -73,13 +73,13 @@ def _tell_of_the_stand_in(program: Program) -> None:
 
 
 def what_runs(scene: Scene) -> str:
-    computed = scene.law.computed or "what no rule string says"
+    computed = scene.simulation.computed or "what no rule string says"
     return f"Other clauses are in force, and they compute {computed}."
 
 
 def with_board(scene: Scene, board: Board, grid: str) -> Scene:
     rule = scene.now.rule if grid == scene.now.rule.grid else presets(grid)[0]
-    return _with_its_board_chosen(_under(scene, board, rule, scene.law.program))
+    return _with_its_board_chosen(_under(scene, board, rule, scene.simulation.program))
 
 
 def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
@@ -87,7 +87,7 @@ def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
 
     It becomes the rule. A program that would not then compute it gives way to the built-in one.
     """
-    table, program = scene.law.computed, scene.law.program
+    table, program = scene.simulation.computed, scene.simulation.program
     if table is None or table.name:
         raise LifeLogicError("A program with no truth table has no neighbourhoods to toggle.")
     lists = {"birth": table.birth_shapes, "survival": table.survival_shapes}
@@ -95,7 +95,7 @@ def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
     rule = Rule(table.grid, lists["birth"], lists["survival"], table.states)
     if program and reads_lists(program) and not rule.positional:
         attempt = _under(scene, scene.now.board, rule, program)
-        if attempt.law.computed == rule:
+        if attempt.simulation.computed == rule:
             return attempt
     after = _under(scene, scene.now.board, rule, None)
     if program:
@@ -108,16 +108,16 @@ def _with_its_board_chosen(scene: Scene) -> Scene:
 
 
 def _under(scene: Scene, board: Board, rule: Rule, program: Program | None) -> Scene:
-    """The start and the present under another law, centred if the board is another."""
+    """The start and the present under another simulation, centred if the board is another."""
     blank = as_world_for(World(board, rule, frozenset()), program)
-    law, step = law_for(blank, program), _step_onto(board, scene)
+    simulation, step = simulation_for(blank, program), _step_onto(board, scene)
     drawn = [_carried_over(scene.drawn[0], blank, step, len(scene.start.past))]
     if scene.now.generation > scene.start.generation:
-        present = Moment(scene.now, generations_before(scene, law.engine.memory))
-        drawn.append(_carried_over(present, blank, step, law.engine.memory))
+        present = Moment(scene.now, generations_before(scene, simulation.engine.memory))
+        drawn.append(_carried_over(present, blank, step, simulation.engine.memory))
     if max(scene.start.states.highest, scene.now.states.highest) >= blank.rule.states:
         notify(f"Cells in states beyond {blank.rule.states - 1} were cleared. Undo goes back.")
-    return Scene(law, scene.work, tuple(drawn), (drawn[-1],))
+    return Scene(simulation, scene.work, tuple(drawn), (drawn[-1],))
 
 
 def _step_onto(board: Board, scene: Scene) -> Cell:
@@ -145,8 +145,8 @@ def _carried_over(moment: Moment, blank: World, step: Cell, depth: int) -> Momen
     past = tuple(takewhile(fits, map(move, moment.past)))
     if not fits(states.cells) or len(past) < len(moment.past[:depth]):
         raise _does_not_fit(board)
-    law = {"board": board, "rule": blank.rule, "program": blank.program}
-    world = with_past(moment.world, past[:depth], cells=states.cells, states=states, **law)
+    simulation = {"board": board, "rule": blank.rule, "program": blank.program}
+    world = with_past(moment.world, past[:depth], cells=states.cells, states=states, **simulation)
     return Moment(world, past)
 
 

@@ -18,14 +18,14 @@ from life_logic.api.saving import contents
 from life_logic.api.setup import Setup, empty_world, world_of
 from life_logic.errors import LifeLogicError
 from life_logic.progress import notify
-from life_logic.studio.law import program_in, unless_built_in
 from life_logic.studio.request import Request
 from life_logic.studio.run import in_tiles_if_modest
 from life_logic.studio.scene import Moment, Scene, Work, first_scene, unique_name
+from life_logic.studio.simulation import program_in, unless_built_in
 from life_logic.studio.transfer import pattern_in
 from life_logic.studio.versions import is_blank, stored_moments, stored_size
 from life_logic.world import Cell, World
-from life_logic.world.planes import with_past
+from life_logic.world.bit_planes import with_past
 from life_logic.world.states import NO_STATES, States
 from life_logic.world.tree_cells import TreeCells
 
@@ -40,7 +40,7 @@ _written: WeakKeyDictionary[Moment, Record] = WeakKeyDictionary()
 
 def kept(scene: Scene) -> Record | None:
     """None if what was drawn is too large. A present that is too large can be derived again."""
-    drawn, now, program = stored_moments(scene), scene.recent[-1], scene.law.program
+    drawn, now, program = stored_moments(scene), scene.recent[-1], scene.simulation.program
     if max(map(stored_size, drawn)) > limits.KEPT_CELLS:
         return None
     record = {

@@ -4,20 +4,19 @@ from contextlib import suppress
 from dataclasses import replace
 
 from life_logic import limits
-from life_logic.api.in_force import carried_by
-from life_logic.api.setup import Setup, world_of
+from life_logic.api.setup import Setup, carried_by, world_of
 from life_logic.api.worlds import placed, soup_for
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.pattern import Pattern
 from life_logic.progress import listening, notify
 from life_logic.studio.edits import what_runs
-from life_logic.studio.law import how_to_run
 from life_logic.studio.run import in_tiles_if_modest
 from life_logic.studio.scene import Scene, Work, first_scene, scene_of
+from life_logic.studio.simulation import how_to_run
 from life_logic.studio.versions import is_blank
 from life_logic.world import World, bounding_box
+from life_logic.world.bit_planes import changed
 from life_logic.world.cells import expanded
-from life_logic.world.planes import changed
 
 _SOUP_SIDE = 64  # on the plane
 
@@ -34,13 +33,13 @@ def ready_to_show(world: World) -> World:
 
 def opened(scene: Scene, world: World, title: str) -> Scene:
     """A new start: under the clauses that it carries, or else the same, if those can run it."""
-    world, board, program = ready_to_show(world), scene.now.board, scene.law.program
+    world, board, program = ready_to_show(world), scene.now.board, scene.simulation.program
     work = _next_work(scene, world, title)
     if carried := carried_by(world):
         notify(f"The clauses that it carries, {carried.source}, are in force. Undo goes back.")
         return first_scene(world, carried, work)
     if (world.board, world.rule) == (board, scene.now.rule):
-        return scene_of(scene.law, world, work)
+        return scene_of(scene.simulation, world, work)
     try:
         after = first_scene(world, program, work)
     except LifeLogicError:
@@ -111,6 +110,6 @@ def _with_a_pattern(scene: Scene, world: World, title: str) -> Scene:
     if carried_by(scene.start) and not world.program:
         return first_scene(ready_to_show(world), None, _next_work(scene, world, title))
     scene = opened(scene, world, title)
-    if scene.law.program and not world.program and scene.law.computed != world.rule:
+    if scene.simulation.program and not world.program and scene.simulation.computed != world.rule:
         notify(f"This pattern's rule is {world.rule}. {what_runs(scene)} {how_to_run(world.rule)}")
     return scene

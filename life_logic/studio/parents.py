@@ -62,4 +62,4 @@ def _thinned(scene: Scene, question: Predecessor, parent: World) -> World:
 
 
 def _search(scene: Scene, question: Predecessor, **options: Any) -> Findings:
-    return findings_for(question, program=scene.law.program, **options)
+    return findings_for(question, program=scene.simulation.program, **options)

@@ -15,10 +15,10 @@ from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import gallery
 from life_logic.studio.comparing import comparison
 from life_logic.studio.counting import census_of
-from life_logic.studio.law import program_in
 from life_logic.studio.pieces import Piece, cut_out, turned
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene
+from life_logic.studio.simulation import program_in
 from life_logic.studio.why import why
 from life_logic.world import Rule, bounding_box
 from life_logic.world.cells import shifted

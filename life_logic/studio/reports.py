@@ -5,14 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from life_logic.engines.repeats import Repeat
-from life_logic.errors import Fault, LifeLogicError, TextError
+from life_logic.errors import Diagnostic, LifeLogicError, TextError
 from life_logic.formats.notation import rule_name
 from life_logic.language.program import reads_lists
-from life_logic.studio.catalogue import kinds_of_shape
-from life_logic.studio.examples import examples_for
-from life_logic.studio.law import OWN_SOURCE
+from life_logic.studio.catalogue import examples_for, kinds_of_shape
 from life_logic.studio.scene import Scene
 from life_logic.studio.session import Session
+from life_logic.studio.simulation import OWN_SOURCE
 from life_logic.world import Rule, bounding_box, shapes
 from life_logic.world.rule import WIREWORLD
 
@@ -48,9 +47,9 @@ def _verdict(repeat: Repeat) -> str:
     }[repeat.kind]
 
 
-def law(scene: Scene) -> dict[str, Any]:
+def simulation(scene: Scene) -> dict[str, Any]:
     """`rule` is what runs. `lists` is the rule whose lists the clauses read, if they do."""
-    lists, board, found = scene.now.rule, scene.now.board, scene.law
+    lists, board, found = scene.now.rule, scene.now.board, scene.simulation
     computed = found.computed
     table = None if computed == WIREWORLD else computed
     return {
@@ -98,5 +97,5 @@ def refusal(error: LifeLogicError) -> dict[str, Any]:
     return {"message": message, "faults": faults(found)}
 
 
-def faults(found: Iterable[Fault]) -> list[dict[str, Any]]:
+def faults(found: Iterable[Diagnostic]) -> list[dict[str, Any]]:
     return [asdict(fault) | {"sentence": str(fault)} for fault in found]

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from life_logic.analysis.edge import EdgeObserver, WallObserver
-from life_logic.driver import Engine, Observer, generations_of
 from life_logic.engines.choice import engine_for
+from life_logic.engines.driver import Engine, Observer, generations_of
+from life_logic.engines.edge import EdgeObserver, WallObserver
 from life_logic.engines.repeats import History, Repeat
+from life_logic.errors import LifeLogicError
 from life_logic.progress import heartbeat
-from life_logic.studio.law import Law
-from life_logic.studio.scene import depth_kept
+from life_logic.studio.scene import Past, Scene, depth_kept
+from life_logic.studio.simulation import Simulation, simulation_for
+from life_logic.wording import counted
 from life_logic.world import World
+from life_logic.world.bit_planes import changed, footprint
 from life_logic.world.cells import expanded, is_far_out
-from life_logic.world.planes import changed, footprint
 from life_logic.world.tree_cells import TreeCells
 
 _LONGEST_PERIOD = 2_000
@@ -40,8 +42,8 @@ class _SingleSteps(NamedTuple):
 class Run:
     """Runs on from a scene, and keeps what it has found out about the run."""
 
-    def __init__(self, law: Law) -> None:
-        self._law = law
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
         self._history: History | None = None
         self._leaper: Engine | None = None
         self._wall: WallObserver | None = None
@@ -61,10 +63,10 @@ class Run:
         is_cheap = count * (now.population + 1_000) <= _CELLS_WATCHED
         # The last few steps are single, so that the goal knows the generations before it.
         singly_from = now.generation if is_cheap else goal - depth_kept(now)
-        is_small = now.population < _SMALL and engine is self._law.engine
+        is_small = now.population < _SMALL and engine is self._simulation.engine
         seconds = _SECONDS_BETWEEN_LOOKS_IF_SMALL if is_small else _SECONDS_BETWEEN_LOOKS
         if now.board.traits.walled and self._wall is None:
-            self._wall = WallObserver(now, engine, self._law.automaton)
+            self._wall = WallObserver(now, engine, self._simulation.automaton)
         edge = EdgeObserver(now, engine) if self._wall and minds_the_edge else None
         observers: list[Observer] = [_SingleSteps(singly_from)]
         observers += [one for one in (edge, self._wall) if one]
@@ -86,11 +88,11 @@ class Run:
 
     def _engine_for(self, world: World, count: int) -> Engine:
         is_long = count >= _LONG_JUMP or isinstance(world.cells, TreeCells)
-        if world.board.finite or self._law.obstacle or not is_long:
-            return self._law.engine
+        if world.board.finite or self._simulation.obstacle or not is_long:
+            return self._simulation.engine
         if self._leaper is None:
             self._leaper = engine_for(
-                world, self._law.automaton, generations=max(count, _LONG_JUMP)
+                world, self._simulation.automaton, generations=max(count, _LONG_JUMP)
             )
         return self._leaper
 
@@ -103,13 +105,13 @@ class Run:
 
     def _new_history(self, world: World) -> History:
         can_fly = not world.board.finite and world.population < _SMALL
-        return History(self._law.engine, can_fly, most=_LONGEST_PERIOD + 1)
+        return History(self._simulation.engine, can_fly, most=_LONGEST_PERIOD + 1)
 
     def _shortest(self, repeat: Repeat, world: World) -> Repeat | None:
         """The true cycle. Among skipped generations, a repeat shows only a multiple of it."""
         if repeat.period == 1:
             return repeat
-        run = generations_of(world, self._law.engine, min(repeat.period, _LONGEST_PERIOD))
+        run = generations_of(world, self._simulation.engine, min(repeat.period, _LONGEST_PERIOD))
         return next(filter(None, map(self._new_history(world).add, run)), None)
 
 
@@ -119,3 +121,35 @@ def in_tiles_if_modest(world: World) -> World:
     if not isinstance(cells, TreeCells) or cells.leaves_in_use > _MOST_LEAVES_PACKED:
         return world
     return world if is_far_out(footprint(world)) else changed(world, expanded)
+
+
+# The generations before the present, for a proof or for clauses that look back.
+
+
+def scene_at(scene: Scene, generation: int) -> Scene:
+    """In an earlier generation, which is derived again if it is not at hand."""
+    return _run_to(scene.rewound(generation), generation)
+
+
+def generations_before(scene: Scene, depth: int) -> Past:
+    """So many at least, if the run has had them; or a refusal, if they cannot be derived."""
+    known, generation = scene.recent[-1].past, scene.now.generation
+    wanted = min(depth, generation - scene.start.generation)
+    if len(known) < min(wanted, depth_kept(scene.now)):
+        first = max(generation - wanted, scene.drawn[-1].world.generation)
+        known = _run_to(scene.rewound(first), generation).recent[-1].past
+    if len(known) < wanted:
+        raise LifeLogicError(
+            f"This looks {counted(depth, 'generation')} back, and not all of those are known here. "
+            "To have them, Reset and run again, under clauses that look as far back."
+        )
+    return known
+
+
+def _run_to(scene: Scene, generation: int) -> Scene:
+    if generation > scene.now.generation:
+        # An engine of its own, since the tab's may be at work in another thread.
+        run = Run(simulation_for(scene.now, scene.simulation.program))
+        for world in run.looks(scene.now, generation, minds_the_edge=False):
+            scene = scene.then(world)
+    return scene

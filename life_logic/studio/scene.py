@@ -6,10 +6,10 @@ from uuid import uuid4
 
 from life_logic import limits
 from life_logic.api.arguments import as_world_for
-from life_logic.api.in_force import carried_by
+from life_logic.api.setup import carried_by
 from life_logic.language.program import Program
-from life_logic.studio.law import Law, law_for
 from life_logic.studio.pieces import Selection
+from life_logic.studio.simulation import Simulation, simulation_for
 from life_logic.world import Cell, World
 from life_logic.world.packed import pack
 from life_logic.world.states import States
@@ -64,10 +64,10 @@ class Moment:
 
 @dataclass(frozen=True)
 class Scene:
-    law: Law
+    simulation: Simulation
     work: Work
     drawn: tuple[Moment, ...]
-    """The start, and each later generation that was edited. The law derives all the others."""
+    """The start, and each later generation that was edited. The clauses derive all the others."""
     recent: tuple[Moment, ...]
     """The last few, up to the present, so that a step back need not run from the start."""
     selection: Selection | None = None
@@ -125,13 +125,13 @@ def depth_kept(world: World) -> int:
 def first_scene(start: World, program: Program | None, work: Work | None = None) -> Scene:
     program = program or carried_by(start)
     start = as_world_for(start, program)
-    return scene_of(law_for(start, program), start, work or Work())
+    return scene_of(simulation_for(start, program), start, work or Work())
 
 
-def scene_of(law: Law, start: World, work: Work) -> Scene:
+def scene_of(simulation: Simulation, start: World, work: Work) -> Scene:
     """A scene with no past but what its start remembers."""
     moments = (Moment(start, start.past),)
-    return Scene(law, work, moments, moments)
+    return Scene(simulation, work, moments, moments)
 
 
 def _tiles(cells: Set[Cell]) -> int:

@@ -9,7 +9,7 @@ from life_logic.progress import heartbeat, listening
 from life_logic.studio.run import Run
 from life_logic.studio.scene import Scene, unique_name
 from life_logic.studio.versions import is_blank, only_adds, starts_afresh
-from life_logic.world.state import OutgrownError
+from life_logic.world.world import OutgrownError
 
 DRAWING = "draw"
 """The gesture of a stroke. One that only adds cells loses nothing of the version before."""
@@ -36,7 +36,7 @@ class Session:
 
     def show(self, scene: Scene) -> None:
         """Turn to a scene that does not follow from the last one."""
-        self.scene, self.run = scene, Run(scene.law)
+        self.scene, self.run = scene, Run(scene.simulation)
 
     def change(self, scene: Scene, gesture: str | None = None) -> None:
         """As `show`, but it can be undone.
@@ -98,7 +98,7 @@ class Session:
 
     def _run_to(self, goal: int, mind_the_edge: bool) -> None:
         """Each moment is kept as it comes, so that a cancelled run stays where it got to."""
-        now, engine = self.scene.now, self.scene.law.engine
+        now, engine = self.scene.now, self.scene.simulation.engine
         count, cells = (min(n, _MOST_COUNTED) for n in (goal - now.generation, now.population))
         # A brief step is not cut short, so that Stop leaves a generation that was to be shown.
         seconds = count * (_SECONDS_A_LOOK + (cells + 1_000) * engine.seconds_a_cell)

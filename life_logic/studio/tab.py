@@ -23,11 +23,11 @@ from life_logic.errors import LifeLogicError
 from life_logic.progress import listening
 from life_logic.studio import frames, keeping, reports
 from life_logic.studio.commands import COMMANDS
-from life_logic.studio.law import Law
 from life_logic.studio.readings import READINGS
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene, first_scene
 from life_logic.studio.session import Session
+from life_logic.studio.simulation import Simulation
 from life_logic.wording import speaking_for
 from life_logic.world import Rule
 
@@ -50,7 +50,7 @@ class Tab:
         self._threads = {lane: ThreadPoolExecutor(1, f"studio {lane}") for lane in lanes}
         self._turn = asyncio.Lock()
         self._view = frames.View()
-        self._told: tuple[Law, Rule] | None = None
+        self._told: tuple[Simulation, Rule] | None = None
         self._pictured: str | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._at_work: dict[str, threading.Event] = {}
@@ -133,8 +133,8 @@ class Tab:
             "frame": frames.frame(scene.recent[-1], self._view),
         }
         # Under clauses that are not local, a world gains states as it meets them.
-        if (scene.law, scene.now.rule) != self._told:
-            state["law"], self._told = reports.law(scene), (scene.law, scene.now.rule)
+        if (scene.simulation, scene.now.rule) != self._told:
+            state["law"], self._told = reports.simulation(scene), (scene.simulation, scene.now.rule)
         return state
 
     def _in_thread(self, lane: str, work: Callable[[], Any]) -> "asyncio.Future[Any]":

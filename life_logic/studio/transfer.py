@@ -45,11 +45,13 @@ def pattern_sent(request: Request) -> Pattern:
 
 def exported(scene: Scene, world: World, form: str) -> str:
     """A file of the start or the present, as base64. A GIF runs from the last drawing up to it."""
-    worlds = [scene.law.automaton.recorded_in(world)]
+    worlds = [scene.simulation.automaton.recorded_in(world)]
     if form == "gif":
         first = scene.rewound(world.generation).drawn[-1].world
         count = world.generation - first.generation
-        worlds = list(run(first, count, every=count // _GIF_FRAMES + 1, program=scene.law.program))
+        worlds = list(
+            run(first, count, every=count // _GIF_FRAMES + 1, program=scene.simulation.program)
+        )
     pieces, notices = contents(worlds, form)
     content = bytearray()
     for piece in pieces:
@@ -63,10 +65,10 @@ def exported(scene: Scene, world: World, form: str) -> str:
 def as_rle(scene: Scene, piece: Piece) -> str:
     """For the clipboard. The cells are those of a rectangle, so they have no board."""
     world = World(PLANE, scene.now.rule, piece.states.cells, states=piece.states)
-    if has_birth_on_zero(scene.law.computed or world.rule):  # which needs its board
+    if has_birth_on_zero(scene.simulation.computed or world.rule):  # which needs its board
         world = replace(world, rule=still_rule(world.rule))
     else:
-        world = scene.law.automaton.recorded_in(world)
+        world = scene.simulation.automaton.recorded_in(world)
     content = b"".join(contents([world], "rle")[0])
     _check_size(len(content), "Select fewer cells.")
     return content.decode()

@@ -31,8 +31,8 @@ def is_blank(scene: Scene) -> bool:
 
 
 def only_adds(before: Scene, after: Scene) -> bool:
-    """Whether an edit leaves the law as it was, and every cell that had been drawn."""
-    if after.law is not before.law:
+    """Whether an edit leaves the simulation as it was, and every cell that had been drawn."""
+    if after.simulation is not before.simulation:
         return False
     later = {moment.world.generation: moment.world.states for moment in stored_moments(after)}
     for moment in stored_moments(before):

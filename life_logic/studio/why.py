@@ -5,9 +5,9 @@ from typing import Any
 
 from life_logic.api.asking import explain
 from life_logic.language.clauses import Clause, atoms
-from life_logic.proofs.explain import explain_fate
-from life_logic.proofs.proof import Explanation, Proof
-from life_logic.studio.past import scene_at
+from life_logic.provenance.explain import explain_fate
+from life_logic.provenance.proof import Explanation, Proof
+from life_logic.studio.run import scene_at
 from life_logic.studio.scene import Scene
 from life_logic.wording import counted, state_in_words
 from life_logic.world import Cell, cell_text
@@ -23,13 +23,13 @@ _FATES = {
 
 def why(scene: Scene, cell: Cell, wants_next: bool) -> dict[str, Any]:
     """Explain a cell of the present, or of the next generation if the present was drawn."""
-    is_next, program = wants_next or scene.is_drawn, scene.law.program
+    is_next, program = wants_next or scene.is_drawn, scene.simulation.program
     before = scene.now if is_next else scene_at(scene, scene.now.generation - 1).now
     found, was = explain(before, cell, program=program), before.states.get(cell, 0)
     fate = _FATES[was == 1, found.alive]
     proofs = [_fitting_first(found.proof, was == 1)]
     # Where the goal fails, the clauses may still say what happens in its place.
-    automaton = scene.law.automaton
+    automaton = scene.simulation.automaton
     if not found.proof.holds and (instead := explain_fate(before, cell, fate, automaton)):
         proofs.insert(0, instead)
     return {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 from itertools import product
 
-from life_logic.errors import Fault
+from life_logic.errors import Diagnostic
 from life_logic.language.program import Program, relations_of
 from life_logic.transition.diagram import ON_BOARD, Diagram, Input
 from life_logic.transition.geometry import ignores_joins
@@ -13,7 +13,7 @@ from life_logic.world.board import board_kind
 from life_logic.world.cells import plus
 
 
-def as_the_program_sees(board: Board, program: Program) -> Board:
+def effective_board(board: Board, program: Program) -> Board:
     if board.traits.glued and ignores_joins(program):
         return Board("bounded", *board.size)
     return board
@@ -52,7 +52,7 @@ def edge_trouble(program: Program, board: Board) -> str:
     )
     place = places[0][-1] if places else own.flat[own.goal][0].place
     return (
-        f"{Fault(place, 'this can tell a missing neighbour from a dead one')}\n"
+        f"{Diagnostic(place, 'this can tell a missing neighbour from a dead one')}\n"
         f"    At the edge of a {board.kind} board, that changes a cell's fate."
     )
 

@@ -3,7 +3,7 @@
 import json
 
 from life_logic import cache
-from life_logic.datalog.rulebook import rulebook
+from life_logic.datalog.linking import link
 from life_logic.language.program import Program, rule_file
 from life_logic.transition.diagram import Diagram, Input, Node
 from life_logic.transition.transition import Transition
@@ -14,8 +14,8 @@ _MOST_NODES = 20_000
 
 def entry_for(kind: str, program: Program, rule: Rule) -> str:
     """A name in the cache that is made from every clause and fact that the program stands on."""
-    book = rulebook(PLANE, rule, program)
-    sources = program.text, *map(rule_file, book.files), ascii(book.facts)
+    linked = link(PLANE, rule, program)
+    sources = program.text, *map(rule_file, linked.files), ascii(linked.facts)
     return cache.name_for(kind, *sources)
 
 
@@ -30,7 +30,7 @@ def keep_transition(transition: Transition, program: Program, rule: Rule) -> Non
 
 
 def _written(transition: Transition) -> str:
-    diagrams = transition.edge_effect, transition.fault, *transition.anywhere, *transition.inland
+    diagrams = transition.edge_effect, transition.fault, *transition.anywhere, *transition.interior
     return json.dumps([transition.states, *([diagram.nodes, diagram.root] for diagram in diagrams)])
 
 

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import product
 from random import Random
 
+from life_logic.datalog.linking import link
 from life_logic.datalog.model import Model
-from life_logic.datalog.rulebook import rulebook
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
 from life_logic.transition.diagram import NEVER, Input
@@ -14,9 +14,9 @@ from life_logic.transition.given import planes_read
 from life_logic.transition.inputs import placed, world_where
 from life_logic.transition.transition import Transition, facts_round
 from life_logic.world import CUBE, PLANE, Board, Box, Cell, Rule, World, cell_text
+from life_logic.world.bit_planes import ALIVE, state_planes
 from life_logic.world.cells import around
 from life_logic.world.grids import dimensions_of, origin_of, steps_of
-from life_logic.world.planes import ALIVE, state_planes
 
 SEEDED = 16
 """Where there are too many neighbourhoods to try: how many are drawn that end alive, and not."""
@@ -29,14 +29,14 @@ _SMALL_SIZES = ((1, 1), (1, 3), (3, 1), (2, 2), (3, 2))
 def is_confirmed_whole(transition: Transition) -> bool:
     """Whether pyDatalog is asked about every neighbourhood, and not only about seeded ones."""
     block, is_small = Box(-1, -1, 3, 3), transition.states == 2 and transition.grid != CUBE
-    inputs = transition.inland_inputs
+    inputs = transition.interior_inputs
     return is_small and all(one.asks == ALIVE and block.holds(one.cell) for one in inputs)
 
 
 def confirm(transition: Transition, program: Program, rule: Rule, reach: int) -> None:
     """Raise unless pyDatalog gives the same fate to every cell of some telling worlds."""
     for world, centres in trials_of(transition, program, rule, reach):
-        model = Model(rulebook(world.board, rule, program))
+        model = Model(link(world.board, rule, program))
         if is_confirmed_whole(transition):  # then these worlds are the same for other programs
             model.share_counts(world)
         _confirm_on(world, centres, transition, model)
@@ -46,10 +46,14 @@ def trials_of(
     transition: Transition, program: Program, rule: Rule, reach: int
 ) -> list[tuple[World, list[Cell] | None]]:
     """Those worlds, each with the cells to try on it, or with None for all."""
-    random, planes = Random(0), planes_read(rulebook(PLANE, rule, program))
+    random, planes = Random(0), planes_read(link(PLANE, rule, program))
     trials: list[tuple[World, list[Cell] | None]]
     if is_confirmed_whole(transition):
-        near = {(0, 0), *steps_of(rule.grid).values(), *(i.cell for i in transition.inland_inputs)}
+        near = {
+            (0, 0),
+            *steps_of(rule.grid).values(),
+            *(i.cell for i in transition.interior_inputs),
+        }
         columns, cells = _sheet(frozenset(near))
         trials = [(World(Board("bounded", columns, len(_DE_BRUIJN) + 2), rule, cells), None)]
     else:
@@ -82,7 +86,7 @@ def _confirm_on(
         fates = {cell: model.next_state_of(cell, world) for cell in cells}
     for cell in cells:
         if transition.next_state(facts_round(world, cell)) != fates.get(cell, 0):
-            raise disagreement(model.rulebook.program, world, cell)
+            raise disagreement(model.linked.program, world, cell)
 
 
 def disagreement(program: Program, world: World, cell: Cell) -> LifeLogicError:
@@ -134,8 +138,8 @@ def _seeded(
 def _draws(transition: Transition, reach: int, random: Random) -> Iterator[set[Input]]:
     window = around([origin_of(transition.grid)], reach)
     planes = state_planes(transition.states)
-    free = transition.inland_inputs | {Input(cell, plane) for cell in window for plane in planes}
-    for plane, diagram in zip(planes, transition.inland, strict=True):
+    free = transition.interior_inputs | {Input(cell, plane) for cell in window for plane in planes}
+    for plane, diagram in zip(planes, transition.interior, strict=True):
         for answer in (True, False) * (SEEDED if plane == ALIVE else _SEEDED_FOR_A_BIT):
             if (chosen := diagram.drawn(answer, free, random)) is not None:
                 yield chosen

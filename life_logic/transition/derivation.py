@@ -6,23 +6,23 @@ from functools import lru_cache, partial
 from itertools import zip_longest
 from typing import Any
 
-from life_logic.datalog.rulebook import Rulebook, rulebook
+from life_logic.datalog.linking import LinkedProgram, link
 from life_logic.errors import LimitError, NotLocalError
 from life_logic.language.program import Program
 from life_logic.language.vocabulary import NEXT_ALIVE
+from life_logic.transition.bdd import Function, Manager, managing
 from life_logic.transition.confirmation import confirm
 from life_logic.transition.coordinates import PlaceMatters, centre_in, offset_of
+from life_logic.transition.dependencies import the_one_cell
 from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input
 from life_logic.transition.evaluator import Evaluator
 from life_logic.transition.given import given_relations, planes_read, states_of
 from life_logic.transition.locality import locality
-from life_logic.transition.manager import Function, Manager, managing
-from life_logic.transition.sight import the_one_cell
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Rule
+from life_logic.world.bit_planes import planes_of_state, state_planes
 from life_logic.world.cells import Cell, around
 from life_logic.world.grids import origin_of
-from life_logic.world.planes import planes_of_state, state_planes
 
 
 @dataclass(frozen=True)
@@ -48,29 +48,29 @@ def _derived(written: _Text, rule: Rule) -> Transition:
     found = locality(program, rule)
     if found.reach is None:
         raise NotLocalError(f"{program.source} has no transition.\n{found.reason}")
-    book = rulebook(PLANE, rule, program)
+    linked = link(PLANE, rule, program)
     window = around([origin_of(rule.grid)], found.reach)
-    inputs = [Input(cell, asks) for cell in window for asks in (ON_BOARD, *planes_read(book))]
+    inputs = [Input(cell, asks) for cell in window for asks in (ON_BOARD, *planes_read(linked))]
     with managing(inputs) as manager:
-        given = given_relations(book, the_one_cell, partial(_at_an_offset, manager))
-        evaluator = Evaluator(book, manager.true, given)
+        given = given_relations(linked, the_one_cell, partial(_at_an_offset, manager))
+        evaluator = Evaluator(linked, manager.true, given)
         try:
-            anywhere, fault = fate_of(centre_in(book.own.dimensions), book, evaluator, manager)
+            anywhere, fault = fate_of(centre_in(linked.own.dimensions), linked, evaluator, manager)
         except PlaceMatters:  # the static check followed a deep recursion by another way
             raise LimitError(
                 "Its recursion is too deep to follow with decision diagrams."
             ) from None
         all_there = {one: manager.true for one in inputs if one.asks == ON_BOARD}
-        inland = [manager.substituted(plane, all_there) for plane in anywhere]
+        interior = [manager.substituted(plane, all_there) for plane in anywhere]
         dead_beyond = {one: _on_the_board(manager, one) for one in inputs if one.asks != ON_BOARD}
         edge_effect = ~manager.true
-        for at_an_edge, away_from_it in zip(anywhere, inland, strict=True):
+        for at_an_edge, away_from_it in zip(anywhere, interior, strict=True):
             edge_effect |= at_an_edge ^ manager.substituted(away_from_it, dead_beyond)
         transition = Transition(
             rule.grid,
-            states_of(book),
+            states_of(linked),
             tuple(map(manager.diagram_of, anywhere)),
-            tuple(map(manager.diagram_of, inland)),
+            tuple(map(manager.diagram_of, interior)),
             manager.diagram_of(edge_effect),
             manager.diagram_of(fault),
         )
@@ -79,14 +79,14 @@ def _derived(written: _Text, rule: Rule) -> Transition:
 
 
 def fate_of(
-    cell: Any, book: Rulebook, evaluator: Evaluator[Function], manager: Manager
+    cell: Any, linked: LinkedProgram, evaluator: Evaluator[Function], manager: Manager
 ) -> tuple[list[Function], Function]:
     """When the cell is in each state plane next, and when it has no one next state."""
-    false, states = ~manager.true, states_of(book)
-    if book.goal == NEXT_ALIVE:
+    false, states = ~manager.true, states_of(linked)
+    if linked.goal == NEXT_ALIVE:
         return [evaluator.truth_of(NEXT_ALIVE, cell)], false
     planes, answered, fault = dict.fromkeys(state_planes(states), false), false, false
-    for (found, state), truth in evaluator.table(book.goal, (cell, None)).items():
+    for (found, state), truth in evaluator.table(linked.goal, (cell, None)).items():
         if found == cell:
             is_a_state = 0 <= state < states
             fault |= answered & truth if is_a_state else truth
@@ -107,19 +107,19 @@ def _on_the_board(manager: Manager, asked: Input) -> Function:
 
 
 def on_one_board(
-    book: Rulebook, manager: Manager, is_in: Callable[[Cell, str], Function]
+    linked: LinkedProgram, manager: Manager, is_in: Callable[[Cell, str], Function]
 ) -> Evaluator[Function]:
     """An evaluator for any program that runs on this board. `is_in` asks a plane about a cell."""
 
     def cells_like(argument: Cell | None) -> list[Cell]:
         if argument is None:
-            return book.board.cells()
-        return [argument] if argument in book.board else []
+            return linked.board.cells()
+        return [argument] if argument in linked.board else []
 
     def truth_of(cell: Cell, asks: str) -> Function:
         return manager.true if asks == ON_BOARD else is_in(cell, asks)
 
-    return Evaluator(book, manager.true, given_relations(book, cells_like, truth_of))
+    return Evaluator(linked, manager.true, given_relations(linked, cells_like, truth_of))
 
 
 def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from life_logic import limits
+from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.order import Mode, Ordering, Step
-from life_logic.datalog.rulebook import Rulebook
 from life_logic.errors import LimitError, Place
 from life_logic.language.arithmetic import numbers_between
 from life_logic.language.clauses import NOWHERE, UNBOUND, Aggregate, Atom, Clause, Comparison, Goal
@@ -38,7 +38,7 @@ class TooManyTotals(LimitError):
 class Evaluator(Generic[T]):
     def __init__(
         self,
-        book: Rulebook,
+        linked: LinkedProgram,
         true: T,
         given: Mapping[str, Callable[[Row], Mapping[Row, T]]],
         most_steps: float = float("inf"),
@@ -48,7 +48,7 @@ class Evaluator(Generic[T]):
         self.place: Place = NOWHERE
         """The program's own goal that is being evaluated."""
         self.first_callers: dict[Call, Place] = {}
-        self._book, self._relations, self._facts = book, book.relations, book.facts
+        self._linked, self._relations, self._facts = linked, linked.relations, linked.facts
         self._true, self._false, self._given = true, ~true, given
         self._ordering = Ordering(self._relations, self._facts, long_table_degree=0.01)
         self._steps, self._most_steps = 0, most_steps
@@ -149,7 +149,7 @@ class Evaluator(Generic[T]):
         return table
 
     def _solutions(self, clause: Clause, pattern: Row) -> Sequence[tuple[Bindings, T]]:
-        is_own = clause.head.name in self._book.own.flat
+        is_own = clause.head.name in self._linked.own.flat
         if is_own:
             self.place = clause.place
         start = matched(clause.head.arguments, pattern, {})
@@ -218,7 +218,7 @@ class Evaluator(Generic[T]):
             group = groups.setdefault(value_of(clause.head.arguments, bindings), {})
             item = value_of(tuple(aggregate.counted), bindings)
             group[item] = group[item] | truth if item in group else truth
-        if clause.head.name in self._book.own.flat:
+        if clause.head.name in self._linked.own.flat:
             self.place = clause.place
         _check_one_kind([(key, item) for key, group in groups.items() for item in group])
         return {

@@ -1,8 +1,8 @@
 """Shows a world in which next_state has two answers, or one that is no state."""
 
 from life_logic.datalog.fates import NoOneStateError
+from life_logic.datalog.linking import link
 from life_logic.datalog.model import Model
-from life_logic.datalog.rulebook import rulebook
 from life_logic.language.program import Program
 from life_logic.transition.boards import boards_of_every_shape, occurrences
 from life_logic.transition.confirmation import disagreement
@@ -24,7 +24,7 @@ def check_one_state_each(transition: Transition, program: Program, rule: Rule) -
         return
     board, cell, chosen = min(found, key=lambda one: (len(one[2]), -one[0].area))
     world = world_where(placed(chosen, cell), board, rule.with_states(transition.states))
-    model = Model(rulebook(board, world.rule, program))
+    model = Model(link(board, world.rule, program))
     model.hand_over(world)
     try:
         model.next_state_of(cell, world)

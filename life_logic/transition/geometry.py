@@ -7,11 +7,11 @@ plane. A cell that is written as two arguments is still whole, while they always
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from life_logic.datalog.rulebook import Rulebook, rulebook
-from life_logic.errors import Fault
+from life_logic.datalog.linking import LinkedProgram, link
+from life_logic.errors import Diagnostic
+from life_logic.language.check.scope import scope_of
 from life_logic.language.clauses import Clause, Comparison, Goal, Term, Variable, parts, variables
 from life_logic.language.program import Program, needs_the_cube
-from life_logic.language.scope import scope_of
 from life_logic.language.sorts import Sort, coordinates_in
 from life_logic.world import CUBE, Board, Rule
 from life_logic.world.grids import dimensions_of
@@ -25,16 +25,16 @@ def ignores_joins(program: Program) -> bool:
     """Whether nothing leads the program across a join: it finds any neighbours by arithmetic."""
     grid = CUBE if needs_the_cube(program) else "square"
     torus = Board("torus", *(3,) * dimensions_of(grid))
-    linked = rulebook(torus, Rule.from_counts((), (), grid), program)
+    linked = link(torus, Rule.from_counts((), (), grid), program)
     return linked.relations.used_by([linked.goal]).isdisjoint(linked.joins)
 
 
-def own_geometry(book: Rulebook) -> Fault | None:
+def own_geometry(linked: LinkedProgram) -> Diagnostic | None:
     """Where the program takes a cell apart or puts cells in order, if it does."""
-    for clause, sorts in _clauses(book):
+    for clause, sorts in _clauses(linked):
         partners: dict[Variable, Whole] = {}
         for goal in (clause.head, *clause.body):
-            cells = _cells_in(parts(goal), sorts, book.own.dimensions)
+            cells = _cells_in(parts(goal), sorts, linked.own.dimensions)
             if (
                 cells is None
                 or _computes(goal, sorts)
@@ -45,30 +45,30 @@ def own_geometry(book: Rulebook) -> Fault | None:
                 )
             ):
                 place = goal.place if goal.place.line else clause.place
-                return Fault(place, "this finds cells by their columns and rows")
+                return Diagnostic(place, "this finds cells by their columns and rows")
         if clause.aggregate:
             counted = tuple(clause.aggregate.counted)
-            if _cells_in(counted, sorts, book.own.dimensions) is None or (
+            if _cells_in(counted, sorts, linked.own.dimensions) is None or (
                 clause.aggregate.kind != "len_" and coordinates_in(sorts[clause.aggregate.value])
             ):
-                return Fault(clause.place, "this takes a total of columns or rows")
+                return Diagnostic(clause.place, "this takes a total of columns or rows")
     return None
 
 
-def tells_cells_apart(book: Rulebook) -> Fault | None:
+def tells_cells_apart(linked: LinkedProgram) -> Diagnostic | None:
     """Where the program can notice that two cells which it reaches in different ways are one.
 
     It cannot if each clause ties its cells into a tree, and never counts or groups them.
     """
-    dimensions = book.own.dimensions
-    for clause, sorts in _clauses(book):
+    dimensions = linked.own.dimensions
+    for clause, sorts in _clauses(linked):
         if _counts_cells(clause, sorts, dimensions) or _has_a_loop(clause, sorts, dimensions):
-            return Fault(clause.place, "this clause compares or counts cells")
+            return Diagnostic(clause.place, "this clause compares or counts cells")
     return None
 
 
-def _clauses(book: Rulebook) -> Iterator[tuple[Clause, Mapping[Variable, Sort]]]:
-    own = book.own
+def _clauses(linked: LinkedProgram) -> Iterator[tuple[Clause, Mapping[Variable, Sort]]]:
+    own = linked.own
     used = own.used_by([own.goal])
     for name, clauses in own.flat.items():
         for clause in clauses if name in used else ():

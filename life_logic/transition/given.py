@@ -4,33 +4,35 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from life_logic.datalog.rulebook import Rulebook
-from life_logic.language.memory import depth_read
+from life_logic.datalog.linking import LinkedProgram
+from life_logic.language.check.memory import depth_read
 from life_logic.language.vocabulary import NEXT_STATE
 from life_logic.transition.bindings import Row
 from life_logic.transition.diagram import ON_BOARD
 from life_logic.transition.truth import Truth
-from life_logic.world.planes import ALIVE, ago, memory_planes, planes_of_state, state_planes
+from life_logic.world.bit_planes import ALIVE, ago, memory_planes, planes_of_state, state_planes
 
 T = TypeVar("T", bound=Truth)
 Given = dict[str, Callable[[Row], Mapping[Row, T]]]
 
 
-def states_of(book: Rulebook) -> int:
+def states_of(linked: LinkedProgram) -> int:
     """How many states the program's worlds have."""
-    return book.rule.states if book.goal == NEXT_STATE else 2
+    return linked.rule.states if linked.goal == NEXT_STATE else 2
 
 
-def planes_read(book: Rulebook) -> list[str]:
+def planes_read(linked: LinkedProgram) -> list[str]:
     """The planes of a world that the next generation can depend on."""
-    return state_planes(states_of(book)) + memory_planes(depth_read(book.own, [book.goal]))
+    return state_planes(states_of(linked)) + memory_planes(depth_read(linked.own, [linked.goal]))
 
 
 def given_relations(
-    book: Rulebook, cells_like: Callable[[Any], Iterable[Any]], is_in: Callable[[Any, str], T]
+    linked: LinkedProgram,
+    cells_like: Callable[[Any], Iterable[Any]],
+    is_in: Callable[[Any, str], T],
 ) -> Given[T]:
     """`cells_like` lists the cells that fit an argument, and `is_in` asks a plane about one."""
-    further_states, depth = range(2, states_of(book)), depth_read(book.own, book.own.flat)
+    further_states, depth = range(2, states_of(linked)), depth_read(linked.own, linked.own.flat)
 
     def in_plane(plane: str, pattern: Row) -> dict[Row, T]:
         return {(cell,): is_in(cell, plane) for cell in cells_like(pattern[0])}
@@ -44,7 +46,7 @@ def given_relations(
         return {(cell, s): has_state(cell, s) for s in asked for cell in cells_like(pattern[0])}
 
     def has_state(cell: Any, state: int) -> T:
-        alive, *bits = state_planes(states_of(book))
+        alive, *bits = state_planes(states_of(linked))
         truth, lit = ~is_in(cell, alive), planes_of_state(state)
         for plane in bits:
             truth = truth & (is_in(cell, plane) if plane in lit else ~is_in(cell, plane))

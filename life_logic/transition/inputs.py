@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from life_logic import limits
 from life_logic.transition.diagram import Input
 from life_logic.world import Board, Cell, Rule, World
+from life_logic.world.bit_planes import memory_planes, state_in, with_past
 from life_logic.world.cells import plus
-from life_logic.world.planes import memory_planes, state_in, with_past
 from life_logic.world.states import States
 
 

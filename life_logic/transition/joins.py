@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from life_logic.datalog.rulebook import rulebook
+from life_logic.datalog.linking import link
 from life_logic.language.program import built_in_for
 from life_logic.transition.coordinates import Coordinate, PlaceMatters
 from life_logic.transition.evaluator import Evaluator
@@ -21,7 +21,7 @@ def joins_of(board: Board, grid: str) -> Integers:
     lines = [np.zeros((0, 4), np.int64)]
     if board.traits.glued:
         rule = Rule.from_counts((), (), grid)
-        evaluator = Evaluator(rulebook(board, rule, built_in_for(rule)), YES, {})
+        evaluator = Evaluator(link(board, rule, built_in_for(rule)), YES, {})
         for row in 0, board.rows + 1:
             lines += _along(evaluator, (None, row), 0, board.columns + 1)
         for column in 0, board.columns + 1:

@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from life_logic import cache
-from life_logic.datalog.rulebook import rulebook
-from life_logic.errors import Fault, Place
+from life_logic.datalog.linking import link
+from life_logic.errors import Diagnostic, Place
 from life_logic.language.program import Program
 from life_logic.transition.cache import entry_for
 from life_logic.transition.geometry import ignores_joins, own_geometry, tells_cells_apart
@@ -20,13 +20,13 @@ from life_logic.world.grids import distance_on, origin_of
 class Locality(NamedTuple):
     reach: int | None
     """How many columns or rows away the program can look; None if places may differ for it."""
-    reason: Fault | None
+    reason: Diagnostic | None
     """Why its fate does not follow from a cell's immediate neighbours; None if it does."""
-    own_geometry: Fault | None = None
+    own_geometry: Diagnostic | None = None
     """Where it finds cells by their coordinates, which know nothing of a board's joins."""
-    tells_cells_apart: Fault | None = None
+    tells_cells_apart: Diagnostic | None = None
     """Where it can notice that two directions lead to one cell, as they do on a tiny torus."""
-    looks_back: Fault | None = None
+    looks_back: Diagnostic | None = None
     """Where it asks who sees a cell, which on a twisted board is not whom the cell sees."""
     memory: Place | None = None
     """Where it asks about an earlier generation."""
@@ -48,29 +48,36 @@ def locality(program: Program, rule: Rule) -> Locality:
 
 
 def _checked(program: Program, rule: Rule) -> Locality:
-    from life_logic.transition.sight import not_local, sight_of_the_goal  # a kept one needs none
+    from life_logic.transition.dependencies import (  # a kept one needs none
+        dependencies_of_the_goal,
+        not_local,
+    )
 
-    book = rulebook(PLANE, rule, program)
-    sight = sight_of_the_goal(book)
-    if isinstance(sight, Fault):
-        return Locality(None, sight)
+    linked = link(PLANE, rule, program)
+    dependencies = dependencies_of_the_goal(linked)
+    if isinstance(dependencies, Diagnostic):
+        return Locality(None, dependencies)
     reason = looks_back = None
-    farthest = max(sight.cells, key=partial(distance_on, rule.grid), default=origin_of(rule.grid))
+    farthest = max(
+        dependencies.cells, key=partial(distance_on, rule.grid), default=origin_of(rule.grid)
+    )
     if distance_on(rule.grid, farthest) > 1:
         steps = counted(distance_on(rule.grid, farthest), "step")
-        reason = not_local(sight.cells[farthest], f"looks at cells {steps} away")
-    if sight.looks_back:
-        looks_back = Fault(sight.looks_back, "this asks for the neighbours of another cell")
+        reason = not_local(dependencies.cells[farthest], f"looks at cells {steps} away")
+    if dependencies.looks_back:
+        looks_back = Diagnostic(
+            dependencies.looks_back, "this asks for the neighbours of another cell"
+        )
     return Locality(
-        max(1, sight.reach),
+        max(1, dependencies.reach),
         reason,
-        own_geometry(book),
-        tells_cells_apart(book),
+        own_geometry(linked),
+        tells_cells_apart(linked),
         looks_back,
-        sight.memory,
+        dependencies.memory,
     )
 
 
 def brings_own_geometry(program: Program, rule: Rule) -> bool:
     """Whether it finds cells by arithmetic alone, local or not."""
-    return ignores_joins(program) and own_geometry(rulebook(PLANE, rule, program)) is not None
+    return ignores_joins(program) and own_geometry(link(PLANE, rule, program)) is not None

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from life_logic import limits
-from life_logic.datalog.rulebook import rulebook
-from life_logic.errors import Fault, LifeLogicError
+from life_logic.datalog.linking import link
+from life_logic.errors import Diagnostic, LifeLogicError
 from life_logic.language.clauses import atoms
 from life_logic.language.program import Program, has_states, reads_state_count, relations_of, uses
 from life_logic.world import PLANE, Rule, World
@@ -15,15 +15,15 @@ def with_states_needed(program: Program, rule: Rule) -> Rule:
     """The rule, with more states if the program names more or can lead to more."""
     if not has_states(program) or reads_state_count(program):
         return rule
-    from life_logic.transition.sight import sight_of_the_goal
+    from life_logic.transition.dependencies import dependencies_of_the_goal
 
     states = max(rule.states, _highest_named(program) + 1)
     while states < limits.STATES:
-        sight = sight_of_the_goal(rulebook(PLANE, rule.with_states(states), program))
-        if isinstance(sight, Fault):  # then its worlds gain states as they meet them
+        dependencies = dependencies_of_the_goal(link(PLANE, rule.with_states(states), program))
+        if isinstance(dependencies, Diagnostic):  # then its worlds gain states as they meet them
             break
         highest = max(
-            (s if isinstance(s, int) else limits.STATES for _, s in sight.rows), default=0
+            (s if isinstance(s, int) else limits.STATES for _, s in dependencies.rows), default=0
         )
         if highest < states:
             break

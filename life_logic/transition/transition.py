@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
-from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input
+from life_logic.transition.bdd import managing
+from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input, Node
 from life_logic.world import CUBE, Cell, Rule, World
+from life_logic.world.bit_planes import ALIVE, planes_of, state_in, state_planes
 from life_logic.world.cells import plus
 from life_logic.world.grids import BITS, distance_on, steps_of
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
-from life_logic.world.planes import ALIVE, planes_of, state_in, state_planes
+from life_logic.world.symmetry import Symmetry, symmetries
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Transition:
     grid: str
     states: int
     anywhere: tuple[Diagram, ...]
-    inland: tuple[Diagram, ...]
+    interior: tuple[Diagram, ...]
     """Where every cell that it looks at is on the board."""
     edge_effect: Diagram = NEVER
     """Where a cell beyond the edge does not have the effect of a dead one."""
@@ -33,8 +36,8 @@ class Transition:
         return set().union(*(diagram.inputs for diagram in (*self.anywhere, self.fault)))
 
     @property
-    def inland_inputs(self) -> set[Input]:
-        return set().union(*(diagram.inputs for diagram in self.inland))
+    def interior_inputs(self) -> set[Input]:
+        return set().union(*(diagram.inputs for diagram in self.interior))
 
     def next_state(self, is_true: Callable[[Input], bool]) -> int:
         planes = zip(state_planes(self.states), self.anywhere, strict=True)
@@ -49,7 +52,7 @@ class Transition:
         """Whether it has two states, and needs only a flat grid's immediate neighbours now."""
         is_near = all(
             one.asks == ALIVE and distance_on(self.grid, one.cell) <= 1
-            for one in self.inland_inputs
+            for one in self.interior_inputs
         )
         return is_near and self.states == 2 and self.grid != CUBE
 
@@ -82,7 +85,7 @@ class Transition:
         return [n for n in range(len(steps) + 1) if self._lives_among([*centre, *steps[:n]])]
 
     def _lives_among(self, alive: list[Cell]) -> bool:
-        return self.inland[0].says(lambda asked: asked.asks == ALIVE and asked.cell in alive)
+        return self.interior[0].says(lambda asked: asked.asks == ALIVE and asked.cell in alive)
 
     @property
     def rule(self) -> Rule:
@@ -100,3 +103,25 @@ def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
         return cell in (world.board if asked.asks == ON_BOARD else planes.get(asked.asks, ()))
 
     return is_true
+
+
+# Which of a flat grid's rotations and reflections a transition really has.
+
+
+@lru_cache(maxsize=8)
+def symmetries_of(transition: Transition) -> tuple[Symmetry, ...]:
+    """Those under which every pattern, away from any edge, evolves as its image does."""
+    with managing(transition.interior_inputs) as manager:
+        return tuple(
+            way
+            for way in sorted(symmetries(transition.grid))
+            if all(
+                manager.function_of(_turned(diagram, way)) == manager.function_of(diagram)
+                for diagram in transition.interior
+            )
+        )
+
+
+def _turned(diagram: Diagram, way: Symmetry) -> Diagram:
+    nodes = (Node(Input(way.image(cell), asks), *ends) for (cell, asks), *ends in diagram.nodes)
+    return Diagram(tuple(nodes), diagram.root)

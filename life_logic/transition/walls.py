@@ -13,8 +13,8 @@ from operator import sub
 from typing import Any
 
 from life_logic import limits
-from life_logic.datalog.rulebook import Rulebook, rulebook
-from life_logic.errors import Fault, LifeLogicError, LimitError, Place
+from life_logic.datalog.linking import LinkedProgram, link
+from life_logic.errors import Diagnostic, LifeLogicError, LimitError, Place
 from life_logic.language.clauses import Aggregate
 from life_logic.language.program import Program, uses
 from life_logic.transition.bindings import Row
@@ -39,7 +39,7 @@ def check_crosses_joins(program: Program, rule: Rule, board: Board) -> None:
             "To cross a join, find cells with neighbour(Cell, Direction, Other), or wrap columns "
             "and rows yourself with board_size(Columns, Rows). Or use a bounded board."
         )
-        fault = Fault(place, "this looks at a cell that was found by arithmetic", mend)
+        fault = Diagnostic(place, "this looks at a cell that was found by arithmetic", mend)
         raise LifeLogicError(
             f"{program.source} cannot run on the {board} board: it would take the joins for "
             f"walls, or for those of another board.\n{fault}"
@@ -49,14 +49,14 @@ def check_crosses_joins(program: Program, rule: Rule, board: Board) -> None:
 @lru_cache(maxsize=256)
 def stops_at_a_join(program: Program, rule: Rule, board: Board) -> Place | None:
     """The goal whose step by arithmetic leads off a glued board; None if there is none."""
-    if not (board.traits.glued and own_geometry(rulebook(board, rule, program))):
+    if not (board.traits.glued and own_geometry(link(board, rule, program))):
         return None
     least = _LEAST_SIDE + 2 * (locality(program, rule).reach or 0)
     roomy = Board(board.kind, *(max(side, least) for side in board.size))
-    book = rulebook(roomy, rule, program)
+    linked = link(roomy, rule, program)
     is_its_size = roomy == board or "board_size" in uses(program)
     for rim, inwards in _rim_cells(roomy):
-        if place := _step_lost_at(rim, inwards, book, is_its_size):
+        if place := _step_lost_at(rim, inwards, linked, is_its_size):
             return place
     return None
 
@@ -71,17 +71,19 @@ def _rim_cells(board: Board) -> Iterator[tuple[Cell, Cell]]:
                 yield rim, tuple(sign if i == axis else 0 for i in axes)
 
 
-def _step_lost_at(rim: Cell, inwards: Cell, book: Rulebook, is_its_size: bool) -> Place | None:
+def _step_lost_at(
+    rim: Cell, inwards: Cell, linked: LinkedProgram, is_its_size: bool
+) -> Place | None:
     """The goal that takes a step from cells further in, for which the rim has no counterpart.
 
     A program with a size of its own wraps rightly only on a board of that size.
     """
-    board = book.board
+    board = linked.board
     side = sum(abs(part) * length for part, length in zip(inwards, board.size, strict=True))
     # Even distances, since a program may treat odd and even columns differently.
     depth = 2 * min((side - 1) // 4, limits.REACH)
     inner, further = (plus(rim, tuple(n * part for part in inwards)) for n in (depth, depth + 2))
-    from_inner, from_further = _cells_seen(inner, book), _cells_seen(further, book)
+    from_inner, from_further = _cells_seen(inner, linked), _cells_seen(further, linked)
     lost: dict[Cell, Place] = {}
     for cell, place in from_inner.items():
         step = tuple(map(sub, cell, inner))
@@ -90,41 +92,41 @@ def _step_lost_at(rim: Cell, inwards: Cell, book: Rulebook, is_its_size: bool) -
             lost[step] = place
     if not lost:
         return None
-    from_rim = _cells_seen(rim, book)
+    from_rim = _cells_seen(rim, linked)
     sees_fewer = sum(cell in board for cell in from_rim) < sum(cell in board for cell in from_inner)
     # A recursion may flood the whole board from either cell, so that the counts tell nothing.
-    may_flood = bool(book.own.strata) and "board_size" not in uses(book.program)
+    may_flood = bool(linked.own.strata) and "board_size" not in uses(linked.program)
     floods_out = may_flood and any(cell not in board for cell in from_rim)
     if sees_fewer or floods_out:
         return next(iter(lost.values()))
-    beyond = _neighbours_of(rim, book) if is_its_size else {}
+    beyond = _neighbours_of(rim, linked) if is_its_size else {}
     missed = (step for step in lost if step in beyond and beyond[step] not in {rim, *from_rim})
     return next(map(lost.get, missed), None)
 
 
-def _neighbours_of(cell: Cell, book: Rulebook) -> dict[Cell, Cell]:
+def _neighbours_of(cell: Cell, linked: LinkedProgram) -> dict[Cell, Cell]:
     """Where each step leads from a cell, by the board's own clauses."""
-    steps = steps_of(book.rule.grid)
-    rows = Evaluator(book, YES, {}).table("neighbour", (cell, None, None))
+    steps = steps_of(linked.rule.grid)
+    rows = Evaluator(linked, YES, {}).table("neighbour", (cell, None, None))
     return {steps[way]: other for start, way, other in rows if start == cell}
 
 
-def _cells_seen(cell: Cell, book: Rulebook) -> dict[Cell, Place]:
+def _cells_seen(cell: Cell, linked: LinkedProgram) -> dict[Cell, Place]:
     """The other cells that a cell's fate asks about, without going through `neighbour`."""
-    probe = _Probe(book, cell)
-    _, *state = book.own.signatures[book.goal]
+    probe = _Probe(linked, cell)
+    _, *state = linked.own.signatures[linked.goal]
     with suppress(LimitError, PlaceMatters, RecursionError):  # what it has met so far must do
-        probe.table(book.goal, (cell, *(None for _ in state)))
+        probe.table(linked.goal, (cell, *(None for _ in state)))
     return {other: place for other, place in probe.seen.items() if other != cell}
 
 
 class _Probe(Evaluator[Possibility]):
     """Here `neighbour` leads from a cell to itself, so only arithmetic leads anywhere else."""
 
-    def __init__(self, book: Rulebook, cell: Cell) -> None:
-        given = given_relations(book, self._cells_like, lambda cell, asks: MAYBE)
+    def __init__(self, linked: LinkedProgram, cell: Cell) -> None:
+        given = given_relations(linked, self._cells_like, lambda cell, asks: MAYBE)
         given |= {"cell": self._on_the_board, "neighbour": self._in_place}
-        super().__init__(book, YES, given, _MOST_STEPS)
+        super().__init__(linked, YES, given, _MOST_STEPS)
         self._cell = cell
         self.seen: dict[Cell, Place] = {}
 
@@ -133,15 +135,15 @@ class _Probe(Evaluator[Possibility]):
         if argument is None or ANY_NUMBER in argument:
             return [self._cell]
         self.seen.setdefault(argument, self.place)
-        return [argument] if argument in self._book.board else []
+        return [argument] if argument in self._linked.board else []
 
     def _on_the_board(self, pattern: Row) -> dict[Row, Possibility]:
         cells = [self._cell] if pattern[0] is None or ANY_NUMBER in pattern[0] else [pattern[0]]
-        return {(cell,): YES for cell in cells if cell in self._book.board}
+        return {(cell,): YES for cell in cells if cell in self._linked.board}
 
     def _in_place(self, pattern: Row) -> dict[Row, Possibility]:
         cells = self._on_the_board((pattern[0] or pattern[2],))
-        ways = steps_of(self._book.rule.grid)
+        ways = steps_of(self._linked.rule.grid)
         return {(cell, way, cell): YES for (cell,) in cells for way in ways}
 
     def _totals(

@@ -4,7 +4,7 @@ from life_logic.world.board import BOARD_KINDS, PLANE, Board
 from life_logic.world.cells import Box, Cell, bounding_box, cell_text, in_reading_order
 from life_logic.world.grids import CUBE, FLAT_GRIDS, GRIDS
 from life_logic.world.rule import Rule
-from life_logic.world.state import About, ProgramText, World
+from life_logic.world.world import About, ProgramText, World
 
 __all__ = [
     "BOARD_KINDS",

@@ -1,6 +1,6 @@
 """A rule as its notation gives it: a grid, the birth and survival lists, and a number of states.
 
-A program reads the lists as facts (datalog/rulebook.py). What it then computes is a Transition.
+A program reads the lists as facts (datalog/linking.py). What it then computes is a Transition.
 """
 
 from base64 import b64encode

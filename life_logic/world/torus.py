@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_logic.world import Cell, World
+from life_logic.world.bit_planes import footprint, memory_planes, planes_of, state_planes
 from life_logic.world.grids import distance_on
 from life_logic.world.packing import to_array
-from life_logic.world.planes import footprint, memory_planes, planes_of, state_planes
 
 
 def cut_open(world: World) -> tuple[Cell, bytes]:

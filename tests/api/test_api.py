@@ -10,8 +10,8 @@ from oracle import ROOT, step
 from PIL import Image
 
 import life_logic as ll
-from life_logic.errors import Fault, Place
-from life_logic.world.state import OutgrownError
+from life_logic.errors import Diagnostic, Place
+from life_logic.world.world import OutgrownError
 
 GLIDER = ll.load("glider")
 
@@ -121,7 +121,7 @@ def subclasses(kind):
 
 def test_every_error_survives_pickling():
     arguments = {
-        ll.TextError: [Fault(Place("mine.dl", 2, 3, 1, "p(C) <= q"), "a cause", "A mend.")],
+        ll.TextError: [Diagnostic(Place("mine.dl", 2, 3, 1, "p(C) <= q"), "a cause", "A mend.")],
         OutgrownError: ["too large", ll.advance(GLIDER, engine="compiled")],
     }
     for kind in subclasses(ll.LifeLogicError):

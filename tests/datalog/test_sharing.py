@@ -109,8 +109,8 @@ def test_nor_does_one_that_is_cancelled():
 
 
 def test_sharing_ends_when_a_function_takes_over_the_facts():
-    book = Automaton.built_in(ll.Board("bounded", 2, 1), SOUP.rule).linked
-    one = Solver(book.relations, book.facts)
+    linked = Automaton.built_in(ll.Board("bounded", 2, 1), SOUP.rule).linked
+    one = Solver(linked.relations, linked.facts)
     one.share(["neighbour"])
     assert len(one.solve(NEIGHBOURS)) == 2
     one.supply("size", lambda pattern: [(3, 1)])

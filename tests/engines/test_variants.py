@@ -149,7 +149,7 @@ def test_swi_prolog_remembers_as_far(board):
 
 @pytest.mark.needs("swipl")
 def test_a_crosscheck_sees_a_difference_in_states_alone(monkeypatch):
-    monkeypatch.setattr("life_logic.language.check.counting_proofs", lambda relations: None)
+    monkeypatch.setattr("life_logic.language.check.check.counting_proofs", lambda relations: None)
     counts_twice = ll.Program("""
         spark(X, Y) :- alive(X, Y).
         spark(X, Y) :- state(X, Y, 1).

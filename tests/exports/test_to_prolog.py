@@ -17,11 +17,11 @@ from strategies import BOARD_KINDS, where_it_runs, worlds
 
 import life_logic as ll
 from life_logic.api.arguments import as_automaton
+from life_logic.crosscheck import swipl
+from life_logic.crosscheck.oracles import AsWritten, Export
+from life_logic.crosscheck.trace import Reference
 from life_logic.language.program import built_in_programs
-from life_logic.language.reading import is_prolog
-from life_logic.prolog import swipl
-from life_logic.prolog.account import OurSide
-from life_logic.prolog.witnesses import AsWritten, Export
+from life_logic.language.syntax.reading import is_prolog
 
 pytestmark = pytest.mark.needs("swipl")
 
@@ -33,9 +33,9 @@ def against_export(world, count, seconds, program=None):
     automaton_for = partial(as_automaton, program=program)
     is_written = program and is_prolog(program.text)
     prolog = AsWritten(program, seconds) if is_written else Export(automaton_for, seconds)
-    account = prolog.account(world, count)
-    assert len(account.generations) == count + 1
-    return OurSide(automaton_for).difference(account)
+    trace = prolog.trace(world, count)
+    assert len(trace.generations) == count + 1
+    return Reference(automaton_for).difference(trace)
 
 
 def run_alone(cli, *arguments):

@@ -228,14 +228,16 @@ def test_the_studio_exports_and_imports_the_clauses(form):
     assert ll.loads(b64decode(data).decode()).program.text == text
     with pytest.warns(match="are in force"):
         scene = opening.from_a_file(first_scene(GLIDER, None), transfer.pattern_in(data, "a"), "a")
-    assert scene.law.program.text == text
+    assert scene.simulation.program.text == text
     reopened, refused = keeping.restored(Request(keeping.kept(scene)), "kept")
-    assert (reopened.law.program.text, refused) == (text, None)
+    assert (reopened.simulation.program.text, refused) == (text, None)
 
     under_life = edits.with_program(scene, open_program("life").text)
     plain = transfer.exported(under_life, under_life.now, "rle")
     assert b"rule = B3/S23" in b64decode(plain)
-    assert opening.from_a_file(scene, transfer.pattern_in(plain, "b"), "b").law.program is None
+    assert (
+        opening.from_a_file(scene, transfer.pattern_in(plain, "b"), "b").simulation.program is None
+    )
 
 
 def test_the_studio_copies_live_cells_under_birth_on_0():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import life_logic as ll
 from life_logic import limits
-from life_logic.formats import rle_body, rle_pen
+from life_logic.formats import rle_body
 
 TWO_STATES = ("B3/S23", {"b": 0, "o": 1})
 MANY_STATES = ("23/3/40", {".": 0, "A": 1, "B": 2, "C": 3, "X": 24, "pA": 25, "pO": 39})
@@ -36,7 +36,7 @@ def test_each_way_of_drawing_gives_the_same_cells(cells_a_run, rule, states, dat
     body = "".join(count + symbol for count, symbol in tokens)
     with (
         patch.object(rle_body, "_SLICE", data.draw(st.sampled_from([1, 7, 30, 1000]))),
-        patch.object(rle_pen, "_MOST_CELLS_A_RUN", cells_a_run),
+        patch.object(rle_body, "_MOST_CELLS_A_RUN", cells_a_run),
     ):
         world = ll.loads(f"#CXRLE Pos={left},{top}\nx = 0, y = 0, rule = {rule}\n{body}!")
     assert dict(world.states.items()) == cell_by_cell(tokens, states, left, top)

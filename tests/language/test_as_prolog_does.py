@@ -11,9 +11,9 @@ from strategies import seeds
 
 import life_logic as ll
 from life_logic.exports.prolog_clauses import quoted
-from life_logic.language.prolog_directives import _PLAIN_LIBRARIES, is_reserved
-from life_logic.language.prolog_sentences import PrologText
-from life_logic.language.prolog_terms import term_in
+from life_logic.language.syntax.prolog_directives import _PLAIN_LIBRARIES, is_reserved
+from life_logic.language.syntax.prolog_sentences import PrologText
+from life_logic.language.syntax.prolog_terms import term_in
 
 needs_swipl = pytest.mark.needs("swipl")
 WORLD = (Path(__file__).parent / "world.pl").read_text()
@@ -322,7 +322,7 @@ def test_each_library_that_may_be_named_leaves_a_right_program_right():
 @needs_swipl
 def test_swi_prolog_confirms_a_verdict_on_the_text_itself(cli, monkeypatch):
     assert "SWI-Prolog confirmed it on" in cli("compare", "in_prolog", "Life").stdout
-    monkeypatch.setattr("life_logic.language.check.counting_proofs", lambda relations: None)
+    monkeypatch.setattr("life_logic.language.check.check.counting_proofs", lambda relations: None)
     text = COUNTING.format(offsets="d(I, J)", facts=f"% Misread.\n{OVERLAPPING}", which="")
     Path("twice.pl").write_text(text)
     assert "read twice.pl differently" in cli("compare", "twice.pl", "Life", status=2).stderr

@@ -17,7 +17,7 @@ from life_logic import limits
 from life_logic.automaton import Automaton
 from life_logic.language.program import open_program
 from life_logic.progress import listening
-from life_logic.transition.boards import as_the_program_sees
+from life_logic.transition.boards import effective_board
 from life_logic.transition.locality import locality
 
 LIFE_EXAMPLES = [
@@ -212,14 +212,14 @@ def test_the_plane_is_like_the_middle_of_a_large_board(program, world):
     start, far = moved(cornered(world.cells), 8, 8), (977_001, -123_456)
     board = replace(world, board=ll.Board("bounded", 17, 17), cells=start)
     boxed = ll.advance(board, program=program, engine="datalog")
-    inland = {cell for cell in boxed.cells if min(cell) > 2 and max(cell) < 16}
-    if (3, 3) in inland:
+    interior = {cell for cell in boxed.cells if min(cell) > 2 and max(cell) < 16}
+    if (3, 3) in interior:
         with pytest.raises(ll.LifeLogicError, match="birth on 0"):
             ll.advance(world, program=program)
     else:
         far_away = replace(world, cells=moved(start, *far))
         later = ll.advance(far_away, program=program, engine="datalog")
-        assert later.cells == moved(inland, *far)
+        assert later.cells == moved(interior, *far)
 
 
 @settings(max_examples=120)
@@ -232,7 +232,7 @@ def test_whenever_the_check_says_local_the_table_gives_pydatalogs_result(program
     assume(automaton.why_no_truth_table is None)  # a local one may have memory
     table = ll.truth_table(program, world.rule)
     assume(world.board.finite or 0 not in table.birth)
-    as_seen = replace(world, rule=table, board=as_the_program_sees(world.board, program))
+    as_seen = replace(world, rule=table, board=effective_board(world.board, program))
     assert ll.advance(world, program=program, engine="datalog").cells == step(as_seen)
 
 

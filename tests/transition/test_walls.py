@@ -151,9 +151,10 @@ def test_a_program_that_crosses_the_joins_runs(name):
 @pytest.mark.parametrize("kind", ["torus", "sphere"])
 @pytest.mark.parametrize("text", NO_STEP)
 def test_a_program_that_takes_no_step_by_arithmetic_runs(text, kind):
-    inland = {(3, 3), (4, 3), (5, 3)}
+    interior = {(3, 3), (4, 3), (5, 3)}
     glued, walled = (
-        ll.World(ll.Board(each, 7, 7), ll.parse_rule("Life"), inland) for each in (kind, "bounded")
+        ll.World(ll.Board(each, 7, 7), ll.parse_rule("Life"), interior)
+        for each in (kind, "bounded")
     )
     program = ll.Program(text)
     assert ll.advance(glued, program=program).cells == ll.advance(walled, program=program).cells

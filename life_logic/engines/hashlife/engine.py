@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.engines.compiled.engine import CompiledEngine, Space
+from life_logic.engines.tiles.engine import CompiledEngine, Space
 from life_logic.errors import NotLocalError
 from life_logic.transition.transition import Transition
 from life_logic.world import CUBE, Board
 
 if TYPE_CHECKING:
-    from life_logic.engines.compiled.machine import Processor
+    from life_logic.engines.circuit.machine import Processor
 
 
 class HashLifeEngine(CompiledEngine):
@@ -42,8 +42,8 @@ class HashLifeEngine(CompiledEngine):
         if transition.states > 2:
             raise NotLocalError(f"It steps two states, and here there are {transition.states}.")
 
-        from life_logic.engines.compiled.machine import host
-        from life_logic.engines.compiled.synthesis import circuit_for
+        from life_logic.engines.circuit.machine import host
+        from life_logic.engines.circuit.synthesis import circuit_for
         from life_logic.engines.hashlife.universe import Universe
 
         processor = processor or host()

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from life_logic.engines.compiled.machine import Kernel
-from life_logic.engines.compiled.threads import address
+from life_logic.engines.circuit.machine import Kernel
+from life_logic.engines.circuit.threads import address
 from life_logic.engines.hashlife.pool_kernel import PARAMETERS
 from life_logic.progress import heartbeat
 from life_logic.world.packed import Integers

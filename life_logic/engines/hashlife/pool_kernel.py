@@ -2,8 +2,8 @@
 
 from random import Random
 
-from life_logic.engines.compiled.emit import BYTE, HALF_WORD, WORD, Value, Writer, vector_of
-from life_logic.engines.compiled.machine import Module
+from life_logic.engines.circuit.emit import BYTE, HALF_WORD, WORD, Value, Writer, vector_of
+from life_logic.engines.circuit.machine import Module
 
 PARAMETERS = (
     "rows",  # each starts with its key; row 0 is all zeros

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from life_logic.engines.compiled.machine import Kernel
+from life_logic.engines.circuit.machine import Kernel
 from life_logic.engines.hashlife.kernel import NODE_WORDS, PACE, RESULT
 from life_logic.engines.hashlife.pool import MOST_ROWS, Pool, slices
 from life_logic.world.packed import Integers, distinct

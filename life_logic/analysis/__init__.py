@@ -1,1 +1,0 @@
-"""Asking about a world, and watching a run: edges, cycles, and what a pattern settles into."""

@@ -1,0 +1,253 @@
+"""Runs the patterns of an arena until each has settled, exploded or run out of time.
+
+Only populations are looked at on the way. When a pattern's looks periodic, a certificate is tried.
+What is done to a pattern depends on its own past alone, so its fate is the same in any company.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from life_logic import limits
+from life_logic.census.arena import Arena
+from life_logic.census.certificate import Ash, certified
+from life_logic.census.stepper import Stepper
+from life_logic.engines.driver import Engine
+from life_logic.errors import LimitError
+from life_logic.progress import report_generations
+from life_logic.world.packed import Integers
+
+STRIDE = 240
+"""Generations from one look at the populations to the next. Most periods divide it."""
+
+_WINDOWS = {4: 1, 60: 4, limits.CENSUS_PERIOD: 16}
+"""How long a certificate watches, with how many looks must repeat as many before them."""
+
+_MOST_TILES = 30_000
+
+
+_WATCHED = 2 * STRIDE  # the next look can agree by chance
+
+
+class Patience(NamedTuple):
+    """When to give up on a pattern."""
+
+    generations: int
+    population: int
+
+
+@dataclass
+class PatternRun:
+    """One pattern's course so far."""
+
+    slot: int
+    populations: list[int]
+    """At the start, and after each stride."""
+    age: int = 0
+    outcome: Literal["running", "settled", "exploded", "unsettled"] = "running"
+    ash: Ash = field(default_factory=list)
+    failed_at: dict[int, int] = field(default_factory=dict)
+    """For a window, the age at which its certificate last failed."""
+
+
+class _Company(NamedTuple):
+    """Some runs, and an arena with their cells alone."""
+
+    runs: list[PatternRun]
+    arena: Arena
+
+    def parts(self, *choices: list[PatternRun]) -> list["_Company"]:
+        """A company for each choice of its runs that has any."""
+        return [
+            self if len(runs) == len(self.runs) else _Company(runs, self.arena.only(slots_of(runs)))
+            for runs in choices
+            if runs
+        ]
+
+    def halves(self) -> list["_Company"]:
+        middle = len(self.runs) // 2
+        return self.parts(self.runs[:middle], self.runs[middle:])
+
+
+def slots_of(runs: Sequence[PatternRun]) -> list[int]:
+    return [run.slot for run in runs]
+
+
+def settled(
+    arena: Arena, count: int, engine: Engine, stepper: Stepper, patience: Patience
+) -> list[PatternRun]:
+    """How the pattern in each of the first so many slots ends."""
+    runs = [
+        PatternRun(slot, [size]) for slot, size in enumerate(arena.populations(list(range(count))))
+    ]
+    waiting = [_Company(runs, arena)]
+    while waiting:
+        # A certificate has large overheads, so the calm runs are set aside and get theirs together.
+        calm: list[_Company] = []
+        while waiting and sum(company.arena.tiles for company in calm) <= _MOST_TILES:
+            calmed, restless = _after_a_stride(waiting.pop(), engine, patience)
+            calm += calmed
+            waiting += restless
+        if calm:
+            waiting += _after_certificates(_together(calm), engine, stepper, patience)
+    return runs
+
+
+def _together(companies: list[_Company]) -> _Company:
+    first, *others = (company.arena for company in companies)
+    return _Company([run for company in companies for run in company.runs], first.beside(*others))
+
+
+def _after_a_stride(
+    company: _Company, engine: Engine, patience: Patience
+) -> tuple[list[_Company], list[_Company]]:
+    """The runs that look calm, and those that go on. A company may have to split up instead."""
+    runs = company.runs
+    if len(runs) > 1 and company.arena.tiles > _MOST_TILES:
+        return [], company.halves()
+    by_stride = defaultdict(list)  # a last stride may be shorter
+    for run in runs:
+        by_stride[min(STRIDE, patience.generations - run.age)].append(run)
+    if len(by_stride) > 1:
+        return [], company.parts(*by_stride.values())
+    [stride] = by_stride
+    try:
+        company = _Company(runs, company.arena.advanced(engine, stride))
+    except LimitError:
+        return [], _outgrown(company)
+
+    calm, restless = [], []
+    for run, population in zip(runs, company.arena.populations(slots_of(runs)), strict=True):
+        run.age += stride
+        run.populations.append(population)
+        if population > patience.population:
+            run.outcome = "exploded"
+        elif _widest_window_due(run, patience):
+            calm.append(run)
+        elif run.age == patience.generations:
+            run.outcome = "unsettled"
+        else:
+            restless.append(run)
+    report_generations(runs[0].age)
+    return company.parts(calm), company.parts(restless)
+
+
+def _outgrown(company: _Company) -> list[_Company]:
+    """What is left to try when the engine has run out of room."""
+    if len(company.runs) > 1:
+        return company.halves()
+    company.runs[0].outcome = "exploded"
+    return []
+
+
+def _widest_window_due(run: PatternRun, patience: Patience) -> int:
+    """That of the dearest certificate that is worth trying now, or 0."""
+    counts, widest = run.populations, 0
+    if run.age == patience.generations:
+        return _last_window(counts)
+    for window, looks in _WINDOWS.items():
+        if len(counts) < 2 * looks:
+            break
+        is_steady = set(counts[-looks:]) == set(counts[-2 * looks : -looks])
+        has_waited = looks == 1 or run.age >= 2 * run.failed_at.get(window, 0)
+        if is_steady and has_waited:
+            widest = window
+    return widest if counts[-1] else max(widest, min(_WINDOWS))
+
+
+def _last_window(counts: list[int]) -> int:
+    """A last chance needs no steady population. But it should cost less than the run did."""
+    narrow, middling, wide = _WINDOWS
+    looks, middle = _WINDOWS[wide], len(counts) // 2
+    if middle < looks:
+        return middling
+    is_growing = min(counts[-looks:]) > max(counts[middle - looks : middle])
+    return narrow if is_growing else wide
+
+
+def _after_certificates(
+    calm: _Company, engine: Engine, stepper: Stepper, patience: Patience
+) -> list[_Company]:
+    """The runs that have to go on after all. Each tries the cheaper windows first."""
+    widest = {run.slot: _widest_window_due(run, patience) for run in calm.runs}
+    for window in _WINDOWS:
+        due = [run for run in calm.runs if run.outcome == "running" and window <= widest[run.slot]]
+        for company in calm.parts(due):
+            _certify(company, window, engine, stepper)
+    for run in calm.runs:
+        if run.outcome == "running" and run.age == patience.generations:
+            run.outcome = "unsettled"
+    return calm.parts([run for run in calm.runs if run.outcome == "running"])
+
+
+def _certify(company: _Company, window: int, engine: Engine, stepper: Stepper) -> None:
+    try:
+        ash = certified(company.arena, slots_of(company.runs), window, engine, stepper)
+    except LimitError:
+        for half in _outgrown(company):
+            _certify(half, window, engine, stepper)
+        return
+    for run in company.runs:
+        if run.slot in ash:
+            run.outcome, run.ash = "settled", ash[run.slot]
+        else:
+            run.failed_at[window] = run.age
+
+
+# How long patterns lived: the generation from which the population is that of their ash.
+#
+# By that measure the R-pentomino lives for 1,103 generations. The ash tells what the population
+# would have been at any earlier time, had it been there already. The last look at which the real
+# one differed is known, so only a few generations after it need be watched one by one.
+
+
+def lifespans(start: Arena, runs: Sequence[PatternRun], engine: Engine) -> list[int]:
+    """Of those runs that have settled, from the arena that they started in.
+
+    One with an oversized object is left out: its ash was not followed.
+    """
+    runs = [r for r in runs if r.outcome == "settled" and all(one.populations for one in r.ash)]
+    if not runs:
+        return []
+    ages = [_last_restless_look(run) for run in runs]
+    arena, slots = _each_at_its_age(start, runs, ages, engine), slots_of(runs)
+    span = min(_WATCHED, max(run.age - age for run, age in zip(runs, ages, strict=True)))
+    seen = [arena.populations(slots)]
+    for _ in range(span):
+        arena = arena.advanced(engine)
+        seen.append(arena.populations(slots))
+    found = []
+    for run, age, populations in zip(runs, ages, np.array(seen).T, strict=True):
+        generations = age + np.arange(span + 1)
+        differing = generations[populations != _populations_of_ash(run, generations)]
+        found.append(int(differing.max(initial=-1)) + 1)
+    return found
+
+
+def _populations_of_ash(run: PatternRun, generations: Integers) -> Integers:
+    total = np.zeros_like(generations)
+    for cluster in run.ash:
+        total += np.take(cluster.populations, (generations - run.age) % len(cluster.populations))
+    return total
+
+
+def _last_restless_look(run: PatternRun) -> int:
+    looks = np.minimum(STRIDE * np.arange(len(run.populations)), run.age)
+    return int(looks[run.populations != _populations_of_ash(run, looks)].max(initial=0))
+
+
+def _each_at_its_age(
+    start: Arena, runs: Sequence[PatternRun], ages: list[int], engine: Engine
+) -> Arena:
+    due = defaultdict(list)
+    for run, age in zip(runs, ages, strict=True):
+        due[age].append(run.slot)
+    arena, left, now, parts = start, set(slots_of(runs)), 0, []
+    for age in sorted(due):
+        arena, now = arena.only(left).advanced(engine, age - now), age
+        parts.append(arena.only(due[age]))
+        left.difference_update(due[age])
+    return parts[0].beside(*parts[1:])

@@ -1,0 +1,233 @@
+"""From a difference to its cause: a small example, and what the oracle really does."""
+
+import time
+from collections.abc import Callable, Iterator, Set
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from life_logic import limits
+from life_logic.crosscheck.diagnosis import Step, diagnosis, where_it_goes_wrong
+from life_logic.crosscheck.soups import soups_like
+from life_logic.crosscheck.trace import Boards, Difference, Oracle, Reference, Trace
+from life_logic.errors import LifeLogicError
+from life_logic.wording import counted
+from life_logic.world import Board, Box, Cell, World, bounding_box, in_reading_order
+from life_logic.world.bit_planes import changed
+from life_logic.world.cells import shifted
+from life_logic.world.shrinking import shrunk
+
+_SECONDS_TO_SHRINK = _SECONDS_TO_DIAGNOSE = 20
+_SOUPS_FOR_A_DIAGNOSIS, _SOUPS_FOR_A_VARIATION = 12, 3
+_STEPS_OF_A_TRANSCRIPT = 200
+
+
+_LEAST_SIDE = 3  # on less, a printed grid is hard to tell from the rest of the text
+
+
+@dataclass(frozen=True)
+class Example:
+    start: World
+    difference: Difference
+
+
+class _Questions:
+    """Further questions to an oracle, for a while. One that goes badly has no answer."""
+
+    def __init__(self, oracle: Oracle, ours: Reference, seconds: float) -> None:
+        self.oracle, self.ours, self._deadline = oracle, ours, time.monotonic() + seconds
+
+    def trace(self, world: World, count: int) -> Trace | None:
+        try:
+            return self.oracle.trace(world, count) if time.monotonic() < self._deadline else None
+        except LifeLogicError:
+            return None
+
+    def difference(self, world: World, count: int) -> Difference | None:
+        trace = self.trace(world, count)
+        if trace is None:
+            return None
+        asked_for = trace.generations[: count + 1 - trace.first]
+        return self.ours.difference(replace(trace, generations=asked_for))
+
+
+def small_example(
+    oracle: Oracle, trace: Trace, found: Difference, ours: Reference
+) -> Example | None:
+    if oracle.boards == "the same world":
+        return None
+    questions = _Questions(oracle, ours, _SECONDS_TO_SHRINK)
+    start, count = replace(found.before or trace.world, generation=0), 1
+    if questions.difference(start, 1) is None:  # it takes the steps before to show it
+        start = replace(trace.world, generation=0)
+        count = found.ours.generation - trace.world.generation
+    examples: list[Example] = []
+
+    def shows_it(world: World) -> bool:
+        if difference := questions.difference(world, count):
+            examples.append(Example(world, difference))
+        return difference is not None
+
+    first_wrong = next(iter(in_reading_order(found.wrong)), None)
+    smallest(start, first_wrong if count == 1 else None, oracle.boards, shows_it)
+    return examples[-1] if examples else None
+
+
+def small_trouble(oracle: Oracle, world: World, ours: Reference) -> World | None:
+    """A small world on which the goal does not succeed, if it does not on this one."""
+    questions = _Questions(oracle, ours, _SECONDS_TO_SHRINK)
+
+    def shows_it(candidate: World) -> bool:
+        trace = questions.trace(candidate, 1)
+        return trace is not None and bool(trace.trouble)
+
+    if oracle.boards == "the same world" or not shows_it(world):
+        return None
+    return smallest(world, None, oracle.boards, shows_it)
+
+
+def what_it_does(oracle: Oracle, trace: Trace, found: Difference, ours: Reference) -> str:
+    """A sentence or two; nothing where it cannot be told."""
+    board = trace.world.board
+    if oracle.boards == "the same world":
+        return _from_the_text_alone(trace, found, ours)
+    if oracle.boards == "the same" and board.columns * board.rows > limits.SOUP_CELLS:
+        return ""
+    questions = _Questions(oracle, ours, _SECONDS_TO_DIAGNOSE)
+    soups = list(islice(soups_like(trace.world, oracle.boards, 0), _SOUPS_FOR_A_DIAGNOSIS))
+    steps = [step for soup in soups for step in _first_step(questions.trace(soup, 1))]
+    if found.before:
+        afresh = _first_step(questions.trace(replace(found.before, generation=0), 1))
+        if afresh and afresh[0].after == found.ours.cells and not found.is_turned:
+            cause = "its Next lists some cells twice" if trace.repeats_cells else "a fact, perhaps"
+            return (
+                f"Given generation {found.before.generation} afresh, it gets the next one right. "
+                f"So it carries something over from step to step: {cause}."
+            )
+        steps += afresh if _is_small(found.before) else []
+    is_wrong_in_a_step = any(ours.after(step.before, 1).cells != step.after for step in steps)
+    for explain in _explainers(steps if is_wrong_in_a_step else [], soups, oracle, ours):
+        if words := explain():
+            return words
+    return ""
+
+
+def _explainers(
+    steps: list[Step], soups: list[World], oracle: Oracle, ours: Reference
+) -> Iterator[Callable[[], str]]:
+    """The better ones come first."""
+
+    def sentence(words: str) -> str:
+        return f"{words}. That fits the {counted(len(steps), 'step')} tried." if words else ""
+
+    if steps:
+        yield lambda: sentence(diagnosis(steps, ours))
+    yield lambda: _variation_that_agrees(oracle, soups[:_SOUPS_FOR_A_VARIATION], ours)
+    if steps:
+        yield lambda: sentence(where_it_goes_wrong(steps, ours))
+
+
+def _variation_that_agrees(oracle: Oracle, soups: list[World], ours: Reference) -> str:
+    for meaning, variation in oracle.variations():
+        questions = _Questions(variation, ours, _SECONDS_TO_DIAGNOSE)
+        traces = (questions.trace(soup, 1) for soup in soups)
+        if all(one and _first_step(one) and not ours.difference(one) for one in traces):
+            return f"{meaning} on {counted(len(soups), 'soup')}."
+    return ""
+
+
+def _first_step(trace: Trace | None) -> list[Step]:
+    if trace is None or len(trace.generations) + trace.first < 2:
+        return []
+    return [Step(trace.world, trace.generations[1 - trace.first])]
+
+
+def _is_small(world: World) -> bool:
+    return max(world.population, world.board.columns * world.board.rows) <= limits.SOUP_CELLS
+
+
+def _from_the_text_alone(trace: Trace, found: Difference, ours: Reference) -> str:
+    world = trace.world
+    if not _is_small(world):
+        return ""
+    numbered = list(enumerate(trace.generations[:_STEPS_OF_A_TRANSCRIPT], start=trace.first))
+    if all(ours.after(world, n).cells == {(r, c) for c, r in cells} for n, cells in numbered):
+        return "It has rows and columns swapped: each grid is the right one, turned over."
+    if found.before is None or found.is_turned:
+        return "It does not start with this pattern. Leave the pattern out, to start where it does."
+    before, steps = world, []
+    for number, cells in numbered:
+        if number:
+            steps.append(Step(before, cells))
+        if not all(cell in world.board for cell in cells):
+            break
+        before = replace(world, cells=cells, past=(before.cells,) if number else world.past)
+    words = diagnosis(steps, ours)
+    return f"{words}. That fits the {counted(len(steps), 'step')} shown." if words else ""
+
+
+# Makes a world that shows a fault smaller, for as long as it still shows it.
+
+
+def smallest(
+    world: World, near: Cell | None, boards: Boards, shows_it: Callable[[World], bool]
+) -> World:
+    """`near` is a cell that goes wrong, if one is known."""
+    board = world.board
+    can_resize = board.finite and boards in ("any", "square") and not board.traits.leans
+    is_square = boards == "square" or board.traits.is_square
+
+    def first_that_shows_it(candidates: Iterator[World]) -> World | None:
+        return next(filter(shows_it, candidates), None)
+
+    def cropped(boxes: list[Box]) -> Iterator[World]:
+        for box in boxes:
+            fits = min(box.width, box.height) >= _LEAST_SIDE and box != world.board.box
+            if can_resize and fits and (box.width == box.height or not is_square):
+                yield _cropped(world, box)
+
+    windows = [Box(near[0], near[1], 1, 1).widened(reach) for reach in (1, 2)] if near else []
+    thinned = (replace(world, cells=set(filter(box.holds, world.cells))) for box in windows)
+    world = (
+        first_that_shows_it(cropped([_slid_onto(board, box) for box in windows]))
+        or first_that_shows_it(thinned)
+        or world
+    )
+
+    def with_only(cells: list[Cell]) -> World:
+        return replace(world, cells=set(cells))
+
+    world = with_only(shrunk(in_reading_order(world.cells), lambda few: shows_it(with_only(few))))
+    while can_resize and (smaller := first_that_shows_it(cropped(_trimmed(world)))):
+        world = smaller
+    return world
+
+
+def _slid_onto(board: Board, box: Box) -> Box:
+    """The box, moved and cut so as to lie on the board."""
+    width, height = min(box.width, board.columns), min(box.height, board.rows)
+    left = max(1, min(box.left, board.columns - width + 1))
+    return Box(left, max(1, min(box.top, board.rows - height + 1)), width, height)
+
+
+def _cropped(world: World, box: Box) -> World:
+    def part(cells: Set[Cell]) -> Set[Cell]:
+        return shifted(set(filter(box.holds, cells)), 1 - box.left, 1 - box.top)
+
+    return changed(world, part, board=Board(world.board.kind, box.width, box.height))
+
+
+def _trimmed(world: World) -> list[Box]:
+    """Smaller boxes that keep every live cell, the smallest first."""
+    board, life = world.board, bounding_box(world.cells) or Box(1, 1, 1, 1)
+
+    def lengths(whole: int) -> set[int]:
+        return {_LEAST_SIDE, _LEAST_SIDE + 1, (whole + 1) // 2, whole - 1, whole}
+
+    boxes = {
+        _slid_onto(board, Box(life.left - across, life.top - down, width, height))
+        for width in lengths(board.columns)
+        for height in lengths(board.rows)
+        for across, down in ((0, 0), (1, 1), (width - life.width, height - life.height))
+    }
+    whole = [box for box in boxes if all(map(box.holds, world.cells))]
+    return sorted(whole, key=lambda box: (box.width * box.height, box.left, box.top, box.width))

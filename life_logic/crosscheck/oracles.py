@@ -1,0 +1,147 @@
+"""The oracles that need no guessing: the reconstruction, our exports, and texts already read."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from life_logic import resources
+from life_logic.automaton import Automaton, AutomatonFor
+from life_logic.crosscheck import swipl
+from life_logic.crosscheck.trace import Boards, Oracle, Trace
+from life_logic.exports.own_text import with_own_text
+from life_logic.exports.prolog import export
+from life_logic.exports.prolog_clauses import quoted
+from life_logic.files import read_text
+from life_logic.language.program import Program
+from life_logic.wording import worded
+from life_logic.world import Cell, World, cell_text, in_reading_order
+from life_logic.world.states import States
+
+RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
+
+
+def within_reach_of_life_6(world: World) -> bool:
+    """Whether the reconstruction can be asked about this world."""
+    rule = world.rule
+    is_life_like = rule.grid == "square" and rule.states == 2 and not rule.positional
+    return world.board.kind == "bounded" and is_life_like
+
+
+class _CalledOneWay:
+    def variations(self) -> Iterable[tuple[str, Oracle]]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Reconstruction(_CalledOneWay):
+    seconds: float
+    name: str = "SWI-Prolog running the reconstruction (rules/prolog/life.pl)"
+    boards: Boards = "any"
+
+    def trace(self, world: World, count: int) -> Trace:
+        cells = ",".join(map(cell_text, in_reading_order(world.cells)))
+        board, rule = world.board, world.rule
+        goal = (
+            f"life({board.columns}, {board.rows}, [{cells}], {count}, {sorted(rule.birth)}, "
+            f"{sorted(rule.survival)})"
+        )
+        script = f":- consult({quoted(str(RECONSTRUCTION))})."
+        printed = swipl.output_of(script, goal, self.seconds, "the reconstruction")
+        return Trace(world, 0, _grids(printed))
+
+
+@dataclass(frozen=True)
+class Recording(_CalledOneWay):
+    """What the reconstruction printed for a fixture, for where there is no SWI-Prolog."""
+
+    fixture: str
+    boards: Boards = "the same world"
+
+    @property
+    def name(self) -> str:
+        return f"the reconstruction's recorded output (fixtures/transcripts/{self.fixture}.txt)"
+
+    def trace(self, world: World, count: int) -> Trace:
+        printed = read_text(resources.FIXTURES / "transcripts" / f"{self.fixture}.txt")
+        return Trace(world, 0, _grids(printed)[: count + 1])
+
+
+@dataclass(frozen=True)
+class Text(_CalledOneWay):
+    """Printed output that has been read. It can be asked nothing more."""
+
+    name: str
+    said: Trace
+    boards: Boards = "the same world"
+
+    def trace(self, world: World, count: int) -> Trace:
+        return self.said
+
+
+@dataclass(frozen=True)
+class Export(_CalledOneWay):
+    """The clauses in force, translated to Prolog."""
+
+    automaton_for: AutomatonFor
+    seconds: float
+    boards: Boards = "any"
+
+    @property
+    def name(self) -> str:
+        return f"SWI-Prolog running {self._clauses}"
+
+    @property
+    def _clauses(self) -> str:
+        return worded(
+            cli="the exported clauses (rules export --to prolog)", python="the exported clauses"
+        )
+
+    def trace(self, world: World, count: int) -> Trace:
+        script = export(world, self.automaton_for(world.board, world.rule))
+        return _trace_of(script, world, count, self.seconds, self._clauses)
+
+
+@dataclass(frozen=True)
+class AsWritten(_CalledOneWay):
+    """A program in Prolog's syntax, on its own text."""
+
+    program: Program
+    seconds: float
+    boards: Boards = "any"
+
+    @property
+    def name(self) -> str:
+        return f"SWI-Prolog running {self._clauses}"
+
+    @property
+    def _clauses(self) -> str:
+        return f"{self.program.source} as it is written"
+
+    def trace(self, world: World, count: int) -> Trace:
+        script = with_own_text(world, Automaton.of(world.board, world.rule, self.program))
+        return _trace_of(script, world, count, self.seconds, self._clauses)
+
+
+def _trace_of(script: str, world: World, count: int, seconds: float, name: str) -> Trace:
+    printed = swipl.output_of(script, f"run_lists({count})", seconds, name)
+    states = tuple(map(_listed, printed.split()))
+    return Trace(world, 0, tuple(frozenset(one) for one in states), states=states)
+
+
+def _listed(line: str) -> States:
+    """A generation as the export's driver prints it."""
+    items = re.findall(r"\[([-0-9,]+)\](?:-([0-9]+))?", line)
+    return States.of({tuple(map(int, cell.split(","))): int(state or 1) for cell, state in items})
+
+
+def _grids(printed: str) -> tuple[frozenset[Cell], ...]:
+    return tuple(
+        frozenset(
+            (column, row)
+            for row, line in enumerate(grid.split(), start=1)
+            for column, symbol in enumerate(line, start=1)
+            if symbol == "O"
+        )
+        for grid in printed.split("\n\n")
+        if grid.strip()
+    )

@@ -1,0 +1,200 @@
+"""What a cross-check found. It prints as its report."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+from typing import Any
+
+from life_logic.crosscheck.explanation import Example
+from life_logic.crosscheck.soups import Coverage
+from life_logic.crosscheck.surroundings import neighbourhood_of
+from life_logic.crosscheck.trace import Difference, Trace, is_flat_with_two_states
+from life_logic.render.layout import side_by_side
+from life_logic.wording import counted
+from life_logic.world import Box, Cell, World, bounding_box, cell_text, in_reading_order
+from life_logic.world.states import States
+from life_logic.world.text import text_grid
+
+_CELLS_NAMED = 12
+_WIDEST_VIEW = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Crosscheck:
+    oracle: str
+    """What the engine was compared with."""
+    name: str
+    trace: Trace
+    generations: range
+    difference: Difference | None = None
+    example: Example | None = None
+    cause: str = ""
+    """What the oracle really does, where that could be told."""
+    coverage: Coverage | None = None
+    more: tuple["Crosscheck", ...] = ()
+    """The checks that were made with this one: of other patterns, and of soups."""
+    is_a_sample: bool = False
+    """Whether to say that agreement here is on these worlds alone."""
+
+    @property
+    def verdict(self) -> str:
+        return "differs" if any(one.difference for one in self.each()) else "agrees"
+
+    @property
+    def diagnosis(self) -> str:
+        return next((one.cause for one in self.each() if one.cause), "")
+
+    def each(self) -> list["Crosscheck"]:
+        return [replace(self, more=()), *self.more]
+
+    def __repr__(self) -> str:
+        return f"<Crosscheck of {', '.join(one.name for one in self.each())}: {self.verdict}>"
+
+    def __str__(self) -> str:
+        lines, oracle = [], ""
+        for one in self.each():
+            if one.oracle != oracle:
+                lines.append(f"Against {one.oracle}:")
+            lines += one._lines()
+            oracle = one.oracle
+        if self.is_a_sample and self.verdict == "agrees":
+            lines.append("These are samples: they say nothing of other boards and patterns.")
+        return "\n".join(lines).rstrip()
+
+    def as_json(self) -> dict[str, Any]:
+        """This one alone, without `more`."""
+        trace, example, shares = self.trace, self.example, self.coverage
+        return {
+            "pattern": self.name,
+            "verdict": "differs" if self.difference else "agrees",
+            "against": self.oracle,
+            "generations": [self.generations.start, self.generations.stop - 1],
+            "reading": trace.reading or None,
+            "origin": trace.origin,
+            "neighbourhoods": shares
+            and {kind: share and share._asdict() for kind, share in shares._asdict().items()},
+            "difference": self.difference and _as_json(self.difference, trace.world),
+            "example": example and _as_json(example.difference, example.start),
+            "diagnosis": self.cause or None,
+        }
+
+    def _lines(self) -> Iterator[str]:
+        name, span, trace = self.name, self.generations, self.trace
+        if trace.reading:
+            yield f"{name}: read as {trace.reading}"
+        if trace.origin is not None and not self.coverage:
+            yield f"{name}: the program counts from {trace.origin}"
+        if self.difference:
+            yield f"{name}: differs {_where(self.difference)}\n"
+            if not is_flat_with_two_states(self.difference.ours):
+                yield from _states_on_each_side(self.difference)
+                yield from [self.cause] if self.cause else []
+                return
+            yield f"{_side_by_side(self.difference)}\n"
+            yield "X is alive on this side only; _ is dead on this side only.\n"
+            yield from self._explanation()
+            return
+        yield f"{name}: agrees on every cell of generations {span[0]} to {span[-1]}"
+        last = trace.first + len(trace.generations) - 1
+        if last > span[-1] + 1:  # a program is asked for one more than is needed
+            yield f"{name}: what it gave beyond that, up to generation {last}, is the same too"
+        if self.coverage:
+            yield f"{name}: they held {self.coverage}"
+
+    def _explanation(self) -> Iterator[str]:
+        shown = self.example.difference if self.example else self.difference
+        if self.example and shown:
+            board = self.example.start.board
+            where = f"a {board} board" if board.finite else "the plane"
+            yield f"A small example, on {where}, differs {_where(shown)}\n"
+            yield f"{_side_by_side(shown, self.example.start)}\n"
+        if shown and shown.before and shown.wrong and not shown.is_turned:
+            yield f"{_first_wrong_cell(shown, shown.before)}\n"
+        if self.cause:
+            yield f"{self.cause}\n"
+
+
+def _where(difference: Difference) -> str:
+    ours, wrong = difference.ours, in_reading_order(difference.wrong)
+    if difference.is_turned:
+        board = ours.board
+        sizes = f"{board.rows}x{board.columns}, not {board.columns}x{board.rows}"
+        return f"in generation {ours.generation}: its grid is {sizes}"
+    named = " ".join(map(cell_text, wrong[:_CELLS_NAMED]))
+    more = " ..." if len(wrong) > _CELLS_NAMED else ""
+    return f"in generation {ours.generation}, at {named}{more}"
+
+
+def _states_on_each_side(difference: Difference) -> Iterator[str]:
+    theirs = difference.their_states or States(difference.theirs)
+    for cell in in_reading_order(difference.wrong)[:_CELLS_NAMED]:
+        yield (
+            f"{cell_text(cell)} is in state {difference.ours.states.get(cell, 0)} in Datalog, and "
+            f"in state {theirs.get(cell, 0)} in Prolog."
+        )
+
+
+def _first_wrong_cell(difference: Difference, before: World) -> str:
+    cell = in_reading_order(difference.wrong)[0]
+    if cell not in before.board:
+        return f"The first wrong cell, {cell_text(cell)}, is off the board."
+    case = neighbourhood_of(cell, before)
+    picture = "\n".join(f"    {line}" for line in case.picture(before.rule.grid).split("\n"))
+    ours, theirs = ("dead", "alive") if cell in difference.theirs else ("alive", "dead")
+    return (
+        f"The first wrong cell, {cell_text(cell)}, had this neighbourhood in generation "
+        f"{before.generation}:\n\n{picture}\n\nIt was {'alive' if case.alive else 'dead'}, with "
+        f"{counted(case.shape.bit_count(), 'live neighbour')}. Next it is {ours} in Datalog, and "
+        f"{theirs} in Prolog."
+    )
+
+
+def _side_by_side(difference: Difference, start: World | None = None) -> str:
+    ours, theirs = difference.ours, difference.theirs
+    view = _view(difference, start)
+    grids = [f"Start\n{_marked(ours, start.cells, start.cells, view)}"] if start else []
+    grids.append(f"Datalog\n{_marked(ours, ours.cells, theirs, view)}")
+    grids.append(f"Prolog\n{_marked(ours, theirs, ours.cells, view)}")
+    return side_by_side(grids)
+
+
+def _view(difference: Difference, start: World | None) -> Box:
+    """The board and all the cells; or, if that is too much, what is round the first wrong one."""
+    board = difference.ours.board
+    cells = {*difference.ours.cells, *difference.theirs, *(start.cells if start else ())}
+    if board.finite:
+        if board.traits.leans:
+            return board.box
+        cells |= {(1, 1), (board.columns, board.rows)}
+    view = bounding_box(cells) or Box(0, 0, 1, 1)
+    if max(view.width, view.height) > _WIDEST_VIEW:
+        column, row = in_reading_order(difference.wrong or cells)[0]
+        return Box(column, row, 1, 1).widened(10)
+    return view
+
+
+def _marked(world: World, cells: Set[Cell], others: Set[Cell], view: Box) -> str:
+    marks = {cell: " " for cell in view.cells() if cell not in world.board}
+    marks |= {cell: "X" if cell in cells else "_" for cell in cells ^ others if view.holds(cell)}
+    return text_grid(cells, world.board, world.rule.grid, view, marks)
+
+
+def _as_json(difference: Difference, start: World) -> dict[str, Any]:
+    wrong, before = in_reading_order(difference.wrong), difference.before
+    case = None
+    if wrong and before and is_flat_with_two_states(difference.ours):
+        case = neighbourhood_of(wrong[0], before)
+    states = {}
+    if difference.ours.rule.states > 2 and difference.their_states is not None:
+        sides = start.states, difference.ours.states, difference.their_states
+        for key, side in zip(("start", "datalog", "prolog"), sides, strict=True):
+            states[f"{key}_states"] = [side[cell] for cell in in_reading_order(side)]
+    return {
+        "board": str(start.board),
+        "start": in_reading_order(start.cells),
+        "generation": difference.ours.generation,
+        "wrong": wrong,
+        "datalog": in_reading_order(difference.ours.cells),
+        "prolog": in_reading_order(difference.theirs),
+        "neighbourhood": case and case.picture(start.rule.grid).split("\n"),
+        **states,
+    }

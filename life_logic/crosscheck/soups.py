@@ -1,0 +1,147 @@
+"""Seeded soups that between them hold every neighbourhood, and a count of those that they held.
+
+Chance alone would take hundreds of soups to show each corner every way. So each soup starts as
+chance has it, and then some neighbourhoods that are still wanted are planted in it.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import replace
+from itertools import cycle
+from random import Random
+from typing import NamedTuple
+
+from life_logic import limits
+from life_logic.crosscheck.surroundings import cells_in_play, neighbourhood_of
+from life_logic.crosscheck.trace import Boards, is_flat_with_two_states
+from life_logic.errors import LimitError
+from life_logic.wording import option
+from life_logic.world import CUBE, Board, Box, Cell, World
+from life_logic.world.cells import around
+from life_logic.world.grids import BITS, steps_of
+from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
+from life_logic.world.states import States
+
+_SIZES = ((12, 9), (8, 13), (14, 14), (17, 7), (5, 4), (11, 16), (18, 13), (3, 8))
+_DENSITIES = (0.4, 0.55, 0.25, 0.7, 0.45)
+_PROBE_SIDE = 8
+_CORNER_ON_THE_PLANE = -3  # so that negative numbers come up
+
+
+class Share(NamedTuple):
+    held: int
+    possible: int
+
+
+class Coverage(NamedTuple):
+    """Of the neighbourhoods of each kind. Only a board with walls has the last two."""
+
+    inland: Share
+    edges: Share | None
+    corners: Share | None
+
+    def __str__(self) -> str:
+        words = f"{self.inland.held} of the {self.inland.possible} neighbourhoods"
+        if self.edges and self.corners:
+            words += f", {self.edges.held} of the {self.edges.possible} on an edge"
+            words += f" and {self.corners.held} of the {self.corners.possible} in a corner"
+        return words
+
+
+def soups_like(world: World, boards: Boards, seed: int) -> Iterator[World]:
+    """Endlessly, on this world's kind of board and under its rule."""
+    random, seen = Random(seed), set[Neighbourhood]()
+    if not is_flat_with_two_states(world):
+        yield from _by_chance_alone(world, random)
+    for size, density in zip(cycle(_SIZES), cycle(_DENSITIES), strict=False):
+        empty, field = _empty(world, boards, size)
+        cells = {cell for cell in field if random.random() < density}
+        soup = _planted(replace(empty, cells=cells), field, seen, random)
+        seen |= neighbourhoods_in(soup)
+        yield soup
+
+
+def _by_chance_alone(world: World, random: Random) -> Iterator[World]:
+    """With states, or on the cube, there are too many neighbourhoods to plant them all."""
+    for (columns, rows), density in zip(cycle(_SIZES), cycle(_DENSITIES), strict=False):
+        if world.rule.grid == CUBE:
+            field = Board("bounded", 2 + columns // 4, 2 + rows // 4, random.randint(2, 5))
+            board = replace(field, kind=world.board.kind) if world.board.finite else world.board
+            cells = field.cells()
+        else:
+            empty, cells = _empty(world, "any", (columns, rows))
+            board = empty.board
+        choices = [1, *range(1, world.rule.states)]  # live cells matter most
+        states = States.of({c: random.choice(choices) for c in cells if random.random() < density})
+        yield World(board, world.rule, states.cells, states=states)
+
+
+def probe_for(world: World, boards: Boards) -> World | None:
+    """One soup that touches every edge; None if the oracle cannot be given a small one."""
+    board = world.board
+    is_large = board.columns * board.rows > limits.SOUP_CELLS and _is_fixed(board, boards)
+    if boards == "the same world" or is_large:
+        return None
+    empty, field = _empty(world, boards, (_PROBE_SIDE, _PROBE_SIDE))
+    random = Random(1)
+    return replace(empty, cells={cell for cell in field if random.random() < 0.4})
+
+
+def neighbourhoods_in(world: World) -> set[Neighbourhood]:
+    return {neighbourhood_of(cell, world) for cell in cells_in_play(world)}
+
+
+def coverage(seen: Set[Neighbourhood], world: World) -> Coverage:
+    def share(missing: Iterable[int]) -> Share:
+        possible = {one for mask in missing for one in all_neighbourhoods(world.rule.grid, mask)}
+        return Share(len(possible & seen), len(possible))
+
+    if not world.board.traits.walled or world.board.traits.leans:
+        return Coverage(share([0]), None, None)
+    small = World(Board("bounded", 3, 3), world.rule, frozenset())
+    edges, corners = (
+        share(neighbourhood_of(cell, small).missing for cell in cells)
+        for cells in ([(2, 1), (1, 2), (3, 2), (2, 3)], [(1, 1), (3, 1), (1, 3), (3, 3)])
+    )
+    return Coverage(share([0]), edges, corners)
+
+
+def _is_fixed(board: Board, boards: Boards) -> bool:
+    return board.finite and boards == "the same"
+
+
+def _empty(world: World, boards: Boards, size: tuple[int, int]) -> tuple[World, list[Cell]]:
+    """An empty world, and the cells of it that a soup fills."""
+    board, (columns, rows) = world.board, size
+    if not board.finite:
+        field = Box(_CORNER_ON_THE_PLANE, _CORNER_ON_THE_PLANE, columns, rows).cells()
+        return World(board, world.rule, frozenset()), list(field)
+    if not _is_fixed(board, boards):
+        is_square = boards == "square" or board.traits.is_square
+        board = Board(board.kind, columns, columns if is_square else rows)
+    elif board.columns * board.rows > limits.SOUP_CELLS:
+        raise LimitError(
+            f"The goal is told no size, so each soup would fill the {board} board. The limit is "
+            f"{limits.SOUP_CELLS:,} cells: use a smaller {option('size')}."
+        )
+    return World(board, world.rule, frozenset()), board.cells()
+
+
+def _planted(soup: World, field: list[Cell], seen: Set[Neighbourhood], random: Random) -> World:
+    grid, steps = soup.rule.grid, steps_of(soup.rule.grid)
+    missing = {cell: neighbourhood_of(cell, soup).missing for cell in field}
+    cells, taken, wanted = set(soup.cells), set[Cell](), dict[int, list[Neighbourhood]]()
+    for mask in dict.fromkeys(missing.values()):
+        wanted[mask] = [one for one in all_neighbourhoods(grid, mask) if one not in seen]
+        random.shuffle(wanted[mask])
+    # Corners come first, then edges.
+    places = sorted(field, key=lambda cell: (-missing[cell].bit_count(), random.random()))
+    for column, row in places:
+        window, mask = around([(column, row)], 1), missing[column, row]
+        if wanted[mask] and taken.isdisjoint(window):
+            taken |= window
+            case = wanted[mask].pop()
+            lit = [step for way, step in steps.items() if case.shape & BITS[way]]
+            if case.alive:
+                lit.append((0, 0))
+            cells = cells - window | {(column + across, row + down) for across, down in lit}
+    return replace(soup, cells={cell for cell in cells if cell in soup.board})

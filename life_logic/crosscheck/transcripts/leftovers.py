@@ -1,0 +1,105 @@
+"""Tells the prompts, headings and rulings between grids from what should have been a grid."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence, Set
+
+from life_logic.crosscheck.transcripts.styles import Style
+
+_RULING = re.compile(r"[-=+_*#~|./\\<>─-╿ ]+")
+_ONE_NUMBER = re.compile(r"([^0-9]*)[0-9]{1,4}([^0-9]*)")
+_COLUMN_NUMBERS = re.compile(r"0?12(?:3(?:4(?:5[0-9]*)?)?)?")
+_PUNCTUATION = set("|[](),+ ")
+
+
+def first_grid_like(
+    lines: Sequence[str], rows: Set[int], style: Style, symbols: frozenset[str], grids: int
+) -> int | None:
+    """The index of the first line that is not one of the rows, and yet looks like a grid's."""
+    drawn_with, first_row = set("".join(symbols)), min(rows)
+    frame = set(style.frame + style.gap + " ") - drawn_with
+    others = {index: line for index, line in enumerate(lines) if index not in rows}
+    fresh = (line for index, line in others.items() if line != others.get(index - 1))
+    repeats = Counter(map(_whatever_its_number, fresh))
+
+    def is_framed(line: str) -> bool:
+        inside, left, right = line.strip(), style.before.strip(), style.after.strip()
+        return len(inside) > len(style.frame) and inside.startswith(left) and inside.endswith(right)
+
+    def is_decoration(index: int, line: str) -> bool:
+        """What is drawn with a cell's symbol must come with every grid to be taken for it."""
+        used = drawn_with.intersection(line) - {" "}
+        is_regular = repeats[_whatever_its_number(line)] >= max(2, grids - 1)
+        if _COLUMN_NUMBERS.fullmatch(re.sub(r"[ |+]", "", line)):
+            return True
+        if _ONE_NUMBER.fullmatch(line):
+            return is_regular and len(used - set("0123456789")) <= 1
+        if set(line) <= {" ", *frame} and " " in line:  # padding, unless it can be an empty row
+            return " " not in drawn_with and grids > 1 and is_regular
+        if not _RULING.fullmatch(line) or len(used) > 1:
+            return False
+        is_a_banner = index < first_row - 1 and len(set(line.strip())) == 1
+        is_a_plain_rule = not line.strip("-= ") and repeats[line] >= grids - 1
+        return is_regular or is_a_banner or is_a_plain_rule or (not used and _is_even(line))
+
+    def looks_like_a_row(line: str) -> bool:
+        marks = [character for character in line if character not in frame]
+        cells = [character for character in marks if character in drawn_with]
+        if len({c for c in marks if c.isalpha()} - drawn_with) >= 2:
+            return _holds_a_row(line, style, symbols)
+        if style.frame and is_framed(line):
+            return True
+        if marks and marks == cells:
+            return len(cells) >= min(2, style.columns)
+        if " " not in drawn_with and len(cells) >= max(
+            min(3, style.columns - 1), len(marks) / 2, 1
+        ):
+            return True
+        others = [character for character in line if character not in _PUNCTUATION]
+        return len(others) >= 3 and len(set(others)) <= 2
+
+    for index, line in others.items():
+        if _starts_a_block([others.get(index + below, "") for below in range(3)]):
+            return index
+        if line and looks_like_a_row(line) and not is_decoration(index, line):
+            return index
+    return None
+
+
+def first_picture_line(lines: Sequence[str]) -> int | None:
+    """The same, in a text where no grid is expected."""
+    for index, line in enumerate(lines):
+        marks = [character for character in line if character not in _PUNCTUATION]
+        is_a_row = len(marks) >= 3 and len(set(marks)) == 2 and not _ONE_NUMBER.fullmatch(line)
+        if is_a_row or (index + 3 <= len(lines) and _starts_a_block(lines[index : index + 3])):
+            return index
+    return None
+
+
+def _whatever_its_number(line: str) -> str:
+    numbered = _ONE_NUMBER.fullmatch(line)
+    return f"{numbered[1].strip()}\0{numbered[2].strip()}" if numbered else line
+
+
+def _is_even(line: str) -> bool:
+    """Whether, but for its corners, a line repeats a few characters."""
+    return re.fullmatch(r".?(.{1,4}?)\1*.{0,4}", line.strip()) is not None
+
+
+def _holds_a_row(line: str, style: Style, symbols: frozenset[str]) -> bool:
+    """Whether a line of words also has a stretch of live and dead cells."""
+    cell = f"(?:{'|'.join(map(re.escape, symbols))})"
+    stretch = f"{cell}(?:{re.escape(style.gap)}{cell}){{{max(4, style.columns - 2)},}}"
+    has_a_blank = any(symbol.isspace() for symbol in symbols)
+    return not has_a_blank and any(
+        len(symbols) == 2 and all(symbol in found for symbol in symbols)
+        for found in re.findall(stretch, line)
+    )
+
+
+def _starts_a_block(lines: Sequence[str]) -> bool:
+    """Lines of one length with no words are a grid of something, whatever it is drawn with."""
+    characters = set("".join(lines)) - _PUNCTUATION
+    has_words = len({character for character in characters if character.isalpha()}) > 2
+    is_even = len(set(map(len, lines))) == 1 and len(lines[0]) >= 2
+    return is_even and not has_words and not "".join(lines).isspace()

@@ -1,0 +1,169 @@
+"""The rules in force: a program, with the counting, grid and board clauses that it stands on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from life_logic.errors import Diagnostic, TextError
+from life_logic.language.check.check import checked, checked_library
+from life_logic.language.check.names import arity_of
+from life_logic.language.check.relations import Relations
+from life_logic.language.clauses import Atom, Clause, Value, atoms
+from life_logic.language.program import (
+    Program,
+    relations_of,
+    rule_file,
+)
+from life_logic.language.sorts import Number, Signature
+from life_logic.language.syntax.pydatalog_reader import parse_clauses
+from life_logic.language.vocabulary import (
+    NEXT_ALIVE,
+    STATE,
+    cell_sort,
+    vocabulary,
+)
+from life_logic.world import CUBE, Board, Rule
+from life_logic.world.grids import BITS
+
+Facts = Mapping[str, Sequence[tuple[Value, ...]]]
+
+
+@dataclass(frozen=True)
+class LinkedProgram:
+    program: Program
+    board: Board
+    rule: Rule
+    own: Relations
+    """The program's relations, and those of a query if there is one."""
+
+    @property
+    def goal(self) -> str:
+        return self.own.goal
+
+    @cached_property
+    def asked(self) -> set[str]:
+        """The built-in relations that the program, or the query, asks."""
+        return self.own.used_by(self.own.flat) - self.own.flat.keys()
+
+    @cached_property
+    def files(self) -> tuple[str, ...]:
+        """The files under rules/ that the program stands on."""
+        counting = ["counting.dl"]
+        if self.rule.states > 2 or "state" in self.asked:
+            counting.append("states.dl")
+        return (*counting, *_geometry_files(self.board, self.rule.grid))
+
+    @property
+    def relations(self) -> Relations:
+        return _with_rule_files(self.own, self.files)
+
+    @property
+    def joins(self) -> set[str]:
+        """The relations by which a glued board's own file joins its edges."""
+        own_file = f"rules/{self.files[-1]}"
+        return {
+            name for name, (one, *_) in self.relations.flat.items() if one.place.source == own_file
+        }
+
+    @property
+    def facts(self) -> Facts:
+        """The rule's lists and the board's size."""
+        rule, is_flat = self.rule, self.rule.grid != CUBE
+        lists = {
+            "birth_config": rule.birth,
+            "survival_config": rule.survival,
+            "birth_shape": rule.birth_shapes if is_flat else (),
+            "survival_shape": rule.survival_shapes if is_flat else (),
+            "state_count": [rule.states],
+        }
+        facts: dict[str, Sequence[tuple[Value, ...]]] = {
+            name: [(number,) for number in sorted(numbers)] for name, numbers in lists.items()
+        }
+        facts["bit"] = list(BITS.items()) if is_flat else []
+        for name in "size", "board_size":
+            facts[name] = [self.board.size] if self.board.finite else []
+        return facts
+
+    def with_clauses(
+        self, clauses: Sequence[Clause], faults: Sequence[Diagnostic] = ()
+    ) -> "LinkedProgram":
+        """With more relations, checked. They may use the rule files' helpers too."""
+        mine = self.own.stated
+        taken = {(clause.head.name, arity_of(clause)) for clause in mine}
+        taken |= {(goal.name, len(goal.arguments)) for one in mine for goal in atoms(one.body)}
+        dimensions = self.own.dimensions
+        for clause in clauses:
+            name = clause.head.name
+            if (name, arity_of(clause)) in taken or name in (self.goal, NEXT_ALIVE):
+                cause = f"{self.program.source} has a relation called {name} already"
+                raise TextError(Diagnostic(clause.place, cause, "Give this one another name."))
+        library = _library(self.files, dimensions)
+        given = {**library.signatures, **vocabulary(dimensions)}
+        aggregates = set(filter(library.is_aggregate, given))
+        return replace(self, own=checked([*mine, *clauses], given, faults, aggregates))
+
+    def text(self) -> str:
+        """The clauses in force as their files have them, then the facts that they read."""
+        used = self.relations.used_by([self.goal])
+        facts = [
+            f"+{Atom(name, row)}"
+            for name, rows in self.facts.items()
+            if name in used
+            for row in rows
+        ]
+        sections = [
+            (self.program.source, self.program.text),
+            *((f"rules/{name}", rule_file(name)) for name in self.files),
+        ]
+        if facts:
+            sections.append(("facts from the rule and the board", "\n".join(facts)))
+        return "\n\n".join(f"# ==== {title} ====\n\n{text.strip()}" for title, text in sections)
+
+
+def link(board: Board, rule: Rule, program: Program) -> LinkedProgram:
+    """The rules in force for worlds with this board and rule."""
+    return LinkedProgram(program, board, rule, relations_of(program, rule.grid))
+
+
+def _geometry_files(board: Board, grid: str) -> list[str]:
+    if grid != CUBE:
+        glue = ["boards/bounded.dl", "boards/edges.dl"] if board.traits.glued else []
+        return ["neighbours.dl", f"grids/{grid}.dl", *glue, f"boards/{board.kind}.dl"]
+    if not board.finite:
+        return ["grids/cube.dl", "boards/plane.dl"]
+    glue = [f"boards/cube/{board.kind}.dl"] if board.traits.glued else []
+    return ["grids/cube.dl", "boards/cube/bounded.dl", *glue]
+
+
+def _given(dimensions: int) -> dict[str, Signature]:
+    """What the rule files leave to facts, or to a file that only some boards bring."""
+    cell, built_in = cell_sort(dimensions), vocabulary(dimensions)
+    return {
+        **built_in,
+        "size": built_in["board_size"],
+        "further_state": (cell, Number(2, STATE.most)),
+        "near_life": (cell,),
+        "joined": (cell, cell),
+    }
+
+
+@lru_cache(maxsize=64)
+def _with_rule_files(own: Relations, files: tuple[str, ...]) -> Relations:
+    library = _library(files, own.dimensions)
+    return replace(
+        own,
+        written={**own.written, **library.flat},
+        flat={**own.flat, **library.flat},
+        signatures={**library.signatures, **own.signatures},
+        library=library,
+    )
+
+
+@lru_cache(maxsize=64)
+def _library(files: tuple[str, ...], dimensions: int) -> Relations:
+    parsed = [parse_clauses(rule_file(name), f"rules/{name}") for name in files]
+    clauses = [clause for found, _ in parsed for clause in found]
+    defined = {clause.head.name for clause in clauses}
+    given = {name: sorts for name, sorts in _given(dimensions).items() if name not in defined}
+    faults = [fault for _, found in parsed for fault in found]
+    return checked_library(clauses, given, faults)

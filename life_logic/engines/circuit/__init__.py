@@ -1,0 +1,1 @@
+"""From a transition to a Boolean circuit, and from that to machine code."""

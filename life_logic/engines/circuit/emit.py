@@ -1,0 +1,161 @@
+"""Writes LLVM's intermediate code."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import ir
+
+from life_logic.engines.circuit.machine import Module
+
+Value = Any
+"""A value in the code being written."""
+
+WORD, HALF_WORD, BYTE = ir.IntType(64), ir.IntType(32), ir.IntType(8)
+
+
+def vector_of(kind: Any, count: int) -> Any:
+    return ir.VectorType(kind, count)
+
+
+class Writer:
+    """One function in the making. Addresses are plain numbers of bytes."""
+
+    def __init__(self, module: Module, name: str, *takes: Any) -> None:
+        self.function = ir.Function(module.code, ir.FunctionType(WORD, takes), name)
+        self.code = ir.IRBuilder(self.function.append_basic_block())
+        self.arguments, self.lanes = self.function.args, module.processor.lanes
+        self.vector = ir.VectorType(WORD, self.lanes)
+        self.has_ternary = module.processor.has_ternary
+        self.given: dict[str, Value] = {}
+
+    def take(self, parameters: Sequence[str]) -> None:
+        """Fill `given` from the array of words whose address is the first argument."""
+        for place, name in enumerate(parameters):
+            self.given[name] = self.load(WORD, self.arguments[0], 8 * place)
+
+    def call(self, other: "Writer", *arguments: Value) -> Value:
+        return self.code.call(other.function, list(map(self.number, arguments)))
+
+    def call_at(self, address: Value, *arguments: Value) -> Value:
+        """Call a function of another module."""
+        kind = ir.FunctionType(WORD, [WORD] * len(arguments))
+        return self.code.call(self.pointer(kind, address), list(map(self.number, arguments)))
+
+    def stack_room(self, kind: Any, count: int = 1) -> Value:
+        """The address of room for so many values, on a cache line."""
+        room = self.code.alloca(kind, count)
+        room.align = 64
+        return self.code.ptrtoint(room, WORD)
+
+    def give(self, value: Value = 0) -> None:
+        self.code.ret(self.number(value))
+
+    def give_if(self, condition: Value, value: Value) -> None:
+        with self.code.if_then(condition):
+            self.give(value)
+
+    def number(self, value: Value) -> Value:
+        return WORD(value) if isinstance(value, int) else value
+
+    def splat(self, value: int) -> Value:
+        return self.vector([value] * self.lanes)
+
+    def sum(self, *terms: Value) -> Value:
+        """The sum of some terms, each a value or a pair to multiply."""
+        total = None
+        for term in terms:
+            part = (
+                self.code.mul(*map(self.number, term))
+                if isinstance(term, tuple)
+                else self.number(term)
+            )
+            total = part if total is None else self.code.add(total, part)
+        return total
+
+    def shared_offset(self, count: Value, size: int) -> Value:
+        """count * size, for a loop over many arrays. LLVM would give each array a counter of its
+        own and run out of registers. Or-ing in the sign, which is 0, hides the pattern from it."""
+        offset = self.sum((count, size))
+        return self.code.or_(offset, self.code.lshr(offset, WORD(63)))
+
+    def pointer(self, kind: Any, *address: Value) -> Value:
+        return self.code.inttoptr(self.sum(*address), kind.as_pointer())
+
+    def load(self, kind: Any, *address: Value) -> Value:
+        return self.code.load(self.pointer(kind, *address), align=1, typ=kind)
+
+    def store(self, value: Value, *address: Value) -> None:
+        self.code.store(value, self.pointer(value.type, *address), align=1)
+
+    def prefetch(self, *address: Value) -> None:
+        """Have this memory brought into the cache, without waiting for it."""
+        for_reading, to_keep, as_data = HALF_WORD(0), HALF_WORD(3), HALF_WORD(1)
+        pointer = self.pointer(BYTE, *address)
+        self.intrinsic("llvm.prefetch.p0", ir.VoidType(), pointer, for_reading, to_keep, as_data)
+
+    def add_to(self, amount: Value, *address: Value) -> Value:
+        """Add to a word in memory, and give its new value."""
+        total = self.sum(self.load(WORD, *address), amount)
+        self.store(total, *address)
+        return total
+
+    def intrinsic(self, name: str, gives: Any, *arguments: Value) -> Value:
+        kind = ir.FunctionType(gives, [argument.type for argument in arguments])
+        return self.code.call(self.function.module.declare_intrinsic(name, (), kind), arguments)
+
+    def ternary(self, table: int, *inputs: Value) -> Value:
+        """Any function of up to three vectors, bit by bit. Only if the processor `has_ternary`."""
+        three = [*inputs, inputs[0], inputs[0]][:3]
+        return self.intrinsic(
+            "llvm.x86.avx512.pternlog.q.512", self.vector, *three, HALF_WORD(table)
+        )
+
+    def shuffled(self, first: Value, second: Value, lanes: Sequence[int]) -> Value:
+        """A vector of these lanes, which are counted on from the first vector into the second."""
+        return self.code.shuffle_vector(first, second, vector_of(HALF_WORD, len(lanes))([*lanes]))
+
+    def equal(self, one: Value, other: Value) -> Value:
+        return self.code.icmp_signed("==", self.number(one), self.number(other))
+
+    def less(self, one: Value, other: Value) -> Value:
+        return self.code.icmp_signed("<", self.number(one), self.number(other))
+
+    def least(self, one: Value, other: Value) -> Value:
+        return self.code.select(self.less(one, other), self.number(one), self.number(other))
+
+    @contextmanager
+    def repeat(self, *carried: Value) -> Iterator[tuple[list[Value], Callable[[Value], None]]]:
+        """An endless loop. It gives a list of values, which the body replaces with those for the
+        next round and which afterwards hold the last ones, and a function to go on only if so."""
+        code, before = self.code, self.code.block
+        start, after = code.append_basic_block(), code.append_basic_block()
+        code.branch(start)
+        code.position_at_end(start)
+        phis = [code.phi(value.type) for value in carried]
+        values = list(phis)
+
+        def go_on_if(condition: Value) -> None:
+            code.cbranch(condition, body := code.append_basic_block(), after)
+            code.position_at_end(body)
+
+        yield values, go_on_if
+        for phi, first, later in zip(phis, carried, values, strict=True):
+            phi.add_incoming(first, before)
+            phi.add_incoming(later, code.block)
+        code.branch(start)
+        code.position_at_end(after)
+        values[:] = phis
+
+    @contextmanager
+    def loop(
+        self, start: Value, stop: Value, step: Value = 1, carried: list[Value] | None = None
+    ) -> Iterator[Value]:
+        """`for i in range(start, stop, step)`. The body may change the `carried` list's values."""
+        carried = [] if carried is None else carried
+        with self.repeat(self.number(start), *carried) as (values, go_on_if):
+            go_on_if(self.less(values[0], stop))
+            carried[:] = values[1:]
+            yield values[0]
+            values[:] = [self.sum(values[0], step), *carried]
+        carried[:] = values[1:]

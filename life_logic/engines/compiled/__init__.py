@@ -1,1 +1,0 @@
-"""The compiled engine: transition, to circuit, to machine code. It needs the [all] extra."""

@@ -1,0 +1,169 @@
+"""Life at the edge of a walled board: when it gets there, and when the wall changes the run."""
+
+from collections.abc import Iterator, Set
+from dataclasses import replace
+from functools import cached_property
+
+from life_logic.automaton import Automaton
+from life_logic.engines.datalog import DatalogEngine
+from life_logic.engines.driver import Engine
+from life_logic.errors import LifeLogicError, LimitError
+from life_logic.transition.transition import facts_round
+from life_logic.world import PLANE, Board, Cell, World
+from life_logic.world.bit_planes import footprint, planes_of
+from life_logic.world.cells import Box, around, within
+
+_BAND = 32  # cells, and so generations
+
+
+def touches_edge(world: World) -> bool:
+    """Whether a live cell lies on the rim of a board with nothing beyond it."""
+    return world.board.traits.walled and world.board.clearance(world.cells) == 0
+
+
+class _StridesToTheEdge:
+    """Strides that never pass over a generation in which life is at the edge."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._end_of_lap: int | None = None
+
+    def have_done_a_lap(self, world: World) -> bool:
+        """Whether they have gone once round a cycle, so that nothing new can happen."""
+        if self._end_of_lap is None and (period := self._engine.period_at(world)):
+            self._end_of_lap = world.generation + period
+        return self._end_of_lap is not None and world.generation >= self._end_of_lap
+
+    def stride_from(self, world: World, most: int) -> int:
+        if self.have_done_a_lap(world):
+            return most
+        if not self._engine.keeps_light_speed:
+            return 1
+        clearance = world.board.clearance(footprint(world))
+        return most if clearance is None else min(most, max(1, clearance))
+
+
+class EdgeObserver:
+    """Sees each generation in which life is at the edge."""
+
+    def __init__(self, start: World, engine: Engine) -> None:
+        self._strides = _StridesToTheEdge(engine)
+        self.is_at_the_edge = touches_edge(start)
+        self.has_arrived = False
+        """Whether life is at the edge now, and was not before the last stride."""
+
+    def stride_from(self, world: World, most: int) -> int:
+        return self._strides.stride_from(world, most)
+
+    def observe(self, before: World, after: World) -> None:
+        was_there, self.is_at_the_edge = self.is_at_the_edge, touches_edge(after)
+        self.has_arrived = self.is_at_the_edge and not was_there
+
+
+class WallObserver:
+    """Finds the first generation that differs from what the clauses give on the plane."""
+
+    def __init__(self, start: World, engine: Engine, automaton: Automaton) -> None:
+        self._board, self._engine, self._automaton = start.board, engine, automaton
+        self._strides = _StridesToTheEdge(engine)
+        self.acts_in: int | None = None
+        """That generation, once it has been seen."""
+        self._bands_seen: set[tuple[tuple[str, bytes], ...]] = set()
+        self._next_band = start.generation
+
+    def stride_from(self, world: World, most: int) -> int:
+        """How far to go without passing over that generation.
+
+        A pattern may lean on the wall for long, and not be changed by it. What happens on the rim
+        in the next few generations follows from a band as wide along it. So the generations after
+        each such band need watching only the first time that it is seen.
+        """
+        if self._is_done(world):
+            return most
+        stride, generation = self._strides.stride_from(world, most), world.generation
+        can_gain = stride < min(most, _BAND) and self._engine.keeps_light_speed
+        if not can_gain or generation < self._next_band:
+            return stride
+        band = _digests_along_the_rim(world)
+        if band in self._bands_seen:
+            return min(most, _BAND)
+        self._bands_seen.add(band)
+        self._next_band = generation + _BAND
+        return stride
+
+    def observe(self, before: World, after: World) -> None:
+        """Take in one stride. It must be no longer than `stride_from` allows."""
+        is_one_step = after.generation == before.generation + 1
+        if is_one_step and not self._is_done(before) and self._changes(before, after):
+            self.acts_in = after.generation
+
+    def _is_done(self, world: World) -> bool:
+        return self.acts_in is not None or self._strides.have_done_a_lap(world)
+
+    def _changes(self, before: World, after: World) -> bool:
+        if self._engine.keeps_light_speed:
+            return self._stops_a_birth(before)
+        return self._differs_on_the_plane(before, after)
+
+    def _stops_a_birth(self, world: World) -> bool:
+        """A compiled program takes a missing neighbour for dead, so a wall can do only this."""
+        board, cells = self._board, footprint(world)
+        if board.clearance(cells) != 0:
+            return False
+        on_the_plane = replace(world, board=PLANE)
+        near = (other for cell in _on_the_rim(cells, board) for other in around([cell], 1))
+        beyond = (cell for cell in near if cell not in board)
+        transition = self._automaton.transition
+        return any(transition.next_state(facts_round(on_the_plane, cell)) for cell in beyond)
+
+    def _differs_on_the_plane(self, before: World, after: World) -> bool:
+        """For any other program, pyDatalog takes the same step again without the wall."""
+        reach = self._automaton.locality.reach
+        if reach is None:  # it needs its board, so there is no run without one
+            return False
+        # A cell can see both life and the edge. Leaning rows bring each nearer on the screen.
+        margin = 2 * reach * (2 if self._board.traits.leans else 1)
+        clearances = (self._board.clearance(footprint(world)) for world in (before, after))
+        if all(clearance is None or clearance >= margin for clearance in clearances):
+            return False
+        if self._plane is None:
+            return True
+        try:
+            return self._plane.advance(replace(before, board=PLANE)).states != after.states
+        except LimitError:  # the plane has more cells in play, and pyDatalog could not tell
+            return False
+        except LifeLogicError:  # a cell beyond the wall would have two next states
+            return True
+
+    @cached_property
+    def _plane(self) -> Engine | None:
+        """None under birth on 0, where all the plane beyond the wall would be born at once."""
+        try:
+            return DatalogEngine(self._automaton.on(PLANE).model(), self._automaton.memory)
+        except LifeLogicError:
+            return None
+
+
+def _strips(board: Board, depth: int) -> list[Box]:
+    """Boxes that hold the rim of a flat board, and all cells within so many steps of it."""
+    width, height = board.box.width, board.rows
+    side = 1 + board.indent(height)  # leaning rows start and end in different columns
+    top, bottom = Box(1, 1, width, 1), Box(1, height, width, 1)
+    left, right = Box(1, 1, side, height), Box(board.columns, 1, side, height)
+    return [strip.widened(depth) for strip in (top, bottom, left, right)]
+
+
+def _on_the_rim(cells: Set[Cell], board: Board) -> Iterator[Cell]:
+    """Those of the cells that are on the rim; where the rows lean, others too."""
+    for strip in _strips(board, 0):
+        yield from filter(strip.holds, within(cells, strip))
+
+
+def _digests_along_the_rim(world: World) -> tuple[tuple[str, bytes], ...]:
+    from life_logic.world.packed import pack
+
+    return tuple(
+        (name, pack(cells).within(strip).digest())
+        for name, cells in planes_of(world).items()
+        for strip in _strips(world.board, _BAND)
+    )

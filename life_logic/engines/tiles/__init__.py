@@ -1,0 +1,1 @@
+"""The compiled engine: the circuit, run on rows of bits."""

@@ -1,0 +1,135 @@
+"""The compiled engine: the same cells as pyDatalog gives, from the program's transition."""
+
+import time
+from collections.abc import Sequence, Set
+from math import inf
+from typing import TYPE_CHECKING, Protocol
+
+from life_logic import limits, resources
+from life_logic.automaton import Automaton
+from life_logic.engines.driver import Tally
+from life_logic.errors import LimitError, NotLocalError
+from life_logic.transition.transition import Transition
+from life_logic.world import CUBE, Board, Cell, World
+from life_logic.world.bit_planes import (
+    footprint,
+    memory_planes,
+    planes_of,
+    state_planes,
+    with_planes,
+)
+from life_logic.world.text import view_of
+from life_logic.world.world import OutgrownError
+
+if TYPE_CHECKING:
+    from life_logic.engines.circuit.machine import Processor
+
+
+class Space(Protocol):
+    """Where machine code keeps a world's planes, and steps them."""
+
+    shortage: str | None
+    """What it has run out of, as the end of a sentence and a mend."""
+
+    def load(self, planes: Sequence[Set[Cell]]) -> None: ...
+
+    def step(self, generations: int, deadline: float) -> int:
+        """Advance, and tell by how much: by less than asked at the deadline, or at a shortage."""
+
+    def planes(self) -> Sequence[Set[Cell]]: ...
+
+    def population(self, planes: int) -> int:
+        """How many cells are in any of the first so many planes."""
+
+
+class CompiledEngine:
+    """Advances worlds of one board and rule. The program must be local on that board."""
+
+    name = "compiled"
+    description = "as compiled machine code"
+    seconds_a_cell = 2.5e-7
+
+    def __init__(self, automaton: Automaton, processor: "Processor | None" = None) -> None:
+        if automaton.rule.grid == CUBE:
+            raise NotLocalError("It steps flat grids, and this is the cube.")
+        resources.require_extra("The much faster compiled engine", "llvmlite")
+        transition = automaton.local_transition()
+        self.keeps_light_speed = not transition.births_from_nothing
+        self.memory, self._rule = automaton.memory, automaton.rule
+        self._planes = state_planes(transition.states) + memory_planes(self.memory)
+        self._space = self._space_for(transition, automaton.effective_board, processor)
+        self._held: World | None = None
+
+    def _space_for(
+        self, transition: Transition, board: Board, processor: "Processor | None"
+    ) -> Space:
+        # Imported late, so that naming this engine needs neither NumPy nor llvmlite.
+        from life_logic.engines.circuit.machine import host
+        from life_logic.engines.circuit.synthesis import circuit_for
+
+        processor = processor or host()
+        circuit = circuit_for(transition, self.memory, processor.has_ternary)
+        if board.finite:
+            from life_logic.engines.tiles.finite import FiniteBoard
+            from life_logic.transition.joins import joins_of
+
+            return FiniteBoard(circuit, processor, board, joins_of(board, transition.grid))
+        from life_logic.engines.tiles.unbounded import TiledPlane
+
+        return TiledPlane(circuit, processor)
+
+    def period_at(self, world: World) -> int | None:
+        return None
+
+    def advance(
+        self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
+    ) -> World:
+        goal = world.generation + generations
+        try:
+            return self._stride(world, generations, time.monotonic() + seconds, tally)
+        except OutgrownError:
+            raise
+        except LimitError:
+            # Life crossed the limit of the coordinates on the way. Go again, never further than
+            # light could without crossing, to find the last generation that was within it.
+            while world.generation < goal:
+                try:
+                    world = self._stride(world, min(_room(world), goal - world.generation))
+                except LimitError as error:
+                    raise OutgrownError(str(error), world) from None
+            return world
+
+    def _stride(
+        self, world: World, generations: int, deadline: float = inf, tally: Tally = None
+    ) -> World:
+        if not generations:
+            return world
+        # Going on from the last answer needs no loading, and lets sleeping tiles sleep on.
+        held, self._held = self._held, None
+        if world is not held:
+            planes = planes_of(world)
+            self._space.load([planes.get(name, frozenset()) for name in self._planes])
+        if done := self._step(generations, deadline, tally):
+            planes = dict(zip(self._planes, self._space.planes(), strict=True))
+            world = with_planes(world, planes, rule=self._rule, generation=world.generation + done)
+        if self._space.shortage and done < generations:
+            raise OutgrownError(f"In generation {world.generation:,} {self._space.shortage}", world)
+        self._held = world
+        return world
+
+    def _step(self, generations: int, deadline: float, tally: Tally) -> int:
+        if tally is None:
+            return self._space.step(generations, deadline)
+        done = 0
+        while done < generations and self._space.step(1, inf):
+            tally.append(self._space.population(len(self._planes) - self.memory))
+            done += 1
+            if time.monotonic() > deadline:
+                break
+        return done
+
+
+def _room(world: World) -> int:
+    """The steps from the live cells to the limit of the coordinates; at least 1."""
+    box = view_of(footprint(world), world.board)
+    return max(1, limits.COORDINATE - box.farthest)

@@ -1,0 +1,1 @@
+"""Whether two formulations are the same rule: a proof, or a counterexample."""

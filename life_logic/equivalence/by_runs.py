@@ -1,0 +1,101 @@
+"""Looks for a run in which two programs with memory part: bounded model checking.
+
+The start is a small patch of unknown cells. Each later generation is a decision diagram over them,
+so every start in the patch is tried at once. It can show a difference, but cannot rule one out.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial, reduce
+from itertools import product, zip_longest
+from operator import or_
+
+from life_logic.equivalence.counterexample import Trial
+from life_logic.equivalence.starts import input_within
+from life_logic.equivalence.verdict import Verdict
+from life_logic.errors import LimitError, TimeLimitError
+from life_logic.progress import heartbeat, time_limit
+from life_logic.transition.bdd import Function, Manager, managing
+from life_logic.transition.confirmation import disagreement
+from life_logic.transition.derivation import fate_of, on_one_board
+from life_logic.transition.diagram import Input
+from life_logic.world import Cell, in_reading_order
+from life_logic.world.bit_planes import ALIVE, memory_planes, state_planes
+from life_logic.world.cells import plus
+
+NO_RUN_FOUND = "They differ after some made-up pasts, but no run was found that has such a past."
+
+_SECONDS_A_PATCH = 5
+
+
+def difference_in_a_run(trial: Trial, centre: Cell) -> Verdict | None:
+    """Among the runs that start from a few cells round this one."""
+    for patch, steps in _patches(trial, centre):
+        found = None
+        with suppress(LimitError, TimeLimitError), time_limit(_SECONDS_A_PATCH):
+            found = _start_that_differs(trial, patch, steps)
+        if found is not None:
+            start = trial.world_of(found)
+            if not (parting := trial.first_difference(start, steps)):
+                raise disagreement(trial.sides[0].program, start, centre)
+            return Verdict("different", counterexample=trial.counterexample(*parting))
+    return None
+
+
+def _patches(trial: Trial, centre: Cell) -> Iterator[tuple[list[Cell], int]]:
+    """Each with the steps that it is followed for: the larger it is, the fewer can be afforded."""
+    before: list[Cell] = []
+    for offsets, steps in (
+        (range(-1, 2), trial.memory + 3),
+        (range(-1, 3), trial.memory + 1),
+        (range(-2, 3), 2),
+    ):
+        cells = (plus(centre, offset) for offset in product(offsets, repeat=len(centre)))
+        patch = in_reading_order({cell for cell in cells if cell in trial.board})
+        if patch != before:
+            yield (before := patch), steps
+
+
+def _start_that_differs(trial: Trial, patch: list[Cell], steps: int) -> set[Input] | None:
+    inputs = [Input(cell, plane) for cell in patch for plane in state_planes(trial.states)]
+    with managing(inputs) as manager:
+        run = _SymbolicRun(trial, manager, patch, steps)
+        for generation, cell in product(range(steps), patch):
+            fates = (run.fate(side, generation, cell) for side in (0, 1))
+            pairs = zip_longest(*fates, fillvalue=~manager.true)
+            differs = reduce(or_, (one ^ other for one, other in pairs))
+            if differs != ~manager.true:
+                return manager.diagram_of(differs).smallest({})
+    return None
+
+
+class _SymbolicRun:
+    """It follows the first side. Until the two part, that is the second's run too."""
+
+    def __init__(self, trial: Trial, manager: Manager, patch: list[Cell], steps: int) -> None:
+        self._trial, self._manager, self._patch = trial, manager, patch
+        self._books = [side.on(trial.board).linked for side in trial.sides]
+        self._evaluators = [
+            [on_one_board(linked, manager, partial(self._is_in, n)) for n in range(steps)]
+            for linked in self._books
+        ]
+
+    def fate(self, side: int, generation: int, cell: Cell) -> list[Function]:
+        """When a side puts the cell in each state plane, in the generation after this one."""
+        heartbeat()
+        evaluator = self._evaluators[side][generation]
+        return fate_of(cell, self._books[side], evaluator, self._manager)[0]
+
+    def _is_in(self, generation: int, cell: Cell, plane: str) -> Function:
+        false, past = ~self._manager.true, memory_planes(self._trial.memory)
+        if plane in past:
+            then = generation - 1 - past.index(plane)
+            return self._is_in(then, cell, ALIVE) if then >= 0 else false
+        if generation > 0:
+            planes = state_planes(self._trial.sides[0].states)
+            return dict(zip(planes, self.fate(0, generation - 1, cell), strict=True)).get(
+                plane, false
+            )
+        if cell in self._patch:
+            return input_within(self._manager, self._trial.states, cell, plane)
+        return false

@@ -1,0 +1,316 @@
+"""Equality of two programs that treat all places alike: their decision diagrams are the same."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product, zip_longest
+
+from life_logic.automaton import Automaton
+from life_logic.equivalence.by_runs import NO_RUN_FOUND, difference_in_a_run
+from life_logic.equivalence.counterexample import Counterexample, Trial, judged_transition
+from life_logic.equivalence.neighbourhoods import tabulation_of
+from life_logic.equivalence.starts import (
+    starts_covered,
+    with_common_states,
+    with_no_past,
+    with_possible_pasts,
+)
+from life_logic.equivalence.states_as_memory import keep_the_same_cells_alive
+from life_logic.equivalence.verdict import Verdict
+from life_logic.errors import LimitError
+from life_logic.transition.boards import (
+    boards_of_every_shape,
+    cut_down,
+    effective_board,
+    join_trouble,
+    occurrences,
+    windows,
+)
+from life_logic.transition.confirmation import is_confirmed_whole
+from life_logic.transition.derivation import difference
+from life_logic.transition.diagram import NEVER, Input
+from life_logic.transition.faults import check_one_state_each
+from life_logic.transition.geometry import ignores_joins
+from life_logic.transition.inputs import placed
+from life_logic.transition.locality import Locality
+from life_logic.transition.transition import Transition
+from life_logic.wording import counted, in_a_list, worded
+from life_logic.world import CUBE, PLANE, Board, Cell
+from life_logic.world.board import board_kind, kinds_for, size_text
+from life_logic.world.cells import plus
+from life_logic.world.grids import BITS, dimensions_of, origin_of, steps_of
+from life_logic.world.neighbourhood import all_neighbourhoods
+
+_SAME_CELLS_ALIVE = (
+    "But one has states where the other has memory. It is proved that on the plane, from live\n"
+    "cells alone, they keep the same cells alive in every generation."
+)
+
+
+def by_transitions(sides: tuple[Automaton, Automaton], where: Board | str | None) -> Verdict | str:
+    """The verdict, or why this method cannot give one."""
+    localities = [side.locality for side in sides]
+    for found in localities:
+        if found.reach is None:
+            return str(found.reason)
+    try:
+        transitions = [judged_transition(side) for side in sides]
+        for side, transition in zip(sides, transitions, strict=True):
+            check_one_state_each(transition, side.program, side.rule)
+        pair = _Pair(sides, localities, with_common_states(transitions))
+        verdict = _from_real_starts(pair, where)
+    except LimitError as error:
+        return str(error)
+    if isinstance(verdict, str):
+        return verdict
+    if verdict.verdict == "different" and keep_the_same_cells_alive(*transitions):
+        return replace(verdict, remark=_SAME_CELLS_ALIVE)
+    return replace(verdict, basis=_basis(transitions) if verdict.verdict == "equal" else "")
+
+
+def _from_real_starts(pair: "_Pair", where: Board | str | None) -> Verdict | str:
+    """A difference counts only if a run from a start with no past comes to it."""
+    found, needs_no_past = pair.verdict(where), False
+    if any(one.memory for one in pair.localities) and (
+        isinstance(found, str) or _has_a_past(found)
+    ):
+        likely = replace(pair, transitions=with_possible_pasts(pair.transitions))
+        found, needs_no_past = likely.verdict(where), True
+    if isinstance(found, str):
+        return found
+    if found.counterexample and _has_a_past(found):
+        return _in_a_run(pair, where, found.counterexample)
+    covers = found.covers and found.covers + starts_covered(pair.sides, needs_no_past)
+    return replace(found, covers=covers)
+
+
+def _has_a_past(found: Verdict) -> bool:
+    return bool(found.counterexample and found.counterexample.start.past)
+
+
+def _in_a_run(pair: "_Pair", where: Board | str | None, hint: Counterexample) -> Verdict | str:
+    """A run that differs, sought near a difference that has a made-up past."""
+    at_once = replace(pair, transitions=with_no_past(pair.transitions)).verdict(where)
+    if isinstance(at_once, Verdict) and at_once.verdict == "different":
+        return replace(at_once, covers="")  # to agree on the first step is not to be equal
+    board = hint.start.board
+    places = [(board, hint.cell)]
+    if board.finite and not isinstance(where, Board):
+        larger = Board(board.kind, *(side + 4 for side in board.size))
+        places.append((larger, larger.cells()[larger.area // 2]))
+    for each, cell in places:
+        if found := difference_in_a_run(Trial(pair.sides, each), cell):
+            return found
+    return NO_RUN_FOUND
+
+
+def _basis(transitions: Sequence[Transition]) -> str:
+    is_whole = all(map(is_confirmed_whole, transitions))
+    return (
+        "It rests on a decision diagram derived from each side's clauses,\nwhich pyDatalog "
+        f"confirmed on {'every neighbourhood' if is_whole else 'seeded neighbourhoods'}."
+    )
+
+
+@dataclass(frozen=True)
+class _Pair:
+    sides: tuple[Automaton, Automaton]
+    localities: Sequence[Locality]
+    transitions: Sequence[Transition]
+
+    @property
+    def _reach(self) -> int:
+        return max(found.reach or 1 for found in self.localities)
+
+    @property
+    def _grid(self) -> str:
+        return self.transitions[0].grid
+
+    @property
+    def _have_truth_tables(self) -> bool:
+        are_near = not any(found.reason or found.memory for found in self.localities)
+        return are_near and all(one.has_a_truth_table for one in self.transitions)
+
+    @property
+    def _agree_interior(self) -> bool:
+        planes = zip_longest(*(one.interior for one in self.transitions), fillvalue=NEVER)
+        return all(one == other for one, other in planes)
+
+    def verdict(self, where: Board | str | None) -> Verdict | str:
+        return self.on_board(where) if isinstance(where, Board) else self.on_kind(where)
+
+    def on_kind(self, kind: str | None) -> Verdict | str:
+        """On the boards of one kind and of any size; or, for None, on all that it can cover."""
+        if interior := self._interior_difference(self._roomy(kind or "bounded")):
+            return interior
+        if kind and board_kind(kind).glued:
+            if all(ignores_joins(side.program) for side in self.sides):
+                at_edges = self._edge_difference(["bounded"])  # to them, a join is an edge
+                return at_edges or self._equal(_all_of(kind))
+            if trouble := self._join_trouble(self._roomy(kind)):
+                return trouble
+            return self._equal(_all_of(kind) + self._least_size())
+        kinds = [kind] if kind else kinds_for(self._grid)
+        if at_edges := self._edge_difference([k for k in kinds if board_kind(k).walled]):
+            covers = "" if kind else self._covered(with_walls=False)
+            return replace(at_edges, covers=covers)
+        if kind:
+            return self._equal(_all_of(kind))
+        return replace(self._equal(self._covered(with_walls=True)), remark=self._about_joins())
+
+    def on_board(self, board: Board) -> Verdict | str:
+        covers = f"the board '{board}'"
+        if board.traits.walled:
+            small = cut_down(board, self._reach)
+            if self._has_room(small) and (interior := self._interior_difference(board)):
+                return interior
+            is_counted = self._have_truth_tables and not self._has_room(small)
+            cases = self._count_on([small]) if is_counted else None
+            return self._difference_on([small], board) or self._equal(covers, cases)
+        if self._has_room(board) and (interior := self._interior_difference(board)):
+            return interior
+        if all(effective_board(board, side.program) != board for side in self.sides):
+            walled = cut_down(Board("bounded", *board.size), self._reach)
+            return self._difference_on([walled], board) or self._equal(covers)
+        if trouble := self._join_trouble(board):
+            return trouble
+        if not self._agree_interior:
+            return "They differ on neighbourhoods that may not occur on so small a board."
+        return self._equal(covers)
+
+    def _equal(self, covers: str, cases: int | None = None) -> Verdict:
+        if not self._have_truth_tables:
+            agreement = f"whatever lies within {counted(self._reach, 'step')} of a cell"
+            if (states := min(one.states for one in self.transitions)) > 2:
+                agreement += f", in any of {states} states"
+        elif cases:
+            agreement = f"on all {cases} neighbourhoods that can occur there"
+        else:
+            count = len(all_neighbourhoods(self._grid))
+            agreement = f"on all {count} neighbourhoods of the {self._grid} grid"
+        return Verdict("equal", covers=covers, agreement=agreement)
+
+    def _roomy(self, kind: str) -> Board:
+        side = 2 * self._reach + 1
+        columns = side + self._reach + 1 if board_kind(kind).leans else side
+        return (
+            PLANE
+            if kind == "plane"
+            else Board(kind, columns, side, side if self._grid == CUBE else 0)
+        )
+
+    def _has_room(self, board: Board) -> bool:
+        return self._interior_cell(board) is not None
+
+    def _interior_cell(self, board: Board) -> Cell | None:
+        """A cell from which no edge and no join is in sight."""
+        reach, others = self._reach, dimensions_of(self._grid) - 1
+        cell = (reach + 1 + board.indent(2 * reach + 1), *[reach + 1] * others)
+        corners = (plus(cell, step) for step in product((-reach, reach), repeat=len(cell)))
+        return cell if all(corner in board for corner in corners) else None
+
+    def _interior_difference(self, board: Board) -> Verdict | None:
+        one, other = self.transitions
+        if self._agree_interior:
+            return None
+        chosen = difference(one.interior, other.interior).smallest({}) or set()
+        cell = self._interior_cell(board) or origin_of(self._grid)
+        return self._different(board, cell, chosen, missing=[0])
+
+    def _edge_difference(self, kinds: list[str]) -> Verdict | None:
+        if all(one.edge_effect == NEVER for one in self.transitions):
+            return None
+        shape = self._reach, dimensions_of(self._grid)
+        return self._difference_on([b for k in kinds for b in boards_of_every_shape(k, *shape)])
+
+    def _difference_on(self, boards: list[Board], stood_for: Board | None = None) -> Verdict | None:
+        """Among the neighbourhoods that occur on some small walled boards."""
+        one, other = self.transitions
+        found = list(occurrences(difference(one.anywhere, other.anywhere), boards))
+        if not found:
+            return None
+        board, cell, chosen = min(found, key=lambda one: (len(one[2]), -len(one[0].cells())))
+        if stood_for:
+            board, cell = stood_for, _same_place(cell, board, stood_for)
+        return self._different(board, cell, chosen, self._missing_on(boards))
+
+    def _missing_on(self, boards: list[Board]) -> Iterator[int]:
+        """Each set of directions that leads off one of the boards."""
+        steps = steps_of(self._grid)
+        for _, _, beyond in windows(set(steps.values()), boards):
+            yield sum(BITS[way] for way in steps if steps[way] in beyond)
+
+    def _count_on(self, boards: list[Board]) -> int:
+        return sum(len(all_neighbourhoods(self._grid, m)) for m in self._missing_on(boards))
+
+    def _different(
+        self, board: Board, cell: Cell, chosen: set[Input], missing: Iterable[int]
+    ) -> Verdict:
+        """The verdict, once pyDatalog has replayed the world in which these inputs are true."""
+        trial = Trial(self.sides, board)
+        example = trial.counterexample([trial.world_of(placed(chosen, cell))], cell)
+        table = tabulation_of(self.transitions, missing) if self._have_truth_tables else None
+        return Verdict("different", counterexample=example, tabulation=table)
+
+    def _join_trouble(self, board: Board) -> str | None:
+        troubles = (join_trouble(side.program, side.rule, board) for side in self.sides)
+        return next(filter(None, troubles), None)
+
+    def _least_size(self) -> str:
+        side = 2 * self._reach + 1
+        is_needed = any(found.tells_cells_apart for found in self.localities)
+        size = size_text((side,) * dimensions_of(self._grid))
+        return f" (at least {size} where edges are joined)" if is_needed else ""
+
+    def _covered(self, with_walls: bool) -> str:
+        kinds = [
+            kind
+            for kind in kinds_for(self._grid)
+            if (with_walls or not board_kind(kind).walled)
+            and not self._join_trouble(self._roomy(kind))
+        ]
+        if kinds == kinds_for(self._grid) and not self._least_size():
+            return "every board"
+        names = list(dict.fromkeys(_NAMES[kind] for kind in sorted(kinds, key=list(_NAMES).index)))
+        any_joined = any(board_kind(kind).glued for kind in kinds)
+        return in_a_list(names) + (self._least_size() if any_joined else "")
+
+    def _about_joins(self) -> str:
+        how = worded(
+            cli=" To judge it on a torus, use --board torus.",
+            python=' To judge it on a torus, use board="torus".',
+            studio="",
+        )
+        for label, found in zip("AB", self.localities, strict=True):
+            if found.own_geometry:
+                return (
+                    f"{label} finds cells by their columns and rows ({found.own_geometry.place}),\n"
+                    f"and that does not cross a join.{how}"
+                )
+        return ""
+
+
+_NAMES = {
+    "plane": "the plane",
+    "bounded": "bounded boards",
+    "honeycomb": "honeycombs",
+    "torus": "tori",
+    "klein": "Klein bottles",
+    "klein-top": "Klein bottles",
+    "cross": "cross-surfaces",
+    "sphere": "spheres",
+}
+
+
+def _all_of(kind: str) -> str:
+    return _NAMES[kind] if kind == "plane" else f"every {kind} board"
+
+
+def _same_place(cell: Cell, small: Board, large: Board) -> Cell:
+    """The cell of a large board that is as near to its edges as this one is to a cut-down one's."""
+    column, row = cell[0] - small.indent(cell[1]), cell[1]
+    if 2 * column > small.columns:
+        column += large.columns - small.columns
+    if 2 * row > small.rows:
+        row += large.rows - small.rows
+    layer = [z + large.layers - small.layers if 2 * z > small.layers else z for z in cell[2:]]
+    return column + large.indent(row), row, *layer

@@ -1,0 +1,86 @@
+"""Are two formulations the same rule? Picks the strongest method that applies."""
+
+from dataclasses import replace
+
+from life_logic.automaton import Automaton, rule_computed
+from life_logic.equivalence.by_cells import by_cells
+from life_logic.equivalence.by_runs import NO_RUN_FOUND
+from life_logic.equivalence.by_sampling import Sampler
+from life_logic.equivalence.by_transitions import by_transitions
+from life_logic.equivalence.counterexample import Trial, judged_transition
+from life_logic.equivalence.verdict import Verdict
+from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
+from life_logic.progress import time_limit
+from life_logic.transition.walls import stops_at_a_join
+from life_logic.wording import allow_more_time, option
+from life_logic.world import PLANE, Board, Rule
+from life_logic.world.board import board_kind
+from life_logic.world.grids import dimensions_of
+
+_ANY_SIDE = 10
+
+
+def compare(
+    first: Automaton, second: Automaton, where: Board | str | None, seconds: float
+) -> Verdict:
+    """Compare on one finite board, on every board of one kind, or on all."""
+    if first.rule.grid != second.rule.grid:
+        raise LifeLogicError(
+            f"One is for the {first.rule.grid} grid and the other for the {second.rule.grid} grid. "
+            f"Give both the same suffix, or use {option('grid')}."
+        )
+    sides, rule = (first, second), None
+    sampler = Sampler(sides)
+    try:
+        with time_limit(seconds):
+            rule = _rule_of(first)
+            found = _verdict(sides, where, sampler)
+    except TimeLimitError:
+        found = sampler.undecided(f"It ran out of time after {seconds:g} s. {allow_more_time()}")
+    found = replace(found, remark=f"{found.remark}\n{_about_walls(sides, where)}".strip())
+    return replace(found, grid=first.rule.grid, rule=rule)
+
+
+def _verdict(
+    sides: tuple[Automaton, Automaton], where: Board | str | None, sampler: Sampler
+) -> Verdict:
+    found = by_transitions(sides, where)
+    if where == "plane" and not (isinstance(found, Verdict) and found.verdict == "equal"):
+        for side in sides:
+            side.on(PLANE).model()  # refuses what cannot run there
+    if isinstance(found, Verdict):
+        return found
+    if not isinstance(where, Board):
+        if found != NO_RUN_FOUND:
+            found += f"\nWith {option('size')} it can be decided for one board."
+        return sampler.on_many_boards(where) or sampler.undecided(found)
+    trial = Trial(sides, where)
+    if different := sampler.on_one_board(trial):
+        return different
+    try:
+        return by_cells(trial, sampler.samples)
+    except LimitError as error:
+        mend = "" if str(error) == NO_RUN_FOUND else " Try a smaller board."
+        return sampler.undecided(f"{error}{mend}")
+
+
+def _about_walls(sides: tuple[Automaton, Automaton], where: Board | str | None) -> str:
+    """Which side, if any, is judged on a board that it may not be run on."""
+    if not isinstance(where, Board):
+        if not (where and board_kind(where).glued):
+            return ""
+        where = Board(where, *(_ANY_SIDE,) * dimensions_of(sides[0].rule.grid))
+    return "\n".join(
+        f"{label} takes the joins for walls ({place}), so a run of it on this board is refused."
+        for label, side in zip("AB", sides, strict=True)
+        if (place := stops_at_a_join(side.program, side.rule, where))
+    )
+
+
+def _rule_of(side: Automaton) -> Rule | None:
+    if side.locality.reach is None:
+        return None
+    try:
+        return rule_computed(judged_transition(side))
+    except LimitError:
+        return None

@@ -1,0 +1,135 @@
+"""Two formulations side by side on pyDatalog, and the worlds that tell them apart."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from life_logic.automaton import Automaton
+from life_logic.datalog.model import Model
+from life_logic.language.check.memory import depth_read
+from life_logic.transition.confirmation import disagreement
+from life_logic.transition.derivation import derived
+from life_logic.transition.diagram import Input
+from life_logic.transition.inputs import world_where
+from life_logic.transition.transition import Transition
+from life_logic.world import Board, Cell, World, in_reading_order
+from life_logic.world.bit_planes import after, footprint, planes_of
+from life_logic.world.cells import around, extent_of
+from life_logic.world.shrinking import shrunk
+from life_logic.world.states import States, differing
+
+_WIDEST_VIEW, _WIDEST_VIEW_OF_THE_CUBE = 24, 6
+
+
+def judged_transition(side: Automaton) -> Transition:
+    """A program that is being judged is derived afresh. A rule string's may be in the cache."""
+    return side.transition if side.is_built_in else derived(side.program, side.rule)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    run: tuple[World, ...]
+    """The generations on which both agree, from a start with no past."""
+    cell: Cell
+    """One to which the two give different fates in the generation after those."""
+    view: list[range]
+    """The columns, the rows and any layers that are shown."""
+    results: tuple[States, States]
+    """What each makes of that part."""
+
+    @property
+    def start(self) -> World:
+        return self.run[0]
+
+    @property
+    def last(self) -> World:
+        """The world that the two take in different ways, with the past that the run gave it."""
+        return self.run[-1]
+
+    @property
+    def fates(self) -> tuple[int, int]:
+        """The state that each gives the cell."""
+        return self.results[0].get(self.cell, 0), self.results[1].get(self.cell, 0)
+
+
+class Trial:
+    """Both formulations on one board."""
+
+    def __init__(self, sides: tuple[Automaton, Automaton], board: Board) -> None:
+        self.sides, self.board = sides, board
+        self.rule = max((side.rule for side in sides), key=lambda rule: rule.states)
+        self.states = min(side.states for side in sides)
+        """How many states both can hold. A start has no others."""
+        self._models = [_model(side, board) for side in sides]
+        books = (model.linked for model in self._models)
+        self.memory = max(depth_read(linked.own, [linked.goal]) for linked in books)
+
+    def world_of(self, facts: Iterable[Input]) -> World:
+        """The world in which just these inputs, which name cells of the board, are true."""
+        world = world_where(facts, self.board, self.rule.with_states(self.states))
+        return replace(world, rule=self.rule)
+
+    def results(self, world: World) -> list[States]:
+        return [model.next_states(world) for model in self._models]
+
+    def counterexample(self, run: Sequence[World], cell: Cell) -> Counterexample:
+        """It is pyDatalog that shows the difference, whatever found it."""
+        last, view = run[-1], self._view(run, cell)
+        first, second = self.next_of(last, [c for c in product(*view) if c in self.board])
+        if first.get(cell) == second.get(cell):
+            raise disagreement(self.sides[0].program, last, cell)
+        return Counterexample(tuple(run), cell, view, (first, second))
+
+    def first_difference(self, start: World, steps: int) -> tuple[list[World], Cell] | None:
+        """The generations on which both agree, and a cell where they then part within the steps."""
+        run = [start]
+        for _ in range(steps):
+            one, other = self.results(run[-1])
+            if one != other:
+                return run, in_reading_order(differing(one, other))[0]
+            run.append(after(run[-1], one, self.memory))
+        return None
+
+    def small_counterexample(self, run: Sequence[World], cell: Cell) -> Counterexample:
+        """The same, without the cells of the start that the difference does not need."""
+        if not self.memory:  # then any generation is as good a start as the first
+            run = run[-1:]
+
+        def start_with(facts: list[Input]) -> World:
+            return world_where(facts, self.board, run[0].rule)
+
+        def parting(facts: list[Input]) -> tuple[list[World], Cell] | None:
+            start = start_with(facts)
+            if len(run) > 1:
+                return self.first_difference(start, len(run))
+            first, second = self.next_of(start, [cell])
+            return ([start], cell) if first != second else None
+
+        planes = reversed(planes_of(run[0]).items())
+        facts = [Input(c, plane) for plane, cells in planes for c in in_reading_order(cells)]
+        found = parting(shrunk(facts, lambda fewer: parting(fewer) is not None))
+        return self.counterexample(*(found or (run, cell)))
+
+    def next_of(self, world: World, cells: list[Cell]) -> list[States]:
+        """What each side makes of just these cells."""
+        for model in self._models:
+            model.hand_over(world, set(cells))
+        return [
+            States.of({cell: model.next_state_of(cell, world) for cell in cells})
+            for model in self._models
+        ]
+
+    def _view(self, run: Sequence[World], cell: Cell) -> list[range]:
+        board, widest = self.board, _WIDEST_VIEW_OF_THE_CUBE if len(cell) == 3 else _WIDEST_VIEW
+        if board.finite and max(board.size) <= widest:
+            return extent_of(set(board.cells()))
+        spans = extent_of({cell}.union(*map(footprint, run)))
+        if max(map(len, spans)) > widest:
+            spans = extent_of(around([cell], 1 if len(cell) == 3 else 3))
+        widened = product(*(range(span.start - 1, span.stop + 1) for span in spans))
+        return extent_of({one for one in widened if one in board})
+
+
+def _model(side: Automaton, board: Board) -> Model:
+    reach = None if board.finite else side.locality.reach
+    return Model(side.on(board).linked, reach or 0)

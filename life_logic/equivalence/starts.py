@@ -1,0 +1,144 @@
+"""The worlds that count in a comparison: those that a run of both sides can come to.
+
+A start has only states that both can hold, and no past. A transition knows nothing of that, so its
+inputs are rewritten here: what cannot occur is read as an empty cell, or as an empty past.
+"""
+
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import replace
+from functools import partial, reduce
+from operator import and_, or_
+
+from life_logic import limits
+from life_logic.automaton import Automaton
+from life_logic.progress import heartbeat
+from life_logic.transition.bdd import Function, Manager, managing
+from life_logic.transition.diagram import ON_BOARD, Diagram, Input
+from life_logic.transition.transition import Transition
+from life_logic.world import Cell
+from life_logic.world.bit_planes import ALIVE, memory_planes, planes_of_state, state_planes
+from life_logic.world.grids import origin_of
+
+History = tuple[bool, ...]
+"""Whether a cell is alive now, was so one generation ago, and so on."""
+
+_PAST = memory_planes(limits.MEMORY)
+
+
+def starts_covered(sides: Sequence[Automaton], needs_no_past: bool = False) -> str:
+    """Words to follow the boards that a proof covers, if it does not cover every start."""
+    fewest, most = sorted(side.states for side in sides)
+    traits = [f"only the states 0 to {fewest - 1}"] if fewest < most else []
+    traits += ["no past"] if needs_no_past else []
+    return f", from any start with {' and '.join(traits)}" if traits else ""
+
+
+def asks_of_the_past(asked: Input) -> bool:
+    return asked.asks in _PAST
+
+
+def input_within(manager: Manager, states: int, cell: Cell, plane: str) -> Function:
+    """Whether a cell is in a plane, where only so many states occur."""
+    if plane == ALIVE or plane in _PAST:
+        return manager.input(Input(cell, plane))
+    _, *bits = state_planes(states)
+    codes = (planes_of_state(state) for state in range(2, states))
+    lit = ([bit in code for bit in bits] for code in codes if plane in code)
+    return _is_one_of(manager, cell, bits, lit)
+
+
+def with_common_states(transitions: Sequence[Transition]) -> Sequence[Transition]:
+    """If they agree on those, then neither ever leaves them."""
+    fewest, most = sorted(one.states for one in transitions)
+    if fewest == most:
+        return transitions
+    with managing(_all_inputs(transitions)) as manager:
+        return [_rewritten(t, manager, partial(input_within, manager, fewest)) for t in transitions]
+
+
+def with_no_past(transitions: Sequence[Transition]) -> Sequence[Transition]:
+    """What they do in the first step of a run."""
+    with managing(_all_inputs(transitions)) as manager:
+        return _with_histories(transitions, manager, set())
+
+
+def with_possible_pasts(transitions: Sequence[Transition]) -> Sequence[Transition]:
+    """With only the histories that one cell can have in a run. Some may still never occur.
+
+    They are the least set that holds those of a start, and every history that the first transition
+    can give a cell when all that it sees have histories in the set.
+    """
+    planes, centre = _history_planes(transitions), origin_of(transitions[0].grid)
+    histories = {(is_alive, *(False for _ in planes[1:])) for is_alive in (False, True)}
+    inputs = _all_inputs(transitions)
+    with managing(inputs) as manager:
+        lives, false = manager.function_of(transitions[0].anywhere[0]), ~manager.true
+        while True:
+            heartbeat()
+            cells = sorted({asked.cell for asked in inputs})
+            possible = reduce(and_, (_is_one_of(manager, c, planes, histories) for c in cells))
+            fates = {True: possible & lives, False: possible & ~lives}
+            following = {
+                (is_alive, *history[:-1])
+                for history in histories
+                for is_alive, fate in fates.items()
+                if fate & _is_one_of(manager, centre, planes, [history]) != false
+            }
+            if following <= histories:
+                return _with_histories(transitions, manager, histories)
+            histories |= following
+
+
+def _with_histories(
+    transitions: Sequence[Transition], manager: Manager, histories: Set[History]
+) -> list[Transition]:
+    """A cell whose history is not one of these has no past."""
+    planes = _history_planes(transitions)
+
+    def is_in(cell: Cell, plane: str) -> Function:
+        truth = manager.input(Input(cell, plane))
+        return truth & _is_one_of(manager, cell, planes, histories) if plane in _PAST else truth
+
+    return [_rewritten(transition, manager, is_in) for transition in transitions]
+
+
+def _rewritten(
+    transition: Transition, manager: Manager, is_in: Callable[[Cell, str], Function]
+) -> Transition:
+    """The transition, with another truth in place of each input about a cell's planes."""
+    others = {one: is_in(*one) for one in transition.inputs if one.asks != ON_BOARD}
+
+    def rewritten(diagram: Diagram) -> Diagram:
+        return manager.diagram_of(manager.substituted(manager.function_of(diagram), others))
+
+    return replace(
+        transition,
+        anywhere=tuple(map(rewritten, transition.anywhere)),
+        interior=tuple(map(rewritten, transition.interior)),
+    )
+
+
+def _is_one_of(
+    manager: Manager, cell: Cell, planes: Sequence[str], choices: Iterable[Sequence[bool]]
+) -> Function:
+    """Whether the cell is in just those of the planes that one of the choices says."""
+    truths = [manager.input(Input(cell, plane)) for plane in planes]
+    cases = (
+        reduce(and_, (t if is_lit else ~t for t, is_lit in zip(truths, choice, strict=True)))
+        for choice in choices
+    )
+    return reduce(or_, cases, ~manager.true)
+
+
+def _history_planes(transitions: Sequence[Transition]) -> list[str]:
+    asked = {one.asks for transition in transitions for one in transition.inputs}
+    depth = max((ago for ago, plane in enumerate(_PAST, start=1) if plane in asked), default=0)
+    return [ALIVE, *memory_planes(depth)]
+
+
+def _all_inputs(transitions: Sequence[Transition]) -> set[Input]:
+    """Every plane of every cell in sight, so that the diagrams test them in the usual order."""
+    cells = {origin_of(transitions[0].grid), *(i.cell for t in transitions for i in t.inputs)}
+    states = max(transition.states for transition in transitions)
+    planes = {ON_BOARD, *state_planes(states), *_history_planes(transitions)}
+    return {Input(cell, plane) for cell in cells for plane in planes}

@@ -1,0 +1,61 @@
+"""Sound clauses, and what the checks have learnt of them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from life_logic.language.check.strata import Stratum
+from life_logic.language.clauses import Clause, atoms
+from life_logic.language.modes import Inputs
+from life_logic.language.sorts import Signature, Sort
+from life_logic.language.vocabulary import cell_sort, dimensions_in, goal_among
+
+
+@dataclass(frozen=True, eq=False)
+class Relations:
+    """Clauses by the relation they define. A relation with none is given as facts."""
+
+    written: Mapping[str, tuple[Clause, ...]]
+    flat: Mapping[str, tuple[Clause, ...]]
+    signatures: Mapping[str, Signature]
+    """A relation that has inputs has no signature until something calls it."""
+    inputs: Inputs = field(default_factory=dict)
+    strata: tuple[Stratum, ...] = ()
+    """The recursive ones, each after those it uses."""
+    library: "Relations | None" = None
+    """Those of them that come from the rule files. They use none of the others."""
+    stated: tuple[Clause, ...] = ()
+    """The clauses as they were read. Any that are added later are checked together with these."""
+
+    @property
+    def goal(self) -> str:
+        """The relation that gives the next generation: next_alive or next_state."""
+        return goal_among(self.written)
+
+    @property
+    def dimensions(self) -> int:
+        return dimensions_in(self.signatures)
+
+    @cached_property
+    def stratum_of(self) -> dict[str, Stratum]:
+        return {name: stratum for stratum in self.strata for name in stratum.names}
+
+    def used_by(self, names: Iterable[str]) -> set[str]:
+        """These relations and all that they depend on."""
+        found, waiting = set(), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += [
+                    a.name for clause in self.flat.get(name, ()) for a in atoms(clause.body)
+                ]
+        return found
+
+    def sorts_on_entry(self, name: str) -> dict[int, Sort]:
+        """The sorts of the arguments that a relation is always given. The goal gets its cell."""
+        if name == self.goal:
+            return {0: cell_sort(self.dimensions)}
+        return {position: self.signatures[name][position] for position in self.inputs.get(name, ())}
+
+    def is_aggregate(self, name: str) -> bool:
+        return any(clause.aggregate for clause in self.flat.get(name, ()))

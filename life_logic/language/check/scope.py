@@ -1,0 +1,265 @@
+"""The sorts of one body's variables, learnt from left to right.
+
+pyDatalog turns a type error or a division by zero into a value, and builds any power that it is
+asked for. So all of those are ruled out here, before it starts.
+"""
+
+from collections.abc import Mapping
+from typing import NoReturn
+
+from life_logic import limits
+from life_logic.errors import Diagnostic, Place, TextError, did_you_mean
+from life_logic.language.arithmetic import DIVISIONS, MIRRORED
+from life_logic.language.clauses import (
+    STRING,
+    Arithmetic,
+    Between,
+    Clause,
+    Comparison,
+    Goal,
+    Range,
+    Term,
+    Variable,
+    ends_of,
+    functor_of,
+    term_text,
+    variables,
+)
+from life_logic.language.sorts import (
+    CUBE_CELL,
+    ENDLESS,
+    Number,
+    Signature,
+    Sort,
+    Text,
+    functor_in,
+    merged,
+    result_of,
+    shared,
+    sort_name,
+)
+from life_logic.world.grids import CUBE, steps_of
+
+
+class Scope:
+    def __init__(self, clause: Clause, entry: Mapping[int, Sort]) -> None:
+        """`entry` has the sorts of the arguments that the caller binds."""
+        self.sorts: dict[Variable, Sort] = {}
+        self.misfits: list[tuple[Goal, Term, Sort]] = []
+        """Each constant that can never match, with its goal and what could."""
+        self._clause = clause
+        self._goal: Goal = clause.head
+        for position, sort in entry.items():
+            self._match(clause.head.arguments[position], sort)
+        self.misfits.clear()
+
+    def learn(self, goal: Goal, signatures: Mapping[str, Signature]) -> None:
+        """Take in the next flat goal."""
+        self._goal = goal
+        for variable in goal.control.evaluates:
+            self._number(variable)
+        before = dict(self.sorts)
+        if isinstance(goal, Comparison):
+            self._compare(goal)
+            return
+        for argument, sort in zip(goal.arguments, signatures[goal.name], strict=True):
+            self._match(argument, sort)
+        if goal.negated:
+            self.sorts = before
+
+    def signature(self) -> Signature:
+        """The sorts of the head, once all goals are learnt. An aggregate's value comes last."""
+        self._goal, aggregate = self._clause.head, self._clause.aggregate
+        keys = tuple(map(self.sort_of, self._clause.head.arguments))
+        if aggregate is None:
+            return keys
+        value = Number(1, 1) if aggregate.kind == "len_" else self._number(aggregate.value)
+        times = limits.STEPS_MOST if aggregate.kind in ("len_", "sum_") else 1
+        ends = [value.least, value.most, value.least * times, value.most * times]
+        if aggregate.may_be_zero:
+            ends.append(0)
+        return (*keys, Number(min(ends), max(ends), value.is_coordinate))
+
+    def sort_of(self, term: Term) -> Sort:
+        match term:
+            case Variable():
+                return self.sorts[term]
+            case int():
+                return Number(term, term)
+            case tuple():
+                return tuple(map(self.sort_of, term))
+            case Arithmetic():
+                return self._result(term)
+        return Text(frozenset({str(term)}))
+
+    @property
+    def _place(self) -> Place:
+        return self._goal.place
+
+    def _refuse(self, cause: str, mend: str) -> NoReturn:
+        raise TextError(Diagnostic(self._place, cause, mend))
+
+    def _compare(self, goal: Comparison) -> None:
+        left, right = goal.left, goal.right
+        if goal.operator == "in":
+            member = self._member_of(right)
+            if isinstance(right, tuple) and self._bound(left):
+                for choice in right:
+                    self._note_if_misfit(choice, self.sort_of(left))
+            self._match(left, member)
+            for choice in right if isinstance(right, tuple) else ():
+                self._check(choice, self.sort_of(left))
+        elif goal.operator == "not in":
+            self._check(left, self._member_of(right))
+            for choice in right if isinstance(right, tuple) else ():
+                self._check(choice, self.sort_of(left))
+        else:
+            operator = goal.operator
+            if not self._bound(right) or (self._bound(left) and not variables(right)):
+                left, right, operator = right, left, MIRRORED[operator]
+            if operator == "==":
+                if self._bound(left):
+                    self._note_if_misfit(right, self.sort_of(left))
+                self._match(left, self.sort_of(right))
+            else:
+                self._check(left, self.sort_of(right))
+            self._narrow(left, operator, right)
+            self._narrow(right, MIRRORED[operator], left)
+
+    def _bound(self, term: Term) -> bool:
+        return all(variable in self.sorts for variable in variables(term))
+
+    def _member_of(self, choices: Term) -> Sort:
+        if isinstance(choices, Range | Between):
+            low, high = map(self._number, ends_of(choices))
+            if isinstance(choices, Range) and high.most >= limits.RANGE:
+                self._refuse(
+                    f"this range_ can hold {high.most + 1:,} numbers; the limit is "
+                    f"{limits.RANGE:,}",
+                    "Give it a smaller, fixed end.",
+                )
+            is_coordinate = low.is_coordinate or high.is_coordinate
+            return Number(low.least, max(low.least, high.most), is_coordinate)
+        items = self.sort_of(choices)
+        if not isinstance(items, tuple) or functor_in(items):
+            self._refuse(f"{term_text(choices)} is {sort_name(items)}, not a list", "Give a list.")
+        sort: Sort | None = items[0] if items else None
+        for item in items[1:]:
+            sort = None if sort is None else merged(sort, item)
+        if sort is None:
+            self._refuse("this list is empty, or mixes kinds of value", "List values of one kind.")
+        return sort
+
+    def _match(self, term: Term, sort: Sort) -> None:
+        """The term has a value of this sort."""
+        if isinstance(term, Variable) and term not in self.sorts:
+            self.sorts[term] = sort
+        elif isinstance(term, tuple) and isinstance(sort, tuple) and _have_one_shape(term, sort):
+            name = 1 if functor_of(term) else 0
+            if name and shared(self.sort_of(term[0]), sort[0]) is None:
+                self.misfits.append((self._goal, term, sort))
+            for item, item_sort in zip(term[name:], sort[name:], strict=True):
+                self._match(item, item_sort)
+        else:
+            self._note_if_misfit(term, sort)
+            if isinstance(term, Variable):
+                self.sorts[term] = shared(self.sorts[term], sort) or self.sorts[term]
+
+    def _note_if_misfit(self, term: Term, sort: Sort) -> None:
+        self._check(term, sort)
+        if not variables(term) and shared(self.sort_of(term), sort) is None:
+            self.misfits.append((self._goal, term, sort))
+
+    def _check(self, term: Term, sort: Sort) -> None:
+        """The term must be of the same kind as this sort."""
+        if not self._bound(term) or merged(self.sort_of(term), sort) is None:
+            found = "a list" if isinstance(term, tuple) else sort_name(self.sort_of(term))
+            cause = f"{term_text(term)} is {found}, but {sort_name(sort)} belongs here"
+            mend = (
+                "Check the order of the arguments. A variable starts with a capital letter, "
+                "and a cell is [Column, Row]."
+            )
+            if sort == CUBE_CELL:
+                cause = f"{term_text(term)} is not a cell of the cube"
+                mend = "There a cell is [Column, Row, Layer]."
+            if functor_of(term):
+                cause = f"{term_text(term)} is a term, but {sort_name(sort)} belongs here"
+                mend = "Prolog works out arithmetic only after `is`. A cell is [Column, Row]."
+            theirs = functor_in(self.sort_of(term)) if self._bound(term) else None
+            if STRING in (theirs, functor_in(sort)):
+                found = "a string" if theirs == STRING else found
+                cause = f"{term_text(term)} is {found}, but {sort_name(sort)} belongs here"
+                mend = 'In Prolog, "n" never equals the atom n. Leave out the double quotes.'
+            self._refuse(cause, mend)
+        if isinstance(term, str) and isinstance(sort, Text) and sort.is_direction:
+            ways = steps_of("square" if sort.words <= steps_of("square").keys() else CUBE)
+            if term not in ways:
+                mend = f"{did_you_mean(term, ways)} The directions are {', '.join(ways)}."
+                self._refuse(f"{term_text(term)} is not a direction", mend.strip())
+
+    def _narrow(self, term: Term, operator: str, other: Term) -> None:
+        """After (N < 4), N is at most 3."""
+        ours, theirs = self.sort_of(term), self.sort_of(other)
+        if isinstance(term, Variable) and isinstance(ours, Number) and isinstance(theirs, Number):
+            least, most = -ENDLESS, ENDLESS
+            if operator in ("<", "<=", "=="):
+                most = theirs.most - 1 if operator == "<" and theirs.most < ENDLESS else theirs.most
+            if operator in (">", ">=", "=="):
+                is_strict = operator == ">" and theirs.least > -ENDLESS
+                least = theirs.least + 1 if is_strict else theirs.least
+            if operator == "!=" and theirs.least == theirs.most:
+                least = ours.least + 1 if ours.least == theirs.least else least
+                most = ours.most - 1 if ours.most == theirs.most else most
+            is_coordinate = operator == "==" and theirs.is_coordinate
+            self.sorts[term] = shared(ours, Number(least, most, is_coordinate)) or ours
+
+    def _number(self, term: Term) -> Number:
+        sort = self.sort_of(term)
+        if not isinstance(sort, Number):
+            cause = f"{term_text(term)} is {sort_name(sort)}, not a number"
+            mend = "Arithmetic is for numbers. Take a cell apart as [Column, Row]."
+            if functor_in(sort) not in (None, STRING):
+                mend = "Work it out with `is`, not =, where it gets its value."
+            self._refuse(cause, mend)
+        return sort
+
+    def _result(self, term: Arithmetic) -> Number:
+        left, right = self._number(term.left), self._number(term.right)
+        if term.operator in DIVISIONS and right.least <= 0 <= right.most:
+            cause = f"{term_text(term)} can divide by zero, and pyDatalog would not say so"
+            self._refuse(cause, "Divide by something that is never 0.")
+        if term.operator == "**" and not 0 <= right.least <= right.most <= 200:
+            cause = f"the exponent of {term_text(term)} can be negative or huge"
+            self._refuse(cause, "Keep it between 0 and 200.")
+        result = result_of(term.operator, left, right)
+        if max(-result.least, result.most) >= 10**limits.NUMBER_DIGITS:
+            cause = f"{term_text(term)} can pass the limit of {limits.NUMBER_DIGITS} digits"
+            self._refuse(cause, "Use smaller numbers.")
+        return _still_endless(result, left, right)
+
+
+def _have_one_shape(term: tuple[Term, ...], sort: tuple[Sort, ...]) -> bool:
+    return len(term) == len(sort) and bool(functor_of(term)) == bool(functor_in(sort))
+
+
+def _still_endless(result: Number, *operands: Number) -> Number:
+    """A number with no bound, less 1, still has none."""
+    if all(one.least > -ENDLESS and one.most < ENDLESS for one in operands):
+        return result
+    nearly = ENDLESS // 10**9
+    return Number(
+        min(result.least, -ENDLESS) if result.least < -nearly else result.least,
+        max(result.most, ENDLESS) if result.most > nearly else result.most,
+        result.is_coordinate,
+    )
+
+
+def scope_of(
+    clause: Clause, signatures: Mapping[str, Signature], inputs: Mapping[str, frozenset[int]]
+) -> Scope:
+    """The scope of a flat clause that has passed the checks."""
+    name = clause.head.name
+    scope = Scope(clause, {i: signatures[name][i] for i in inputs.get(name, ())})
+    for goal in clause.body:
+        scope.learn(goal, signatures)
+    return scope

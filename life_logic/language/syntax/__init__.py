@@ -1,0 +1,1 @@
+"""A reader for each syntax: pyDatalog's, and Prolog's."""

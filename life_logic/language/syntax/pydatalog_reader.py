@@ -1,0 +1,279 @@
+"""Text to clause values, through `ast`. Nothing is ever executed: unlisted syntax is refused."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from life_logic import limits
+from life_logic.errors import Diagnostic, LimitError, Place, TextError
+from life_logic.language.clauses import (
+    MADE_UP,
+    Aggregate,
+    Atom,
+    Clause,
+    Comparison,
+    Goal,
+    Range,
+    Term,
+    Variable,
+    subterms,
+)
+from life_logic.language.modes import question_of
+from life_logic.language.syntax.pydatalog_terms import (
+    AGGREGATE_KEYWORDS,
+    FORMS,
+    Statement,
+    TermReader,
+    statements,
+)
+
+_COMPARISONS = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+_IMPORTS_PYDATALOG = re.compile(r"^[ \t]*(?:from|import)\s+pyDatalog\b", re.MULTILINE)
+_AGGREGATE_FORMS = (
+    "The aggregates are len_(X), sum_(X, for_each=Y), min_(X, order_by=X) and max_(X, order_by=X)."
+)
+
+
+def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]:
+    """The clauses that can be read, and a fault for each statement that cannot."""
+    clauses: list[Clause] = []
+    faults: list[Diagnostic] = []
+    is_script = _IMPORTS_PYDATALOG.search(text) is not None
+    for statement in statements(within_limit(text, source)):
+        reader = _Reader(statement, source)
+        try:
+            nodes = [node for node in reader.tree() if not _is_preamble(node, is_script)]
+            clauses += [reader.clause(node) for node in nodes]
+        except TextError as error:
+            faults += error.faults
+    return clauses, faults
+
+
+def parse_question(text: str) -> list[Clause]:
+    """A query as the clause QUESTION, after any that it needs. Its head has what is shown."""
+    lines = within_limit(text, "query").strip().removesuffix(".").splitlines()
+    reader = _Reader(Statement(1, [" ".join(lines)], ""), "query")
+    match reader.tree():
+        case [
+            ast.Expr(value=ast.Compare(left=ast.Call() | ast.Compare(), ops=[ast.LtE()])) as node
+        ]:
+            return _asking_for_head(reader.clause(node))
+        case [ast.Expr(value=node)]:
+            return reader.question(node)
+    raise TextError(
+        Diagnostic(Place("query", 1, text=text), "this is not a query", "Ask, say, is_born(Cell).")
+    )
+
+
+def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
+    """For each clause of a sound text, every occurrence of a variable."""
+    for clause in parse_clauses(text, source)[0]:
+        terms = [term for goal in (clause.head, *clause.body) for term in subterms(goal)]
+        terms += clause.aggregate.counted if clause.aggregate else []
+        yield [term for term in terms if isinstance(term, Variable)]
+
+
+def _asking_for_head(clause: Clause) -> list[Clause]:
+    """A question may be a clause. Its answers are its head's; an aggregate's has its name."""
+    head = clause.head
+    if clause.aggregate:
+        value = Variable(head.name)
+        head = replace(head, arguments=(*head.arguments, value), lookup=True)
+    return [clause, question_of((head,))]
+
+
+def _is_preamble(node: ast.stmt, is_script: bool) -> bool:
+    """What a real pyDatalog script starts with. It is skipped, and like all else never run."""
+    match node:
+        case ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant(value=str())):
+            return is_script
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name))):
+            return name == "create_terms" or (is_script and name == "clear")
+    return False
+
+
+def within_limit(text: str, source: str) -> str:
+    characters = len(text) - text.count("\n")  # a fact file's cells leave only their line ends
+    if characters > limits.PROGRAM_CHARACTERS:
+        raise LimitError(
+            f"{source} has {characters:,} characters of clauses; "
+            f"the limit is {limits.PROGRAM_CHARACTERS:,}."
+        )
+    return text
+
+
+class _Reader(TermReader):
+    """Reads one statement as a clause or a question."""
+
+    def clause(self, node: ast.stmt) -> Clause:
+        match node:
+            case ast.Expr(value=value):
+                last_line = self.statement.line + (node.end_lineno or 1) - 1
+                clause = self._clause(value)
+                return replace(clause, comment=self.statement.comment, last_line=last_line)
+            case ast.Assign(targets=[ast.Subscript()]):
+                raise self._function_refusal(node)
+        raise self.refusal(node, "this is Python, not a clause or a fact", FORMS)
+
+    def _clause(self, node: ast.expr) -> Clause:
+        match node:
+            case ast.UnaryOp(op=ast.UAdd(), operand=ast.Call() as fact):
+                return Clause(self.atom(fact))
+            case ast.UnaryOp(op=ast.UAdd(), operand=ast.Compare(left=ast.Subscript())):
+                raise self._function_refusal(node)
+            case ast.Compare(left=ast.Call() as head, ops=[ast.LtE()], comparators=[body]):
+                return Clause(self.atom(head), self.goals(body))
+            case ast.Compare(left=ast.Compare() as head, ops=[ast.LtE()], comparators=[body]):
+                keys, aggregate = self._aggregate_head(head)
+                return Clause(keys, self.goals(body), aggregate)
+            case ast.Compare(ops=[_, _, *_], comparators=[*_, last]):
+                raise self._bare_comparison_refusal(last)
+            case ast.Tuple(elts=[_, second, *_]) | ast.BoolOp(values=[_, second, *_]):
+                raise self._connective_refusal(node, second)
+            case ast.Call():
+                raise self.refusal(
+                    node, "a fact without its + is ignored by pyDatalog", "Put + before it."
+                )
+        raise self.refusal(node, "this is not a clause or a fact", FORMS)
+
+    def _aggregate_head(self, node: ast.Compare) -> tuple[Atom, Aggregate]:
+        match node:
+            case ast.Compare(
+                left=ast.Subscript() as function,
+                ops=[ast.Eq()],
+                comparators=[ast.Call(func=ast.Name(id=kind)) as call],
+            ):
+                lookup = self._lookup(function, 0)
+                head = Atom(lookup.name, lookup.keys, place=self.place(function))
+                return head, self._aggregate(kind, call)
+        raise self._function_refusal(node)
+
+    def _aggregate(self, kind: str, call: ast.Call) -> Aggregate:
+        if kind not in AGGREGATE_KEYWORDS:
+            raise self.refusal(call, f"{kind} is not an aggregate", _AGGREGATE_FORMS)
+        wanted = AGGREGATE_KEYWORDS[kind]
+        if len(call.args) != 1 or [k.arg for k in call.keywords] != ([wanted] if wanted else []):
+            raise self.refusal(call, f"{kind} has the wrong arguments", _AGGREGATE_FORMS)
+        terms = [self.term(call.args[0])]
+        for keyword in call.keywords:
+            each = self.term(keyword.value)
+            terms += each if isinstance(each, tuple) else [each]
+        names = [term for term in terms if isinstance(term, Variable)]
+        if names != terms or (wanted and len(names) == 1):
+            raise self.refusal(
+                call, f"{kind} takes plain variables", "Name the value in the body first."
+            )
+        if wanted == "order_by" and names[1:] != names[:1]:
+            raise self.refusal(
+                call, f"{kind} must be ordered by its own variable", _AGGREGATE_FORMS
+            )
+        return Aggregate(kind, names[0], tuple(names[1:]))
+
+    def question(self, node: ast.expr) -> list[Clause]:
+        """With a goal such as (N == len_(X)), each value of what else is shown has an N."""
+        nodes = _conjuncts(node)
+        for one in nodes:
+            match one:
+                case ast.Compare(
+                    left=ast.Name() as result,
+                    ops=[ast.Eq()],
+                    comparators=[ast.Call(func=ast.Name(id=kind)) as call],
+                ) if kind in AGGREGATE_KEYWORDS and len(nodes) > 1:
+                    aggregate = self._aggregate(kind, call)
+                    body = tuple(self._goal(other) for other in nodes if other is not one)
+                    shown = question_of(body).head.arguments
+                    keys = tuple(key for key in shown if key not in aggregate.counted) or (0,)
+                    head = Atom(f"total{MADE_UP}", keys, place=self.place(one))
+                    total = replace(head, arguments=(*keys, self.term(result)), lookup=True)
+                    return [Clause(head, body, aggregate), question_of((total,))]
+        return [question_of(self.goals(node))]
+
+    def goals(self, node: ast.expr) -> tuple[Goal, ...]:
+        goals = [self._goal(one) for one in _conjuncts(node)]
+        if len(goals) > limits.GOALS_IN_CLAUSE:
+            cause = f"there are {len(goals)} goals here; the limit is {limits.GOALS_IN_CLAUSE}"
+            raise self.refusal(node, cause, "Give some of them a relation of their own.")
+        return tuple(goals)
+
+    def _goal(self, node: ast.expr) -> Goal:
+        match node:
+            case ast.Call():
+                return self.atom(node)
+            case ast.UnaryOp(op=ast.Invert(), operand=ast.Call() as call):
+                return replace(self.atom(call), negated=True, place=self.place(node))
+            case ast.UnaryOp(op=ast.Invert(), operand=ast.Compare()):
+                raise self.refusal(
+                    node,
+                    "a comparison or an aggregate cannot be negated: pyDatalog gets it wrong",
+                    "Use the opposite comparison, or give it a relation of its own and "
+                    "negate that.",
+                )
+            case ast.UnaryOp(op=ast.Invert()):
+                mend = "Give these goals a relation of their own, and negate that."
+                raise self.refusal(node, "only a single relation can be negated", mend)
+            case ast.UnaryOp(op=ast.Not()):
+                raise self.refusal(node, "`not` is Python's", "Negate with ~, as in ~alive(Cell).")
+            case ast.Compare(left=left, ops=[operator], comparators=[right]):
+                if type(operator) in _COMPARISONS:
+                    return self._comparison(node, _COMPARISONS[type(operator)], left, right)
+            case ast.Compare():
+                raise self._bare_comparison_refusal(node)
+            case (
+                ast.Tuple(elts=[_, second, *_])
+                | ast.BoolOp(values=[_, second, *_])
+                | ast.BinOp(op=ast.BitOr(), right=second)
+            ):
+                raise self._connective_refusal(node, second)
+        mend = "A goal is a relation such as alive(Cell), its negation, or a comparison (N < 4)."
+        raise self.refusal(node, "this is not a goal", mend)
+
+    def _comparison(self, node: ast.expr, operator: str, left: ast.expr, right: ast.expr) -> Goal:
+        choices: Term
+        match right:
+            case _ if not operator.endswith("in"):
+                choices = self.term(right)
+            case ast.Call(func=ast.Name(id="range_"), args=[stop], keywords=[]):
+                choices = Range(self.term(stop))
+            case ast.List() | ast.Tuple():
+                choices = self.term(right)
+            case _:
+                mend = "Write (X in [1, 2]) or (X in range_(9)); range_ takes one argument."
+                raise self.refusal(right, f"`{operator}` needs a list or a range_", mend)
+        return Comparison(operator, self.term(left), choices, self.place(node))
+
+    def _function_refusal(self, node: ast.expr | ast.stmt) -> TextError:
+        return self.refusal(
+            node,
+            "a function can only be defined by one aggregate; a default or a second value "
+            "silently replaces it",
+            "Write a relation with a clause for each case, as rules/counting.dl does for 0.",
+        )
+
+    def _connective_refusal(self, node: ast.expr, second: ast.expr) -> TextError:
+        if isinstance(getattr(node, "op", None), ast.Or | ast.BitOr):
+            return self.refusal(
+                second, "a body has no `or`", "Write one clause for each alternative."
+            )
+        cause = "pyDatalog would ignore this goal, as a comma or `and` does not join goals"
+        return self.refusal(second, cause, "Join goals with &.")
+
+
+def _conjuncts(node: ast.expr) -> list[ast.expr]:
+    found, waiting = [], [node]
+    while waiting:
+        match waiting.pop():
+            case ast.BinOp(op=ast.BitAnd(), left=left, right=right):
+                waiting += [right, left]
+            case goal:
+                found.append(goal)
+    return found

@@ -1,0 +1,82 @@
+"""Clauses and questions in either syntax, which is recognised by content."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from types import ModuleType
+
+from life_logic import limits
+from life_logic.errors import Diagnostic, LimitError, TextError
+from life_logic.language.clauses import MADE_UP, STRING, Clause, Variable, functor_of, subterms
+from life_logic.language.syntax import pydatalog_reader
+
+_QUOTED = r""""{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+_TELLTALE = re.compile(
+    rf"{_QUOTED}|[#%].*|/\*[\s\S]*?\*/"
+    r"|(?P<prolog>:-|(?<=[\w)\]])\.(?=\s|%|\Z))"
+    r"|(?P<pydatalog><=|^[ \t]*(?:\+|import\b|from\b.*\bimport\b))",
+    re.MULTILINE,
+)
+_PROLOGS_OWN = {"between", "member", "memberchk", "dif"}
+
+
+def is_prolog(text: str) -> bool:
+    """Whether the first mark that only one syntax has is Prolog's."""
+    first = next((found.lastgroup for found in _TELLTALE.finditer(text) if found.lastgroup), None)
+    return first == "prolog"
+
+
+def read_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]:
+    """The clauses that can be read, and a fault for each one that cannot."""
+    pydatalog_reader.within_limit(text, source)
+    clauses, faults = (_prolog_reader() if is_prolog(text) else pydatalog_reader).parse_clauses(
+        text, source
+    )
+    written = sum(1 for clause in clauses if MADE_UP not in clause.head.name)
+    if written > limits.CLAUSES:
+        raise LimitError(f"{source} has {written:,} clauses; the limit is {limits.CLAUSES:,}.")
+    return clauses, faults
+
+
+def variables_by_clause(text: str, source: str) -> Iterable[list[Variable]]:
+    """For each clause of a sound text, every occurrence of a variable."""
+    reader = _prolog_reader() if is_prolog(text) else pydatalog_reader
+    found: Iterable[list[Variable]] = reader.variables_by_clause(text, source)
+    return found
+
+
+def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
+    """A query as the clause QUESTION, which comes last, after any that it needs.
+
+    One that could be in either syntax is taken to be in that of the clauses beside it.
+    """
+    code = re.sub(_QUOTED, "''", pydatalog_reader.within_limit(text, "query"))
+    if re.search(r"[&~]|<=|!=|\bin\b|\b(len|sum|min|max|range)_\(|\w\[", code):
+        return pydatalog_reader.parse_question(text)
+    called, defined = set(re.findall(r"(\w+)\(", code)), {clause.head.name for clause in beside}
+    has_prologs_marks = len(re.findall(r"\b_\b", code)) > 1 or (called - defined) & _PROLOGS_OWN
+    is_beside_prolog = any(clause.prolog for clause in beside)
+    if '"' in text and not any(map(_holds_a_string, beside)):  # as a string it could match nothing
+        is_beside_prolog = False
+    if not (has_prologs_marks or is_beside_prolog):
+        with suppress(TextError):
+            return pydatalog_reader.parse_question(text)
+    try:
+        clauses: list[Clause] = _prolog_reader().parse_question(text)
+    except TextError:
+        if not has_prologs_marks:
+            with suppress(TextError):
+                return pydatalog_reader.parse_question(text)
+        raise
+    return clauses
+
+
+def _holds_a_string(clause: Clause) -> bool:
+    terms = (term for goal in (clause.head, *clause.body) for term in subterms(goal))
+    return any(functor_of(term) == STRING for term in terms)
+
+
+def _prolog_reader() -> ModuleType:
+    from life_logic.language.syntax import prolog_reader  # its grammar takes a tenth of a second
+
+    return prolog_reader

@@ -1,1 +1,0 @@
-"""Why a cell is alive, and whether two formulations are one rule."""

@@ -1,0 +1,136 @@
+"""Why a cell is alive or dead, from the clauses in force."""
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+from life_logic import limits
+from life_logic.automaton import Automaton
+from life_logic.errors import LimitError
+from life_logic.language.clauses import Atom, Variable
+from life_logic.provenance.proof import Explanation, Proof
+from life_logic.provenance.prover import Prover
+from life_logic.wording import option
+from life_logic.world import Cell, World
+from life_logic.world.bit_planes import changed
+from life_logic.world.cells import around, kept_if
+from life_logic.world.grids import distance_on, origin_of, steps_of
+from life_logic.world.neighbourhood import Surroundings
+
+_NEIGHBOUR = Atom("neighbour", (Variable("Cell"), Variable("Direction"), Variable("Other")))
+
+
+def steps_to_explain(generations: int, depth: int) -> int:
+    """How many of a run's last steps an explanation of this depth opens."""
+    if min(generations - 1, depth) > limits.PROOF_DEPTH:
+        raise LimitError(
+            f"A proof can go {limits.PROOF_DEPTH} further generations back, not {depth}. "
+            f"Lower {option('depth')}."
+        )
+    return min(generations, depth + 1)
+
+
+def explain_given(world: World, cell: Cell, automaton: Automaton) -> Explanation:
+    """Explain a cell of a world that was not derived: it is a fact, or it is absent."""
+    steps, state = _Steps([world], automaton), world.states.get(cell, 0)
+    fact = Atom("alive", (cell,))
+    if state > 1:
+        fact = Atom("further_state", (cell, state))
+    return steps.explanation(cell, world.generation, state, steps.prover(0, cell).proof(fact, {}))
+
+
+def explain_next(run: Sequence[World], cell: Cell, automaton: Automaton) -> Explanation:
+    """Explain a cell of the generation after some consecutive ones, back as far as the first."""
+    steps = _Steps(run, automaton)
+    try:
+        state = steps.state_after(len(run) - 1, cell)
+        (proof,) = steps.origin(len(run), cell)
+    except RecursionError:
+        raise LimitError(f"This proof is nested too deeply. Lower {option('depth')}.") from None
+    return steps.explanation(cell, run[-1].generation + 1, state, proof)
+
+
+def explain_fate(world: World, cell: Cell, fate: str, automaton: Automaton) -> Proof | None:
+    """The proof of dies(Cell), say, or of fate(Cell, "dies"); None if the program has neither."""
+    steps = _Steps([world], automaton)
+    own, prover = steps.linked.own, steps.prover(0, cell)
+    for goal in Atom(fate, (cell,)), Atom("fate", (cell, fate)):
+        sorts = own.signatures.get(goal.name, ())
+        takes_a_cell = len(sorts) == len(goal.arguments) and isinstance(sorts[0], tuple)
+        if takes_a_cell and not own.is_aggregate(goal.name):
+            proof = prover.proof(goal, {})
+            return proof if proof.holds else None
+    return None
+
+
+def _reach_in(automaton: Automaton) -> int | None:
+    """How far the program looks on its board; None if it may look anywhere."""
+    board, found = automaton.effective_board, automaton.locality
+    strays = found.own_geometry or (found.looks_back and board.traits.twisted)
+    return None if board.traits.glued and strays else found.reach
+
+
+class _Steps:
+    """A prover for each generation. Each is given only the cells that its questions can see."""
+
+    def __init__(self, run: Sequence[World], automaton: Automaton) -> None:
+        self._run = run
+        # A program that is not local may lead to more states as it runs.
+        self._models = [replace(automaton, rule=world.rule).model() for world in run]
+        self._provers = [
+            Prover(model, run[i].generation, partial(self._origin_of_fact, i))
+            for i, model in enumerate(self._models)
+        ]
+        self.linked = self._models[0].linked
+        self._reach = _reach_in(automaton)
+        self._in_sight: list[set[Cell]] = [set() for _ in run]
+        self._traced: set[tuple[int, Cell]] = set()
+
+    def explanation(self, cell: Cell, generation: int, state: int, proof: Proof) -> Explanation:
+        last = self._run[-1]
+        grid, found = last.rule.grid, self._models[-1].solve((_NEIGHBOUR,), {"Cell": cell})
+        seen = {steps_of(grid)[str(row["Direction"])]: cast(Cell, row["Other"]) for row in found}
+        states = {step: last.states.get(other, 0) for step, other in seen.items()}
+        around_it = Surroundings(grid, {origin_of(grid): last.states.get(cell, 0), **states})
+        return Explanation(
+            cell, generation, state, proof, around_it, max(last.rule.states, state + 1)
+        )
+
+    def origin(self, index: int, cell: Cell) -> tuple[Proof, ...]:
+        """The step that made a cell what it is in this generation; nothing if already told."""
+        if index < 1 or (index, cell) in self._traced or cell not in self._run[0].board:
+            return ()
+        self._traced.add((index, cell))
+        prover, model = self.prover(index - 1, cell), self._models[index - 1]
+        answers = model.solve((model.goal,), {"Cell": cell})
+        return (prover.proof(model.goal, {"Cell": cell, **(answers[0] if answers else {})}),)
+
+    def state_after(self, index: int, cell: Cell) -> int:
+        self.prover(index, cell)
+        return self._models[index].next_state_of(cell, self._run[index])
+
+    def _origin_of_fact(self, index: int, ago: int, cell: Cell) -> tuple[Proof, ...]:
+        return self.origin(index - ago, cell)
+
+    def prover(self, index: int, cell: Cell) -> Prover:
+        """The prover for a generation, made ready for questions about this cell."""
+        world, sight = self._run[index], self._in_sight[index]
+        if self._reach is not None:
+            sight |= self._within_reach(index, cell, self._reach)
+            world = changed(world, lambda cells: kept_if(cells, sight))
+        self._models[index].hand_over(world, sight)
+        return self._provers[index]
+
+    def _within_reach(self, index: int, cell: Cell, reach: int) -> Set[Cell]:
+        board, model = self._run[index].board, self._models[index]
+        found = {near for near in around([cell], reach) if near in board}
+        across_joins = {cell}
+        steps = distance_on(model.linked.rule.grid, (reach, -reach))  # to the farthest corner
+        for _ in range(steps if board.traits.glued else 0):
+            across_joins |= {
+                cast(Cell, row["Other"])
+                for each in across_joins
+                for row in model.solve((_NEIGHBOUR,), {"Cell": each})
+            }
+        return found | across_joins

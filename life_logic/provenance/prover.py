@@ -1,0 +1,243 @@
+"""Rebuilds proofs on demand. pyDatalog keeps none, so each clause's body is asked again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import cast
+
+from life_logic.datalog.database import Row
+from life_logic.datalog.model import Model
+from life_logic.datalog.order import Ordering
+from life_logic.datalog.solver import Bindings
+from life_logic.language.clauses import (
+    MADE_UP,
+    UNBOUND,
+    Atom,
+    Clause,
+    Comparison,
+    Goal,
+    Term,
+    Value,
+    Variable,
+    atoms,
+    substituted,
+    variables,
+    with_values,
+)
+from life_logic.language.equations import implied_values
+from life_logic.provenance.proof import Proof
+from life_logic.world import Cell
+from life_logic.world.grids import CUBE, steps_of
+
+_MOST_ATTEMPTS, _MOST_CASES, _MOST_RECURSIVE_FAILURES = 8, 26, 12
+_WAYS = {direction: place for place, direction in enumerate(steps_of(CUBE))}
+_GEOMETRY = ("cell", "neighbour")
+
+
+class Prover:
+    """Proves and disproves goals about the world that its model holds."""
+
+    def __init__(
+        self,
+        model: Model,
+        generation: int,
+        origin: Callable[[int, Cell], tuple[Proof, ...]],
+    ) -> None:
+        """`origin` tells how a cell came to be what it was so many generations ago."""
+        self._model, self._relations = model, model.linked.relations
+        self._ordering = Ordering(self._relations, model.linked.facts)
+        self._generation, self._origin = generation, origin
+        self._shown: set[Goal] = set()
+        self._recursive_failures = 0
+
+    def proof(self, goal: Goal, bindings: Bindings) -> Proof:
+        """Why the goal holds, or why not. It may have unbound variables only if it fails."""
+        ground = with_values(goal, bindings)
+        holds = bool(self._model.solve((goal,), bindings))
+        node = Proof("comparison", str(ground), holds, self._generation)
+        if isinstance(ground, Comparison):
+            return node
+        atom, is_true = replace(ground, negated=False), holds != ground.negated
+        clauses = self._clauses(atom.name)
+        if all(clause.is_fact for clause, _ in clauses):
+            return self._fact(node, atom, is_true)
+        if atom.lookup:
+            return self._aggregate(node, atom)
+        if is_true:
+            found = self._derivation(replace(node, goal=str(atom), holds=True), atom)
+            return replace(node, kind="failure", premises=(found,)) if ground.negated else found
+        node = replace(node, kind="absence" if ground.negated else "failure")
+        if atom.name in self._relations.stratum_of and atom not in self._shown:
+            self._recursive_failures += 1
+            if self._recursive_failures > _MOST_RECURSIVE_FAILURES:
+                return replace(node, note="no round derives it")
+        return self._opened(
+            node, atom, lambda: [a for pair in clauses for a in self._attempts(atom, *pair)]
+        )
+
+    def _clauses(self, name: str) -> list[tuple[Clause, Clause]]:
+        """A relation's clauses as written, each with the form whose goals a proof shows."""
+        relations = self._relations
+        pairs = zip(relations.written.get(name, ()), relations.flat.get(name, ()), strict=True)
+        return [(written, written if written.prolog else flat) for written, flat in pairs]
+
+    def _opened(self, node: Proof, atom: Atom, premises: Callable[[], Sequence[Proof]]) -> Proof:
+        if atom.name in _GEOMETRY:
+            return replace(node, note="geometry")
+        if atom in self._shown:
+            return replace(node, note="as above")
+        self._shown.add(atom)
+        return replace(node, premises=tuple(premises()))
+
+    def _fact(self, node: Proof, atom: Atom, is_true: bool) -> Proof:
+        written = next((fact for fact, _ in self._clauses(atom.name) if fact.head == atom), None)
+        node = replace(node, kind="fact" if is_true else "absence", clause=written)
+        ages = {"alive": 0, "further_state": 0, "was_alive": 1}
+        ago = atom.arguments[1] if atom.name == "alive_ago" else ages.get(atom.name)
+        if not isinstance(ago, int) or variables(atom):
+            return node
+        cell = cast(Cell, atom.arguments[0])
+        supports = (cell,) if is_true and atom.name == "alive" else ()
+        return replace(node, premises=self._origin(ago, cell), supports=supports)
+
+    def _derivation(self, node: Proof, atom: Atom) -> Proof:
+        ways = (
+            (written, flat, solution)
+            for written, flat in self._clauses(atom.name)
+            if (given := _matched(flat.head.arguments, atom.arguments)) is not None
+            for solution in self._solutions(flat.body, given)
+        )
+        if atom.name in self._relations.stratum_of:
+            # The earliest premises make a proof that is well founded, and as shallow as any.
+            written, flat, bindings = min(list(ways), key=lambda way: self._last_round(*way[1:]))
+        else:
+            written, flat, bindings = next(ways)
+        node = replace(
+            node,
+            kind="clause" if flat.body else "fact",
+            clause=written,
+            bindings=_own(written, bindings),
+        )
+        return self._opened(node, atom, lambda: self._premises(flat.body, bindings))
+
+    def _last_round(self, clause: Clause, bindings: Bindings) -> int:
+        """The round by which the clause's recursive premises had all appeared."""
+        stratum = self._relations.stratum_of[clause.head.name]
+        rounds = [
+            fixpoint.round_of.get((atom.name, cast(Row, substituted(atom.arguments, bindings))), -1)
+            for atom in atoms(clause.body)
+            if atom.name in stratum.names and not atom.negated
+            for fixpoint in self._model.solver.fixpoints
+        ]
+        return max(rounds, default=-1)
+
+    def _premises(self, goals: Sequence[Goal], bindings: Bindings) -> tuple[Proof, ...]:
+        return tuple(self.proof(goal, bindings) for goal in goals if not _is_made_up(goal))
+
+    def _attempts(self, atom: Atom, written: Clause, flat: Clause) -> list[Proof]:
+        """The ways in which one clause gets furthest, each with the goal that stops it."""
+        given = _matched(flat.head.arguments, atom.arguments)
+        if given is None or not flat.body:
+            return []
+        given = implied_values(flat.body, given)
+        goals = self._ordering.readable(flat.body, set(map(Variable, given)))
+        reached, ways = 0, list[Bindings]([given])
+        while reached < len(goals) and (further := self._solutions(goals[: reached + 1], given)):
+            reached, ways = reached + 1, further
+        attempts = [
+            Proof(
+                "attempt",
+                str(atom),
+                False,
+                self._generation,
+                written,
+                _own(written, way),
+                self._premises(goals[: reached + 1], way),
+            )
+            for way in ways[:_MOST_ATTEMPTS]
+        ]
+        if reached == len(goals) and flat.aggregate:
+            return [replace(one, note="it holds, but leads to another value") for one in attempts]
+        if len(ways) > _MOST_ATTEMPTS:
+            attempts[-1] = replace(
+                attempts[-1], note=f"{len(ways) - _MOST_ATTEMPTS} more ways fail at the same goal"
+            )
+        return attempts
+
+    def _aggregate(self, node: Proof, atom: Atom) -> Proof:
+        ((written, flat),) = self._clauses(atom.name)
+        keys, value = atom.arguments[:-1], Variable("TheValue")
+        spelling = atom.spelling and replace(
+            atom.spelling, terms=(*atom.spelling.terms[:-1], value)
+        )
+        actual = replace(atom, arguments=(*keys, value), spelling=spelling)
+        if not node.holds:
+            found = [] if variables(*keys) else self._model.solve((actual,))
+            node = replace(node, kind="failure")
+            if found:
+                return replace(node, premises=(self.proof(actual, found[0]),))
+            return self._opened(node, actual, lambda: self._attempts(actual, written, flat))
+        given = _matched(flat.head.arguments, keys) or {}
+        counted = flat.aggregate.counted if flat.aggregate else []
+        ways = self._solutions(flat.body, given)
+        cases = list({tuple(way[v.name] for v in counted): way for way in ways}.values())
+
+        def case(way: Bindings) -> Proof:
+            premises = self._premises(flat.body, way)
+            own = {name: value for name, value in _own(written, way).items() if name not in given}
+            return Proof(
+                "case",
+                (", " if written.prolog else " & ").join(p.goal for p in premises),
+                True,
+                self._generation,
+                None,
+                own,
+                premises,
+            )
+
+        cut = f"the first {_MOST_CASES} of {len(cases)}" if len(cases) > _MOST_CASES else ""
+        node = replace(
+            node, kind="aggregate", clause=written, bindings=_own(written, given), note=cut
+        )
+        return self._opened(node, atom, lambda: list(map(case, cases[:_MOST_CASES])))
+
+    def _solutions(self, goals: tuple[Goal, ...], given: Bindings) -> list[Bindings]:
+        found = self._model.solve(goals, given) if goals else [{}]
+        return [{**given, **way} for way in sorted(found, key=_clockwise)]
+
+
+def _clockwise(bindings: Bindings) -> list[tuple[int, Value]]:
+    """An order for solutions that is the same on every run, with directions from north."""
+    return sorted(
+        ((0 if value in _WAYS else 1, _WAYS.get(str(value), value)) for value in bindings.values()),
+        key=lambda item: item[0],
+    )
+
+
+def _own(written: Clause, bindings: Bindings) -> Bindings:
+    """The bindings of the variables that the clause's author named."""
+    names = [variable.name for variable in variables(written.head, *written.body)]
+    shown = (name for name in names if MADE_UP not in name)
+    return {name: bindings[name] for name in shown if bindings.get(name, UNBOUND) != UNBOUND}
+
+
+def _is_made_up(goal: Goal) -> bool:
+    """Whether the Prolog reader added it, to tell an aggregate's cases apart."""
+    if not isinstance(goal, Comparison) or goal.spelling:
+        return False
+    return goal.right == UNBOUND or any(MADE_UP in v.name for v in variables(goal.left))
+
+
+def _matched(pattern: Term, term: Term) -> dict[str, Value] | None:
+    """The bindings that make a head's pattern equal to the known parts of a term, if any do."""
+    bindings: dict[str, Value] = {}
+
+    def fits(part: Term, value: Term) -> bool:
+        if isinstance(part, tuple) and isinstance(value, tuple):
+            return all(map(fits, part, value))
+        if variables(value):
+            return True
+        if isinstance(part, Variable):
+            return bindings.setdefault(part.name, cast(Value, value)) == value
+        return part == value
+
+    return bindings if fits(pattern, term) else None

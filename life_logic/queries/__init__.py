@@ -1,0 +1,1 @@
+"""Asks any relation about one world, however large that is."""

@@ -1,0 +1,244 @@
+"""Interval arithmetic: what is known of a value, and what an operation's result says of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+from math import inf, isqrt, prod
+from typing import Any, TypeAlias
+
+from life_logic import limits
+from life_logic.language.clauses import (
+    Arithmetic,
+    Comparison,
+    Goal,
+    Term,
+    Value,
+    Variable,
+    variables,
+)
+from life_logic.language.equations import Equations, Sum
+
+_HUGE = 10**limits.NUMBER_DIGITS
+
+
+_MOST_IMPLIED = 40  # for each variable; leaving some out only leaves bounds wider
+
+
+class Impossible(Exception):
+    """No value fits."""
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """The whole numbers from one to another. An end is an int, or else infinite."""
+
+    least: Any = -inf
+    most: Any = inf
+
+    def __post_init__(self) -> None:
+        """Ends beyond any number of a program are widened, so that they cannot grow for ever."""
+        object.__setattr__(self, "least", -inf if self.least < -_HUGE else min(self.least, _HUGE))
+        object.__setattr__(self, "most", inf if self.most > _HUGE else max(self.most, -_HUGE))
+
+    def __add__(self, other: "Interval") -> "Interval":
+        return Interval(self.least + other.least, self.most + other.most)
+
+    def __neg__(self) -> "Interval":
+        return Interval(-self.most, -self.least)
+
+    def __sub__(self, other: "Interval") -> "Interval":
+        return self + -other
+
+    def __mul__(self, other: "Interval") -> "Interval":
+        ends = [a * b if a and b else 0 for a in self.ends for b in other.ends]
+        return Interval(min(ends), max(ends))
+
+    def __abs__(self) -> "Interval":
+        return Interval(max(0, self.least, -self.most), max(self.most, -self.least))
+
+    def __contains__(self, number: int) -> bool:
+        return bool(self.least <= number <= self.most)
+
+    @property
+    def ends(self) -> tuple[Any, Any]:
+        return self.least, self.most
+
+
+Bound: TypeAlias = "Interval | str | tuple[Bound, ...] | None"
+"""What is known of a value: its interval, its text, the same of each item, or nothing."""
+
+
+def bound_of(value: Value) -> Bound:
+    if isinstance(value, tuple):
+        return tuple(map(bound_of, value))
+    return Interval(value, value) if isinstance(value, int) else value
+
+
+def meet(one: Bound, other: Bound) -> Bound:
+    """What is known of a value that fits both."""
+    if one is None or other is None or one == other:
+        return other if one is None else one
+    if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
+        return tuple(map(meet, one, other))
+    if isinstance(one, Interval) and isinstance(other, Interval):
+        least, most = max(one.least, other.least), min(one.most, other.most)
+        if least <= most:
+            return Interval(least, most)
+    raise Impossible
+
+
+def hull(one: Bound, other: Bound) -> Bound:
+    """What is known of a value that fits either."""
+    if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
+        return tuple(map(hull, one, other))
+    if isinstance(one, Interval) and isinstance(other, Interval):
+        return Interval(min(one.least, other.least), max(one.most, other.most))
+    return one if one == other else None
+
+
+def size_of(bound: Bound) -> Any:
+    """How many values fit; infinity if that is not known."""
+    if isinstance(bound, tuple):
+        sizes = list(map(size_of, bound))
+        return inf if inf in sizes else prod(sizes)
+    if isinstance(bound, Interval):
+        return bound.most - bound.least + 1
+    return inf if bound is None else 1
+
+
+def result_of(operator: str, left: Interval, right: Interval) -> Interval:
+    """An interval that holds every result of an operation."""
+    match operator:
+        case "+":
+            return left + right
+        case "-":
+            return left - right
+        case "*":
+            return left * right
+        case "distance":
+            return abs(left - right)
+        case "min" | "max":
+            pick = min if operator == "min" else max
+            return Interval(pick(left.least, right.least), pick(left.most, right.most))
+        case "%" | "rem":
+            largest = abs(right).most - 1
+            return Interval(0 if operator == "%" and right.least > 0 else -largest, largest)
+        case "//" | "quotient":
+            return _divided(left, right)
+        case "**" if size_of(right) == 1 and right.least > 0:
+            base = left if right.least % 2 else abs(left)
+            return Interval(base.least**right.least, base.most**right.least)
+    return Interval()
+
+
+def operands_of(
+    operator: str, result: Interval, left: Interval, right: Interval
+) -> tuple[Interval, Interval]:
+    """Intervals in which the operands must lie, for the result to lie in this one."""
+    match operator:
+        case "+":
+            return result - right, result - left
+        case "-":
+            return result + right, left - result
+        case "*":
+            return _factor(result, right), _factor(result, left)
+        case "distance":
+            return right + _within(result.most), left + _within(result.most)
+        case "min":
+            return _operand_of_min(result, right), _operand_of_min(result, left)
+        case "max":
+            return -_operand_of_min(-result, -right), -_operand_of_min(-result, -left)
+        case "//" | "quotient":
+            divisor = _within(abs(left).most) if result.least > 0 else right
+            return result * right + _within(abs(right).most - 1), divisor
+        case "**" if right.least >= 2 and (largest := abs(result).most) < inf:
+            return _within(isqrt(largest)), right
+    return left, right
+
+
+def _within(distance: Any) -> Interval:
+    return Interval(-distance, distance)
+
+
+def _divided(number: Interval, divisor: Interval) -> Interval:
+    """It holds the quotient, whichever way that is rounded."""
+    if divisor.most < 0:
+        return _divided(-number, -divisor)
+    if size_of(divisor) > 1 or 0 in divisor:
+        return _within(abs(number).most)
+    least = number.least if number.least == -inf else number.least // divisor.least
+    most = number.most if number.most == inf else -(-number.most // divisor.least)
+    return Interval(least, most)
+
+
+def _factor(product: Interval, other: Interval) -> Interval:
+    return Interval() if 0 in product and 0 in other else _divided(product, other)
+
+
+def _operand_of_min(result: Interval, other: Interval) -> Interval:
+    return result if other.least > result.most else Interval(result.least, inf)
+
+
+# What a body's linear comparisons imply together, by Fourier-Motzkin elimination.
+#
+# No one side of the diamond `C + R < 5, C - R < 5, R - C < 5, -C - R < 5` bounds a variable. The
+# sum of the first two does.
+
+
+def implied_inequalities(body: tuple[Goal, ...]) -> tuple[Goal, ...]:
+    """Comparisons that follow from the body's, with fewer variables each."""
+    comparisons = [goal for goal in body if isinstance(goal, Comparison)]
+    # A comparison of two variables may be one of cells or of text, unless another shows otherwise.
+    numbers = {
+        variable
+        for goal in comparisons
+        if not (isinstance(goal.left, Variable) and isinstance(goal.right, Variable))
+        for total in _at_most_zero(goal)
+        for variable in total
+    }
+    sums = [
+        t
+        for goal in comparisons
+        for t in _at_most_zero(goal)
+        if numbers.intersection(variables(goal))
+    ]
+    # These say X + X as 2 * X, which an interval can be divided by.
+    implied = list(sums)
+    for variable in reversed(variables(*body)):
+        above = [total for total in sums if total.get(variable, 0) > 0]
+        below = [total for total in sums if total.get(variable, 0) < 0]
+        pairs = islice(product(above, below), _MOST_IMPLIED)
+        combined = [_without(variable, *pair) for pair in pairs]
+        sums = [total for total in sums if variable not in total] + combined
+        implied += combined
+    return tuple(dict.fromkeys(Comparison("<=", _as_a_term(total), 0) for total in implied))
+
+
+def _at_most_zero(goal: Comparison) -> Iterator[Sum]:
+    """A linear comparison of numbers, as sums that are at most 0."""
+    sides = []
+    if goal.operator in ("<", "<=", "=="):
+        sides.append((goal.left, goal.right))
+    if goal.operator in (">", ">=", "=="):
+        sides.append((goal.right, goal.left))
+    for small, large in sides:
+        gap = 0 if goal.operator.endswith("=") else 1
+        if (total := Equations(()).difference(Arithmetic("+", small, gap), large)) is not None:
+            yield total
+
+
+def _without(variable: Variable, one: Sum, other: Sum) -> Sum:
+    """The sum of two multiples, in which the variable cancels."""
+    total = {
+        key: -other[variable] * one.get(key, 0) + one[variable] * other.get(key, 0)
+        for key in one | other
+    }
+    return {key: multiple for key, multiple in total.items() if multiple}
+
+
+def _as_a_term(total: Sum) -> Term:
+    term: Term = total.get(None, 0)
+    for variable, multiple in total.items():
+        if variable is not None:
+            term = Arithmetic("+", term, Arithmetic("*", multiple, variable))
+    return term

@@ -1,0 +1,162 @@
+"""The relations whose facts about a cell depend only on what is near that cell.
+
+Such facts can be found exactly in a finite part of the plane. And if a relation holds nowhere in
+empty space, its facts near life are all the facts that it has.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from life_logic.datalog.database import Pattern, Row
+from life_logic.datalog.linking import LinkedProgram
+from life_logic.datalog.model import hand_over
+from life_logic.datalog.order import Mode
+from life_logic.datalog.solver import Solver
+from life_logic.language.check.relations import Relations
+from life_logic.language.clauses import Atom, Variable, atoms
+from life_logic.language.modes import QUESTION
+from life_logic.language.sorts import Number, Signature, Sort, coordinates_in
+from life_logic.transition.coordinates import centre_in
+from life_logic.transition.dependencies import Dependencies, dependencies_of
+from life_logic.world import Cell, World
+from life_logic.world.bit_planes import footprint
+from life_logic.world.cells import around
+
+
+class _Anchor(NamedTuple):
+    """The cell that a relation's facts are about."""
+
+    positions: tuple[int, ...]
+    """One argument, or one for each of its numbers."""
+    reach: int
+
+    def cell_in(self, row: Pattern) -> Any:
+        values = tuple(row[position] for position in self.positions)
+        if None in values:
+            return None
+        return values[0] if len(values) == 1 else values
+
+
+class LocalRelations:
+    def __init__(self, linked: LinkedProgram, world: World, listed: Set[Cell]) -> None:
+        """Finds the first such relations below the question. A walk gives the `listed` cells."""
+        self._linked, self._world, self._listed = linked, world, listed
+        self._anchors: dict[str, list[_Anchor]] = {}
+        self._quiet: dict[tuple[str, Pattern], bool] = {}
+        self._in_play: set[Cell] = set()
+        self.walked: set[str] = set()
+        self.has_walked = False
+        self.names, self._above = set[str](), set[str]()
+        waiting = [QUESTION]
+        while waiting:
+            name = waiting.pop()
+            if name in linked.own.flat and self._is_local(name):
+                self.names.add(name)
+            elif name not in self._above:
+                self._above.add(name)
+                clauses = linked.own.flat.get(name, ())
+                waiting += [atom.name for clause in clauses for atom in atoms(clause.body)]
+        self.solver = Solver(linked.relations, linked.facts)
+
+    def as_tables(self) -> Relations:
+        """The relations in force, without the clauses of those that `rows_like` answers for."""
+        linked = self._linked
+        flat = {
+            name: clauses
+            for name, clauses in linked.relations.flat.items()
+            if name in self._above or name not in linked.own.flat
+        }
+        strata = tuple(one for one in linked.relations.strata if one.names[0] in flat)
+        return replace(linked.relations, flat=flat, strata=strata)
+
+    def walk(self) -> Iterable[Cell]:
+        self.has_walked = True
+        return self._listed
+
+    def near_life(self, reach: int) -> set[Cell]:
+        return around(footprint(self._world), reach)
+
+    def hand_over(self, in_play: Set[Cell]) -> None:
+        """Give the solver the facts about these cells, at least."""
+        hand_over(self._world, self._linked, self.solver)
+
+    def is_anchored(self, name: str, mode: Mode) -> bool:
+        return any(all(mode[i] for i in anchor.positions) for anchor in self._anchors[name])
+
+    def rows_like(self, name: str, pattern: Pattern) -> list[Row]:
+        anchors = self._anchors[name]
+        anchor = next((one for one in anchors if one.cell_in(pattern)), anchors[0])
+        if cell := anchor.cell_in(pattern):
+            trusted = {cell}
+        elif self._is_quiet(name, pattern, anchor):
+            trusted = self.near_life(anchor.reach)
+        else:
+            trusted = set(self.walk())
+            self.walked.add(name)
+        self._put_in_play(trusted, anchor.reach)
+        names = [Variable(f"X{position}") for position in range(len(pattern))]
+        given = {
+            v.name: value for v, value in zip(names, pattern, strict=True) if value is not None
+        }
+        found = self.solver.solve((Atom(name, tuple(names)),), given)
+        rows = (tuple({**given, **way}[variable.name] for variable in names) for way in found)
+        return [row for row in rows if anchor.cell_in(row) in trusted]
+
+    def _put_in_play(self, cells: Set[Cell], reach: int) -> None:
+        if not around(cells, reach) <= self._in_play:
+            self._in_play |= around({*cells, *self._listed}, reach)
+            rows = ((cell,) for cell in self._in_play)
+            self.solver.set_facts("near_life", rows)
+            self.hand_over(self._in_play)
+            self.solver.cells_in_play = len(self._in_play)
+
+    def _is_local(self, name: str) -> bool:
+        """A recursion counts only if all its relations do."""
+        stratum = self._linked.own.stratum_of.get(name)
+        return all(self._anchors_of(member) for member in (stratum.names if stratum else [name]))
+
+    def _anchors_of(self, name: str) -> list[_Anchor]:
+        if name not in self._anchors:
+            own = self._linked.own
+            signature = () if name in own.inputs else own.signatures[name]
+            self._anchors[name] = [
+                _Anchor(positions, dependencies.reach)
+                for positions in _cell_positions(signature, own.dimensions)
+                if (dependencies := self._sight(name, (None,) * len(signature), positions, False))
+            ]
+        return self._anchors[name]
+
+    def _is_quiet(self, name: str, pattern: Pattern, anchor: _Anchor) -> bool:
+        """Whether no fact like the pattern holds in empty space."""
+        sorts = self._linked.own.signatures[name]
+        general = tuple(
+            None if coordinates_in(s) else v for v, s in zip(pattern, sorts, strict=True)
+        )
+        if (name, general) not in self._quiet:
+            dependencies = self._sight(name, general, anchor.positions, True)
+            self._quiet[name, general] = dependencies is not None and not dependencies.rows
+        return self._quiet[name, general]
+
+    def _sight(
+        self, name: str, pattern: Pattern, positions: tuple[int, ...], in_empty_space: bool
+    ) -> Dependencies | None:
+        centred: list[Any] = list(pattern)
+        centre = centre_in(self._linked.own.dimensions)
+        centred[positions[0] : positions[-1] + 1] = [centre] if len(positions) == 1 else centre
+        dependencies = dependencies_of(self._linked, name, tuple(centred), in_empty_space)
+        return dependencies if isinstance(dependencies, Dependencies) else None
+
+
+def _cell_positions(signature: Signature, dimensions: int) -> Iterator[tuple[int, ...]]:
+    for position, sort in enumerate(signature):
+        if _is_a_cell(sort, dimensions):
+            yield (position,)
+        elif _is_a_cell(signature[position : position + dimensions], dimensions):
+            yield tuple(range(position, position + dimensions))
+
+
+def _is_a_cell(sort: Sort, dimensions: int) -> bool:
+    parts = sort if isinstance(sort, tuple) else ()
+    are_coordinates = all(isinstance(part, Number) and part.is_coordinate for part in parts)
+    return len(parts) == dimensions and are_coordinates

@@ -1,0 +1,134 @@
+"""Asks any relation about one world."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+from life_logic import limits
+from life_logic.automaton import Automaton
+from life_logic.datalog.database import Row
+from life_logic.datalog.linking import LinkedProgram
+from life_logic.datalog.model import Model
+from life_logic.datalog.solver import Solver
+from life_logic.errors import LimitError
+from life_logic.language.clauses import (
+    MADE_UP,
+    Atom,
+    Clause,
+    Value,
+    as_written,
+    functor_of,
+    prolog_text,
+    variables,
+)
+from life_logic.language.modes import QUESTION
+from life_logic.language.syntax.reading import read_clauses, read_question
+from life_logic.queries.open_plane import Solution, solved_on_the_plane
+from life_logic.world import World
+
+_CELLS_GIVEN_WHOLE = 1_000  # of a larger world, pyDatalog gets only what the question needs
+
+
+class Helpers(NamedTuple):
+    """Clauses that a question may use, beside the program's."""
+
+    text: str
+    source: str
+
+
+class Answers(list[dict[str, Value]]):
+    """Each binding of the question's variables under which it holds; cells in reading order."""
+
+    variables: list[str]
+    complete: bool
+    """Whether these are known to be all. On the plane, a question may have no end of answers."""
+    added: list[list[tuple[Clause, list[Row]]]]
+    """By round: the new rows of each relation, which is known by its first clause."""
+
+    @property
+    def rounds(self) -> list[list[str]]:
+        """For each round of the recursions that the question needed, the facts that it added."""
+        return [
+            [
+                _fact_text(clause, row)
+                for clause, rows in relations
+                for row in sorted(rows, key=_reading_key)
+            ]
+            for relations in self.added
+        ]
+
+
+def linked_with_question(
+    automaton: Automaton, question: str, helpers: Iterable[Helpers]
+) -> LinkedProgram:
+    """The rules in force, with the helpers and the question checked and added."""
+    read = [read_clauses(*one) for one in helpers]
+    clauses = [clause for found, _ in read for clause in found]
+    linked = automaton.model().linked
+    asked = read_question(question, [*clauses, *chain(*linked.own.written.values())])
+    return linked.with_clauses(
+        [*clauses, *asked], [fault for _, faults in read for fault in faults]
+    )
+
+
+def answers(world: World, linked: LinkedProgram) -> Answers:
+    head = linked.own.flat[QUESTION][0].head
+    rows, solvers, complete = _solved(Clause(head, (head,)), linked, world)
+    names = [variable.name for variable in variables(head)]
+    shown = cache(_shown)  # a cell comes up in many answers
+    found = Answers(
+        dict(zip(names, map(shown, row), strict=True)) for row in sorted(rows, key=_reading_key)
+    )
+    found.variables, found.added = names, _added(solvers, linked)
+    found.complete = complete
+    return found
+
+
+def _solved(question: Clause, linked: LinkedProgram, world: World) -> Solution:
+    if world.population > _CELLS_GIVEN_WHOLE:
+        from life_logic.queries.cut_out import solved_by_cutting_out
+
+        if solved := solved_by_cutting_out(question, linked, world):
+            return Solution(*solved)
+    if world.population > limits.DATALOG_CELLS:
+        raise LimitError(
+            f"This question goes through every cell, and {world.population:,} live cells are too "
+            f"many for pyDatalog: the limit is {limits.DATALOG_CELLS:,}. Name the cells that it is "
+            "about, as in next_alive([10, 20])."
+        )
+    if not world.board.finite:
+        return solved_on_the_plane(question, linked, world)
+    model = Model(linked)
+    model.hand_over(world)
+    return Solution(model.solver.rows(linked.own.flat[QUESTION][0], ()), [model.solver])
+
+
+def _added(
+    solvers: Sequence[Solver], linked: LinkedProgram
+) -> list[list[tuple[Clause, list[Row]]]]:
+    rounds = (
+        [(linked.own.flat[name][0], added[name]) for name in sorted(added) if MADE_UP not in name]
+        for solver in solvers
+        for fixpoint in solver.fixpoints
+        for added in fixpoint.rounds
+    )
+    return [relations for relations in rounds if relations]
+
+
+def _fact_text(clause: Clause, row: Row) -> str:
+    name = as_written(clause.head.name)
+    if clause.prolog:
+        return f"{name}({', '.join(map(prolog_text, row))})"
+    return str(Atom(name, row, lookup=clause.aggregate is not None))
+
+
+def _shown(value: Value) -> Value:
+    """A Prolog term such as 1-2 has no other value in Python than its text."""
+    if functor_of(value):
+        return prolog_text(value)
+    return tuple(map(_shown, value)) if isinstance(value, tuple) else value
+
+
+def _reading_key(row: tuple[Value, ...]) -> tuple[Value, ...]:
+    return tuple(value[::-1] if isinstance(value, tuple) else value for value in row)

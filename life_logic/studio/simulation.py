@@ -1,0 +1,86 @@
+"""The clauses in force for one board and rule: what they compute, and the engine that runs them."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from life_logic.api.arguments import as_automaton
+from life_logic.api.rules import computed_rule, exact_rule
+from life_logic.automaton import Automaton
+from life_logic.engines.choice import fastest_engine
+from life_logic.engines.driver import Engine
+from life_logic.errors import LifeLogicError
+from life_logic.files import tidied
+from life_logic.language.program import (
+    Program,
+    built_in,
+    built_in_for,
+    built_in_programs,
+    has_states,
+    reads_lists,
+)
+from life_logic.studio.catalogue import presets
+from life_logic.transition.states import with_states_needed
+from life_logic.world import CUBE, Rule, World
+
+OWN_SOURCE = "your clauses"
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    automaton: Automaton
+    computed: Rule | None
+    """The rule string that says what the clauses do away from any edge, if one does."""
+    is_exact: bool
+    """Whether that rule gives the same run, on this board."""
+    engine: Engine
+    """It keeps state between steps, so only the thread that changes the scene may use it."""
+    obstacle: str | None
+    """Why a faster engine cannot run it."""
+
+    @property
+    def program(self) -> Program | None:
+        """The program that the user chose. With none, the built-in one follows the rule."""
+        return None if self.automaton.is_built_in else self.automaton.program
+
+
+def simulation_for(world: World, program: Program | None) -> Simulation:
+    """The simulation for worlds like this one. What cannot run is refused here."""
+    check_can_be_shown(world.rule)
+    automaton = as_automaton(world.board, world.rule, program)
+    engine, obstacle = fastest_engine(automaton)
+    computed = computed_rule(automaton)
+    is_exact = computed is not None and exact_rule(automaton) is not None
+    return Simulation(automaton, computed, is_exact, engine, obstacle)
+
+
+def check_can_be_shown(rule: Rule) -> None:
+    if rule.grid == CUBE:
+        raise LifeLogicError(
+            f"The studio shows flat worlds, and {rule} has three dimensions. Pick a flat rule."
+        )
+
+
+def program_in(text: str) -> Program:
+    """The program with this text: one that ships with life-logic, or else the user's own."""
+    shipped = (built_in(file) for file in built_in_programs().values())
+    found = next((program for program in shipped if program.text == text), None)
+    return found or Program(tidied(text), OWN_SOURCE)
+
+
+def unless_built_in(program: Program, rule: Rule) -> Program | None:
+    """None for the rule's own program, so that it goes on following the rule."""
+    return None if program == built_in_for(rule) else program
+
+
+def rule_to_suit(program: Program, rule: Rule) -> Rule:
+    """The rule, with the lists and the number of states that this program needs."""
+    if rule.name and (reads_lists(program) or not has_states(program)):
+        rule = presets(rule.grid)[0].with_states(rule.states)
+    if not has_states(program):
+        return rule.with_states(2)
+    return with_states_needed(program, rule)
+
+
+def how_to_run(rule: Rule) -> str:
+    """The mend for a rule that other clauses stand in the way of."""
+    return f"Under Clauses, apply {PurePath(built_in_for(rule).source).stem} to run {rule}."

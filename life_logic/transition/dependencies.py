@@ -1,0 +1,132 @@
+"""What a question about one cell looks at.
+
+The clauses are evaluated round a centre that could be anywhere, with "maybe" for every fact about a
+cell. That meets each cell that the answer can depend on, in any world.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from life_logic import limits
+from life_logic.datalog.linking import LinkedProgram
+from life_logic.errors import Diagnostic, LimitError, Place
+from life_logic.language.clauses import Aggregate
+from life_logic.transition.bindings import Row
+from life_logic.transition.coordinates import (
+    ANY_NUMBER,
+    PlaceMatters,
+    centre_in,
+    kind_of,
+    offset_of,
+)
+from life_logic.transition.diagram import ON_BOARD
+from life_logic.transition.evaluator import Evaluator, TooManyTotals
+from life_logic.transition.given import given_relations
+from life_logic.transition.truth import MAYBE, NO, YES, Possibility
+from life_logic.world import Cell
+from life_logic.world.bit_planes import memory_planes
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    """What one question about the centre looks at."""
+
+    cells: Mapping[Cell, Place]
+    """Each cell's offset from the centre, with the goal that first looks at it."""
+    memory: Place | None
+    looks_back: Place | None
+    """Where it asks for the neighbours of some other cell than the centre."""
+    rows: tuple[Row, ...]
+    """The answers that it may have."""
+
+    @property
+    def reach(self) -> int:
+        return max((abs(part) for offset in self.cells for part in offset), default=0)
+
+
+def dependencies_of_the_goal(linked: LinkedProgram) -> Dependencies | Diagnostic:
+    _, *state = linked.own.signatures[linked.goal]
+    return dependencies_of(
+        linked, linked.goal, (centre_in(linked.own.dimensions), *(None for _ in state))
+    )
+
+
+def dependencies_of(
+    linked: LinkedProgram, name: str, pattern: Row, in_empty_space: bool = False
+) -> Dependencies | Diagnostic:
+    """What a question about the centre looks at on the plane, or why that depends on the place."""
+    survey = _Survey(linked, in_empty_space)
+    try:
+        try:
+            return survey.dependencies(name, pattern)
+        except TooManyTotals:
+            survey = _CoarseSurvey(linked, in_empty_space)
+            return survey.dependencies(name, pattern)
+    except PlaceMatters as finding:
+        return not_local(survey.place, str(finding))
+    except (LimitError, RecursionError):
+        return not_local(survey.place, "takes too long to follow, or has no end")
+
+
+def not_local(place: Place, what: str) -> Diagnostic:
+    return Diagnostic(place, f"not local: this {what}")
+
+
+def the_one_cell(argument: Any) -> list[Any]:
+    if argument is None:
+        raise PlaceMatters("looks at a cell that can be anywhere on the board")
+    return [argument]
+
+
+class _Survey(Evaluator[Possibility]):
+    def __init__(self, linked: LinkedProgram, in_empty_space: bool) -> None:
+        given = given_relations(linked, the_one_cell, self._look)
+        given |= dict.fromkeys(("size", "board_size"), _refuse_size)
+        super().__init__(linked, YES, given, limits.LOCALITY_STEPS)
+        self._in_empty_space = in_empty_space
+        self._cells: dict[Cell, Place] = {}
+        self._memory: Place | None = None
+
+    def dependencies(self, name: str, pattern: Row) -> Dependencies:
+        rows = tuple(row for row in self.table(name, pattern) if _fits(row, pattern))
+        looks_back = (
+            place
+            for (called, arguments), place in self.first_callers.items()
+            if called == "neighbour" and arguments[0] != centre_in(self._linked.own.dimensions)
+        )
+        return Dependencies(self._cells, self._memory, next(looks_back, None), rows)
+
+    def _look(self, cell: Any, asks: str) -> Possibility:
+        offset = offset_of(cell)
+        if max(map(abs, offset)) > limits.REACH:
+            raise PlaceMatters(f"looks at cells more than {limits.REACH} steps away")
+        self._cells.setdefault(offset, self.place)
+        if asks in memory_planes(limits.MEMORY):
+            self._memory = self._memory or self.place
+        if self._in_empty_space:
+            return YES if asks == ON_BOARD else NO
+        return MAYBE
+
+
+class _CoarseSurvey(_Survey):
+    """For a program whose totals are too many to list. It takes every negation to pass."""
+
+    def _negated(self, truth: Possibility) -> Possibility:
+        return MAYBE
+
+    def _totals(
+        self, aggregate: Aggregate, items: Mapping[Row, Possibility]
+    ) -> dict[Any, Possibility]:
+        if aggregate.kind != "len_" and any(kind_of(item[0]) for item in items):
+            raise PlaceMatters("takes a total of columns or rows")
+        return {ANY_NUMBER: MAYBE}
+
+
+def _fits(row: Row, pattern: Row) -> bool:
+    pairs = zip(row, pattern, strict=True)
+    return all(asked is None or found is ANY_NUMBER or found == asked for found, asked in pairs)
+
+
+def _refuse_size(pattern: Row) -> Mapping[Row, Possibility]:
+    raise PlaceMatters("depends on the size of the board")
