@@ -32,7 +32,10 @@ def command(
     common: CommonOptions,
     **for_soups: Any,
 ) -> None:
-    """Count the objects that PATTERN settles into, or that random soups do."""
+    """Count the objects that PATTERN or random soups leave.
+
+    They are counted once everything has settled.
+    """
     check_one_subject(pattern is not None, soups, for_soups)
     check_page(output, for_soups["store"])
     check_spares_inputs(output, common, pattern)

@@ -34,7 +34,10 @@ def command(
     max_memory: float,
     common: CommonOptions,
 ) -> None:
-    """Tell what PATTERN settles into: kind, period, speed and apgcode, or its steady growth."""
+    """Tell what PATTERN settles into.
+
+    That is its kind, period, speed and apgcode, or its steady growth.
+    """
     world = common.world(pattern)
     with generations_bar(count or GENERATIONS):
         found = identify(world, count, program=common.program, engine=engine, max_memory=max_memory)

@@ -45,7 +45,9 @@ def command(
     max_memory: float,
     common: CommonOptions,
 ) -> None:
-    """Ask any relation about a generation, in pyDatalog's syntax or in Prolog's.
+    """Ask any relation about a generation.
+
+    The question is in pyDatalog's syntax or in Prolog's.
 
     \b
     life-logic query glider 'is_born(Cell)'

@@ -34,7 +34,10 @@ def command() -> None:
 @click.argument("pattern", required=False)
 @common_options()
 def show_rules(pattern: str | None, common: CommonOptions) -> None:
-    """Print the clauses in force, for PATTERN or else for a bounded 10x10 board."""
+    """Print the clauses in force.
+
+    They are those for PATTERN, or else for a bounded 10x10 board.
+    """
     _, automaton = resolved(_world(pattern, common), common.program)
     show(automaton.linked.text())
 
@@ -43,7 +46,10 @@ def show_rules(pattern: str | None, common: CommonOptions) -> None:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @common_options("at", "read_as", "program")
 def check(files: tuple[str, ...], common: CommonOptions) -> None:
-    """Report every fault of each program, or say whether it is local, and warn of likely slips."""
+    """Report the faults of each program, and likely slips.
+
+    Of a sound program, it says whether it is local.
+    """
     _world(None, common)  # a fault in the options is no fault of the files
     any_refused = False
     for file in files:
@@ -63,7 +69,10 @@ def check(files: tuple[str, ...], common: CommonOptions) -> None:
 @click.argument("file", required=False)
 @common_options("size", "board", "at", "read_as")
 def tabulate(file: str | None, common: CommonOptions) -> None:
-    """Name what a program computes, and draw its birth and survival neighbourhoods."""
+    """Name the rule that a program computes.
+
+    It also draws the birth and survival neighbourhoods.
+    """
     if file and common.program:
         raise click.UsageError("Give the program once: as FILE, or with --program.")
     rule = _world(None, common).rule
@@ -98,7 +107,10 @@ def tabulate(file: str | None, common: CommonOptions) -> None:
 @click.option("-o", "--output", metavar="FILE", help="Write to a file, not to stdout.")
 @common_options()
 def export_rules(pattern: str | None, to: str, output: str | None, common: CommonOptions) -> None:
-    """Translate the clauses in force, and PATTERN's cells, for SWI-Prolog or clingo."""
+    """Translate the clauses for SWI-Prolog or clingo.
+
+    PATTERN's cells go with them.
+    """
     check_spares_inputs(output, common, pattern)
     text = rules.export(_world(pattern, common), to, program=common.program)
     if output in (None, "-"):

@@ -71,7 +71,10 @@ def command(
     seed: int | None,
     common: CommonOptions,
 ) -> None:
-    """Print the generations of PATTERN: a built-in name, a file, or - for standard input."""
+    """Print the generations of PATTERN.
+
+    PATTERN is a built-in name, a file, or - for standard input.
+    """
     refuse_together(every=every, last=last)
     refuse_together(animate=animate, last=last)
     refuse_together(animate=animate, format=form != "text")

@@ -78,7 +78,9 @@ _SECONDS_DEAF = 5
 
 @click.group("search")
 def command() -> None:
-    """Run the rules backwards: find parents, still lifes, oscillators and spaceships.
+    """Run the rules backwards, to find patterns.
+
+    It finds parents, still lifes, oscillators and spaceships.
 
     Exit status: 0 found, 1 proved impossible within the bounds, 2 bad input, 3 undecided.
     With -o ship.rle, further answers go to ship-2.rle, ship-3.rle and so on, which must not

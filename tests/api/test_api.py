@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+from importlib import import_module
 from xml.etree import ElementTree
 
 import numpy as np
@@ -29,6 +30,12 @@ def test_a_program_may_be_a_name_or_a_path(program):
     wrong = ll.load("exploder", rule="B34/S23")
     assert ll.advance(ll.load("exploder"), 3, program=program).cells == step(wrong, 3)
     assert ll.compare(program, "B34/S23").verdict == "equal"
+
+
+def test_a_package_does_not_hide_the_function_of_its_name():
+    for name in "census", "crosscheck", "identify":
+        import_module(f"life_logic.{name}")
+        assert callable(getattr(ll, name))
 
 
 def test_a_board_may_be_a_value():

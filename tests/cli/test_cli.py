@@ -122,6 +122,13 @@ def test_a_run_ends_quietly(ending):
         assert child.stderr.read() == b""
 
 
+@pytest.mark.parametrize("group", [[], ["rules"], ["search"]])
+def test_no_summary_in_the_help_is_cut_off(group):
+    printed = subprocess.run([*COMMAND, *group, "--help"], capture_output=True, text=True).stdout
+    summaries = printed.split("Commands:")[1].strip().splitlines()
+    assert len(summaries) >= 4 and not [line for line in summaries if line.endswith("...")]
+
+
 def test_a_small_run_loads_no_heavy_package():
     script = (
         "import sys; from life_logic.cli import main; main(['run', 'glider'], "

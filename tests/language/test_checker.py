@@ -13,6 +13,30 @@ SOUND = "next_alive(C) <= neighbour_count(C, 3)\n"
 TALLY = "(t[C] == len_(D)) <= neighbour(C, D, O) & alive(O)"
 
 
+@pytest.mark.parametrize("name", ["dead", "cell", "neighbour", "live_directions", "row", "size"])
+@pytest.mark.parametrize("engine", ["datalog", "compiled"])
+def test_a_programs_own_name_wins_and_leaves_the_library_alone(name, engine):
+    text = """
+(NAME[Cell] == len_(Way)) <= alive(Other) & sees(Cell, Way, Other)
+next_alive(Cell) <= (NAME[Cell] + 1 == 4)
+next_alive(Cell) <= alive(Cell) & neighbour_count(Cell, 2)
+sees([C, R], [X, Y], [C2, R2]) <= (
+    alive([C2, R2]) & (X in range_(3)) & (Y in range_(3)) & (X * 3 + Y != 4)
+    & (C == C2 + X - 1) & (R == R2 + Y - 1)
+)
+"""
+    soup = ll.soup(0.4, seed=1, size=(7, 6))
+    program = ll.Program(text.replace("NAME", name))
+    assert ll.advance(soup, 2, program=program, engine=engine).cells == step(soup, 2)
+
+
+def test_a_relation_of_ones_own_called_neighbour_crosses_no_join():
+    text = "neighbour(X, Y, X2, Y, e) :- X2 is X + 1.\n"
+    text += "next_alive(X, Y) :- neighbour(X, Y, X2, Y2, _), alive(X2, Y2)."
+    with pytest.raises(ll.LifeLogicError, match="board_size"):
+        ll.advance(ll.load("glider", board="torus", size=(8, 8)), program=ll.Program(text))
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
