@@ -20,7 +20,7 @@ from strategies import BOARD_KINDS
 
 import life_logic as ll
 from life_logic.api import marking
-from life_logic.datalog.linking import link
+from life_logic.api.arguments import as_automaton
 from life_logic.datalog.model import Model
 from life_logic.language.program import open_program
 from life_logic.processes import ProcessPool
@@ -120,7 +120,8 @@ def test_a_verdict_for_a_board_is_that_of_trying_every_world(first, second, kind
     def results(side):
         program = side if isinstance(side, ll.Program) else None
         rule = ll.parse_rule("B3/S23" if program else side)
-        model = Model(link(board, rule, program))  # a run would refuse some on a glued board
+        # A run would refuse some on a glued board.
+        model = Model(as_automaton(board, rule, program).linked)
         return [model.next_states(replace(world, rule=rule)).cells for world in every_world(board)]
 
     expected = "equal" if results(first) == results(second) else "different"
