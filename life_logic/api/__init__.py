@@ -1,1 +1,1 @@
-"""Each operation, once. `life_logic` exports some of these, and both front ends call them."""
+"""The operations that both front ends call. `life_logic` exports some of them."""

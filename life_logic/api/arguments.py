@@ -1,4 +1,4 @@
-"""A caller's arguments as the values that the core takes, or a refusal with the mend."""
+"""Checks a caller's arguments and converts them to the types that the core takes."""
 
 import re
 from contextlib import suppress
@@ -37,19 +37,22 @@ def as_world(world: object) -> World:
 
 
 def as_automaton(board: Board, rule: Rule, program: Program | None) -> Automaton:
-    """The automaton that runs the program; with none, the rule's built-in one."""
+    """The automaton that runs the program, or the rule's built-in one if `program` is None."""
     if program is None:
         return Automaton.built_in(board, rule)
     return Automaton.of(board, rule, program)
 
 
 def resolved(world: object, program: ProgramLike) -> tuple[World, Automaton]:
-    """A start, with as many states as it needs and a record of its program; and its automaton."""
+    """Returns the starting world and its automaton.
+
+    The world records the program, and its rule has as many states as the program needs.
+    """
     return start_under(as_world(world), as_program_for(world, program))
 
 
 def start_under(world: World, program: Program | None) -> tuple[World, Automaton]:
-    """`resolved`, for arguments that have been checked."""
+    """Like `resolved`, for arguments that are already checked."""
     program = program or carried_by(world)
     if program:
         check_states_known(world, program)
@@ -61,7 +64,7 @@ def start_under(world: World, program: Program | None) -> tuple[World, Automaton
 
 
 def as_world_for(world: object, program: Program | None) -> World:
-    """The start alone."""
+    """The starting world that `start_under` returns, without its automaton."""
     return start_under(as_world(world), program)[0]
 
 
@@ -80,14 +83,14 @@ def as_program(program: ProgramLike) -> Program | None:
 
 
 def with_sample_mentioned(program: Program) -> Program:
-    """The program, after a notice of any sample start that was set aside."""
+    """Returns the program, after a notice if a sample start in its text was ignored."""
     if sample := sample_left_in(program):
         notify(f"{sample.place}: {sample.cause}.")
     return program
 
 
 def as_program_for(world: object, program: ProgramLike) -> Program | None:
-    """The given program; with none, the one that the world's file carried."""
+    """The given program, or else the one that the world's file carried."""
     carrier = as_world(world)
     return as_program(program) or carried_by(carrier)
 

@@ -1,4 +1,4 @@
-"""Asking about a world: any relation, and why a cell is alive."""
+"""Queries a world's relations, and explains why a cell is alive or dead."""
 
 from collections.abc import Sequence
 from os import PathLike
@@ -39,17 +39,17 @@ def query(
     engine: str = "auto",
     max_memory: float = limits.HASHLIFE_MB,
 ) -> "Answers":
-    """The bindings under which a question such as "is_born(Cell)" holds, so many generations on."""
+    """The bindings that satisfy a question such as "is_born(Cell)" after `generations` steps."""
     from life_logic.queries.query import Helpers, answers, linked_with_question
 
     count = as_generations(generations)
     world, automaton = resolved(world, program)
     several = helpers if isinstance(helpers, list | tuple) else [helpers]
     texts = [Helpers(*_text_and_source(one)) for one in several]
-    # A slip in the question shows before a long run.
+    # Link first, so that an error in the question is raised before a long run.
     linked = linked_with_question(automaton, as_text(question, "A question"), texts)
     chosen = engine_for(world, automaton, as_choice(engine, max_memory), count)
-    # Any question may look back, though the engine keeps only what the program does.
+    # The question may read more past generations than the engine keeps for the program.
     steps = min(count, depth_read(linked.own, linked.own.flat))
     first, *rest = generations_of(advanced(world, chosen, count - steps), chosen, steps)
     past, world = first.past, first
@@ -59,7 +59,7 @@ def query(
 
 
 def _text_and_source(helpers: object) -> tuple[str, str]:
-    """Helpers are a file, or clauses in a text."""
+    """Returns the helpers' text and source name. `helpers` is a path or a text of clauses."""
     if isinstance(helpers, str) and any(mark in helpers for mark in ("<=", ":-", "\n")):
         return helpers, "helpers"
     path = as_path(helpers, "Helpers, if not a text of clauses,")
@@ -76,7 +76,7 @@ def explain(
     engine: str = "auto",
     max_memory: float = limits.HASHLIFE_MB,
 ) -> "Explanation":
-    """Why a cell is alive or dead so many generations on, traced `depth` further ones back."""
+    """Why a cell is alive or dead after `generations` steps, traced `depth` more steps back."""
     from life_logic.provenance.explain import explain_given, explain_next, steps_to_explain
 
     count, place = as_generations(generations), as_cell(cell)
@@ -88,7 +88,7 @@ def explain(
             f"The cell {cell_text(place)} is off the {world.board} board. Pick one on it."
         )
     steps = steps_to_explain(count, depth)
-    # The last step is never run: its proof says what it gives.
+    # The engine does not run the last step: the proof gives its result.
     chosen = engine_for(world, automaton, as_choice(engine, max_memory), max(0, count - 1))
     if not count:
         return explain_given(world, place, automaton)

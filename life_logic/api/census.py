@@ -34,7 +34,7 @@ SURVEY_SOUPS = 100
 
 @dataclass(frozen=True)
 class SoupOptions:
-    """What a caller says of the soups and of where to run them, before it is checked."""
+    """The caller's options for the soups and where to run them, not yet checked."""
 
     soups: int | None
     generations: int | None = None
@@ -61,7 +61,7 @@ def census(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> "Census":
-    """The objects that a world settles into, or that so many soups do."""
+    """Counts the objects that a world settles into, or that `soups` random soups do."""
     clauses = as_program(program)
     options = {
         "seed": seed,
@@ -94,13 +94,13 @@ def survey(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> list["Census"]:
-    """A census of the same soups under each rule between two, with their lifespans."""
+    """A census of the same soups, with lifespans, for each rule from `min_rule` to `max_rule`."""
     options = SoupOptions(soups, generations, size, seed, density, store, workers, scheduler)
     return _finished(survey_job(min_rule, max_rule, grid, as_program(program), options))
 
 
 def check_one_subject(has_a_pattern: bool, soups: object, for_soups: dict[str, object]) -> None:
-    """Refuse anything but a pattern alone, or soups with their options."""
+    """Raise unless given exactly one of a pattern and soups, with soup options only for soups."""
     pattern, many = worded(cli="a PATTERN", python="a world"), option("soups")
     if has_a_pattern == (soups is not None):
         raise LifeLogicError(f"A census is of {pattern} or of {many}. Give one of the two.")
@@ -122,7 +122,7 @@ def census_job(setup: Setup, program: Program | None, options: SoupOptions) -> "
 
 
 def _rule_for_soups(setup: Setup) -> Rule:
-    """The rule that the options give. Its size is that of a soup, and of no board."""
+    """The rule that the options give. `setup.size` is a soup's size here, so it is ignored."""
     empty = empty_world(replace(setup, size=None, board=None))
     if empty.board.finite or setup.board not in (None, "plane"):
         raise LifeLogicError(
@@ -157,7 +157,7 @@ def survey_job(
 
 
 def _job(automata: list[Automaton], options: SoupOptions, with_lifespans: bool = False) -> "Job":
-    """Whatever cannot be done is refused here, before any work."""
+    """Builds the census job. Invalid options raise here, before any soup runs."""
     resources.require_extra("A census", "llvmlite")
     from life_logic.census.soups import Job
     from life_logic.census.specification import SoupSpecification

@@ -68,7 +68,10 @@ def compare_under(first: Side, second: Side, setup: Setup, timeout: float) -> "V
 def _confirmed_by_prolog(
     found: "Verdict", side: Automaton, where: Board | str | None, timeout: float
 ) -> "Verdict":
-    """A verdict on a file in Prolog's syntax stands only if SWI-Prolog reads the file as we do."""
+    """Has SWI-Prolog confirm a verdict on a program in Prolog's syntax.
+
+    Raises if SWI-Prolog reads the program differently. Returns "undecided" if it times out.
+    """
     from life_logic.crosscheck.confirmation import can_be_confirmed, confirm_as_written
     from life_logic.equivalence.verdict import Verdict
 
@@ -89,7 +92,7 @@ def _confirmed_by_prolog(
 
 
 def formulations(given: Sequence[Side], setup: Setup) -> list[tuple[str, Automaton]]:
-    """Each side, named. A program takes its grid from the options, or from a rule string."""
+    """Each side's name and automaton. A program's grid comes from the options or a rule string."""
     sides = [_program_or_rule(side) for side in given]
     programs = [side for side in sides if isinstance(side, Program)]
     named = [notation.parse_rule(side, setup.grid) for side in sides if isinstance(side, str)]
@@ -109,7 +112,7 @@ def formulations(given: Sequence[Side], setup: Setup) -> list[tuple[str, Automat
     def formulation(as_given: Side, side: Program | str) -> tuple[str, Automaton]:
         name = as_given.source if isinstance(as_given, Program) else str(as_given)
         if isinstance(side, Program):
-            # Unless it is told otherwise, a program meets all the states that either side has.
+            # A program gets the most states of any side, unless it reads the count of a given rule.
             is_told = setup.rule and reads_state_count(side)
             own = lists.with_states(states) if has_states(side) and not is_told else lists
             return name + given_lists(side, own), Automaton.of(PLANE, own, side)

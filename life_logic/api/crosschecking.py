@@ -1,4 +1,4 @@
-"""A second opinion from Prolog."""
+"""Cross-checks our runs against SWI-Prolog, a user's Prolog program or a saved transcript."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -92,7 +92,7 @@ def crosscheck(
     return crosscheck_all(named, setup, request)
 
 
-# Picks what a cross-check is against, and puts each world to it.
+# Choosing the oracle, and checking each world against it
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class Request:
 
 
 def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Crosscheck:
-    """`setup` is for the fixtures, or for a transcript, where no world is named."""
+    """Checks each named world. With none, `setup` configures the fixtures or the transcript."""
     if request.program is None:
         request = replace(request, program=_carried_program(named, request))
     ours = Reference(partial(as_automaton, program=request.program))
@@ -165,7 +165,7 @@ def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Cr
 
 
 def _carried_program(named: Sequence[Named], request: Request) -> Program | None:
-    """The program that the patterns' files carry, if they do. One check has one program."""
+    """The program that the patterns' files carry, if any. Raises if they carry different ones."""
     programs = {carried_by(world) for _, world in named}
     if len(programs) > 1:
         raise LifeLogicError("These patterns do not carry the same clauses. Check each by itself.")
@@ -173,7 +173,7 @@ def _carried_program(named: Sequence[Named], request: Request) -> Program | None
 
 
 def _check_can_be_told(worlds: list[World], setup: Setup, request: Request) -> None:
-    """Other people's output is read as live and dead cells of a flat grid."""
+    """Raise unless the worlds are flat with two states, the only kind read from others' output."""
     rule_alone = replace(setup, size=None, board=None, at=None)
     for world in worlds or [as_world_for(empty_world(rule_alone), request.program)]:
         if setup.asks_for_the_cube or not is_flat_with_two_states(world):
@@ -215,7 +215,10 @@ def _our_prolog(world: World, request: Request) -> Oracle:
 def _checks(
     cases: Sequence[tuple[str, World, Oracle]], request: Request, ours: Reference
 ) -> Iterator[Crosscheck]:
-    """The first difference is explained. After it, what goes wrong is only a notice."""
+    """Checks each case, then the soups, and explains the first difference.
+
+    An error after that difference becomes a notice.
+    """
     differs = False
     for name, world, oracle in cases:
         try:
@@ -267,7 +270,7 @@ def _not_loaded(path: str, faults: Iterable[Diagnostic]) -> str:
 
 
 def _worlds_for(oracle: Foreign, named: Sequence[Named], setup: Setup) -> list[Named]:
-    """A goal that is told nothing of a board can hardly keep to each fixture's own."""
+    """The worlds to check. A goal that takes no size may get the fixtures on the plane."""
     goal, worlds = oracle.goal, list(named or _fixtures(setup))
     if goal.takes_one_side and not (named or setup.size):
         return [(name, world) for name, world in worlds if world.board.columns == world.board.rows]
@@ -299,7 +302,7 @@ def _has_a_fixtures_board(world: World) -> bool:
 def _from_its_own_start(
     oracle: Foreign, setup: Setup, request: Request, ours: Reference
 ) -> Crosscheck:
-    """For a goal such as glider(Generations), which brings its own pattern."""
+    """Checks a goal that has its own starting pattern, such as glider(Generations)."""
     if request.soups:
         raise LifeLogicError(f"A goal with neither Cells nor Grid takes no {option('soups')}.")
     empty = empty_world(setup)

@@ -28,7 +28,7 @@ _GRACE_SECONDS = 20
 def marks(
     files: Sequence[str], reference: str, setup: Setup, timeout: float
 ) -> Generator[Mark, None, None]:
-    """A mark for each file, in order. `timeout` is for each."""
+    """Yields a mark for each file, in order. `timeout` applies to each file."""
     formulations([reference], setup)  # a faulty reference is no fault of theirs
     mark = partial(_mark, reference=reference, setup=setup, timeout=timeout, reader=front_end())
     workers = min(os.cpu_count() or 1, len(files) // _FILES_WORTH_A_PROCESS)
@@ -44,7 +44,7 @@ def marks(
 def _marks_from(
     pool: "ProcessPool", mark: _Marker, waiting: deque[str], seconds: float
 ) -> Iterator[Mark]:
-    """A process that dies takes the pool's other work with it, so its file is tried again alone."""
+    """Yields the marks in order. A dying process breaks the pool, so its file is retried alone."""
     is_alone = False
     while waiting:
         files = [waiting[0]] if is_alone else list(waiting)
@@ -64,7 +64,7 @@ def _marks_from(
 def _mark(
     file: str, reference: str, setup: Setup, timeout: float, reader: FrontEnd
 ) -> tuple[Mark, list[str]]:
-    """A file's mark and its notices, which another process could not show."""
+    """Returns a file's mark and its notices, which a worker process cannot show itself."""
     notices: list[str] = []
     with speaking_for(reader), listening(on_notice=notices.append):
         return _verdict_on(file, reference, setup, timeout), notices

@@ -5,7 +5,7 @@ from life_logic.world import World
 
 
 def draw_worlds_in_notebooks() -> None:
-    """A notebook asks the world itself, which knows nothing of pictures. So it is taught here."""
+    """Adds `World._repr_svg_` from here, so that World does not depend on the drawing code."""
     World._repr_svg_ = _picture  # type: ignore[attr-defined]
 
 

@@ -56,7 +56,7 @@ def computed_rule(automaton: Automaton) -> Rule | None:
 
 
 def exact_rule(automaton: Automaton) -> Rule | None:
-    """The rule string that gives the program's whole run on its board, edges and all."""
+    """The rule that gives the same run as the program on its board, edges included; or None."""
     if automaton.program == built_in_for(automaton.rule):
         return automaton.rule
     if automaton.why_not_local or automaton.effective_board != automaton.board:
@@ -65,12 +65,12 @@ def exact_rule(automaton: Automaton) -> Rule | None:
 
 
 def given_lists(program: Program, rule: Rule) -> str:
-    """A reminder that what a program does depends on the lists, if it reads them."""
+    """The phrase ", given the lists of RULE" if the program reads the lists; else empty."""
     return f", given the lists of {rule}" if reads_lists(program) else ""
 
 
 def check(program: Program, rule: Rule) -> str:
-    """What a sound program computes, and on which boards it is not local."""
+    """A report of what a sound program computes, and on which boards it is not local."""
     from life_logic.transition.walls import stops_at_a_join
 
     automaton = Automaton.of(PLANE, rule, program)
@@ -114,14 +114,14 @@ def _what_it_computes(automaton: Automaton) -> str:
 
 
 def warnings_about(program: Program, rule: Rule) -> list[Diagnostic]:
-    """What is sound in a program, but unlikely to be meant."""
+    """Warnings about clauses that are sound but probably mistakes."""
     from life_logic.language.warnings import warnings_of
 
     return warnings_of(program, rule.grid)
 
 
 def export(world: World | None = None, to: str = "prolog", *, program: ProgramLike = None) -> str:
-    """The clauses in force for a world, with its cells, in another language."""
+    """Translates a world's program and cells to Prolog or clingo."""
     if not isinstance(to, str) or to not in EXPORTS:
         raise LifeLogicError(f"Clauses cannot be exported to {to!r}. Use {' or '.join(EXPORTS)}.")
     clauses = as_program(program) if world is None else as_program_for(world, program)
@@ -139,7 +139,7 @@ def stand_in_world(setup: Setup) -> World:
 
 
 def setup_for(program: Program | None, setup: Setup | None = None) -> Setup:
-    """The options, on the cube if they name no grid and the program suits no other."""
+    """The options, moved to the cube if the program needs it and they give no grid or size."""
     setup = setup or Setup()
     is_open = not (setup.grid or setup.size)
     return replace(setup, grid=CUBE) if is_open and program and needs_the_cube(program) else setup

@@ -35,7 +35,7 @@ def life(
     layers: int | None = None,
     program: ProgramLike = None,
 ) -> Iterator[World]:
-    """The Prolog's life/6: the starting world, then each of so many generations.
+    """The Prolog's life/6: yields the starting world, then `generations` more.
 
     With `layers` it is on the cube.
     """
@@ -61,7 +61,7 @@ def run(
     engine: str = "auto",
     max_memory: float = limits.HASHLIFE_MB,
 ) -> Iterator[World]:
-    """The world, each `every`-th generation after it, and the last. Endless with no count."""
+    """Yields the world, each `every`-th generation, and the last. Endless without `generations`."""
     count = None if generations is None else as_generations(generations)
     at_least(1, every, "every")
     stops = _as_stops(stop_on)
@@ -69,7 +69,7 @@ def run(
     sure_count = 0 if stops or count is None else count
     chosen = engine_for(world, automaton, as_choice(engine, max_memory), sure_count)
     check_stops(stops, world.board)
-    # Only the command line tells of the wall. A run that stops at the edge says so itself.
+    # Only the command line warns of reaching the wall, and not if the run stops at the edge.
     minds_the_wall = front_end() == "command line" and "edge" not in stops
     wall = None
     if minds_the_wall and world.board.traits.walled:
@@ -93,7 +93,7 @@ def advance(
     engine: str = "auto",
     max_memory: float = limits.HASHLIFE_MB,
 ) -> World:
-    """The world so many generations later."""
+    """The world after `generations` steps."""
     count = as_generations(generations)
     world, automaton = resolved(world, program)
     chosen = engine_for(world, automaton, as_choice(engine, max_memory), count)
@@ -112,7 +112,7 @@ def identify(
     engine: str = "auto",
     max_memory: float = limits.HASHLIFE_MB,
 ) -> "Identity":
-    """What kind of thing the world settles into, looking at most so many generations ahead."""
+    """Classifies what the world settles into, looking at most `generations` steps ahead."""
     from life_logic.identify.identify import identify as watch_for_cycle
 
     count = None if generations is None else as_generations(generations)

@@ -47,7 +47,7 @@ def dumps(world: World | Iterable[World], to: str | None = None) -> str | bytes:
 
 
 def format_to_write(path: str | None, to: str | None) -> str:
-    """The format for a file. What is sure to go wrong with writing it is refused now."""
+    """The format to write. Raises early if the path is unwritable or the picture cannot be made."""
     if to is not None and not isinstance(to, str):
         raise LifeLogicError(f"A format is named by text, such as 'rle', not by {to!r:.60}.")
     form = writing.format_for(path, to)
@@ -61,7 +61,7 @@ def format_to_write(path: str | None, to: str | None) -> str:
 
 
 def check_spares_clauses(path: str, program_file: str | None) -> None:
-    """Refuse to write over the program, or over the rule files that every program stands on."""
+    """Raise if `path` is the program's file or one of life-logic's own rule files."""
     if program_file is not None:
         check_not_replacing(path, program_file, f"the program {program_file}")
     if os.path.isfile(path):
@@ -90,7 +90,7 @@ def contents(worlds: Sequence[World], form: str) -> tuple[Iterable[bytes], list[
 
 
 def _as_saved(world: World, form: str) -> World:
-    """With a rule string in place of its program, if one gives the same run in this format."""
+    """The world with its program replaced by an equivalent rule, if the format can hold that."""
     if world.program is None:
         return world
     from life_logic.api.rules import exact_rule

@@ -41,7 +41,7 @@ def find_predecessor(
     orphan: bool = False,
     **options: Unpack[_Options],
 ) -> "Findings":
-    """A world that becomes exactly this one in so many generations."""
+    """Searches for a world that becomes exactly `world` after `generations` steps."""
     return findings_for(
         questions.Predecessor(as_world(world), generations, margin, orphan), **options
     )
@@ -89,7 +89,7 @@ def find_spaceship(
 
 
 def rule_on_the_plane(setup: Setup) -> Rule:
-    """The rule that the options give, unless its notation names a board as well."""
+    """The rule that the options give. Raises if its notation names a finite board."""
     world = empty_world(setup)
     if world.board.finite:
         raise LifeLogicError(
@@ -105,7 +105,7 @@ def search_for(
     symmetry: str | Iterable[str] = (),
     **options: Any,
 ) -> "Search":
-    """A search that is ready to run. What cannot be asked is refused here."""
+    """Builds a search without running it. Invalid questions and options raise here."""
     from life_logic.search.options import SearchOptions
     from life_logic.search.search import Search
 

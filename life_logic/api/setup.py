@@ -1,4 +1,4 @@
-"""Makes a world from what a file says and what the user asks for."""
+"""Makes a world from a pattern file and the user's options, and checks the file's program."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -71,12 +71,15 @@ def world_of(pattern: Pattern, setup: Setup) -> World:
 
 
 def _holds_the_dead(pattern: Pattern, rule: Rule) -> bool:
-    """On the plane, a rule without birth on 0 takes the stored cells for alive, as in Golly."""
+    """Whether the pattern's stored cells are the dead ones.
+
+    On the plane, a rule without birth on 0 reads them as alive, as Golly does.
+    """
     return pattern.is_inverted and ((pattern.board or PLANE).finite or has_birth_on_zero(rule))
 
 
 def _check_runs_as_in_golly(pattern: Pattern, setup: Setup, empty: World) -> None:
-    """Refuse a file of Golly's whose run cannot be matched on this board and under this rule."""
+    """Raise if a Golly file would run differently here than in Golly, on this board and rule."""
     if pattern.has_boundary and (setup.rule is None or marking_of(setup.rule)):
         mend = worded(
             cli=f"give --rule {pattern.rule}",
@@ -109,7 +112,7 @@ def _check_runs_as_in_golly(pattern: Pattern, setup: Setup, empty: World) -> Non
 
 
 def _program(pattern: Pattern, setup: Setup, rule: Rule) -> ProgramText | None:
-    """The file's clauses. A rule that is given goes to them if they read it, or replaces them."""
+    """The file's program, or None if a rule is given and the program reads no lists."""
     if pattern.program is None or not setup.names_a_rule:
         return pattern.program
     carried = f"The file carries the clauses of {pattern.program.source}"
@@ -194,7 +197,7 @@ def _board(own: Board, from_rule: Board | None, setup: Setup) -> Board:
     return Board(str(setup.board), *own.size)
 
 
-# The program that a world's file carried.
+# Programs carried in pattern files
 
 
 @lru_cache(maxsize=16)

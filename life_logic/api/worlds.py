@@ -33,7 +33,7 @@ def load(
     rule: Rule | str | None = None,
     from_: str | None = None,
 ) -> World:
-    """A built-in pattern, or a file's."""
+    """Loads a built-in pattern or a pattern file as a world."""
     as_path(pattern, "A pattern's name")
     setup = as_setup(size, board, at, grid, rule)
     return placed(open_pattern(pattern, from_, setup.asks_for_the_cube), setup)
@@ -56,7 +56,7 @@ def loads(
 
 
 def placed(pattern: Pattern, setup: Setup) -> World:
-    """The world of a pattern that was just read, once its reader's notices have been told."""
+    """Shows the notices from reading a pattern, and returns its world."""
     notify(*pattern.notices)
     return world_of(pattern, setup)
 
@@ -80,7 +80,7 @@ def soup(
 
 
 def soup_for(density: float, seed: int, setup: Setup) -> World:
-    """A world whose cells are each alive with this chance. On the plane, `size` is its box."""
+    """A world whose cells are each alive with chance `density`. On the plane, `size` is its box."""
     from life_logic.world.soup import soup_cells
 
     density = as_density(density)

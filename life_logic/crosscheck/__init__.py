@@ -1,1 +1,1 @@
-"""SWI-Prolog as a second opinion."""
+"""Compares our runs with SWI-Prolog's, cell by cell."""

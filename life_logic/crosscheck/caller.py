@@ -13,7 +13,7 @@ from life_logic.language.program import rule_file
 from life_logic.world import Cell, World
 
 CODE_PAGE = "cp1250"
-"""What a Prolog file or a transcript is in, if it is not Unicode: the original was Czech."""
+"""The encoding of a Prolog file or transcript that is not Unicode: the original was Czech."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,13 @@ class PrologFile:
 
     @property
     def place(self) -> str:
-        """Its path for SWI-Prolog, which looks beside it for the files that it loads."""
+        """The absolute path, against which SWI-Prolog resolves the files that this file loads."""
         return os.path.abspath(self.name).encode(errors="replace").decode()
 
 
 @dataclass(frozen=True)
 class Call:
-    """Each field but the goal's text is a habit in which programs differ."""
+    """A goal's text, and the conventions of the program's interface."""
 
     goal: str
     cell_term: CellTerm
@@ -61,7 +61,7 @@ def inspected(file: PrologFile, call: Call, seconds: float) -> Outcome:
 def called(
     file: PrologFile, call: Call, world: World, generations: int, steps: int, seconds: float
 ) -> Outcome:
-    """`steps` calls of the goal, each on the answer of the one before."""
+    """Calls the goal `steps` times, giving each call the previous call's answer."""
     board, shift = world.board, shift_for(call, world)
     columns, rows = board.columns, board.rows
     inputs = {
@@ -78,7 +78,7 @@ def called(
 
 
 def shift_for(call: Call, world: World) -> int:
-    """What to add to the program's columns and rows to get ours. The plane has no first column."""
+    """What to add to the program's columns and rows to get ours. Always 0 on the plane."""
     return 1 - call.origin if world.board.finite else 0
 
 

@@ -1,4 +1,4 @@
-"""Has SWI-Prolog confirm our reading of a program in Prolog's syntax, on its own text."""
+"""Checks that SWI-Prolog reads a program in Prolog's syntax the same way as we do."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Compares every cell of every generation with what a Prolog says."""
+"""Compares every cell of every generation with an oracle's trace."""
 
 from dataclasses import replace
 from itertools import islice
@@ -19,14 +19,17 @@ _CELLS_NAMED = 20
 def judged(
     oracle: Oracle, trace: Trace, count: int | None, name: str, ours: Reference
 ) -> Crosscheck:
-    """Every generation of the trace is compared. It must reach `count`, or else generation 1."""
+    """Compares the trace with our run.
+
+    With no difference, raises if the trace stops before generation `count` (1 if None).
+    """
     last = trace.first + len(trace.generations) - 1
     wanted = max(1, last) if count is None else count
     found = Crosscheck(oracle.name, name, trace, range(trace.first, wanted + 1))
     if difference := ours.difference(trace):
         return replace(found, difference=difference)
     is_enough = last >= wanted and len(found.generations) > 0
-    # A program that prints all its grids and then fails has still given its opinion.
+    # A goal that fails after printing all its grids still counts as having answered.
     if trace.trouble and not (is_enough and trace.trouble == "failed"):
         raise _trouble(oracle, trace, name, ours)
     if not is_enough:
@@ -41,7 +44,7 @@ def judged(
 def on_soups(
     oracle: Oracle, like: World, soups: int, seed: int, count: int, ours: Reference
 ) -> Crosscheck:
-    """The first soup that differs; or else all of them as one, with what they held."""
+    """The check of the first soup that differs, or else a summary of all with their coverage."""
     if oracle.boards == "the same world":
         raise LifeLogicError(
             f"{oracle.name} cannot be given a soup. Drop {option('soups')}, or call a program "
@@ -63,7 +66,7 @@ def on_soups(
 
 
 def explained(found: Crosscheck, oracle: Oracle, ours: Reference) -> Crosscheck:
-    """A difference, with a small example of it and its diagnosis."""
+    """Adds a small example and a diagnosis to a check that found a difference."""
     assert found.difference
     if not is_flat_with_two_states(found.difference.ours):
         return found

@@ -1,8 +1,7 @@
-"""Says what a faulty program really does, where the steps that it was seen to take all fit one
-trace of it.
+"""Diagnoses a faulty program by finding a known mistake that fits all its observed steps.
 
-Most faults are a wrong view of a cell's neighbourhood. So each suspect is a way of looking, and
-the clauses' own transition says what fate should follow from what is seen that way.
+Most mistakes are a wrong view of a cell's neighbourhood. So each suspect is such a view, and it
+fits if our transition, applied to the view, gives every observed fate.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -40,7 +39,7 @@ _REVERSALS = {
 
 
 def diagnosis(steps: Sequence[Step], ours: Reference) -> str:
-    """A sentence with no full stop; empty if nothing fits."""
+    """Describes the mistake that fits the steps, with no final full stop. Empty if none fits."""
     world = steps[0].before
     if whole := next(_faults_of_the_whole_step(steps, ours), ""):
         return whole
@@ -51,7 +50,7 @@ def diagnosis(steps: Sequence[Step], ours: Reference) -> str:
     if any(cell not in step.before.board for step in steps for cell in step.after):
         return ""
     edges = list(_other_edges(world))
-    # The wrong cells come first, since they are what rules most suspects out.
+    # Test the wrong cells first: they rule out most suspects.
     places = [(step, cell) for step in steps for cell in {*cells_in_play(step.before), *step.after}]
     places.sort(key=lambda place: expected.says(_as_it_is(*place)) == (place[1] in place[0].after))
     for words, view in (*edges, *_updates_in_place(), *_wrong_directions(world.rule.grid)):
@@ -110,7 +109,7 @@ def _faults_of_the_whole_step(steps: Sequence[Step], ours: Reference) -> Iterato
         yield "It lets cells be born beyond the edge, as if it were meant for the plane"
 
 
-# Ways of looking
+# Views of a neighbourhood
 
 
 def _as_it_is(step: Step, cell: Cell) -> Neighbourhood:
@@ -206,7 +205,7 @@ def _wrong_directions(grid: str) -> Iterator[Suspect]:
 
 
 def _rule_followed(observed: set[tuple[Neighbourhood, bool]], expected: Transition) -> str:
-    """Where each kind of neighbourhood had one fate. Kinds that never came up keep ours."""
+    """Names the rule that fits the observed fates, or returns "". Unseen cases keep our fates."""
     grid = expected.grid
 
     def by_count(case: Neighbourhood) -> object:
@@ -242,7 +241,7 @@ def _likely_cause(theirs: Rule, ours: Rule) -> str:
 
 
 def where_it_goes_wrong(steps: Sequence[Step], ours: Reference) -> str:
-    """For a fault that has no better trace: the edges, if it keeps to them."""
+    """The fallback diagnosis: names the edges that hold all the wrong cells, or returns ""."""
     wrong = [
         (step, cell) for step in steps for cell in ours.after(step.before, 1).cells ^ step.after
     ]

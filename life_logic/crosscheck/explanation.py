@@ -1,4 +1,4 @@
-"""From a difference to its cause: a small example, and what the oracle really does."""
+"""Explains a difference: shrinks it to a small example, and diagnoses the oracle's mistake."""
 
 import time
 from collections.abc import Callable, Iterator, Set
@@ -31,7 +31,7 @@ class Example:
 
 
 class _Questions:
-    """Further questions to an oracle, for a while. One that goes badly has no answer."""
+    """Queries an oracle until a deadline. A query that raises or comes too late returns None."""
 
     def __init__(self, oracle: Oracle, ours: Reference, seconds: float) -> None:
         self.oracle, self.ours, self._deadline = oracle, ours, time.monotonic() + seconds
@@ -73,7 +73,7 @@ def small_example(
 
 
 def small_trouble(oracle: Oracle, world: World, ours: Reference) -> World | None:
-    """A small world on which the goal does not succeed, if it does not on this one."""
+    """Shrinks a world on which the goal does not succeed. None if that cannot be reproduced."""
     questions = _Questions(oracle, ours, _SECONDS_TO_SHRINK)
 
     def shows_it(candidate: World) -> bool:
@@ -86,7 +86,7 @@ def small_trouble(oracle: Oracle, world: World, ours: Reference) -> World | None
 
 
 def what_it_does(oracle: Oracle, trace: Trace, found: Difference, ours: Reference) -> str:
-    """A sentence or two; nothing where it cannot be told."""
+    """A sentence or two on the oracle's mistake. Empty if there is no diagnosis."""
     board = trace.world.board
     if oracle.boards == "the same world":
         return _from_the_text_alone(trace, found, ours)
@@ -114,7 +114,7 @@ def what_it_does(oracle: Oracle, trace: Trace, found: Difference, ours: Referenc
 def _explainers(
     steps: list[Step], soups: list[World], oracle: Oracle, ours: Reference
 ) -> Iterator[Callable[[], str]]:
-    """The better ones come first."""
+    """Yields functions that each try one diagnosis, the most informative first."""
 
     def sentence(words: str) -> str:
         return f"{words}. That fits the {counted(len(steps), 'step')} tried." if words else ""
@@ -165,13 +165,13 @@ def _from_the_text_alone(trace: Trace, found: Difference, ours: Reference) -> st
     return f"{words}. That fits the {counted(len(steps), 'step')} shown." if words else ""
 
 
-# Makes a world that shows a fault smaller, for as long as it still shows it.
+# Shrinking a counterexample
 
 
 def smallest(
     world: World, near: Cell | None, boards: Boards, shows_it: Callable[[World], bool]
 ) -> World:
-    """`near` is a cell that goes wrong, if one is known."""
+    """Shrinks the world while `shows_it` holds. `near` is a wrong cell, if one is known."""
     board = world.board
     can_resize = board.finite and boards in ("any", "square") and not board.traits.leans
     is_square = boards == "square" or board.traits.is_square

@@ -23,10 +23,10 @@ class Foreign:
     ours: Reference
     seconds: float
     origin_shows: bool = False
-    """Whether it was seen to make a difference where the counting starts."""
+    """Whether counting from 0 and counting from 1 were seen to give different results."""
     alive: str = ""
     first: int | None = None
-    """Once they are known: the symbol of a live cell, and the first generation that it prints."""
+    """The number of the first generation printed, once known. `alive` is a live cell's symbol."""
     prints_only_the_last: bool = False
 
     @property
@@ -150,7 +150,7 @@ class Foreign:
 
 
 def trouble_in(outcome: Outcome, call: Call) -> str:
-    """What became of a goal that did not succeed, in words that follow "The goal"."""
+    """How a goal went wrong, in words that follow "The goal". Empty if it succeeded."""
     if outcome.fields("failed"):
         return "failed"
     for (words,) in outcome.fields("threw"):

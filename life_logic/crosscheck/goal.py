@@ -46,7 +46,7 @@ class Goal:
 
     @staticmethod
     def checked(text: str, variables: set[str], used_once: set[str]) -> "Goal":
-        """A variable of another name may only pass a value from one part of the goal to another."""
+        """Builds a goal. Raises if an unknown variable occurs once, or the variables conflict."""
         known = (*INPUTS, *OUTPUTS)
         for name in sorted(used_once - set(known)):
             if not name.startswith("_"):
@@ -67,7 +67,7 @@ class Goal:
 
     @property
     def answers(self) -> bool:
-        """Whether it gives the next generation in a variable, and need not print it."""
+        """Whether the goal returns the next generation in a variable instead of printing it."""
         return self.has(*OUTPUTS)
 
     @property
@@ -80,5 +80,5 @@ class Goal:
 
     @property
     def takes_one_side(self) -> bool:
-        """Then its boards are square."""
+        """Whether the goal takes only one of Columns and Rows, and so needs a square board."""
         return self.has("Columns") != self.has("Rows") and not self.has("Grid")

@@ -1,7 +1,8 @@
-"""Loads someone's Prolog, and finds its interface by trying each on one soup.
+"""Loads someone's Prolog, and finds its interface by trying each candidate on one soup.
 
-They are settled once. Were each pattern free to choose, a faulty program could agree on one by
-counting from 0, and on the next by counting from 1.
+The interface is chosen once for all patterns. Otherwise a faulty program could agree on one pattern
+by counting from 0, and on the next by counting from 1. If the file does not define the goal, the
+error suggests one that is guessed from the file's text.
 """
 
 import re
@@ -27,7 +28,7 @@ _GENERATIONS_OF_A_PROBE = 3
 
 
 Head = tuple[str, ...]
-"""A predicate's name, then the name of each argument that is a variable, or else nothing."""
+"""A predicate's name, then each argument's variable name ("" if it is not a variable)."""
 
 _PREDICATES_LISTED = 40
 _MEANINGS = {
@@ -59,7 +60,7 @@ class _Trial(NamedTuple):
 def loaded(
     file: PrologFile, goal: str | None, cell_term: CellTerm, ours: Reference, seconds: float
 ) -> tuple[Foreign, list[Diagnostic]]:
-    """The oracle before its interface are known, and SWI-Prolog's errors in loading it."""
+    """Returns the oracle, with its interface not yet found, and SWI-Prolog's load errors."""
     call = Call(LIFE_6 if goal is None else goal, cell_term)
     outcome = caller.inspected(file, call, seconds)
     if any(map(is_syntax_error, caller.load_errors(file, outcome))):
@@ -99,7 +100,7 @@ def _refuse_what_cannot_be_called(
 
 
 def has_no_edges(oracle: Foreign, world: World) -> bool:
-    """Whether, from a last row that is all alive, it lets cells be born beyond the board."""
+    """Whether the program lets cells be born off the board, given a last row that is all alive."""
     hasty = replace(oracle, seconds=min(oracle.seconds, _SECONDS_FOR_A_PROBE))
     last_row = {cell for cell in world.board.cells() if cell[1] == world.board.rows}
     with suppress(LifeLogicError):
@@ -109,7 +110,7 @@ def has_no_edges(oracle: Foreign, world: World) -> bool:
 
 
 def with_interface_found(oracle: Foreign, world: World, origins: Sequence[int]) -> Foreign:
-    """The oracle as it fits best. `world` is the first that it will be asked about."""
+    """The oracle with the interface that fits best. `world` is the first world to be checked."""
     oracle.check_it_can_take(world)
     if not (world.board.finite and (oracle.goal.has("Cells", "Next") or not oracle.goal.answers)):
         origins = origins[:1]
@@ -128,7 +129,7 @@ def with_interface_found(oracle: Foreign, world: World, origins: Sequence[int]) 
 
 
 def _refuse_if_cells_are_spelled_otherwise(oracle: Foreign, probe: World) -> None:
-    """A right program must not be said to differ because it cannot read the cells it is handed."""
+    """Raise if the program agrees once its cells are spelled as its source suggests."""
     spelling, given = likely_spelling(oracle.file), oracle.call.cell_term.text
     if spelling in (None, given) or not oracle.goal.has("Cells", "Next"):
         return
@@ -171,7 +172,7 @@ def _starts_right(trial: _Trial) -> bool:
 
 
 def _tells_the_origin(best: _Trial, rival: _Trial) -> bool:
-    """Only one of them starts right, or only one keeps to the board."""
+    """Whether the best trial beats its rival clearly enough to show the program's origin."""
 
     def keeps_to_the_board(trial: _Trial) -> bool:
         trace = trial.trace
@@ -185,7 +186,10 @@ def _tells_the_origin(best: _Trial, rival: _Trial) -> bool:
 
 
 def _as_if_turned(oracle: Foreign, probe: World, origins: Sequence[int]) -> _Trial | None:
-    """A program that takes a cell's row for its column still shows its other interface that way."""
+    """Finds the interface with a cell's row and column swapped, then undoes the swap.
+
+    Returns None if the first generation is wrong even with the swap.
+    """
     given = oracle.call.cell_term
     call = replace(oracle.call, cell_term=given.swapped())
     turned = _best_on(replace(oracle, call=call), probe, origins)
@@ -208,16 +212,16 @@ def _tried(oracle: Foreign, world: World) -> _Trial:
         return _Trial(inf, oracle, None)
     if not trace.generations:
         return _Trial(inf, oracle, None)
-    # Later generations only spread the errors of the first two. A goal that ended well is better.
+    # Score up to generation 1, as later ones only spread its errors. Penalise a goal in trouble.
     early = list(oracle.ours.misfits(trace))[: 2 - trace.first]
     return _Trial(sum(early) + (0.5 if trace.trouble else 0), oracle, trace)
 
 
-# Guesses, from a file's text alone, how to call it. Nothing is run to find out.
+# Guessing a goal from the file's text, without running it
 
 
 def how_to_call(file: PrologFile, heads: Sequence[Head]) -> str:
-    """The file's predicates, and a command that may work."""
+    """A message that lists the file's predicates and suggests a command."""
     predicates: dict[tuple[str, int], list[str]] = {}
     for name, *arguments in heads:
         earlier = predicates.get((name, len(arguments)), arguments)
@@ -234,7 +238,7 @@ def how_to_call(file: PrologFile, heads: Sequence[Head]) -> str:
 
 
 def _guess(name: str, words: Sequence[str], has_no_cells: bool) -> tuple[int, str]:
-    """A goal for this predicate, and how likely it is to be the way in."""
+    """Returns a score for this predicate as the entry point, and a goal that calls it."""
     arguments = []
     for word in words:
         meanings = (one for one, form in _MEANINGS.items() if re.fullmatch(form, word.lower()))

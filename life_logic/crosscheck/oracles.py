@@ -1,4 +1,4 @@
-"""The oracles that need no guessing: the reconstruction, our exports, and texts already read."""
+"""Oracles with a known interface: the reconstruction, our exports, and parsed transcripts."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
 
 
 def within_reach_of_life_6(world: World) -> bool:
-    """Whether the reconstruction can be asked about this world."""
+    """Whether the reconstruction can run this world: a Life-like rule on a bounded board."""
     rule = world.rule
     is_life_like = rule.grid == "square" and rule.states == 2 and not rule.positional
     return world.board.kind == "bounded" and is_life_like
@@ -52,7 +52,7 @@ class Reconstruction(_CalledOneWay):
 
 @dataclass(frozen=True)
 class Recording(_CalledOneWay):
-    """What the reconstruction printed for a fixture, for where there is no SWI-Prolog."""
+    """The reconstruction's recorded output for a fixture, used when SWI-Prolog is missing."""
 
     fixture: str
     boards: Boards = "the same world"
@@ -68,7 +68,7 @@ class Recording(_CalledOneWay):
 
 @dataclass(frozen=True)
 class Text(_CalledOneWay):
-    """Printed output that has been read. It can be asked nothing more."""
+    """An oracle that only returns the trace of an already parsed transcript."""
 
     name: str
     said: Trace
@@ -103,7 +103,7 @@ class Export(_CalledOneWay):
 
 @dataclass(frozen=True)
 class AsWritten(_CalledOneWay):
-    """A program in Prolog's syntax, on its own text."""
+    """An oracle that runs a program in Prolog's syntax as written, without translating it."""
 
     program: Program
     seconds: float
@@ -129,7 +129,7 @@ def _trace_of(script: str, world: World, count: int, seconds: float, name: str) 
 
 
 def _listed(line: str) -> States:
-    """A generation as the export's driver prints it."""
+    """Parses a generation as the export's driver prints it."""
     items = re.findall(r"\[([-0-9,]+)\](?:-([0-9]+))?", line)
     return States.of({tuple(map(int, cell.split(","))): int(state or 1) for cell, state in items})
 

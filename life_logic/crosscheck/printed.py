@@ -1,4 +1,4 @@
-"""The traces that a printed text may be giving. The closest to ours is taken for the true one."""
+"""Turns the possible parses of a program's output into traces, and picks the closest to ours."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -32,7 +32,7 @@ def readings_for(source: Source, world: World) -> list[Transcript]:
 def trace_of(
     reading: Transcript, world: World, first: int, shift: int, cell_term: CellTerm
 ) -> Trace:
-    """`shift` is what the cells of a list need added."""
+    """The trace for one parse. `shift` is added to the coordinates of cells that came in lists."""
     board = world.board
     return Trace(
         world,
@@ -48,7 +48,7 @@ def trace_of(
 def of_this_world(
     source: Source, world: World, origins: Sequence[int], cell_term: CellTerm, ours: Reference
 ) -> Trace:
-    """A saved transcript's trace of a world that is known."""
+    """Parses a transcript as a run of `world`, and returns the trace that fits best."""
     readings = readings_for(source, world)
     traces = [
         replace(trace_of(reading, start, first, 1 - origin, cell_term), origin=told)
@@ -76,7 +76,10 @@ def of_this_world(
 
 
 def _starts(reading: Transcript, world: World, origin: int) -> Iterator[tuple[World, int | None]]:
-    """A program that counts from 0 was given the pattern's cells, or the same numbers."""
+    """Yields each possible starting world, with the origin to report.
+
+    A program that counts from 0 was given either the same cells or the same coordinates.
+    """
     is_a_list = reading.size is None
     if origin == 1:
         yield world, None
@@ -95,7 +98,7 @@ def of_its_own_start(
     cell_term: CellTerm,
     ours: Reference,
 ) -> Trace:
-    """The trace of a text whose first generation is the start, and gives the board's size."""
+    """Parses a transcript that supplies its own start and board size, and returns its trace."""
     readings, typed = readings_of(source, size), start_in_query(source)
     if typed and typed.lines[0] > readings[0].lines[0]:
         typed = None
@@ -125,7 +128,7 @@ def of_its_own_start(
 def _from_a_start(
     reading: Transcript, typed: Transcript | None, empty: World, origin: int, cell_term: CellTerm
 ) -> list[Trace]:
-    """From what was typed in the query, or else from the first generation that was printed."""
+    """The traces that start from the query's cells, or else from the first printed generation."""
     start = typed or reading
     if origin == 0 and start.size and reading.size:  # only a list has numbers
         return []
@@ -140,8 +143,11 @@ def _from_a_start(
 
 
 def _believable(traces: dict[Trace, Transcript], source: Source, ours: Reference) -> Trace:
-    """With no pattern to go by, a wrong run may fit when it is read oddly: most patterns that
-    are so small just die. So an odd reading must show life that goes on."""
+    """Picks the trace to believe when no pattern is given.
+
+    A wrong run may fit an unusual parse by chance, since most small patterns just die. So an
+    unusual parse is accepted only if some cell is alive after the start.
+    """
     usual = [trace for trace, reading in traces.items() if not reading.is_inverted]
     plainest = min(usual or traces, key=lambda trace: "doubled" in traces[trace].style)
     best = ours.closest(list(traces))
@@ -158,7 +164,7 @@ def _believable(traces: dict[Trace, Transcript], source: Source, ours: Reference
 
 
 def _refuse_a_second_run(trace: Trace, source: Source, ours: Reference) -> None:
-    """What follows a new query need not go on from what came before it."""
+    """Raise if the first difference comes right after a new query, which may start another run."""
     found = ours.difference(trace)
     index = found.ours.generation - trace.world.generation - trace.first if found else 0
     for line, _ in queries(source.text) if index > 0 else ():
@@ -174,7 +180,10 @@ def _on(world: World) -> str:
 
 
 def _refuse_if_it_has_edges(trace: Trace, source: Source, ours: Reference) -> None:
-    """Lists do not say how large their board is, so its edge is no fault."""
+    """Raise if a run on the plane differs only outside its own bounding box.
+
+    The program then seems to have a board, whose size a list of cells does not give.
+    """
     found = ours.difference(trace)
     box = bounding_box(frozenset().union(*trace.generations))
     if found and box and not trace.world.board.finite and not any(map(box.holds, found.wrong)):

@@ -1,4 +1,4 @@
-"""What a cross-check found. It prints as its report."""
+"""The result of a cross-check, as a text report or as JSON."""
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
@@ -28,12 +28,12 @@ class Crosscheck:
     difference: Difference | None = None
     example: Example | None = None
     cause: str = ""
-    """What the oracle really does, where that could be told."""
+    """The diagnosis of the oracle's mistake. Empty if there is none."""
     coverage: Coverage | None = None
     more: tuple["Crosscheck", ...] = ()
-    """The checks that were made with this one: of other patterns, and of soups."""
+    """The further checks of the same call: other patterns, and soups."""
     is_a_sample: bool = False
-    """Whether to say that agreement here is on these worlds alone."""
+    """Whether the report warns that agreement holds only for the worlds checked."""
 
     @property
     def verdict(self) -> str:
@@ -61,7 +61,7 @@ class Crosscheck:
         return "\n".join(lines).rstrip()
 
     def as_json(self) -> dict[str, Any]:
-        """This one alone, without `more`."""
+        """This check as JSON, without those in `more`."""
         trace, example, shares = self.trace, self.example, self.coverage
         return {
             "pattern": self.name,
@@ -158,7 +158,7 @@ def _side_by_side(difference: Difference, start: World | None = None) -> str:
 
 
 def _view(difference: Difference, start: World | None) -> Box:
-    """The board and all the cells; or, if that is too much, what is round the first wrong one."""
+    """The box to draw: the board and all cells, or if too large, the area round a wrong cell."""
     board = difference.ours.board
     cells = {*difference.ours.cells, *difference.theirs, *(start.cells if start else ())}
     if board.finite:

@@ -1,7 +1,7 @@
-"""Seeded soups that between them hold every neighbourhood, and a count of those that they held.
+"""Seeded soups that together cover every neighbourhood, and a measure of that coverage.
 
-Chance alone would take hundreds of soups to show each corner every way. So each soup starts as
-chance has it, and then some neighbourhoods that are still wanted are planted in it.
+Random soups alone would take hundreds of tries to cover every corner case. So each soup starts
+random, and then neighbourhoods not yet seen are planted in it.
 """
 
 from collections.abc import Iterable, Iterator, Set
@@ -33,7 +33,7 @@ class Share(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """Of the neighbourhoods of each kind. Only a board with walls has the last two."""
+    """How many interior, edge and corner neighbourhoods were seen. The last two need walls."""
 
     inland: Share
     edges: Share | None
@@ -48,7 +48,7 @@ class Coverage(NamedTuple):
 
 
 def soups_like(world: World, boards: Boards, seed: int) -> Iterator[World]:
-    """Endlessly, on this world's kind of board and under its rule."""
+    """Yields soups without end, on this world's kind of board and under its rule."""
     random, seen = Random(seed), set[Neighbourhood]()
     if not is_flat_with_two_states(world):
         yield from _by_chance_alone(world, random)
@@ -61,7 +61,7 @@ def soups_like(world: World, boards: Boards, seed: int) -> Iterator[World]:
 
 
 def _by_chance_alone(world: World, random: Random) -> Iterator[World]:
-    """With states, or on the cube, there are too many neighbourhoods to plant them all."""
+    """Purely random soups: more states, or the cube, give too many neighbourhoods to plant."""
     for (columns, rows), density in zip(cycle(_SIZES), cycle(_DENSITIES), strict=False):
         if world.rule.grid == CUBE:
             field = Board("bounded", 2 + columns // 4, 2 + rows // 4, random.randint(2, 5))
@@ -76,7 +76,7 @@ def _by_chance_alone(world: World, random: Random) -> Iterator[World]:
 
 
 def probe_for(world: World, boards: Boards) -> World | None:
-    """One soup that touches every edge; None if the oracle cannot be given a small one."""
+    """A small soup for finding an oracle's interface. None if the oracle cannot be given one."""
     board = world.board
     is_large = board.columns * board.rows > limits.SOUP_CELLS and _is_fixed(board, boards)
     if boards == "the same world" or is_large:

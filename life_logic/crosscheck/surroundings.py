@@ -9,7 +9,7 @@ from life_logic.world.grids import BITS, steps_of
 from life_logic.world.neighbourhood import Neighbourhood
 
 Way = Callable[[Cell], Cell | None]
-"""The cell at which a step to some position arrives; None beyond an edge."""
+"""Maps a position to the board's cell there, following joined edges. None beyond a wall."""
 
 
 @lru_cache(maxsize=64)
@@ -36,5 +36,5 @@ def neighbourhood_of(cell: Cell, world: World, way: Way | None = None) -> Neighb
 
 
 def cells_in_play(world: World) -> list[Cell]:
-    """All of a finite board. On the plane, the cells near life, and the empty ones round those."""
+    """Every cell of a finite board. On the plane, the cells within two steps of a live cell."""
     return world.board.cells() if world.board.finite else list(around(world.cells, 2))

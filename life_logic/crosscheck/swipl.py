@@ -65,7 +65,7 @@ def run(script: str, goal: str, seconds: float, name: str, traditional: bool = F
 
 
 def output_of(script: str, goal: str, seconds: float, name: str) -> str:
-    """What a goal prints, where it is meant to succeed."""
+    """Returns what the goal prints. Raises if SWI-Prolog exits with an error."""
     done = run(script, goal, seconds, name)
     if done.status:
         raise LifeLogicError(f"SWI-Prolog could not run {name}:\n{done.complaints[:1500].strip()}")
@@ -73,7 +73,7 @@ def output_of(script: str, goal: str, seconds: float, name: str) -> str:
 
 
 def _ending(goal: str, records: Path) -> str:
-    """Where the system can, it stops SWI-Prolog at the limit of a file's size."""
+    """The script's last clauses: the records file, the main goal, and a file size limit if any."""
     return (
         f"life_logic_records({quoted(str(records))}).\n"
         ":- if(exists_source(library(rlimit))).\n"

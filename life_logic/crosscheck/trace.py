@@ -1,4 +1,4 @@
-"""What an oracle says of a run, beside what the clauses say."""
+"""Traces of an oracle's runs, and the reference run that they are compared with."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,29 +17,29 @@ _GENERATIONS_THAT_TELL = 3
 @dataclass(frozen=True)
 class Trace:
     world: World
-    """The start."""
+    """The starting world."""
     first: int
-    """How many generations after the start the first of `generations` is."""
+    """The number of `generations[0]`, counting the start as 0."""
     generations: tuple[frozenset[Cell], ...]
     reading: str = ""
-    """How the oracle's text was read, where its format was not known."""
+    """A description of how the oracle's output was parsed, if its format was not known."""
     origin: int | None = None
-    """The number of its first column and row, where that could be told."""
+    """The number of the oracle's first column and row, if known."""
     is_turned: bool = False
-    """Whether its grids have as many columns as the board has rows, and the reverse."""
+    """Whether the oracle's grids have the board's width and height swapped."""
     trouble: str = ""
-    """What became of a goal that did not succeed."""
+    """How the goal went wrong. Empty if it succeeded."""
     repeats_cells: bool = False
     alive: str = ""
     """The symbol of a live cell, where both symbols were seen."""
     lines: tuple[int, ...] = ()
-    """Where each generation starts in the oracle's text."""
+    """The index of the line on which each generation starts in the oracle's output."""
     states: tuple[States, ...] = ()
-    """Each generation with its states, from an oracle that can tell them."""
+    """Each generation's cell states, if the oracle reports them."""
 
 
 Boards = Literal["any", "square", "the same", "the same world"]
-"""What else an oracle can be asked about."""
+"""The boards that an oracle can run: any, square ones, one board, or only one world."""
 
 
 class Oracle(Protocol):
@@ -52,7 +52,7 @@ class Oracle(Protocol):
     def trace(self, world: World, count: int) -> Trace: ...
 
     def variations(self) -> Iterable[tuple[str, "Oracle"]]:
-        """Other ways to call it, each with what it would mean if that one agreed."""
+        """Other ways to call the oracle, each with the diagnosis to give if that way agrees."""
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,12 @@ class Difference:
 
 
 def is_flat_with_two_states(world: World) -> bool:
-    """Other people's Prolog, and diagnosis, are for such worlds alone."""
+    """Whether the world is 2D with two states, as others' Prolog and the diagnosis require."""
     return world.rule.states == 2 and world.rule.grid != CUBE
 
 
 class Reference:
-    """Runs the clauses on pyDatalog, and remembers its runs."""
+    """Our side of a cross-check: runs the clauses on pyDatalog, and caches the runs."""
 
     def __init__(self, automaton_for: AutomatonFor) -> None:
         self.automaton_for = automaton_for
@@ -96,7 +96,7 @@ class Reference:
         return run[count]
 
     def difference(self, trace: Trace) -> Difference | None:
-        """The first generation in which the trace is not ours."""
+        """The first generation in which the trace differs from our run, or None."""
         for count, theirs in enumerate(trace.generations, start=trace.first):
             ours = self.after(trace.world, count)
             states = trace.states[count - trace.first] if trace.states else None
@@ -106,8 +106,10 @@ class Reference:
         return None
 
     def misfits(self, trace: Trace) -> Iterator[int]:
-        """How many cells are wrong in each of the first generations. Off the board, one counts for
-        more: it tells of a wrong origin."""
+        """Yields the number of wrong cells in each of the first generations.
+
+        A cell off the board counts as 10, because it suggests a wrong origin.
+        """
         board = trace.world.board
         early = trace.generations[:_GENERATIONS_THAT_TELL]
         for count, theirs in enumerate(early, start=trace.first):
@@ -119,7 +121,7 @@ class Reference:
         agreeing = (trace for trace in traces if self.difference(trace) is None)
 
         def distance(trace: Trace) -> list[int]:
-            """Most programs print the start, so that is believed unless the other is far closer."""
+            """Misfits, doubled for a trace that omits the start, since most programs print it."""
             return [misfit * (1 + trace.first) for misfit in self.misfits(trace)]
 
         return next(agreeing, None) or min(traces, key=distance)

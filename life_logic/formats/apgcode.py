@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _DIGITS = digits + ascii_lowercase
 _STRIP_ROWS = 5
 _SHORT_GAPS = ("", "0", "w", "x")
-"""For up to three empty columns. More are y and a digit, y0 being four."""
+"""The codes for up to three empty columns. Longer gaps are y and a digit: y0 is four."""
 _LONGEST_GAP = len(_SHORT_GAPS) + len(_DIGITS) - 1
 
 _PREFIX = re.compile(r"x([spq])([0-9]{1,30})(?=_)")
@@ -30,9 +30,9 @@ _TOKEN = re.compile(r"y[0-9a-z]|.", re.DOTALL)
 
 
 def shapes_text(layers: "Sequence[Integers]") -> str:
-    """What follows the prefix, for sets of cells that share one top-left corner.
+    """The part of an apgcode after its prefix, for sets of cells with one top-left corner.
 
-    Each is a line of columns and a line of rows.
+    Each layer is an array of two rows: the cells' columns, and their rows.
     """
     import numpy as np  # reading a code needs none
 
@@ -54,7 +54,7 @@ def _shape_text(cells: "Integers") -> str:
 
 @lru_cache(maxsize=2**14)
 def _column_text(new_strips: int, gap: int, bits: int) -> str:
-    """A column with life, and the way to it from the last one."""
+    """The code for a non-empty column, after the strip breaks and the gap that precede it."""
     longest, rest = divmod(gap, _LONGEST_GAP)
     last = _SHORT_GAPS[rest] if rest < len(_SHORT_GAPS) else f"y{_DIGITS[rest - len(_SHORT_GAPS)]}"
     return "z" * new_strips + "yz" * longest + last + _DIGITS[bits]

@@ -16,7 +16,7 @@ _BAND_ROWS = 1_024
 
 
 def has_birth_on_zero(rule: Rule) -> bool:
-    """Only for a flat grid and two states: Golly runs no other such rule."""
+    """Whether the rule has birth on 0 and is flat with two states, as Golly requires of it."""
     return 0 in rule.birth and rule.states == 2 and rule.grid != CUBE
 
 
@@ -50,7 +50,7 @@ def _complement(cells: Set[Cell], board: Board) -> Set[Cell]:
 
 
 def as_golly_stores(world: World) -> World:
-    """The cells to write for this world. One that carries clauses is under no rule of Golly's."""
+    """The world as Golly stores it: inverted if the background is alive and it has no program."""
     if world.program is None and is_stored_inverted(world.rule, world.generation):
         return inverted(world)
     return world

@@ -23,7 +23,7 @@ def golly_has(board: Board) -> bool:
 
 
 def suffix_of(board: Board) -> str:
-    """With its colon; nothing for the plane, or for a board that Golly lacks."""
+    """The board's suffix, colon included. Empty for the plane or a board that Golly lacks."""
     size = {
         "sphere": f"{board.columns}",
         "klein": f"{board.columns},{board.rows}*",

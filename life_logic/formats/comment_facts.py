@@ -1,8 +1,8 @@
-"""What RLE, macrocell and RLE3 have no place for, as a fact file inside their comments.
+"""Stores what RLE, macrocell and RLE3 cannot hold as a fact file inside their comments.
 
-That is a board which Golly lacks, and clauses which no rule string says, with the rule whose
-lists they are given and the generations that they remember. Golly cannot run clauses, so the
-header of such a file has a rule under which live cells stay as they are.
+The facts give a board that Golly lacks, or clauses that no rule string says, with their rule and
+the generations that they remember. Golly cannot run clauses, so the header of a file with clauses
+has a rule with no births and no deaths.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ def header_rule(world: World) -> Rule:
 
 
 def written(world: World) -> Iterator[str]:
-    """The comment lines. Most worlds need none."""
+    """Yields the world's #CLL comment lines. Most worlds need none."""
     if golly_has(world.board) and not world.program:
         return
     from life_logic.formats import facts
@@ -45,14 +45,14 @@ def written(world: World) -> Iterator[str]:
         ]
     yield from (folded(MARK + line) for line in lines)
     if world.program:
-        # Counted from the corner of the live cells, so that they move with them.
+        # Past cells are relative to the corner of the live cells, so that they move with them.
         step = [-part for part in corner_of(world.cells)]
         past = [shifted(expanded(cells), *step) if step else cells for cells in world.past]
         yield from (f"{MARK}{line}\n" for line in facts.past_facts(past))
 
 
 def completed(pattern: Pattern, source: Source, remarks: Sequence[str]) -> Pattern:
-    """The pattern with what such comments among these add to it."""
+    """The pattern with the board, rule, program and past from the #CLL lines in `remarks`."""
     lines = [line.removeprefix(MARK) for line in unfolded(remarks) if line.startswith(MARK)]
     if all(line.startswith("#") for line in lines):
         return pattern

@@ -1,4 +1,4 @@
-"""Comments that may be more than comments: another program would take cells or a rule from them."""
+"""Warns of comments from which another program would take cells, a position or a rule."""
 
 import re
 from collections.abc import Iterator
@@ -25,9 +25,9 @@ _CELLS_OF_MCELL = re.compile(r"#L\s+[0-9.$A-X]+\s*")
 
 
 def doubts(source: Source, pattern: Pattern, form: str) -> list[str]:
-    """A notice for each such comment in a text that has been read in this format."""
+    """Notices for the comments that may be more than comments, in a text read as `form`."""
     found = list(_doubts(source, pattern, form))
-    # Each is still a comment of the pattern, so no saving loses it.
+    # The lines stay in the pattern's comments, so these are plain notices and not LeftOut.
     notices = [str(source.left_out(offset, why)) for offset, why in found[:_MOST_NOTICES]]
     if len(found) > _MOST_NOTICES:
         notices.append(f"So were {len(found) - _MOST_NOTICES:,} more such lines.")
@@ -58,7 +58,7 @@ def _doubts(source: Source, pattern: Pattern, form: str) -> Iterator[tuple[int, 
 
 
 def _comments(text: str) -> Iterator[tuple[int, str]]:
-    """Each with its offset. A search for one mark at a time is far faster through a long text."""
+    """Yields each comment's offset and text. Searching for one mark at a time is much faster."""
     marked = [found for mark in "#!%" for found in _from(mark, text)]
     end = 0
     for comment in sorted(marked, key=re.Match.start):
@@ -84,7 +84,7 @@ def _names_another_rule(line: str, pattern: Pattern) -> bool:
 
 
 def _looks_like_a_row(line: str, text: str) -> bool:
-    """A line of # alone is a banner, unless it is as long as a row."""
+    """Whether a comment looks like a row of cells. A line of only # must be as long as a row."""
     if re.fullmatch(r"#{2,}\s*", line):
         return re.search(rf"(?m)^\s?[.Oo*]{{{len(line.strip())}}}\s?$", text[:20_000]) is not None
     return _ROW.fullmatch(line) is not None

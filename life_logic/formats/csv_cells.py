@@ -70,7 +70,7 @@ class _Table(NamedTuple):
     delimiter: str
     header: _Row | None
     places: dict[str, int]
-    """Which field has which of the roles in _HEADINGS."""
+    """The index of the field for each role in _HEADINGS."""
     first: _Row
     """The first line that holds a cell."""
 
@@ -103,7 +103,7 @@ def _delimiter_of_the_header(source: Source) -> str | None:
 
 
 def _named_places(fields: list[str]) -> dict[str, int]:
-    """Empty, unless these fields are a header that names a column and a row."""
+    """Each role's index, if the fields are a header that names a column and a row; else empty."""
     roles = [_ROLES.get(field.lower()) for field in fields]
     places = {role: roles.index(role) for role in _HEADINGS if role in roles}
     return places if roles.count("column") == roles.count("row") == 1 else {}
@@ -141,7 +141,7 @@ def _unknown_header(header: _Row) -> list[str]:
 
 
 def _unread_columns(header: _Row, places: dict[str, int], sample: list[_Row]) -> list[str]:
-    """A notice of the columns that have no role. One that may mark dead cells is refused."""
+    """A notice of the columns that have no role. Raises if one of them may mark dead cells."""
     unread = {i: name for i, name in enumerate(header.fields) if name and i not in places.values()}
     for place, name in unread.items():
         states = [_as_a_state(row.field(place)) for row in sample]
@@ -158,7 +158,7 @@ def _unread_columns(header: _Row, places: dict[str, int], sample: list[_Row]) ->
 
 
 def _rows(source: Source, delimiter: str, start: int) -> Iterator[_Row]:
-    """From the line that holds this offset on."""
+    """Yields the rows, beginning with the line that holds offset `start`."""
     for line in _lines(source, start):
         if row := _row(source, line, delimiter):
             yield row
@@ -193,7 +193,7 @@ def _entries(source: Source, table: _Table) -> Iterator[_Entry]:
 
 
 def _plain_row(table: _Table) -> re.Pattern[str] | None:
-    """Matches the rows of a column and a row that are like the first. They need no closer look."""
+    """A fast-path regex for rows like the first. None if there are roles beyond column and row."""
     if table.places.keys() != {"column", "row"}:
         return None
     other = f'(?:[^"{table.delimiter}]*|"[^"]*")' if table.header else " *"
@@ -255,7 +255,7 @@ def _whole_number(field: str) -> int | None:
 
 
 def _states(entries: Iterator[_Entry], source: Source) -> States:
-    """A cell whose state is left empty is dead, unless that goes for every cell."""
+    """The entries' states. A cell with no state is dead, unless no cell has one: then all live."""
     groups: dict[int | None, Set[Cell]] = {}
     while some := list(islice(entries, _ROWS_AT_ONCE)):
         for state in {state for state, _ in some}:

@@ -17,11 +17,11 @@ _QUOTED = re.compile(r"""(["'])((?:(?!\1).){2,}?)\1""")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 
 Row = tuple[int, str]
-"""Where it starts, and its text with what stands round it taken away."""
+"""A row's offset, and its text without the punctuation round it."""
 
 
 def is_drawing(head: Source) -> bool:
-    """Whether a text starts with such a grid, and not with one in the symbols of plaintext."""
+    """Whether a text starts with a drawn grid that is not in plaintext's symbols."""
     lines = [line for _, line in _lines(head)]
     if not all(map(_ROW.fullmatch, lines)):
         return False
@@ -70,7 +70,7 @@ def read(source: Source) -> Pattern:
 
 
 def _lines(source: Source) -> Iterator[Row]:
-    """Those that may be rows, with their indentation: no comment, frame or blank line above."""
+    """Yields the possible rows, indentation kept, skipping comments, frames and leading blanks."""
     text = _NAMING.sub(lambda found: re.sub(r".", " ", found[0]), source.text)
     lines = [(found.start(), found[0]) for found in re.finditer(r"(?m)^.*", text)]
     has_words = [is_a_comment(line) for _, line in lines]
@@ -84,7 +84,7 @@ def _lines(source: Source) -> Iterator[Row]:
 
 
 def is_a_comment(line: str) -> bool:
-    """A line of # and other symbols is a damaged row, unless it has words or is all comment."""
+    """Whether a line is a comment. One that starts with # needs words, or it counts as a row."""
     start = line.lstrip()
     is_remark = re.match(r"#+(?: .*\w|[A-Za-z](?![#.]))", start) and not _ROW.fullmatch(start)
     return bool(start.startswith(("!", "%", "//")) or is_remark)

@@ -55,7 +55,7 @@ _LINES = {
     name: re.compile(_CELL_LINE % (name, f",{_NUMBER}" if len(_FORMS[name][0]) > 1 else ""), re.M)
     for name in _OF_CELLS
 }
-# So are texts as we write them, which may be longer than a program is allowed to be.
+# Text facts in our own layout are taken out too, as they may exceed a program's size limit.
 _TEXT_LINE = re.compile(
     r"^\+(name|author|comment|program_line)"
     r"""\(("(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00[01][0-9a-f])*+")\)$""",
@@ -94,7 +94,7 @@ def read(source: Source) -> Pattern:
 def _by_number(
     source: Source, facts: dict[str, list[Atom]], for_one: str, numbered: str
 ) -> dict[int, Set[Cell]]:
-    """The cells that go with each number, where 1 has a relation of its own."""
+    """The cells for each number: those of relation `for_one` under 1, and of `numbered`."""
     groups: dict[int, list[Any]] = {1: [fact.arguments[0] for fact in facts[for_one]]}
     for fact in facts[numbered]:
         groups.setdefault(cast(int, fact.arguments[1]), []).append(fact.arguments[0])

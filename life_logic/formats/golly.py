@@ -36,7 +36,7 @@ class RuleLine(NamedTuple):
         notices: list[str],
         has_boundary: bool = False,
     ) -> Pattern:
-        """The pattern under this rule. The cells must be in our coordinates already."""
+        """The pattern under this rule. `states` must already be in our coordinates."""
         if self.marking:
             notices.append(
                 f"This file is marked as Life{self.marking} is, and is read as plain {self.rule}: "
@@ -55,13 +55,13 @@ class RuleLine(NamedTuple):
         )
 
     def moved(self, cells: Set[Cell]) -> Set[Cell]:
-        """Cells in Golly's coordinates, in ours."""
+        """Converts cells from Golly's coordinates to ours."""
         across, down = origin(self.board)
         return shifted(cells, across, down) if across else cells
 
 
 def rule_line(source: Source, offset: int, text: str) -> RuleLine:
-    """The rule that stands at this place in the file."""
+    """Parses a rule's text. An error points to `offset` in the file."""
     try:
         rule, board = parse_rule(text)
     except LifeLogicError as error:
@@ -73,14 +73,14 @@ def rule_line(source: Source, offset: int, text: str) -> RuleLine:
 
 
 def with_gollys_background(pattern: Pattern) -> Pattern:
-    """The pattern of a file that follows Golly's convention for birth on 0."""
+    """Marks the pattern as following Golly's convention, if its rule has birth on 0."""
     if pattern.rule and has_birth_on_zero(pattern.rule):
         return replace(pattern, has_gollys_background=True)
     return pattern
 
 
 def states_mend(last_state: int) -> str:
-    """For a cell whose state its file's rule does not have."""
+    """The advice to give when a cell's state is beyond the rule's last state."""
     if last_state == 1:
         return "This pattern has two states. For more, it needs a rule such as 345/2/4."
     return f"This pattern's rule has the states 0 to {last_state}."

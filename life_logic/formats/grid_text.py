@@ -63,7 +63,7 @@ def read(source: Source) -> Pattern:
 
 
 def _stagger(source: Source, rows: list[tuple[int, str]]) -> str | None:
-    """How the rows are laid out: None if they are not spaced."""
+    """The rows' layout: "square", "slanting" or "zigzag". None if the cells are not spaced."""
     indents = [offset - source.text.rfind("\n", 0, offset) for offset, _ in rows]
     steps = [below - above for above, below in pairwise(indents)]
     if not all(len(line) == 1 or SPACED_ROW.fullmatch(line) for _, line in rows):

@@ -87,7 +87,7 @@ def read(source: Source) -> Pattern:
 
 
 def _number(text: str) -> float:
-    """Some tools write every number with a point."""
+    """Parses a JSON float, as an int if it is whole: some tools write every number with a point."""
     return int(value) if (value := float(text)).is_integer() else value
 
 

@@ -10,7 +10,7 @@ _WIDTH = 2_000  # characters, of up to four bytes each
 
 
 def folded(line: str, mark: str = "#C+") -> str:
-    """The line with its line end, as several lines if it is long."""
+    """The line and a newline, split into continuation lines if it is long."""
     pieces = (line[start : start + _WIDTH] for start in range(0, len(line), _WIDTH))
     return f"\\\n{mark}".join(pieces) + "\n"
 

@@ -36,16 +36,16 @@ _ROW_PICTURES = [
     f"{row:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") + "$" for row in range(256)
 ]
 _LINES_AT_ONCE = 4_096
-# Under the first of our two headings, a file has always held its live cells, whatever its rule.
+# A file with the _LITERAL heading holds its live cells, whatever its rule.
 _LITERAL, _INVERTED = "[M2] (life-logic)", "[M2] (life-logic, dead cells as in Golly)"
 
 
 class _Node(NamedTuple):
     level: int
     parts: tuple[int, ...] = ()
-    """Earlier nodes; or at level 1, states."""
+    """The numbers of the four child nodes; at level 1, the four cells' states."""
     rows: tuple[int, ...] = ()
-    """For a picture."""
+    """The rows of an 8x8 leaf, as bits."""
 
 
 def read(source: Source) -> Pattern:
@@ -152,7 +152,7 @@ def write(world: World) -> Iterator[str]:
     across, down = origin(world.board if golly_has(world.board) else None)
     tree = as_tree(stored.cells).shifted(-across, -down).tree
 
-    # A leaf is 4x4 of the format's pictures, which makes two more levels.
+    # One of our leaves is 4x4 of the format's 8x8 leaves, so it takes two more levels.
     octets = tree.leaves.astype("<u4").view(np.uint8).reshape(-1, 2, 2, 8, 2, 2)
     pictures, numbers = distinct_rows(octets.transpose(0, 1, 4, 2, 5, 3).reshape(-1, 8))
     quarters, numbers = distinct_rows(numbers.reshape(-1, 4))

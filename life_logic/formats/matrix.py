@@ -24,11 +24,11 @@ _COLUMN_NUMBERS = re.compile(r"\s*?([,;\t]?)0([,;\t])1\2(?:2\b)[0-9,;\t]*\n")
 class _Row(NamedTuple):
     offset: int
     fields: list[str]
-    """An empty one is a spreadsheet's blank, which is dead."""
+    """An empty field is a spreadsheet's blank, and means dead."""
 
 
 def is_matrix(head: Source) -> bool:
-    """Whether a text starts with bits alone, which cannot be a list of pairs."""
+    """Whether a text starts with only 0s and 1s that cannot be a list of coordinate pairs."""
     source = _bare(head)
     if _PBM.match(source.text):
         return True
@@ -69,7 +69,7 @@ def read(source: Source) -> Pattern:
 
 
 def notices_if_two_wide(pairs: list[Cell]) -> tuple[str, ...]:
-    """For pairs that were read as cells, but look more like the rows of a narrow matrix."""
+    """A notice if pairs that were read as cells look more like the rows of a two-column matrix."""
     if len(set(pairs)) == len(pairs) or not {number for pair in pairs for number in pair} <= {0, 1}:
         return ()
     return (
@@ -79,7 +79,7 @@ def notices_if_two_wide(pairs: list[Cell]) -> tuple[str, ...]:
 
 
 def _bare(source: Source) -> Source:
-    """With only the bits and their punctuation left, each in its place."""
+    """The source with all but the bits and their punctuation blanked out, positions kept."""
 
     def blank(found: re.Match[str]) -> str:
         return re.sub(r"[^\t\n]", " ", found[0])

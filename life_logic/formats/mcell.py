@@ -67,7 +67,7 @@ def _board(source: Source, fields: dict[str, tuple[int, str]]) -> Board | None:
 
 
 def _body(source: Source, has_states: bool) -> Source:
-    """The #L lines alone, in their places. In the game Life, further states are only ages."""
+    """The #L lines as an RLE body, positions kept. Without `has_states`, ages all mean alive."""
 
     def as_rle(line: str) -> str:
         before, tag, cells = line.partition("#L")

@@ -149,7 +149,7 @@ def _map(text: str) -> Rule | None:
 
 
 def _wolfram(text: str) -> Rule | None:
-    """A one-dimensional rule as Golly draws it: each row is the one above, a generation later."""
+    """Parses a one-dimensional rule such as W110. As in Golly, each row is the next generation."""
     found = re.fullmatch(r"[Ww]([0-9]{1,9})", text.strip())
     if not found:
         return None
@@ -194,7 +194,7 @@ def _cube_counts(side: str) -> Iterator[int]:
 
 
 def _without_states(compact: str) -> tuple[str, int]:
-    """The two lists, and the number of states."""
+    """Splits a rule's text into its lists and its number of states (2 if not given)."""
     for form in _WITH_STATES:
         if found := re.fullmatch(form, compact):
             return found["lists"], int(found["states"])

@@ -1,4 +1,4 @@
-"""What comes along with a pasted pattern: fences, quoting, a forum's words, a heading."""
+"""Strips what surrounds a pasted pattern: fences, quoting, prose and headings."""
 
 import re
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Trimmed(NamedTuple):
 
 
 def unfenced(source: Source) -> Source:
-    """Without the marks that a chat, a forum or a mail puts round it."""
+    """The source without the code fences and quoting of a chat, a forum or a mail."""
     text = source.text
     if "`" in text:
         text = _FENCE.sub("", text)
@@ -66,7 +66,7 @@ def without_words_below(source: Source) -> Trimmed:
 
 
 def last_generation(source: Source) -> Trimmed:
-    """Of grids that each stand under such a heading as "Generation 2:"."""
+    """Keeps only the last grid, if several stand under headings such as "Generation 2:"."""
     headings = list(_GENERATION.finditer(source.text))
     if len(headings) < 2:
         return Trimmed(source, [])

@@ -37,7 +37,7 @@ class LeftOut(str):
 
 @dataclass(frozen=True)
 class Pattern:
-    """None stands wherever the file is silent."""
+    """The contents of a pattern file. A field is None if the file does not give it."""
 
     cells: Set[Cell]
     is_picture: bool
@@ -51,9 +51,9 @@ class Pattern:
     states: States = NO_STATES
     program: ProgramText | None = None
     has_gollys_background: bool = False
-    """Its rule has birth on 0, and `cells` are those that differ from the background."""
+    """Whether the rule has birth on 0 and `cells` are those that differ from the background."""
     has_boundary: bool = False
-    """It had boundary cells of LifeHistory, which `cells` leaves out."""
+    """Whether the file had LifeHistory boundary cells, which `cells` leaves out."""
 
     @property
     def is_of_the_cube(self) -> bool:
@@ -69,7 +69,7 @@ class Pattern:
         return is_stored_inverted(self.rule, self.generation)
 
     def changed(self, change: Callable[[Set[Cell]], Set[Cell]]) -> "Pattern":
-        """Moved, by doing the same to each of its sets of cells."""
+        """The pattern with `change` applied to its cells, its past and its state bits."""
         cells = change(self.cells)
         return replace(
             self,
@@ -127,7 +127,7 @@ class Source(NamedTuple):
         return LeftOut(f"Line {place.line} of {self.name}, {quoted!r}, was left out: {why}.")
 
     def without(self, start: int, end: int) -> "Source":
-        """With a stretch blanked out, so that all else keeps its line and column."""
+        """The source with a span blanked out, so that the rest keeps its lines and columns."""
         blank = re.sub(r".", " ", self.text[start:end])
         return Source(self.text[:start] + blank + self.text[end:], self.name)
 
@@ -147,7 +147,7 @@ def collected(cells: Iterable[Cell]) -> Set[Cell]:
 
 
 def collected_in_any_grid(cells: Iterable[Cell]) -> Set[Cell]:
-    """The same, where they may be cells of the cube."""
+    """Like `collected`, but accepts cells of the cube. Raises if flat and cubic cells are mixed."""
     rest = iter(cells)
     first = next(rest, None)
     if first is None:
@@ -181,7 +181,7 @@ def states_in_batches(states: States) -> Iterator[list[tuple[Cell, int]]]:
 
 
 def collected_states(groups: Mapping[int, Set[Cell]]) -> States:
-    """From the cells in each state."""
+    """Builds States from the cells in each state. Raises if a cell has two states."""
     for state, cells in groups.items():
         for cell in islice(cells, 1):
             check_state(cell, state)
@@ -204,13 +204,13 @@ def one_line(text: str) -> str:
 
 
 def name_in_a_file(program: ProgramText) -> str:
-    """Without its folders, which mean nothing on another machine. A built-in one keeps them."""
+    """The program's name to save: no folders, unless it is built in, as they are not portable."""
     is_built_in = program.source.startswith("rules/")
     return program.source if is_built_in else PurePath(program.source).name
 
 
 def file_version(world: World) -> int:
-    """Version 2 of facts and JSON adds states, a longer memory and the cube; 3 a program."""
+    """The facts or JSON version needed: 3 for a program; 2 for states, more memory or the cube."""
     if world.program:
         return 3
     return 2 if world.rule.states > 2 or world.earlier or world.rule.grid == CUBE else 1

@@ -46,7 +46,7 @@ def _about_in(remarks: list[str]) -> About:
 
 
 def _refuse_spaces_as_cells(source: Source, rows: list[tuple[int, str]]) -> None:
-    """Indentation is dropped, but in a picture with no dots it may have been the dead cells."""
+    """Raise on uneven indentation in a picture with no dots: the spaces may be dead cells."""
     if any("." in line for _, line in rows):
         return
     indents = {offset - source.text.rfind("\n", 0, offset): offset for offset, line in rows if line}

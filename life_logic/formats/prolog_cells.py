@@ -17,12 +17,12 @@ _FACT = re.compile(r"\s*[a-z]\w*\([^+]*\)\s*\.(?:\s|\Z)")
 
 
 def is_prolog(body: str) -> bool:
-    """For a text that does not start with a list or a % comment."""
+    """Whether a text looks like Prolog. A leading list or % comment is recognised elsewhere."""
     return bool(_START.match(body) or _FACT.match(body))
 
 
 def lists_triples(source: Source, is_expected: bool) -> bool:
-    """Whether every cell has three numbers. Unless that is expected, it must be no matrix."""
+    """Whether every cell has three numbers. Unless `is_expected`, a likely matrix gives False."""
     code = _COMMENT.sub("", source.text)
     if not is_expected and re.search(r"[({]\s*[-+]?[0-9]", code):  # cell(2,3,1) is alive
         return False

@@ -63,7 +63,7 @@ def cell_tokens(source: Source, on_the_cube: bool = False) -> Tokens:
 
 
 def read_cells(source: Source, on_the_cube: bool = False) -> list[Cell]:
-    """A text that is one list of cells."""
+    """Parses a text that is one list of cells."""
     tokens = cell_tokens(source, on_the_cube)
     tokens.expect("[")
     cells = cells_up_to("]", tokens)

@@ -33,7 +33,7 @@ READERS = {
     "editor": "editor",
     "apgcode": "apgcode",
 }
-"""The module for each format. It is imported when needed: some bring NumPy."""
+"""The module for each format, imported only when needed because some import NumPy."""
 
 _WITHOUT_COMMENTS = ("json", "drawing", "sheet", "grid", "editor", "apgcode")
 _APGCODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_[^./\\]*")
@@ -68,7 +68,7 @@ def read_pattern(
 def open_pattern(
     name: str | PathLike[str], read_as: str | None = None, for_the_cube: bool = False
 ) -> Pattern:
-    """A built-in pattern, an apgcode's, or the one in a file. A file of that name comes first."""
+    """Opens a file, a built-in pattern or an apgcode. An existing file takes precedence."""
     if built_in := names_built_in(name):
         if read_as is not None:
             raise LifeLogicError(f"{built_in} is built in, so it is not read as {read_as!r:.60}.")
@@ -96,7 +96,7 @@ def built_in_pattern(name: str) -> Pattern:
 
 
 def names_built_in(name: str | PathLike[str]) -> str | None:
-    """The built-in pattern that a name means. A file of that name comes first."""
+    """The built-in pattern that `name` means. None if there is none, or a file has that name."""
     built_in = built_in_name(name) if isinstance(name, str) else None
     return built_in if built_in and not os.path.isfile(name) else None
 

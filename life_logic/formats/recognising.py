@@ -15,8 +15,8 @@ from life_logic.wording import from_option
 
 _HEAD = 20_000
 
-# What the first line starts with, comment or not; then the first line that is not a # comment;
-# then any line near the top. The first match names the format.
+# Tried in order: the start of the text (_SIGNATURES), the first line that is not a # comment
+# (_FIRST_LINES), then any line near the top (_ANY_LINES). The first match names the format.
 _SIGNATURES = {
     r"\[M2\]": "macrocell",
     r"3D(?:\s|\Z)": "rle3",
@@ -47,12 +47,12 @@ _MIND_WHAT_FOLLOWS = ("rle", "rle-literal", "rle3", "facts", "editor", "mcell")
 class Recognised(NamedTuple):
     form: str
     source: Source
-    """With what is no part of the pattern blanked out."""
+    """The text, with whatever is not part of the pattern blanked out."""
     notices: list[str]
 
 
 def recognised(whole: Source, read_as: str | None) -> Recognised:
-    """Words round a pattern are passed over, but only if what is left is one."""
+    """Finds a text's format. Prose round the pattern is skipped if the rest is a known format."""
     whole = paste.unfenced(whole)
     body, above = paste.without_words_above(whole)
     if read_as == "csv" or (read_as is None and above and names_its_columns(_head(whole))):

@@ -35,7 +35,7 @@ CUT_SHORT_MEND = "Copy the whole of it again. To run just what is there, put a !
 
 
 def read(source: Source, is_literal: bool = False) -> Pattern:
-    """A literal file holds its live cells even where Golly would store the dead ones."""
+    """Reads RLE. With `is_literal`, the cells are alive even where Golly would store the dead."""
     remarks: list[tuple[int, str]] = []
     notices: list[str] = []
     size, rule, start = None, RuleLine(), len(source.text)
@@ -92,7 +92,7 @@ def read(source: Source, is_literal: bool = False) -> Pattern:
 
 
 def _rule_in_header(source: Source, offset: int, keys: str, notices: list[str]) -> RuleLine:
-    """Other keys, such as the h and v of old programs, are left out, as Golly leaves them."""
+    """Parses the header's rule. Other numeric keys, such as h and v, are ignored as in Golly."""
     rule, at, unused = RuleLine(), 0, []
     while keys[at:].strip(", \t"):
         key = _KEY.match(keys, at)

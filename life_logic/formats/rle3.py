@@ -115,7 +115,7 @@ def _cells(
 
 
 def keeps_position(world: World) -> bool:
-    """Golly refuses a position below 0."""
+    """Whether RLE3 can store the world's position: Golly refuses one below 0."""
     return min(corner_of(world.cells), default=0) >= 0
 
 

@@ -17,7 +17,7 @@ from life_logic.world.packing import add_runs, words_of
 from life_logic.world.states import States, bits_for
 
 ROW = -1
-"""In place of a state: the end of a row."""
+"""A pseudo-state that marks the end of a row."""
 
 _GOES_ON = -2  # in place of a state: a cell that belongs to the run before it
 _MOST_CELLS_A_RUN = 32  # in a block; with more, going run by run is faster
@@ -38,7 +38,7 @@ _SPLIT_COUNT = re.compile(r"[0-9][^\S\n]++[^\n]")
 
 class Pen:
     def __init__(self, corner: Cell, last_state: int, is_marked: bool) -> None:
-        """In a body that is marked, odd states are alive and others dead."""
+        """With `is_marked` (History and Super rules), odd states are alive and even ones dead."""
         self._left, self._top = corner
         self._x, self._y, self._population, self._is_marked = 0, self._top, 0, is_marked
         self._packers = [Packer() for _ in range(1 if is_marked else 1 + bits_for(last_state + 1))]
@@ -52,12 +52,12 @@ class Pen:
         return States(cells, bits)
 
     def draw(self, states: NDArray[Any], counts: NDArray[Any]) -> None:
-        """So many cells of each state, or so many ends of rows. A dead run may have no cells."""
+        """Draws `counts[i]` cells of `states[i]` (row ends for ROW). A dead run may be empty."""
         if len(states) and not self._draw_as_a_block(states, counts):
             self._draw_run_by_run(states, counts.astype(np.int64))
 
     def _draw_as_a_block(self, states: NDArray[Any], counts: NDArray[Any]) -> bool:
-        """The faster way for a busy pattern. Tells if the runs suited it."""
+        """The fast path for dense runs. Returns False, drawing nothing, if they do not suit."""
         breaks = np.flatnonzero(states == ROW)
         drops = counts[breaks].astype(np.int64)
         # The pen's moves along the block's rows, laid end to end: to its start, then past each run.
@@ -102,7 +102,7 @@ class Pen:
             add_runs(packer, lefts[chosen], rows[chosen], lengths[chosen])
 
     def _planes_of(self, states: NDArray[Any]) -> list[NDArray[np.bool_]]:
-        """Which have life; then for each further bit of a state, which have that."""
+        """A mask of the non-empty cells, then a mask for each further bit of their states."""
         lit = (states > 0) & (states & 1 == 1) if self._is_marked else states > 0
         return [lit, *(lit & (states - 1 >> i & 1 == 1) for i in range(len(self._packers) - 1))]
 
@@ -113,7 +113,7 @@ class Pen:
 
 
 def _whole_runs(firsts: NDArray[np.bool_], goes_on: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The cells of some runs, from their first cells and all cells that are no run's first.
+    """Extends each run from its first cell, in `firsts`, through its cells in `goes_on`.
 
     Each array is taken as the bits of one long number. Adding 1 just after a first cell carries
     through the rest of its run, and so changes just those bits of `goes_on`.
@@ -130,7 +130,7 @@ def _whole_runs(firsts: NDArray[np.bool_], goes_on: NDArray[np.bool_]) -> NDArra
 class Body(NamedTuple):
     states: States
     end: int | None
-    """The offset after its !, if it has one."""
+    """The offset after the closing !, or None if there is none."""
     rows: int
     has_boundary: bool
 
@@ -138,7 +138,7 @@ class Body(NamedTuple):
 def read(
     source: Source, start: int, corner: Cell, last_state: int = 1, is_marked: bool = False
 ) -> Body:
-    """The body that starts here. In one that is marked, odd states are alive and others dead."""
+    """Reads the body at `start`. With `is_marked`, odd states are alive and even ones dead."""
     text = source.text
     if text.find("#", start, text.find("!", start) % (len(text) + 1) + 1) >= 0:
         text = _REMARK.sub(lambda remark: " " * len(remark[0]), text)
@@ -161,7 +161,7 @@ def read(
 def _characters(
     source: Source, text: str, offset: int, last_state: int
 ) -> tuple[_Letters, list[int]]:
-    """A slice's digits and symbols, with one for each cell; and the states that had two letters."""
+    """Returns a slice as one byte for each digit or symbol, and the states that had a prefix."""
     prefixed: list[int] = []
     if any(prefix in text for prefix in _PREFIXES):
         text, prefixed = _with_one_letter_a_cell(source, text, offset, last_state)
@@ -184,8 +184,10 @@ def _characters(
 
 
 def _short_tokens(data: _Letters) -> tuple[NDArray[np.int8], _Letters] | None:
-    """As `_tokens`, if every count is from 1 to 99, as in a soup. It is much faster, for it works
-    on bytes and picks nothing out: each digit stays in its place, as a run of no cells."""
+    """A fast `_tokens` for counts from 1 to 99, as in a soup. Returns None for other counts.
+
+    The speed comes from working on the bytes in place: each digit stays, as a run of no cells.
+    """
     padded = np.concatenate([np.full(2, _ZERO, np.uint8), data])
     is_digit = padded <= ord("9")
     is_symbol, has_units = ~is_digit[2:], is_digit[1:-1]
@@ -226,7 +228,7 @@ def _tokens(
 def _with_one_letter_a_cell(
     source: Source, text: str, offset: int, last_state: int
 ) -> tuple[str, list[int]]:
-    """The text with the first prefix in place of each state that has one, and those states."""
+    """Returns the text with each prefixed state replaced by "p", and those states in order."""
     states = []
 
     def one_letter(found: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""RLE that holds its live cells under any rule, as life-logic wrote it before it followed Golly."""
+"""Reads RLE that holds its live cells under any rule, ignoring Golly's birth-on-0 convention."""
 
 from life_logic.formats import rle
 from life_logic.formats.pattern import Pattern, Source

@@ -17,7 +17,7 @@ _NUMERALS = np.array([b"", b"", *(b"%d" % count for count in range(2, 1000))])
 
 
 def write(states: States, box: Box, has_states: bool) -> Iterator[str]:
-    """Lines of at most 70 characters, which never part a count from its symbol."""
+    """Yields lines of at most 70 characters, never splitting a count from its symbol."""
     x, y, unfinished = box.left, box.top, ""
     for lefts, rows, lengths, numbers in runs(states):
         drops = np.diff(rows, prepend=y)

@@ -19,7 +19,7 @@ class _Row(NamedTuple):
 
 
 def is_sheet(source: Source) -> bool:
-    """Whether a text starts with such a grid. The one line 1,1 is a cell's column and row."""
+    """Whether a text starts with a spreadsheet grid. A lone line 1,1 is a coordinate pair."""
     rows = [row.fields for row in _rows(_sample(source))]
     symbols = {field for fields in rows for field in fields} - _DEAD
     is_drawn = symbols <= _USUAL_SYMBOLS or (len(symbols) == 1 and _is_a_symbol(*symbols))
@@ -52,12 +52,12 @@ def read(source: Source) -> Pattern:
 
 
 def _is_a_symbol(field: str) -> bool:
-    """A usual one, a letter, or a sign such as a tick."""
+    """Whether a field can mark a live cell: a usual symbol, a letter, or a sign such as a tick."""
     return field in _USUAL_SYMBOLS or (len(field) == 1 and (field.isalpha() or not field.isascii()))
 
 
 def _sample(source: Source) -> Source:
-    """The first stretch that holds anything. A large sheet may begin with many empty rows."""
+    """A sample from the first non-empty line on, as a sheet may begin with many empty rows."""
     filled = re.search(r"""[^\s,;"]""", source.text)
     start = source.text.rfind("\n", 0, filled.start()) + 1 if filled else 0
     return Source(source.text[start : start + _SAMPLE], source.name)

@@ -84,7 +84,7 @@ def obstacle(world: World, name: str) -> str | None:
 
 
 def check_can_hold(world: World, name: str) -> None:
-    """Refuse a format that has no place for this world."""
+    """Raise if the format cannot hold this world, naming the formats that can."""
     if name in FORMATS and (lack := obstacle(world, name)):
         others = [
             one for one in FORMATS if "rule" in FORMATS[one].keeps and not obstacle(world, one)
@@ -138,7 +138,7 @@ def losses(world: World, name: str) -> list[str]:
 
 
 def cautions(world: World, name: str) -> list[str]:
-    """A notice, if another program would take the file for another world."""
+    """A notice if Golly would open the file on a different board."""
     if name not in (*_GOLLYS, "rle3") or golly_has(world.board):
         return []
     return [f"Golly has no {world.board} board, so only life-logic opens this file on it."]

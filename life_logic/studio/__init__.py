@@ -1,1 +1,1 @@
-"""The studio: a page in the browser, and the local server whose engines it asks."""
+"""The studio: a page in the browser, and the local server that runs the engines for it."""

@@ -1,4 +1,4 @@
-"""A question about the present: its answers as a table, and the cells among them."""
+"""Answers a query on the current generation: a table of bindings, and the cells in them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast
@@ -28,13 +28,13 @@ from life_logic.world import Cell
 from life_logic.world.bit_planes import with_past
 
 Pairs = set[tuple[Term, Term]]
-"""Columns, each with its row: the X and Y of alive(X, Y)."""
+"""Pairs of terms that are a column and a row, such as the X and Y of alive(X, Y)."""
 
 _MOST_ROWS, _MOST_FACTS_A_ROUND = 200, 50
 
 
 def answers_or_refusal(scene: Scene, request: Request) -> dict[str, Any]:
-    """A refusal is shown beside the question, and is no reason to stop a run."""
+    """The answers, or the error as data: the page shows it by the question, and the run goes on."""
     question, helpers = request.text("question"), request.text("helpers")
     notices: list[str] = []
     about = {"revision": scene.revision, "generation": f"{scene.now.generation:,}"}
@@ -46,7 +46,7 @@ def answers_or_refusal(scene: Scene, request: Request) -> dict[str, Any]:
 
 
 def _answers(scene: Scene, question: str, helpers: str) -> dict[str, Any]:
-    # The newline marks the helpers as clauses, which can then never pass for a file's name.
+    # The newline makes `query` read the helpers as clauses, never as a file name.
     program, text = scene.simulation.program, f"{helpers}\n"
     relations = linked_with_question(
         scene.simulation.automaton, question, [Helpers(text, "helpers")]
@@ -96,7 +96,7 @@ def _whole_cells(values: Iterable[object]) -> set[Cell]:
 
 
 def _pairs_in(clause: Clause, relations: Relations, callers: Sequence[str] = ()) -> Pairs:
-    """The variables that a clause's body puts together as cells, itself or through its goals."""
+    """The (column, row) pairs of terms in a clause's body, including those its goals imply."""
     terms = (term for goal in atoms(clause.body) for term in subterms(goal))
     pairs = {(term[0], term[1]) for term in terms if isinstance(term, tuple) and len(term) == 2}
     for goal in atoms(clause.body):
@@ -108,7 +108,7 @@ def _pairs_in(clause: Clause, relations: Relations, callers: Sequence[str] = ())
 def _places_of_cells(
     name: str, relations: Relations, callers: Sequence[str] = ()
 ) -> set[tuple[int, int]]:
-    """Which of a relation's arguments are a column and a row."""
+    """The (column, row) pairs among a relation's argument positions."""
     places = set()
     for clause in () if name in callers else relations.flat.get(name, ()):
         head = clause.head.arguments

@@ -1,4 +1,4 @@
-"""What the page offers to choose from."""
+"""The patterns, rules, programs, formats and example questions that the page offers."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from life_logic.world.grids import steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
 from life_logic.world.symmetry import named_symmetries
 
-# The first rule for a grid is the one that it starts with.
+# The first rule listed for a grid is that grid's default.
 _RULES = (*NAMED_RULES.values(), "B2o/S2m34H", "B245/S3H", "B2/S35H", "B3/S23H", "B45/S123H")
 _RULES += ("B13/S13V", "B1/S1V", "B2/S013V", "Brian's Brain", "Star Wars", "WireWorld")
 
@@ -86,7 +86,7 @@ def _grid(grid: str) -> dict[str, Any]:
     }
 
 
-# Questions to start from. Each is offered only if the clauses in force can answer it.
+# Example questions
 
 
 class Example(NamedTuple):

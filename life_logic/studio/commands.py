@@ -25,7 +25,7 @@ Command = Callable[[Session, Request], Result]
 
 
 def step(session: Session, request: Request) -> Result:
-    """A question that follows the run is answered with the step, so that both show at once."""
+    """Steps the run, and answers any live query in the same reply so that both show at once."""
     generation = session.scene.now.generation + request.number("count", 1)
     result: dict[str, Any] = {"reachedEdge": session.go_to(generation, request.has("mindTheEdge"))}
     if request.has("query"):
@@ -72,7 +72,7 @@ def paint(session: Session, request: Request) -> None:
 
 
 def select(session: Session, request: Request) -> None:
-    """It changes no cell, so the run goes on as it was and there is nothing to undo."""
+    """Sets the selection. No cell changes, so the run continues and there is nothing to undo."""
     if request.has("all"):
         session.scene = selecting.all_selected(session.scene)
     else:

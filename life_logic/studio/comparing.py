@@ -1,4 +1,4 @@
-"""Compare with: the verdict on two formulations, and counterexamples that can go on the board."""
+"""The studio's Compare with: a verdict on two formulations, and counterexamples to open."""
 
 from base64 import b64encode
 from dataclasses import replace
@@ -25,7 +25,7 @@ _MOST_SKETCHED = 400  # cells
 
 
 def comparison(scene: Scene, text: str, other: str) -> dict[str, Any]:
-    """On every board if that can be decided, and otherwise on the one in use."""
+    """Compares on every board if that can be decided, and otherwise on the board in use."""
     program, board = program_in(text), scene.now.board
     rule = rule_to_suit(program, scene.now.rule)
     sides = program, _example_or_rule(other.strip(), rule.grid)
@@ -41,7 +41,7 @@ def comparison(scene: Scene, text: str, other: str) -> dict[str, Any]:
 
 
 def _example_or_rule(text: str, grid: str) -> Program | Rule:
-    """Never a file: the server reads none on a request's say."""
+    """The built-in program or the rule that `text` names. A request can never name a file."""
     if text in built_in_programs():
         return built_in(built_in_programs()[text])
     rule, board = rule_in(text, grid)
@@ -62,7 +62,7 @@ def _counterexamples(found: Verdict, board: Board, rule: Rule) -> list[dict[str,
 
 
 def _world_round(seen: Surroundings, board: Board, rule: Rule) -> tuple[World, Cell]:
-    """A world, and a cell of it that sees just this. It is on the board in use, if that will do."""
+    """A world, and a cell of it with the neighbourhood `seen`. Prefers the board in use."""
     offsets = set(steps_of(rule.grid).values())
     centre: Cell
     if missing := offsets - seen.states.keys():

@@ -1,4 +1,4 @@
-"""A census of what is on show: the present, or the part of it that is selected."""
+"""A census of the current generation, or of the selected part of it."""
 
 from collections.abc import Set
 from typing import TYPE_CHECKING, Any

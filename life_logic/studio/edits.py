@@ -1,4 +1,4 @@
-"""The changes of simulation and board that the page can ask for. Each gives a new scene."""
+"""Changes of program, rule and board that the page can ask for. Each returns a new scene."""
 
 from collections.abc import Set
 from dataclasses import replace
@@ -39,7 +39,7 @@ def with_program(scene: Scene, text: str) -> Scene:
 
 
 def rule_in(text: str, grid: str) -> tuple[Rule, Board | None]:
-    """A rule in any notation. One that names no grid is for the grid in use."""
+    """Parses a rule in any notation. A rule that names no grid gets `grid`."""
     return parse_rule(text, None if names_its_grid(text) else grid)
 
 
@@ -57,7 +57,7 @@ def with_rule(scene: Scene, text: str) -> Scene:
 
 
 def _under_the_rule(scene: Scene, board: Board, rule: Rule) -> Scene:
-    """Clauses that would take no notice of the rule give way to the built-in ones."""
+    """The scene under the rule. A program that would ignore it is replaced by the built-in one."""
     program = scene.simulation.program
     if program is None or reads_lists(program) or scene.simulation.computed == rule:
         return _under(scene, board, rule, program)
@@ -83,9 +83,10 @@ def with_board(scene: Scene, board: Board, grid: str) -> Scene:
 
 
 def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
-    """The table with these shapes all off, if they were all on, and otherwise all on.
+    """Turns these shapes off in the truth table if all were on, and otherwise turns them on.
 
-    It becomes the rule. A program that would not then compute it gives way to the built-in one.
+    The new table becomes the rule. A program that would not compute it is replaced by the built-in
+    one.
     """
     table, program = scene.simulation.computed, scene.simulation.program
     if table is None or table.name:
@@ -108,7 +109,7 @@ def _with_its_board_chosen(scene: Scene) -> Scene:
 
 
 def _under(scene: Scene, board: Board, rule: Rule, program: Program | None) -> Scene:
-    """The start and the present under another simulation, centred if the board is another."""
+    """Moves the start and the present to a new simulation, centred if the board changes."""
     blank = as_world_for(World(board, rule, frozenset()), program)
     simulation, step = simulation_for(blank, program), _step_onto(board, scene)
     drawn = [_carried_over(scene.drawn[0], blank, step, len(scene.start.past))]
@@ -131,7 +132,7 @@ def _step_onto(board: Board, scene: Scene) -> Cell:
 
 
 def _carried_over(moment: Moment, blank: World, step: Cell, depth: int) -> Moment:
-    """On the blank world's board and under its rule, remembering so many generations."""
+    """The moment on `blank`'s board and rule, moved by `step`, with `depth` past generations."""
     board = blank.board
 
     def move(cells: Set[Cell]) -> Set[Cell]:
@@ -157,7 +158,7 @@ def _does_not_fit(board: Board) -> LifeLogicError:
 
 
 def _within(rule: Rule, states: States) -> States:
-    """Without the cells in states that the rule does not have."""
+    """The states without the cells whose state the rule does not have."""
     if states.highest < rule.states:
         return states
     return without(states, {cell for cell, s in states.further().items() if s >= rule.states})

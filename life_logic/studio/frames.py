@@ -22,7 +22,7 @@ _COARSEST = 2**40  # cells outside a quadtree all fit in less, and NumPy's integ
 class View(NamedTuple):
     box: Box = Box(0, 0, 0, 0)
     scale: int = 1
-    """How many cells, each way, one item of a frame stands for."""
+    """The side, in cells, of the square that one item of a frame stands for."""
 
 
 def view_in(request: Request) -> View:
@@ -33,9 +33,9 @@ def view_in(request: Request) -> View:
 
 
 def frame(moment: Moment, view: View) -> dict[str, Any]:
-    """The part of the view in which anything has lived.
+    """Encodes the part of the view in which anything has lived.
 
-    It is three layers of bits; or under a rule with more states, a byte for each cell.
+    The frame has three layers of bits, or a byte for each cell if the rule has more states.
     """
     world, none = moment.world, frozenset[Cell]()
     layers = {"alive": world.cells, "before": (*moment.past, none)[0], "trail": moment.trail}

@@ -1,4 +1,4 @@
-"""A scene as the record that the browser keeps, and back.
+"""Converts a scene to and from the record that the browser stores.
 
 Version 1 held each world as a JSON file. Version 2 holds a JSON file of the world without its
 cells, and each set of cells as an RLE, or as a macrocell if it is a quadtree. That is small and
@@ -34,12 +34,12 @@ Record = dict[str, Any]
 VERSION = 2
 _NAME = "The stored drawing"
 _MOST_CELLS_WITH_A_PAST = 20_000
-# A large start takes a good part of a second to write, which a run would feel each time.
+# Cached, since encoding a large start again after each step would slow a run.
 _written: WeakKeyDictionary[Moment, Record] = WeakKeyDictionary()
 
 
 def kept(scene: Scene) -> Record | None:
-    """None if what was drawn is too large. A present that is too large can be derived again."""
+    """The record to store, or None if the drawing is too large. A large present is left out."""
     drawn, now, program = stored_moments(scene), scene.recent[-1], scene.simulation.program
     if max(map(stored_size, drawn)) > limits.KEPT_CELLS:
         return None
@@ -58,9 +58,10 @@ def kept(scene: Scene) -> Record | None:
 
 
 def restored(record: Request, edition: str) -> tuple[Scene, str | None]:
-    """The scene; and the text of its clauses, if an earlier release ran them and they are refused.
+    """Returns the stored scene, and its program's text if that program is now refused.
 
-    It is then another version, under the built-in clauses, so that the stored one stays as it is.
+    A refused program is replaced by the built-in one in a new version, so that the stored version
+    is unchanged.
     """
     work, drawn, now = _parts_of(record)
     work = replace(work, id=unique_name(), edition=edition)
@@ -98,7 +99,7 @@ def _can_be_sent_back(record: Record) -> bool:
 def _stored(moment: Moment) -> Record:
     if moment not in _written:
         world, is_small = moment.world, stored_size(moment) <= _MOST_CELLS_WITH_A_PAST
-        # The record has the program once, beside its worlds.
+        # The program is stored once in the record, not in each world.
         blank = with_past(world, (), cells=frozenset(), states=NO_STATES, program=None)
         _written[moment] = {
             "blank": _file(blank, "json"),
@@ -135,7 +136,7 @@ def _moment(stored: Request) -> Moment:
 
 
 def _parts_of_version_1(record: Request) -> tuple[Work, list[Moment], Moment | None]:
-    """It left out any world that was too large for it."""
+    """Reads a version 1 record, which may lack any world that was too large to store."""
     files = [record.text("start")] if record.has("start") else []
     files += map(str, record.items("edits"))
     files += [record.text("now")] if record.has("now") else []

@@ -32,7 +32,11 @@ def ready_to_show(world: World) -> World:
 
 
 def opened(scene: Scene, world: World, title: str) -> Scene:
-    """A new start: under the clauses that it carries, or else the same, if those can run it."""
+    """A new scene that starts from `world`.
+
+    The program is the one that the world carries, or else the current one if that can run it, or
+    else the built-in one.
+    """
     world, board, program = ready_to_show(world), scene.now.board, scene.simulation.program
     work = _next_work(scene, world, title)
     if carried := carried_by(world):
@@ -71,7 +75,7 @@ def with_a_soup(scene: Scene, density: float, seed: int) -> Scene:
 
 
 def from_the_gallery(scene: Scene, pattern: Pattern, name: str) -> Scene:
-    """A fixture's small board gives way to one that the user has chosen."""
+    """Opens a gallery pattern, on the user's chosen board rather than its own if it fits."""
     world = world_of(pattern, Setup())
     picture = replace(pattern, is_picture=True, board=None)
     return _with_a_pattern(scene, _on_the_chosen_board(scene, picture, world), name)
@@ -106,7 +110,7 @@ def _on_the_chosen_board(scene: Scene, pattern: Pattern, otherwise: World) -> Wo
 
 
 def _with_a_pattern(scene: Scene, world: World, title: str) -> Scene:
-    """Clauses that came with a pattern go with it. The user's own stay, whatever the rule."""
+    """Opens a pattern. The previous pattern's own program is dropped; the user's is kept."""
     if carried_by(scene.start) and not world.program:
         return first_scene(ready_to_show(world), None, _next_work(scene, world, title))
     scene = opened(scene, world, title)

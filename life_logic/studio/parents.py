@@ -1,4 +1,4 @@
-"""Find a parent: the searches behind the one button."""
+"""The searches behind the Find a parent button."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -18,10 +18,10 @@ _CLEAR_OF_THE_EDGE = 3  # a close parent reaches two steps out, and its effects 
 
 
 def parent_of(scene: Scene) -> tuple[World | None, str]:
-    """A parent of the present, and what to tell the user.
+    """Returns a predecessor of the current generation (or None), and a message for the user.
 
-    A first answer is full of cells that merely die, wherever the search allows any. So it looks
-    close to the pattern before it looks further.
+    A solver's first answer is littered with cells that just die. So the search tries close to the
+    pattern before it looks further out.
     """
     now = scene.now
     parent = _as_on_the_plane(scene) or _close_parent(scene, now)
@@ -36,7 +36,7 @@ def parent_of(scene: Scene) -> tuple[World | None, str]:
 
 
 def _as_on_the_plane(scene: Scene) -> World | None:
-    """Far from its edges a board makes no difference, and it may be too large to search."""
+    """Searches on the plane if the pattern is far from the edges, as the board may be too big."""
     now = scene.now
     if now.board.finite and (now.board.clearance(now.cells) or 0) >= _CLEAR_OF_THE_EDGE:
         with suppress(LifeLogicError):  # not all clauses can run on the plane

@@ -1,4 +1,4 @@
-"""Pieces of a pattern: cutting one out, turning it, and laying it down."""
+"""Pieces of a pattern: cutting one out, turning it, and laying it down, even across a join."""
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ UNTURNED = Symmetry((1, 0), (0, 1))
 
 
 Places = tuple[Integers, Integers]
-"""Columns, and their rows."""
+"""Parallel arrays of columns and rows."""
 
 _MOST_LAPS = 4
 
@@ -34,17 +34,17 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Lifted:
-    """A piece that lies loose on a world, so that it can move on and leave the rest as it was."""
+    """A piece floating over a world, so that moving it leaves the cells under it unchanged."""
 
     piece: Piece
     corner: Cell
-    """Where its top left lies while it is not turned."""
+    """The position of the piece's top left before it is turned."""
     symmetry: Symmetry
     under: States
 
     @property
     def box(self) -> Box:
-        """It turns about its centre."""
+        """The box that the piece covers once it is turned about its centre."""
         (left, top), (_, width, height) = self.corner, self.piece
         _, _, wide, high = _turned_box(self.piece, self.symmetry)
         return Box(left + (width - wide) // 2, top + (height - high) // 2, wide, high)
@@ -54,7 +54,7 @@ class Selection(NamedTuple):
     box: Box
     lifted: Lifted | None = None
     world: World | None = None
-    """The one in which the piece was laid. In any other it has become part of the pattern."""
+    """The world in which the piece was laid. In any other, the piece is no longer lifted."""
 
 
 def cut_out(states: States, box: Box) -> Piece:
@@ -85,7 +85,7 @@ def lifted_from(world: World, box: Box) -> Lifted:
 
 
 def laid(lifted: Lifted, world: World) -> States:
-    """What is under a piece, with the piece on top. Past a join it comes in on the other side."""
+    """The cells under a piece with the piece laid on top, wrapping across joined edges."""
     board, box, states = world.board, lifted.box, turned(lifted.piece, lifted.symmetry).states
     states = states.changed(lambda some: _bulk(world.cells).alike(some).shifted(box.left, box.top))
     spread = bounding_box(states.cells)
@@ -128,11 +128,11 @@ def _bulk(cells: Set[Cell]) -> BulkCells:
     return cells if isinstance(cells, BulkCells) else pack(cells)
 
 
-# Where positions beyond a join come onto the board. The board's clauses say how it is joined.
+# Wrapping positions across a board's joined edges
 
 
 class _Side(NamedTuple):
-    """The line of positions just beyond one side, and where the first of them leads."""
+    """The line of positions just beyond one side, and the line of cells that it is joined to."""
 
     first: Integers
     along: Integers
@@ -143,7 +143,7 @@ class _Side(NamedTuple):
 
 
 def wrapped(board: Board, grid: str) -> Callable[[Integers, Integers], Places]:
-    """A function that takes positions across the joins. Those far away stay off the board."""
+    """A function that wraps positions across the joins. Very distant ones stay off the board."""
     sides = [
         _side(board, grid, (0, 1), (0, 1), (-1, 0)),
         _side(board, grid, (board.columns + 1, 1), (0, 1), (1, 0)),
@@ -166,7 +166,7 @@ def wrapped(board: Board, grid: str) -> Callable[[Integers, Integers], Places]:
 
 
 def _side(board: Board, grid: str, *vectors: tuple[int, int]) -> _Side:
-    """A join keeps a straight line straight, so two of its positions tell all the others."""
+    """Works out a side's join from two positions, which is enough as joins keep lines straight."""
     first, along, outwards = map(np.array, vectors)
     joins = joins_of(board, grid)
 

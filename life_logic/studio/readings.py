@@ -1,4 +1,4 @@
-"""What the page can ask about a scene. A reading changes nothing, so a run goes on beside it."""
+"""Read-only requests about a scene. They change nothing, so they can be served during a run."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -45,7 +45,7 @@ def copy(scene: Scene, request: Request) -> dict[str, Any]:
 
 
 def stamp_in(request: Request) -> tuple[Piece, Rule | None, tuple[str, ...]]:
-    """A pattern to place, from the gallery or a text; its rule; and what its reader noticed."""
+    """Returns the piece to place, from the gallery or a file, with its rule and notices."""
     if request.has("data"):
         pattern = transfer.pattern_sent(request)
     else:
@@ -68,7 +68,7 @@ def preview(scene: Scene, request: Request) -> dict[str, Any]:
 
 
 def check(scene: Scene, request: Request) -> dict[str, Any]:
-    """The warnings about some clauses. Those with faults are refused, as by Apply."""
+    """The warnings about a program's text. A program with errors raises, as it does on Apply."""
     warnings = warnings_about(program_in(request.text("text")), scene.now.rule)
     return {"warnings": reports.faults(warnings)}
 

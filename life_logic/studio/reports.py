@@ -1,4 +1,4 @@
-"""What the page is told of its session. A number that JavaScript might round goes as text too."""
+"""The session's state as JSON for the page. Numbers that JavaScript might round go as text too."""
 
 from collections.abc import Iterable, Set
 from dataclasses import asdict
@@ -48,7 +48,7 @@ def _verdict(repeat: Repeat) -> str:
 
 
 def simulation(scene: Scene) -> dict[str, Any]:
-    """`rule` is what runs. `lists` is the rule whose lists the clauses read, if they do."""
+    """Describes the simulation. `rule` is the computed rule; `lists`, the one the clauses read."""
     lists, board, found = scene.now.rule, scene.now.board, scene.simulation
     computed = found.computed
     table = None if computed == WIREWORLD else computed
@@ -84,7 +84,7 @@ def _names_of_states(rule: Rule) -> list[str]:
 
 
 def _shares(chosen: Set[int], grid: str) -> dict[int, float]:
-    """For each kind of shape, how much of it is chosen. Only a MAP rule has shares between."""
+    """The fraction of each shape's orbit that is chosen. Only MAP rules give other than 0 or 1."""
     orbits = {shape: shapes.orbit(grid, shape) for shape in kinds_of_shape(grid)}
     return {shape: len(orbit & chosen) / len(orbit) for shape, orbit in orbits.items()}
 

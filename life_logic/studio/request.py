@@ -1,4 +1,4 @@
-"""A message from the page. Nothing in it is trusted to be of the right kind."""
+"""A message from the page, with a type check on each field that is read."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from life_logic.world.symmetry import Symmetry, symmetries
 T = TypeVar("T")
 
 FAR: int = 10 ** (limits.STUDIO_DIGITS + 10)
-"""A view reaches past the pattern in it."""
+"""The limit on a view's coordinates: above a pattern's, since a view extends beyond it."""
 
 _GROUPED = re.compile(r"[0-9]{1,3}(,[0-9]{3})+")
 
@@ -44,7 +44,7 @@ class Request:
         return number
 
     def generation(self, name: str) -> int:
-        """As it was typed: 1000, 1,000, 2^40 or 10^9."""
+        """Parses a generation as the user typed it: 1000, 1,000, 2^40 or 10^9."""
         text = self.text(name).strip()
         return count_in(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
 
@@ -83,6 +83,6 @@ class Request:
 
 
 def _whole_if_it_is(text: str) -> float:
-    """JavaScript writes a large whole number as 1e+21."""
+    """Parses a JSON float, as an int if it is whole: JavaScript writes large integers as 1e+21."""
     number = float(text)
     return int(number) if number.is_integer() else number

@@ -1,4 +1,4 @@
-"""The generations that follow from one scene: which to look at, and what cycle they fall into."""
+"""Runs a scene forward, detects its cycle, and re-derives its earlier generations."""
 
 import time
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS_IF_SMALL = 0.2, 0.03
 
 
 class _SingleSteps(NamedTuple):
-    """An observer that asks for every generation from one on."""
+    """An observer that makes the run go one step at a time from generation `first` on."""
 
     first: int
 
@@ -36,11 +36,11 @@ class _SingleSteps(NamedTuple):
         return min(most, max(1, self.first - world.generation))
 
     def observe(self, before: World, after: World) -> None:
-        """The scene keeps them."""
+        """Does nothing: the scene records the generations."""
 
 
 class Run:
-    """Runs on from a scene, and keeps what it has found out about the run."""
+    """Runs a simulation forward, and tracks its cycle and its contact with the edge."""
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
@@ -57,11 +57,11 @@ class Run:
         return self._wall.acts_in if self._wall else None
 
     def looks(self, now: World, goal: int, minds_the_edge: bool) -> Iterator[World]:
-        """Generations on the way to the goal. It stops early where life comes up to the edge."""
+        """Yields some generations up to `goal`. With `minds_the_edge`, stops at the edge."""
         count = goal - now.generation
         engine = self._engine_for(now, count)
         is_cheap = count * (now.population + 1_000) <= _CELLS_WATCHED
-        # The last few steps are single, so that the goal knows the generations before it.
+        # Take the last few steps singly, so that the generations before the goal are known.
         singly_from = now.generation if is_cheap else goal - depth_kept(now)
         is_small = now.population < _SMALL and engine is self._simulation.engine
         seconds = _SECONDS_BETWEEN_LOOKS_IF_SMALL if is_small else _SECONDS_BETWEEN_LOOKS
@@ -108,7 +108,7 @@ class Run:
         return History(self._simulation.engine, can_fly, most=_LONGEST_PERIOD + 1)
 
     def _shortest(self, repeat: Repeat, world: World) -> Repeat | None:
-        """The true cycle. Among skipped generations, a repeat shows only a multiple of it."""
+        """The shortest cycle. If generations were skipped, `repeat` may have a multiple of it."""
         if repeat.period == 1:
             return repeat
         run = generations_of(world, self._simulation.engine, min(repeat.period, _LONGEST_PERIOD))
@@ -116,23 +116,23 @@ class Run:
 
 
 def in_tiles_if_modest(world: World) -> World:
-    """Out of its quadtree, unless it needs one: tiles are quicker to step, edit and show."""
+    """Converts a quadtree world to tiles, which are quicker, unless it is too big or far out."""
     cells = world.cells
     if not isinstance(cells, TreeCells) or cells.leaves_in_use > _MOST_LEAVES_PACKED:
         return world
     return world if is_far_out(footprint(world)) else changed(world, expanded)
 
 
-# The generations before the present, for a proof or for clauses that look back.
+# Earlier generations, for a proof or for clauses that look back
 
 
 def scene_at(scene: Scene, generation: int) -> Scene:
-    """In an earlier generation, which is derived again if it is not at hand."""
+    """The scene at an earlier generation, which is re-derived if it is no longer stored."""
     return _run_to(scene.rewound(generation), generation)
 
 
 def generations_before(scene: Scene, depth: int) -> Past:
-    """So many at least, if the run has had them; or a refusal, if they cannot be derived."""
+    """At least `depth` past generations, or all since the start. Raises if they are not known."""
     known, generation = scene.recent[-1].past, scene.now.generation
     wanted = min(depth, generation - scene.start.generation)
     if len(known) < min(wanted, depth_kept(scene.now)):
@@ -148,7 +148,7 @@ def generations_before(scene: Scene, depth: int) -> Past:
 
 def _run_to(scene: Scene, generation: int) -> Scene:
     if generation > scene.now.generation:
-        # An engine of its own, since the tab's may be at work in another thread.
+        # Use a new engine, since the tab's may be busy in another thread.
         run = Run(simulation_for(scene.now, scene.simulation.program))
         for world in run.looks(scene.now, generation, minds_the_edge=False):
             scene = scene.then(world)

@@ -1,4 +1,4 @@
-"""All that one tab shows, as a value. Undo is going back to an earlier one."""
+"""The immutable state that one tab shows. Undo returns to an earlier scene."""
 
 from collections.abc import Set
 from dataclasses import dataclass, field, replace
@@ -37,14 +37,14 @@ class Work:
     is_edited: bool = False
     id: str = field(default_factory=unique_name)
     edition: str = field(default_factory=unique_name)
-    """It names one version, and changes with each edit."""
+    """The id of this version. It changes with each edit."""
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
     world: World
     past: Past = ()
-    """As far back as it is known. Clauses that are applied later may look there."""
+    """All the known past generations, kept in case clauses applied later look back."""
     trail: Set[Cell] = frozenset()
     """The cells of all the earlier generations that were looked at."""
     wall_acted_in: int | None = None
@@ -69,7 +69,7 @@ class Scene:
     drawn: tuple[Moment, ...]
     """The start, and each later generation that was edited. The clauses derive all the others."""
     recent: tuple[Moment, ...]
-    """The last few, up to the present, so that a step back need not run from the start."""
+    """The last few moments up to the present, so that a step back need not run from the start."""
     selection: Selection | None = None
 
     @property
@@ -82,12 +82,12 @@ class Scene:
 
     @property
     def revision(self) -> str:
-        """It names the present: whatever is said of it holds until this changes."""
+        """An id of the current generation of this version. Answers are valid until it changes."""
         return f"{self.work.edition}:{self.now.generation}"
 
     @property
     def is_drawn(self) -> bool:
-        """Whether the present was put there, and not derived from the generation before."""
+        """Whether the present is the start or was edited, rather than derived by the clauses."""
         return self.now.generation == self.drawn[-1].world.generation
 
     def then(self, later: World, wall_acted_in: int | None = None) -> "Scene":
@@ -97,9 +97,10 @@ class Scene:
         return replace(self, recent=(*self.recent[-room:], moment))
 
     def edited(self, states: States) -> "Scene":
-        """With other cells in the present. At the start, that changes the start.
+        """The scene with the current generation's cells replaced.
 
-        So it does where nothing has lived yet, since Reset would have nothing to go back to.
+        If nothing has been alive yet, the start is edited instead, so that Reset has a pattern to
+        go back to.
         """
         has_lived = self.now.cells or any(moment.world.cells for moment in self.drawn)
         scene = self if has_lived else self.rewound(self.start.generation)
@@ -109,7 +110,7 @@ class Scene:
         return replace(scene, drawn=(*earlier, moment), recent=(*scene.recent[:-1], moment))
 
     def rewound(self, generation: int) -> "Scene":
-        """At the latest moment at hand that is not after this generation."""
+        """The scene at the latest stored moment that is not after `generation`."""
         drawn, recent = (
             tuple(moment for moment in moments if moment.world.generation <= generation)
             for moments in (self.drawn, self.recent)
@@ -135,5 +136,5 @@ def scene_of(simulation: Simulation, start: World, work: Work) -> Scene:
 
 
 def _tiles(cells: Set[Cell]) -> int:
-    """Roughly the memory that the cells take."""
+    """The number of tiles or quadtree leaves, as a rough measure of memory."""
     return len(cells.tree.leaves) if isinstance(cells, TreeCells) else len(pack(cells).keys)

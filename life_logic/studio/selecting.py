@@ -11,7 +11,7 @@ from life_logic.world.symmetry import Symmetry
 
 
 def selected(scene: Scene, box: Box | None) -> Scene:
-    """With the part of the box that is on the board selected; with None, nothing."""
+    """The scene with the part of `box` that is on the board selected. None clears the selection."""
     if box and scene.now.board.finite:
         whole = scene.now.board.box
         left, top = max(box.left, whole.left), max(box.top, whole.top)
@@ -45,13 +45,13 @@ def with_selection_turned(scene: Scene, symmetry: Symmetry) -> Scene:
 
 
 def held_at(scene: Scene, piece: Piece, symmetry: Symmetry, centre: Cell) -> Lifted:
-    """A piece from elsewhere, about to be laid with its centre on a cell."""
+    """The piece lifted over the scene with its centre at `centre`, ready to be laid."""
     corner = plus(centre, (-(piece.width // 2), -(piece.height // 2)))
     return Lifted(piece, corner, symmetry, scene.now.states)
 
 
 def pasted(scene: Scene, piece: Piece, symmetry: Symmetry, centre: Cell) -> Scene:
-    """With a piece added, and selected."""
+    """The scene with the piece added and selected."""
     highest, rule = piece.states.highest, scene.now.rule
     if highest >= rule.states:
         raise LifeLogicError(
@@ -75,7 +75,7 @@ def _with(scene: Scene, lifted: Lifted) -> Scene:
 
 
 def _brought_round(lifted: Lifted, board: Board) -> Lifted:
-    """On a torus, the same piece with its centre on the board, where its outline can be seen."""
+    """On a torus, moves the piece by whole laps until its centre is on the board, and visible."""
     if not board.traits.glued or board.traits.twisted:
         return lifted
     left, top, width, height = lifted.box

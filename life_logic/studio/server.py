@@ -48,7 +48,7 @@ _HEADERS = {
 def application(
     world: World | None = None, program: Program | None = None, board_is_chosen: bool = False
 ) -> ASGIApp:
-    """The studio. A new tab opens this world, or with none, whatever the browser has kept."""
+    """The studio's ASGI app. A new tab opens `world`, or else what the browser has stored."""
 
     def opening() -> Scene:
         start = ready_to_show(world or empty_world(Setup()))
@@ -78,7 +78,7 @@ def application(
 
 
 def _only_our_page(app: ASGIApp) -> ASGIApp:
-    """Any site can make a browser call a local port. Its Host or its Origin gives it away."""
+    """Rejects requests whose Host or Origin is foreign, since any site can call a local port."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)

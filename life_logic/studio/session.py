@@ -1,4 +1,4 @@
-"""One tab's scene, its way back and forth, and its run."""
+"""One tab's scene, its undo and redo history, and its run."""
 
 import time
 from collections import deque
@@ -12,7 +12,7 @@ from life_logic.studio.versions import is_blank, only_adds, starts_afresh
 from life_logic.world.world import OutgrownError
 
 DRAWING = "draw"
-"""The gesture of a stroke. One that only adds cells loses nothing of the version before."""
+"""The gesture of a drawing stroke. A stroke that only adds cells replaces the last version."""
 
 _UNDO_STEPS = 100
 _SECONDS_OF_A_PAUSE = 10
@@ -22,24 +22,24 @@ _MOST_COUNTED = 10**9  # keeps a forecast within a float
 
 
 class Session:
-    """Only one thread changes it at a time. Any thread may read `scene`, which is a value."""
+    """One thread at a time may change a session. Any thread may read the immutable `scene`."""
 
     def __init__(self, scene: Scene) -> None:
         self.undone: list[Scene] = []
         self.done: deque[Scene] = deque(maxlen=_UNDO_STEPS)
         self.changes = 0
         self.redundant: str | None = None
-        """The edition that the last change left behind, if nothing is lost with it."""
+        """The edition before the last change, if the browser can drop it without loss."""
         self._gesture: str | None = None
         self._changed_at = 0.0
         self.show(scene)
 
     def show(self, scene: Scene) -> None:
-        """Turn to a scene that does not follow from the last one."""
+        """Replaces the scene and starts a new run, without recording an undo step."""
         self.scene, self.run = scene, Run(scene.simulation)
 
     def change(self, scene: Scene, gesture: str | None = None) -> None:
-        """As `show`, but it can be undone.
+        """Like `show`, but records an undo step.
 
         Edits with one `gesture` in quick succession, like the nudges of a move, make one version.
         """
@@ -78,7 +78,7 @@ class Session:
         self.show(scene)
 
     def go_to(self, generation: int, mind_the_edge: bool = False) -> bool:
-        """Run, or go back. Tells whether it stopped because life had just reached the edge."""
+        """Runs or rewinds to `generation`. Returns whether the run stopped on reaching the edge."""
         if generation < self.scene.start.generation:
             raise LifeLogicError(
                 f"There is no way back before generation {self.scene.start.generation}, the start."
@@ -97,10 +97,10 @@ class Session:
         return self.run.has_reached_the_edge
 
     def _run_to(self, goal: int, mind_the_edge: bool) -> None:
-        """Each moment is kept as it comes, so that a cancelled run stays where it got to."""
+        """Runs to `goal`, updating the scene as it goes, so a cancel keeps the progress."""
         now, engine = self.scene.now, self.scene.simulation.engine
         count, cells = (min(n, _MOST_COUNTED) for n in (goal - now.generation, now.population))
-        # A brief step is not cut short, so that Stop leaves a generation that was to be shown.
+        # A brief step cannot be cancelled, so Stop lands on a generation that was to be shown.
         seconds = count * (_SECONDS_A_LOOK + (cells + 1_000) * engine.seconds_a_cell)
         deaf = {"on_heartbeat": lambda: None} if seconds < _SECONDS_OF_A_BRIEF_STEP else {}
         with listening(**deaf):

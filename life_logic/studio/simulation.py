@@ -29,22 +29,22 @@ OWN_SOURCE = "your clauses"
 class Simulation:
     automaton: Automaton
     computed: Rule | None
-    """The rule string that says what the clauses do away from any edge, if one does."""
+    """The rule that the clauses compute away from any edge. None if no rule string says it."""
     is_exact: bool
-    """Whether that rule gives the same run, on this board."""
+    """Whether `computed` also gives the same run on this board, edges included."""
     engine: Engine
-    """It keeps state between steps, so only the thread that changes the scene may use it."""
+    """The engine is stateful, so only the thread that changes the scene may use it."""
     obstacle: str | None
-    """Why a faster engine cannot run it."""
+    """Why no faster engine can run the program, if none can."""
 
     @property
     def program(self) -> Program | None:
-        """The program that the user chose. With none, the built-in one follows the rule."""
+        """The program that the user chose. None for the built-in one, which follows the rule."""
         return None if self.automaton.is_built_in else self.automaton.program
 
 
 def simulation_for(world: World, program: Program | None) -> Simulation:
-    """The simulation for worlds like this one. What cannot run is refused here."""
+    """The simulation for this world's board and rule. Raises if the studio cannot run it."""
     check_can_be_shown(world.rule)
     automaton = as_automaton(world.board, world.rule, program)
     engine, obstacle = fastest_engine(automaton)
@@ -68,7 +68,7 @@ def program_in(text: str) -> Program:
 
 
 def unless_built_in(program: Program, rule: Rule) -> Program | None:
-    """None for the rule's own program, so that it goes on following the rule."""
+    """The program, or None if it is the rule's built-in one and so should follow rule changes."""
     return None if program == built_in_for(rule) else program
 
 
@@ -82,5 +82,5 @@ def rule_to_suit(program: Program, rule: Rule) -> Rule:
 
 
 def how_to_run(rule: Rule) -> str:
-    """The mend for a rule that other clauses stand in the way of."""
+    """A sentence that tells the user which built-in clauses to apply to run this rule."""
     return f"Under Clauses, apply {PurePath(built_in_for(rule).source).stem} to run {rule}."

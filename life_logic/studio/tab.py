@@ -37,15 +37,15 @@ _COMMAND_LANE, _LOOK_LANE = "command", "look"
 
 
 class CancelledError(Exception):
-    """The page no longer wants the job that is at work."""
+    """Raised inside a running job when the page cancels it."""
 
 
 class Tab:
     def __init__(self, socket: WebSocket, opening: Callable[[], Scene] | None) -> None:
-        """`opening` makes the scene that the command line asked for, if it did."""
+        """`opening` builds the scene that the command line asked for. None if it asked for none."""
         self._socket = socket
         self._commands = COMMANDS | {"opening": partial(_open, opening)}
-        # A thread for each lane. In one pool, work would wander and leave memory in each thread.
+        # One thread a lane. In a shared pool, jobs would leave memory behind in every thread.
         lanes = (_COMMAND_LANE, _LOOK_LANE, *READINGS)
         self._threads = {lane: ThreadPoolExecutor(1, f"studio {lane}") for lane in lanes}
         self._turn = asyncio.Lock()
@@ -112,7 +112,7 @@ class Tab:
         return answer
 
     def _to_keep(self) -> Answer:
-        """The scene for the browser's storage. Its picture goes once with each version."""
+        """The scene for the browser's storage. The thumbnail is sent only once for each version."""
         scene = self._session.scene
         found: Answer = {"kept": keeping.kept(scene), "redundant": self._session.redundant}
         if found["kept"] and scene.work.edition != self._pictured:
@@ -120,7 +120,7 @@ class Tab:
         return found
 
     async def _tell(self, answer: Answer) -> None:
-        """Send an answer with the present state. Taking turns keeps the states in order."""
+        """Sends an answer with the current state. The lock keeps the states in order."""
         async with self._turn:
             state = await self._in_thread(_LOOK_LANE, self._state)
             with suppress(WebSocketDisconnect, RuntimeError):  # the tab has just been closed
@@ -132,7 +132,7 @@ class Tab:
             "status": reports.status(self._session, scene),
             "frame": frames.frame(scene.recent[-1], self._view),
         }
-        # Under clauses that are not local, a world gains states as it meets them.
+        # Compare the rule too: under non-local clauses, its number of states can grow in a run.
         if (scene.simulation, scene.now.rule) != self._told:
             state["law"], self._told = reports.simulation(scene), (scene.simulation, scene.now.rule)
         return state
@@ -152,7 +152,7 @@ def _open(opening: Callable[[], Scene] | None, session: Session, request: Reques
 
 
 def _outcome(work: Callable[[], Answer | None], cancel: threading.Event) -> Answer:
-    """The work's result with its notices, or its refusal, or the word that it was cancelled."""
+    """Runs `work`, and returns its result and notices, its error, or that it was cancelled."""
 
     def beat() -> None:
         if cancel.is_set():

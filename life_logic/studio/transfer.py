@@ -44,7 +44,7 @@ def pattern_sent(request: Request) -> Pattern:
 
 
 def exported(scene: Scene, world: World, form: str) -> str:
-    """A file of the start or the present, as base64. A GIF runs from the last drawing up to it."""
+    """The world as a file, in base64. A GIF runs from the last edited generation up to `world`."""
     worlds = [scene.simulation.automaton.recorded_in(world)]
     if form == "gif":
         first = scene.rewound(world.generation).drawn[-1].world
@@ -63,7 +63,7 @@ def exported(scene: Scene, world: World, form: str) -> str:
 
 
 def as_rle(scene: Scene, piece: Piece) -> str:
-    """For the clipboard. The cells are those of a rectangle, so they have no board."""
+    """The piece as RLE for the clipboard, with no board."""
     world = World(PLANE, scene.now.rule, piece.states.cells, states=piece.states)
     if has_birth_on_zero(scene.simulation.computed or world.rule):  # which needs its board
         world = replace(world, rule=still_rule(world.rule))
@@ -80,7 +80,7 @@ def _check_size(size: int, mend: str) -> None:
 
 
 def _cancellable(read: Callable[[], Pattern]) -> Pattern:
-    """A reader may go for seconds with no heartbeat, so it works in a thread that can be left."""
+    """Runs `read` in a thread that a cancel can abandon, as readers may not call `heartbeat`."""
     outcome: Future[Pattern] = Future()
 
     def work() -> None:

@@ -13,7 +13,7 @@ _CELLS_A_NODE = 50  # a quadtree's node takes about as long to write as so many 
 
 
 def stored_moments(scene: Scene) -> list[Moment]:
-    """The start and the later edits. If those are too many, the last stands for them all."""
+    """The start and the later edits. If the edits are too many or large, only the last is kept."""
     start, *edits = scene.drawn
     is_long = len(edits) > _MOST_EDITS or sum(map(stored_size, edits)) > _MOST_EDITED_CELLS
     return [start, *(edits[-1:] if is_long else edits)]
@@ -31,7 +31,7 @@ def is_blank(scene: Scene) -> bool:
 
 
 def only_adds(before: Scene, after: Scene) -> bool:
-    """Whether an edit leaves the simulation as it was, and every cell that had been drawn."""
+    """Whether an edit keeps the simulation and every cell that had been drawn."""
     if after.simulation is not before.simulation:
         return False
     later = {moment.world.generation: moment.world.states for moment in stored_moments(after)}

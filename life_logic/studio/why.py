@@ -1,4 +1,4 @@
-"""Why a cell is as it is: its story in a line, and its proof with the telling branch first."""
+"""Explains a cell's state: a one-line summary, and its proof with the relevant branch first."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from life_logic.studio.scene import Scene
 from life_logic.wording import counted, state_in_words
 from life_logic.world import Cell, cell_text
 
-# By whether the cell was alive, and is: the name that rules/life.dl gives to that.
+# The relation in rules/life.dl for each (was alive, is alive).
 _FATES = {
     (False, True): "is_born",
     (False, False): "stays_dead",
@@ -28,7 +28,7 @@ def why(scene: Scene, cell: Cell, wants_next: bool) -> dict[str, Any]:
     found, was = explain(before, cell, program=program), before.states.get(cell, 0)
     fate = _FATES[was == 1, found.alive]
     proofs = [_fitting_first(found.proof, was == 1)]
-    # Where the goal fails, the clauses may still say what happens in its place.
+    # If the goal fails, also prove what happens instead, such as `dies`, where clauses say so.
     automaton = scene.simulation.automaton
     if not found.proof.holds and (instead := explain_fate(before, cell, fate, automaton)):
         proofs.insert(0, instead)
@@ -59,7 +59,7 @@ def _story(found: Explanation, was: int, fate: str, is_next: bool) -> str:
 
 
 def _fitting_first(proof: Proof, was_alive: bool) -> Proof:
-    """Of the clauses that failed for a live cell, those about live cells come first."""
+    """Reorders failed clauses so that those about the cell's previous state come first."""
     premises = [_fitting_first(premise, was_alive) for premise in proof.premises]
     if all(premise.kind == "attempt" for premise in premises):
         premises.sort(key=lambda one: -sum(_fit(node.clause, was_alive) for node in one.walk()))
@@ -67,7 +67,7 @@ def _fitting_first(proof: Proof, was_alive: bool) -> Proof:
 
 
 def _fit(clause: Clause | None, was_alive: bool) -> int:
-    """1 if the clause is for cells like this one, -1 if it is for the others, and otherwise 0."""
+    """1 if the clause asks for the cell's previous state, -1 if for the opposite, else 0."""
     if clause is None:
         return 0
     for goal in atoms(clause.body):

@@ -1,1 +1,1 @@
-"""Reads what a Prolog printed, whose format we do not know."""
+"""Parses a Prolog program's output, whose format is not known in advance."""

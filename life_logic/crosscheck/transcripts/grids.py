@@ -1,4 +1,4 @@
-"""Finds the grids in a text. A reading counts only if it leaves nothing grid-like over."""
+"""Finds the grids in a text. A parse is valid only if it leaves no grid-like line unread."""
 
 import re
 from collections import Counter
@@ -26,8 +26,11 @@ class UnreadError(Exception):
 
 
 def grid_readings(lines: list[str], size: Size | None) -> list[Transcript]:
-    """Each way to read the lines as grids, of this size if it is known. There are none if nothing
-    looks like such a grid, and it is an error if something does but no way accounts for it all."""
+    """Returns every parse of the lines as grids, of `size` if given.
+
+    The list is empty if nothing looks like such a grid. Raises `UnreadError` if something does, but
+    no parse accounts for all of it.
+    """
     lines = _without_row_numbers(lines)
     readings: list[Transcript] = []
     complaints: list[UnreadError] = []
@@ -46,7 +49,7 @@ def grid_readings(lines: list[str], size: Size | None) -> list[Transcript]:
 
 
 def _without_blank_margins(styles: list[Styled]) -> list[Styled]:
-    """Where a blank is a cell, taking blank columns for a margin would hide what happens there."""
+    """Keeps only the widest of the styles with a blank cell, since a margin could hide cells."""
     widest: Counter[object] = Counter()
     for style, symbols in styles:
         kind = style.gap, style.width, symbols
@@ -59,7 +62,7 @@ def _without_blank_margins(styles: list[Styled]) -> list[Styled]:
 
 
 def _possible_rims(style: Style, symbols: frozenset[str]) -> tuple[int, ...]:
-    """Where the sides are drawn with a cell's symbol, the top and the bottom may look like rows."""
+    """How many rows at top and bottom may be frame: 1 or 0 if the sides use a cell's symbol."""
     return (1, 0) if style.after.strip() in symbols else (0,)
 
 
@@ -94,7 +97,7 @@ def _readings(
                 raise UnreadError(index, cause, "Does the program let cells be born off the board?")
         grids = [grid[1:-1] for grid in grids]
     for rank, (alive, dead) in enumerate(_meanings(symbols)):
-        # A border of dead cells passes for a frame only where the size is known, and it is whole.
+        # A border of dead cells counts as a frame only if it is complete and the size is known.
         if side != dead or not side or (rim and size):
             yield Transcript(
                 tuple(_live_cells([rows[index] for index in grid], alive) for grid in grids),
@@ -108,7 +111,7 @@ def _readings(
 
 
 def _runs(lines: Sequence[str], rows: Rows) -> list[list[int]]:
-    """Rows that follow one another, or in a table have one ruled line between them."""
+    """Groups the indices of adjacent rows. In a table, one ruled line may lie between rows."""
     is_a_table = not any(index + 1 in rows for index in rows)
     runs: list[list[int]] = []
     for index in rows:
@@ -125,7 +128,7 @@ def _looks_alive(symbol: str) -> bool:
 
 
 def _meanings(symbols: frozenset[str]) -> list[tuple[str, str]]:
-    """What may stand for alive and for dead, the usual way first. An unseen one is empty."""
+    """The possible (alive, dead) symbol pairs, the usual one first. An unseen symbol is ""."""
 
     def plainness(symbol: str) -> int:
         return min(_LOOKS_ALIVE.find(character) % 100 for character in symbol)
@@ -148,7 +151,7 @@ def _live_cells(grid: Sequence[Sequence[str]], alive: str) -> frozenset[Cell]:
 
 
 def _without_row_numbers(lines: Sequence[str]) -> list[str]:
-    """Numbers that count three or more neighbouring lines from 0 or 1 are blanked out."""
+    """Removes row numbers that count up from 0 or 1 over three or more adjacent lines."""
     found = [re.match(r" *([0-9]{1,5})(?: *:)?(?=[ |])", line) for line in lines]
     numbers = [int(match[1]) if match else None for match in found]
     bare = list(lines)
@@ -160,7 +163,7 @@ def _without_row_numbers(lines: Sequence[str]) -> list[str]:
     for start, group in groupby(range(len(lines)), key=start_of_count):
         run = list(group)
         if start is not None and len(run) >= 3 and numbers[run[0]] in (0, 1):
-            # Whether the numbers are set left or right, the rows have one length.
+            # Trim the padding, so the rows have one length however the numbers were aligned.
             rests = [lines[index][match.end() :] for index in run if (match := found[index])]
             length = min(map(len, rests))
             for index, rest in zip(run, rests, strict=True):

@@ -1,4 +1,4 @@
-"""Tells the prompts, headings and rulings between grids from what should have been a grid."""
+"""Distinguishes prompts, headings and rulings from lines that look like part of a grid."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _PUNCTUATION = set("|[](),+ ")
 def first_grid_like(
     lines: Sequence[str], rows: Set[int], style: Style, symbols: frozenset[str], grids: int
 ) -> int | None:
-    """The index of the first line that is not one of the rows, and yet looks like a grid's."""
+    """The index of the first line that looks like a grid's row but is not in `rows`, or None."""
     drawn_with, first_row = set("".join(symbols)), min(rows)
     frame = set(style.frame + style.gap + " ") - drawn_with
     others = {index: line for index, line in enumerate(lines) if index not in rows}
@@ -27,7 +27,7 @@ def first_grid_like(
         return len(inside) > len(style.frame) and inside.startswith(left) and inside.endswith(right)
 
     def is_decoration(index: int, line: str) -> bool:
-        """What is drawn with a cell's symbol must come with every grid to be taken for it."""
+        """Whether the line is a heading, a ruling, padding or a row of column numbers."""
         used = drawn_with.intersection(line) - {" "}
         is_regular = repeats[_whatever_its_number(line)] >= max(2, grids - 1)
         if _COLUMN_NUMBERS.fullmatch(re.sub(r"[ |+]", "", line)):
@@ -67,7 +67,7 @@ def first_grid_like(
 
 
 def first_picture_line(lines: Sequence[str]) -> int | None:
-    """The same, in a text where no grid is expected."""
+    """The index of the first line that looks like a grid's row, where no grid is expected."""
     for index, line in enumerate(lines):
         marks = [character for character in line if character not in _PUNCTUATION]
         is_a_row = len(marks) >= 3 and len(set(marks)) == 2 and not _ONE_NUMBER.fullmatch(line)
@@ -98,7 +98,7 @@ def _holds_a_row(line: str, style: Style, symbols: frozenset[str]) -> bool:
 
 
 def _starts_a_block(lines: Sequence[str]) -> bool:
-    """Lines of one length with no words are a grid of something, whatever it is drawn with."""
+    """Whether the lines have one length and no words, and so look like a grid in any symbols."""
     characters = set("".join(lines)) - _PUNCTUATION
     has_words = len({character for character in characters if character.isalpha()}) > 2
     is_even = len(set(map(len, lines))) == 1 and len(lines[0]) >= 2

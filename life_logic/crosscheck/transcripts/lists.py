@@ -23,13 +23,13 @@ _QUERY = re.compile(r"(?m)^[ \d|]{0,12}\?-.*(?:(?<=,)\n.*)*")
 
 class CellList(NamedTuple):
     line: int
-    """The index of the line on which it starts."""
+    """The index of the line on which the list starts."""
     cells: frozenset[Cell]
-    """With their two numbers as they stand."""
+    """The pairs of numbers as printed, neither shifted nor swapped."""
 
 
 def cell_lists(text: str) -> Iterator[CellList]:
-    """Each list, but for those in a query."""
+    """Yields each list of cells outside the queries."""
     text, line, at = without_queries(text), 0, 0
     for found in _LIST.finditer(text):
         line, at = line + text.count("\n", at, found.start()), found.start()
@@ -67,5 +67,5 @@ def check_lists_are_whole(source: Source) -> None:
 
 
 def _blank(found: re.Match[str]) -> str:
-    """Something that is no blank, since a blank may be a dead cell, and no part of a row."""
+    """Masks a match with NUL characters. Spaces would not do, as they may be dead cells."""
     return re.sub(r".", "\0", found[0])

@@ -1,4 +1,4 @@
-"""From printed text to the ways that it can be read, each of which accounts for all of it."""
+"""Finds the parses of a printed run that account for the whole text."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError
 from life_logic.formats.pattern import Source
 from life_logic.world import Cell
 
-# A terminal's codes, SWI-Prolog's prompt for input, and a chat's fence.
+# Terminal escape codes, SWI-Prolog's input prompt, and Markdown code fences.
 _NO_PART_OF_A_LINE = re.compile(r"(?m)\x1b(?:\[[0-9;?]*[A-Za-z]|c)|[\f\v\0]|^(?:\|: )+|^```\w*$")
 _QUERIES_BEFORE_A_RUN = 20
 _ROW = r"\[\s*[^\s,\[\]](?:\s*,\s*[^\s,\[\]])*+\s*\]"
@@ -27,8 +27,10 @@ _HEADING = re.compile(
 
 
 def readings_of(printed: Source, size: Size | None) -> list[Transcript]:
-    """At least one way to read the text: as lists of cells, or as grids of this size if it is
-    known. Grids whose columns and rows are the other way round are read too."""
+    """Returns the parses of the text as lists of cells, or as grids of `size` if given.
+
+    Grids with width and height swapped are read too. Raises if there is no parse.
+    """
     source = Source(_NO_PART_OF_A_LINE.sub("", printed.text).replace("\t", " "), printed.name)
     readings: list[Transcript] = []
     complaints: list[LifeLogicError] = []
@@ -134,7 +136,7 @@ def _lines_of(text: str) -> list[str]:
 
 
 def _with_matrices_unfolded(text: str) -> tuple[list[str], list[int]]:
-    """The lines, with a list of rows as a line for each row; and the true index of each line."""
+    """Returns the lines, with each matrix split into a line a row, and their original indices."""
     lines: list[str] = []
     origins: list[int] = []
     at = index = 0
@@ -157,7 +159,7 @@ def _is_shown(cells: frozenset[Cell], reading: Transcript) -> bool:
 
 
 def _numbered(reading: Transcript, lines: Sequence[str]) -> Transcript:
-    """Where headings number the generations, none may be missing or come twice."""
+    """Records the first heading's number. Raises `UnreadError` if the numbers skip or repeat."""
     numbers = []
     for above, first in pairwise((-1, *reading.lines)):
         headings = _HEADING.findall("\n".join(lines[above + 1 : first + 1]))

@@ -23,7 +23,7 @@ class Style:
     columns: int
 
     def cells(self, line: str) -> tuple[str, ...] | None:
-        """What stands for each cell, if the line is laid out in this style."""
+        """The symbol of each cell, or None if the line is not in this style."""
         start, stride = len(self.before), self.width + len(self.gap)
         end = start + self.columns * stride - len(self.gap)
         if len(line) < end or not line.startswith(self.before) or line[end:].rstrip() != self.after:
@@ -45,7 +45,7 @@ Styled = tuple[Style, frozenset[str]]
 
 
 def likely_styles(lines: Sequence[str], columns: int | None) -> list[Styled]:
-    """The likeliest come first."""
+    """The styles that the lines may be in, the likeliest first."""
     counts = Counter(line for line in lines if line and len(set(line)) <= _MOST_CHARACTERS)
     sample = dict(counts.most_common(_SAMPLE_LINES // 2))
     sample |= {line: counts[line] for line in list(counts)[: _SAMPLE_LINES // 2]}
@@ -86,7 +86,10 @@ def _styles_of(line: str, columns: int | None) -> Iterator[Style]:
 
 
 def _can_frame(style: Style, symbols: frozenset[str]) -> bool:
-    """A frame holds no words and no more cells, though it may be drawn with a cell's symbol."""
+    """Whether the style's frame and gap are plausible with these cell symbols.
+
+    A frame holds no words and no further cells, though it may be drawn with a cell's symbol.
+    """
     drawn_with = set("".join(symbols)) - {" "}
     if not (drawn_with or style.frame) or drawn_with.intersection(style.gap):
         return False

@@ -1,4 +1,4 @@
-"""One way to read a printed run."""
+"""One parse of a printed run."""
 
 from dataclasses import dataclass
 
@@ -11,17 +11,17 @@ Size = tuple[int, int]
 @dataclass(frozen=True)
 class Transcript:
     generations: tuple[frozenset[Cell], ...]
-    """The live cells of each. A grid's count from [1,1], and a list's are as they were printed."""
+    """Each generation's live cells: counted from [1,1] for a grid, and as printed for a list."""
     lines: tuple[int, ...]
-    """The index of the line on which each starts."""
+    """The index of the line on which each generation starts."""
     size: Size | None = None
-    """That of the grids. Lists have none."""
+    """The size of the grids. None for lists."""
     style: str = ""
     alive: str = ""
     dead: str = ""
-    """Either symbol is empty if it never shows."""
+    """The symbol of a dead cell. Like `alive`, it is empty if the symbol never appears."""
     first_number: int | None = None
-    """The number in the first one's heading, where the headings count upwards."""
+    """The number in the first generation's heading, if the headings count upwards."""
     is_inverted: bool = False
     """Whether the symbol that is taken for dead is one that people use for alive."""
 
