@@ -1,7 +1,8 @@
 """The census: run patterns until they settle, and count the objects in their ash.
 
-A batch of soups lies far apart on one plane (`arena`), and runs until each looks calm (`settling`).
-Its ash is then cut into clusters that cannot feel each other (`clusters`), and shown to stay so for
-ever (`certificate`). Each cluster is taken apart into objects (`separation`), which get their
-apgcodes (`objects`). Batches are shared among workers, kept in a store, and added up (`soups`).
+A batch of soups lies far apart on one plane (`arena`), and runs until each population looks
+periodic (`settling`). The ash is then cut into clusters that do not interact (`clusters`), and
+proved to stay so for ever (`certificate`). Each cluster is split into objects (`separation`), which
+get their apgcodes (`objects`). Batches are shared among workers, kept in a store, and added up
+(`soups`).
 """

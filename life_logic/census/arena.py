@@ -26,7 +26,7 @@ from life_logic.world.text import view_of
 
 @dataclass(frozen=True)
 class Arena:
-    """Each pattern has a slot: a band of rows, the first of them round row 0."""
+    """A world of many patterns, each in a slot: a band of rows. Slot 0 is centred on row 0."""
 
     world: World
     pitch: int
@@ -54,7 +54,7 @@ class Arena:
         return populations
 
     def only(self, slots: Iterable[int]) -> "Arena":
-        """With the other slots emptied."""
+        """A copy with only these slots' patterns."""
         wanted, planes = np.fromiter(slots, np.int64), []
         for plane in self.planes:
             kept = np.isin(self._slots_of_tiles(plane), wanted, kind="table")
@@ -62,7 +62,7 @@ class Arena:
         return self._with(planes)
 
     def beside(self, *others: "Arena") -> "Arena":
-        """With the patterns of some arenas that use other slots."""
+        """This arena merged with others, which must use different slots."""
         planes = []
         for parts in zip(self.planes, *(other.planes for other in others), strict=True):
             keys = np.concatenate([part.keys for part in parts])
@@ -75,7 +75,7 @@ class Arena:
         return Arena(engine.advance(self.world, generations), self.pitch, self.memory)
 
     def frames(self, engine: Engine, generations: int) -> Iterator[list[PackedCells]]:
-        """The planes now, and in each of so many generations to come."""
+        """Yields the bit planes now, and in each of the next `generations`."""
         for world in generations_of(self.world, engine, generations):
             yield Arena(world, self.pitch, self.memory).planes
 
@@ -102,12 +102,12 @@ def envelope_of(frames: Iterable[list[PackedCells]]) -> PackedCells:
 
 
 def pitch_for(rows: int, generations: int) -> int:
-    """One at which patterns so tall stay in their slots for so long, even at the speed of light."""
+    """A pitch that keeps patterns `rows` tall in their slots for `generations`, at light speed."""
     return 2 * HEIGHT * ((rows + generations) // HEIGHT + 2)
 
 
 def arena_of(world: World, generations: int, memory: int) -> Arena:
-    """One pattern of the plane, with room for so many generations."""
+    """An arena that holds one pattern, with room to run for `generations`."""
     box = view_of(footprint(world), world.board)
     if max(box.width, box.height) > limits.CENSUS_SPAN:
         raise LimitError(

@@ -1,4 +1,4 @@
-"""What a worker does with a batch of soups."""
+"""Runs one batch of soups, and tallies the results."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -56,9 +56,9 @@ def _arena_of_soups(batch: Batch, rule: Rule, memory: int) -> Arena:
 
 
 def tallied(runs: Sequence[PatternRun], lives: Sequence[int], first: int = 0) -> Tally:
-    """Of some runs in order, the one in slot 0 being the soup with this number."""
+    """The tally of runs that are in slot order. `first` is the number of the soup in slot 0."""
     outcomes, objects, samples = Counter[str](), Counter[str](), dict[str, int]()
-    for run in reversed(runs):  # so that the first soup has the last word
+    for run in reversed(runs):  # so that the earliest soup ends up as the sample
         outcome = "died" if run.outcome == "settled" and not run.ash else run.outcome
         codes = [code for cluster in run.ash for code in cluster.apgcodes]
         outcomes[outcome] += 1

@@ -1,4 +1,4 @@
-"""The rules between two: those with all that the least has, and nothing that the greatest lacks."""
+"""Lists the rules whose conditions include one rule's, and are included in another's."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,9 +9,9 @@ from life_logic.world import Rule, shapes
 
 
 def rules_between(least: Rule, greatest: Rule) -> list[Rule]:
-    """From the least to the greatest. They are as coarse as the two ends are.
+    """Every rule from `least` to `greatest`, in the coarsest notation that fits both.
 
-    So between two rules of counts lie rules of counts, and between two with letters, all those.
+    So two totalistic ends give totalistic rules, and isotropic ends give isotropic rules.
     """
     _check_order(least, greatest)
     class_of = _coarsest_classes(least, greatest)
@@ -53,7 +53,7 @@ def _check_order(least: Rule, greatest: Rule) -> None:
 
 
 def _coarsest_classes(*rules: Rule) -> Callable[[int], frozenset[int]]:
-    """What gives, for a shape, all those that come and go with it."""
+    """A function from a neighbourhood shape to its class: by count, by symmetry, or alone."""
     grid = rules[0].grid
     sides = [side for rule in rules for side in (rule.birth_shapes, rule.survival_shapes)]
     if not any(rule.positional for rule in rules):

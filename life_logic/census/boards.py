@@ -1,8 +1,8 @@
-"""The objects on a finite board, once the whole board repeats.
+"""Finds the objects on a finite board, once the whole board repeats.
 
-An apgcode is for an object of the plane. So what lies near the rim is lifted off the board, and
-gets a code only if it does the same there. The rest is held by the board: it leans on a wall, or
-reaches round the torus.
+An apgcode names an object of the plane. So an object near the rim is rerun on the plane, and gets a
+code only if it behaves the same there. Otherwise it is *held* by the board: it depends on a wall,
+or reaches round the torus.
 """
 
 from collections.abc import Iterable
@@ -27,9 +27,9 @@ from life_logic.world.text import view_of
 def objects_on_board(
     world: World, period: int, board: Board, engine: Engine, stepper: Stepper
 ) -> list[str | None]:
-    """A code for each object of a world with this period, or None for one that the board holds.
+    """An apgcode for each object of a periodic world, or None for one that the board holds.
 
-    The board is the world's as its program sees it, and has no twist.
+    `board` is the effective board, and must have no twisted joins.
     """
     arena = Arena(world, pitch_for(board.rows, 0), stepper.memory)
     clusters, _, motion = watched(arena, period, engine)
@@ -56,7 +56,7 @@ def objects_on_board(
 
 
 def ships_on_torus(world: World, period: int, stepper: Stepper) -> list[str | None]:
-    """The same for a world that repeats moved; but none unless it all lifts off in one piece."""
+    """The apgcodes of a torus that repeats shifted. Empty unless it does so on the plane too."""
     cycle = cycle_off_the_board(stepper.moment_in(world), world.board, stepper, period)
     return [apgcode_of(part, stepper) for part in separated(cycle, stepper)] if cycle else []
 
@@ -82,7 +82,7 @@ def cycle_off_the_board(
     longest: int,
     most_cells: int = limits.CLUSTER_CELLS,
 ) -> Cycle | None:
-    """What some cells do on the plane, if it is periodic and is what they do on this board."""
+    """The cells' cycle on the plane, or None if they have none or it does not fit this board."""
     cycle = cycle_from(
         _cut_open(start, board) if board.traits.glued else start, stepper, longest, most_cells
     )

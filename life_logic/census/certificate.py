@@ -1,4 +1,4 @@
-"""Shows that patterns have settled for good, and finds their objects.
+"""Proves that patterns have settled for good, and finds their objects.
 
 A pattern has settled if each of its clusters comes back, in place or moved, and no moving one will
 ever come near another. Then nothing new can happen, however long it runs.
@@ -28,14 +28,14 @@ Ash = list[Contents]
 """All that a pattern has settled into, cluster by cluster."""
 
 _PAIRS_AT_ONCE = 2**18
-_MOST_FRAMES_KEPT = 4  # more are made twice, which takes less memory
+_MOST_FRAMES_KEPT = 4  # a longer window is computed twice, to save memory
 
 
 class Motion(NamedTuple):
-    """Of each cluster."""
+    """The period and the displacement of each cluster."""
 
     periods: Integers
-    """0 for one that did not come back."""
+    """0 for a cluster that did not recur."""
     shifts: Integers
     """Indexed [axis, cluster]."""
 
@@ -43,7 +43,7 @@ class Motion(NamedTuple):
 def certified(
     arena: Arena, slots: Sequence[int], window: int, engine: Engine, stepper: Stepper
 ) -> dict[int, Ash]:
-    """The ash in each slot that is shown to have settled, by watching for so many generations."""
+    """The ash of each slot that `window` generations prove to have settled."""
     clusters, start, motion = watched(arena, window, engine)
     slot_of = arena.slot_of(clusters.rows[clusters.starts])
 
@@ -64,7 +64,7 @@ def certified(
 
 
 def watched(arena: Arena, window: int, engine: Engine) -> tuple[Clusters, Snapshot, Motion]:
-    """The clusters of so many generations, their cells now, and when and where each comes back."""
+    """Run `window` generations. Returns the clusters, their starting cells and their motion."""
     frames, again = arena.frames(engine, window), arena.frames(engine, window)
     if window <= _MOST_FRAMES_KEPT:
         frames, again = tee(frames)
@@ -74,7 +74,7 @@ def watched(arena: Arena, window: int, engine: Engine) -> tuple[Clusters, Snapsh
 
 
 def ash_of(start: Snapshot, motion: Motion, stepper: Stepper) -> Ash:
-    """The contents of some clusters that are known to come back."""
+    """The contents of clusters that are known to recur."""
     numbers = start.cells.numbers[start.cells.starts]
     periods, ash = motion.periods[numbers].tolist(), []
     for number, outline, period in zip(numbers.tolist(), start.outlines(), periods, strict=True):
@@ -88,7 +88,7 @@ def ash_of(start: Snapshot, motion: Motion, stepper: Stepper) -> Ash:
 
 
 def _motion(clusters: Clusters, start: Snapshot, frames: Iterator[list[PackedCells]]) -> Motion:
-    """The first frame is that of the start."""
+    """Finds when and where each cluster first recurs. `frames` begins with the start's frame."""
     count = len(clusters.starts)
     periods, shifts = np.zeros(count, np.int64), np.zeros((2, count), np.int64)
     for period, frame in enumerate(islice(frames, 1, None), start=1):
@@ -103,11 +103,11 @@ def _motion(clusters: Clusters, start: Snapshot, frames: Iterator[list[PackedCel
 
 
 def _come_back(start: Snapshot, later: Snapshot, count: int) -> tuple[Integers, Integers]:
-    """The clusters that are moved copies of what they were, and their moves."""
+    """The clusters that equal their starting cells up to a shift, and those shifts."""
     sizes = [np.bincount(one.cells.numbers, minlength=count) for one in (start, later)]
     is_as_large = sizes[0] == sizes[1]
     start, later = (one.only(is_as_large[one.cells.numbers]) for one in (start, later))
-    # A move keeps the reading order, so now each cell stands opposite its counterpart.
+    # A shift keeps the reading order, so corresponding cells now have the same index.
     before, after, firsts = start.cells, later.cells, start.cells.starts
     moves = np.stack([after.columns - before.columns, after.rows - before.rows])
     strays = start.values != later.values
@@ -117,7 +117,7 @@ def _come_back(start: Snapshot, later: Snapshot, count: int) -> tuple[Integers, 
 
 
 def _pairs(ships: Integers, slot_of: Integers) -> Iterator[tuple[Integers, Integers]]:
-    """Each of these clusters with each one in its slot, in batches."""
+    """Yields each ship paired with every cluster in its slot, as batches of two index arrays."""
     firsts = np.searchsorted(slot_of, slot_of[ships])
     counts = np.searchsorted(slot_of, slot_of[ships], "right") - firsts
     at_once = 1 + _PAIRS_AT_ONCE // int(counts.max(initial=1))
@@ -132,23 +132,23 @@ def _pairs(ships: Integers, slot_of: Integers) -> Iterator[tuple[Integers, Integ
 def _may_meet(
     one: Integers, other: Integers, boxes: Integers, motion: Motion, window: int
 ) -> Marks:
-    """Whether the boxes of each two clusters ever come within reach. It errs only towards yes."""
+    """Whether each pair's bounding boxes may ever come within reach. A False is certain."""
     periods, shifts = motion
-    # A ship moves in jerks. This box, moving evenly, always holds it.
+    # A ship moves in jerks, but always stays inside this box, which moves at constant speed.
     low, high = (
         [boxes[0][:, c] - np.maximum(shifts[:, c], 0) for c in (one, other)],
         [boxes[1][:, c] - np.minimum(shifts[:, c], 0) for c in (one, other)],
     )
-    margin = REACH + 0.5  # the half keeps rounding out of it
+    margin = REACH + 0.5  # the half guards against rounding errors
     least, most = low[1] - high[0] - margin, high[1] - low[0] + margin
     closing = shifts[:, one] * periods[other] - shifts[:, other] * periods[one]
     speed = closing / (periods[one] * periods[other])
-    # On each axis they are near for one stretch of time. At no speed, that is always or never.
+    # On each axis a pair is near for one interval of time: always or never, at relative speed 0.
     with np.errstate(divide="ignore"):
         times = least / speed, most / speed
     begin, end = np.minimum(*times).max(axis=0), np.maximum(*times).min(axis=0)
     are_near = (begin < end) & (end > 0)
-    # Two that fly in step were seen apart for a whole common period, and so stay apart.
+    # Two clusters with the same velocity that stayed apart for a common period stay apart for ever.
     in_step = ~closing.any(axis=0) & (np.lcm(periods[one], periods[other]) <= window)
     may_meet: Marks = are_near & ~in_step
     return may_meet

@@ -1,4 +1,4 @@
-"""Cuts a pattern into clusters that cannot feel each other, for a while.
+"""Cuts a pattern into clusters that do not interact during a window of generations.
 
 The envelope is every cell that is alive at some time in a window of generations. Two of its cells
 are in one cluster if some cell could see both: if they are within two columns and two rows. During
@@ -23,7 +23,7 @@ Marks = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Clusters:
-    """Some cells, cluster by cluster, and in reading order within each."""
+    """Cells sorted by cluster, and in reading order within each cluster."""
 
     columns: Integers
     rows: Integers
@@ -39,12 +39,12 @@ class Clusters:
         return Clusters(self.columns[chosen], self.rows[chosen], self.numbers[chosen])
 
     def boxes(self) -> Integers:
-        """Each cluster's least and greatest place, indexed [end, axis, cluster]."""
+        """Each cluster's bounding box, indexed [min or max, axis, cluster]."""
         places = np.stack([self.columns, self.rows])
         return np.stack([end.reduceat(places, self.starts, 1) for end in (np.minimum, np.maximum)])
 
     def among(self, planes: Sequence[PackedCells]) -> "Snapshot":
-        """Those of the cells that are in any of these planes."""
+        """A snapshot of the cells that are set in any of these bit planes."""
         bits = self.columns % WIDTH
         words = (plane.words_at(self.columns - bits, self.rows).view(np.int64) for plane in planes)
         values = reduce(or_, ((word >> bits & 1) << place for place, word in enumerate(words)))
@@ -64,7 +64,7 @@ class Snapshot:
         return Snapshot(self.cells.only(chosen), self.values[chosen])
 
     def outlines(self) -> Iterator[bytes]:
-        """For each cluster, bytes that only its moved copies share."""
+        """Each cluster's outline: bytes that are equal exactly for shifted copies of it."""
         cells, starts = self.cells, self.cells.starts
         places = key_of(cells.columns, cells.rows)
         places -= np.repeat(places[starts], np.diff(starts, append=len(places)))
@@ -78,7 +78,7 @@ def size_of(outline: bytes) -> int:
 
 
 def moment_of(outline: bytes, memory: int) -> Moment:
-    """The cells of one of `Snapshot.outlines`."""
+    """Decodes an outline from `Snapshot.outlines` into cells."""
     places, values = np.frombuffer(outline, np.int64).reshape(-1, 2).T
     columns, rows = position_of(places)
     cells = list(zip(columns.tolist(), rows.tolist(), values.tolist(), strict=True))
@@ -89,7 +89,7 @@ def moment_of(outline: bytes, memory: int) -> Moment:
 
 
 def clusters_of(envelope: PackedCells, reach: int = REACH) -> Clusters:
-    """They are numbered from 0, in the reading order of their first cells."""
+    """The envelope's clusters, numbered from 0 in the reading order of their first cells."""
     batches = [(np.zeros(0, np.int64),) * 2, *envelope.coordinates()]
     columns, rows = map(np.concatenate, zip(*batches, strict=True))
     firsts = _components(len(columns), *_near_pairs(key_of(columns, rows), reach))

@@ -1,7 +1,7 @@
-"""Which code a process runs. Tallies may be added up only if they all come from the same.
+"""The edition: which code a process runs. Only tallies from the same edition may be added up.
 
-The version number does not tell. It is read from the disk, while a process goes on with the modules
-and rule files that it loaded before an upgrade. Nor does it change with an edit.
+The version number is not enough. It is read from the disk, while a process keeps the modules and
+rule files that it loaded before an upgrade. Nor does it change with an edit.
 """
 
 import socket
@@ -29,7 +29,7 @@ def our_edition() -> str:
 
 
 def check_worker(wanted: str) -> None:
-    """Refuse, unless this process runs that edition."""
+    """Raise LifeLogicError unless this process runs the wanted edition."""
     edition, who = _running_edition(), f"A worker on {socket.gethostname()}"
     if edition == wanted:
         return
@@ -52,7 +52,7 @@ def another_version(who: str, theirs: str | None, ours: str) -> LifeLogicError:
 
 
 def _running_edition() -> str | None:
-    """None if the disk no longer has what was loaded. Then modules of both may be at work."""
+    """This process's edition, or None if the files have changed since it loaded them."""
     try:
         loaded = _loaded_edition()
         return loaded if loaded == _edition_on_disk(_times_of_change()) else None
@@ -62,7 +62,7 @@ def _running_edition() -> str | None:
 
 @cache
 def _loaded_edition() -> str | None:
-    """What the disk has, provided that no file has changed since the package was imported."""
+    """The edition on disk, or None if a file has changed since the package was imported."""
     times = _times_of_change()
     now = time.time()  # a later time comes from a file server whose clock is ahead
     if any(resources.IMPORTED_AT < changed <= now for changed in times):
@@ -76,7 +76,7 @@ def _times_of_change() -> tuple[float, ...]:
 
 @lru_cache(maxsize=1)
 def _edition_on_disk(times_of_change: tuple[float, ...]) -> str:
-    """The files are read again only when the times are new."""
+    """Hashes the files. The argument is only the cache key, so that a change forces a new hash."""
     digest = sha256()
     for path in _files():
         digest.update(path.name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))

@@ -71,5 +71,5 @@ NAMES = {
 
 
 def name_of(apgcode: str, grid: str) -> str | None:
-    """On another grid, the same code is another thing."""
+    """The object's common name, or None. The names apply only on the square grid."""
     return NAMES.get(apgcode) if grid == "square" else None

@@ -16,7 +16,7 @@ from life_logic.world import Cell
 from life_logic.world.packed import Integers
 
 OVERSIZED = "ov_"
-"""How a code starts if its object is too large for the shape to be written, as on Catagolue."""
+"""The prefix of the code of an object too large to encode, as on Catagolue."""
 
 _OBJECTS_KEPT, _CLUSTERS_KEPT = 2**12, 2**14
 _LARGEST_KEPT = 256  # cells
@@ -27,11 +27,11 @@ class Contents(NamedTuple):
 
     apgcodes: tuple[str, ...]
     populations: tuple[int, ...]
-    """In each generation of its period; none if it was too large to follow."""
+    """The population in each phase. Empty if the cluster was too large to follow."""
 
 
 def contents_of(outline: bytes, stepper: Stepper, longest: int) -> Contents | None:
-    """The objects in a cluster, if it comes back within so many generations."""
+    """The objects in a cluster, or None if it is not seen to recur within `longest` generations."""
     if size_of(outline) > _LARGEST_KEPT:
         return _contents(moment_of(outline, stepper.memory), stepper, longest)
     return _kept_by_outline(outline, stepper, longest)
@@ -39,7 +39,7 @@ def contents_of(outline: bytes, stepper: Stepper, longest: int) -> Contents | No
 
 @lru_cache(maxsize=_CLUSTERS_KEPT)
 def _kept_by_outline(outline: bytes, stepper: Stepper, longest: int) -> Contents | None:
-    """Most ash is the same few clusters again, and most of the rest is those turned."""
+    """Cached by outline, then by canonical orientation, since most ash is the same few clusters."""
     moment = moment_of(outline, stepper.memory)
     least = min(
         _cornered([sorted(map(way.image, cells)) for cells in moment]) for way in stepper.symmetries
@@ -64,7 +64,7 @@ _kept_contents = lru_cache(maxsize=_CLUSTERS_KEPT)(_contents)
 
 
 def apgcode_of(cycle: Cycle, stepper: Stepper) -> str:
-    """The same in every phase and place, and in each orientation that the rule treats alike."""
+    """The object's canonical apgcode: independent of phase, position and the rule's symmetries."""
     cycle = shortest(cycle, stepper.memory)
     if sum(map(len, cycle.phases)) > _LARGEST_KEPT:
         return _apgcode(cycle, stepper)

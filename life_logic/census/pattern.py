@@ -45,8 +45,8 @@ def _on_the_plane(world: World, generations: int, engine: Engine, stepper: Stepp
 def _on_a_board(
     world: World, board: Board, generations: int, engine: Engine, stepper: Stepper
 ) -> tuple[Tally, int]:
-    """The tally, and how many objects the board holds. No ship escapes, so the whole repeats."""
-    # Ships that are alone on a torus repeat moved, long before they have been round it.
+    """Returns the tally and the number of held objects. Runs until the whole board repeats."""
+    # Ships alone on a torus repeat shifted long before they have gone all the way round.
     for moved_too in [True, False] if board.traits.glued else [False]:
         repeat, _ = run_to_a_repeat(world, engine, moved_too, generations, inf)
         if repeat is None:

@@ -1,4 +1,4 @@
-"""Workers of a Dask scheduler. Dask places the batches, and runs a lost worker's again."""
+"""Workers on a Dask cluster. Dask assigns the batches, and reruns those of a lost worker."""
 
 import time
 from concurrent.futures import CancelledError, Future
@@ -32,7 +32,7 @@ class DaskWorkers:
         self._count_again_at = 0.0
 
     def check_scheduler(self) -> None:
-        """It unpacks each task, and for that it imports life-logic too."""
+        """Check the scheduler's version of life-logic, which it imports to unpack each task."""
         try:
             theirs = self._client.run_on_scheduler(version, DISTRIBUTION)
         except ImportError:
@@ -43,7 +43,7 @@ class DaskWorkers:
             raise another_version(f"The scheduler at {self._address}", theirs, self._version)
 
     def count(self) -> int:
-        """Workers may join at any time, and each new one's version is looked at."""
+        """The number of worker threads. Also checks the version of each worker that has joined."""
         if time.monotonic() >= self._count_again_at:
             self._check_connection()
             try:
@@ -64,17 +64,17 @@ class DaskWorkers:
         return future
 
     def is_a_loss(self, error: BaseException) -> bool:
-        if isinstance(error, ImportError):  # from one that joined since the last count
+        if isinstance(error, ImportError):  # from a worker that joined since the last count
             self._check_versions(list(self._client.nthreads()))
         return isinstance(error, KilledWorker | CancelledError)
 
     def close(self) -> None:
-        """The scheduler forgets the batches of a client that has left."""
+        """Disconnect. The scheduler then drops this client's batches."""
         self._client.close()
 
     def _check_versions(self, workers: list[str]) -> None:
-        # The question is the standard library's, so that any worker can answer it. Whether a
-        # worker also runs what it has installed is checked with each batch.
+        # `version` is from the standard library, so any worker can run it. Each batch also checks
+        # that the worker runs the code it has installed.
         answers = self._client.run(version, DISTRIBUTION, workers=workers, on_error="return")
         for worker, answer in answers.items():
             if answer != self._version and not isinstance(answer, OSError):  # or it has just left

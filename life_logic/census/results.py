@@ -1,4 +1,4 @@
-"""What a census and a survey give."""
+"""The results of a census or a survey, as text, JSON and self-contained HTML."""
 
 import shlex
 from collections.abc import Iterable, Sequence
@@ -51,14 +51,14 @@ class Found:
     name: str | None
     count: int
     share: float
-    """Of all the objects, from 0 to 1."""
+    """The fraction of all objects found, from 0 to 1."""
     soup: int | None = None
     """The seed of the first soup that makes it."""
 
 
 @dataclass(frozen=True, repr=False)
 class Census:
-    """It prints as the command line prints it. A pattern counts as one soup."""
+    """The result of a census. `str` gives the printed report. A pattern counts as one soup."""
 
     automaton: Automaton
     tally: Tally = field(hash=False)
@@ -99,7 +99,7 @@ class Census:
 
     @cached_property
     def objects(self) -> tuple[Found, ...]:
-        """The commonest first."""
+        """The kinds of object found, the commonest first."""
         counts, total = self.tally.objects, sum(self.tally.objects.values())
         return tuple(
             Found(code, name_of(code, self.rule.grid), count, count / total, self._soup_with(code))
@@ -108,7 +108,10 @@ class Census:
 
     @property
     def lifespan(self) -> float | None:
-        """The mean, over the soups that settled or died. A census of soups does not measure it."""
+        """The mean lifespan of the soups that settled or died. None unless lifespans were measured.
+
+        They are measured for a pattern or a survey, but not for a census of soups.
+        """
         lives = self.tally.lives_measured
         return self.tally.generations_lived / lives if lives else None
 
@@ -194,7 +197,7 @@ def under(census: Census) -> str:
 
 
 def replay_of(census: Census, soup: int | str | None) -> str | None:
-    """The command that runs one of its soups."""
+    """The command that replays one soup of the census, or None if there is no such soup."""
     specification = census.specification
     if specification is None or soup is None:
         return None
@@ -255,7 +258,7 @@ def _summary_of_a_pattern(census: Census, found: str) -> list[str]:
 
 
 def percent(share: float) -> str:
-    """To three figures, however small."""
+    """A share as a percentage, to three significant figures."""
     places = max(0, 2 - int(f"{100 * share:.2e}".partition("e")[2]))
     return f"{100 * share:.{places}f}%"
 
@@ -264,7 +267,7 @@ SURVEY_COLUMNS = ("rule", "verdict", *OUTCOMES, "lifespan", "oscillators", "spac
 
 
 def survey_row(census: Census) -> list[str]:
-    """Under SURVEY_COLUMNS. It names only the commonest few objects."""
+    """One rule's row, in the order of SURVEY_COLUMNS. Names only the commonest few objects."""
 
     def few(objects: tuple[Found, ...]) -> str:
         words = [one.name or one.apgcode for one in objects[:_CODES_IN_A_ROW]]
@@ -282,7 +285,7 @@ def survey_row(census: Census) -> list[str]:
     ]
 
 
-# A census or a survey as HTML, with a picture of each object. It needs no other file.
+# HTML reports, with a picture of each object.
 
 
 def census_page(census: Census) -> str:

@@ -1,8 +1,8 @@
-"""Takes something periodic apart into objects, by how they evolve.
+"""Splits a periodic pattern into objects, by how its parts evolve.
 
-A piece is what hangs together in space and time: live cells that are neighbours, and each live cell
-with those that it came from. Pieces belong together only when they do not evolve the same apart.
-So a pulsar's pieces are one object, and two blocks side by side are two.
+A piece is a connected component in space and time: neighbouring live cells are connected, and so is
+each live cell with the cells it came from. Pieces form one object only if they would evolve
+differently apart. So a pulsar's pieces are one object, and two blocks side by side are two.
 """
 
 from collections import defaultdict
@@ -17,14 +17,14 @@ from life_logic.world import Cell
 from life_logic.world.grids import steps_of
 
 Wrap = Callable[[int, int], Cell]
-"""The cell that a column and a row lead to."""
+"""Maps a column and a row to a cell, wrapping round on a torus."""
 
 Group = frozenset[int]
 """Some pieces, by number."""
 
 _Numbers = dict[Cell, int]
 _Site = tuple[dict[int, int], int | None]
-"""A cell in one generation: the bit and number of each live cell that it sees, and its own next."""
+"""A cell in one generation: its live inputs as {bit: number}, and its next number if it lives."""
 
 _MOST_PIECES_TRIED = 12
 
@@ -45,7 +45,7 @@ class _Contact(NamedTuple):
 
 
 class _Unions:
-    """Numbers in sets that can be joined. A set is known by one of its members."""
+    """Union-find over numbers. Each set is represented by one of its members."""
 
     def __init__(self, numbers: Iterable[int]) -> None:
         self.members = {number: [number] for number in numbers}
@@ -65,7 +65,7 @@ def _unwrapped(column: int, row: int) -> Cell:
 
 
 def separated(cycle: Cycle, stepper: Stepper, wrap: Wrap = _unwrapped) -> list[Cycle]:
-    """The objects, each of which does alone just what it does among the others."""
+    """Splits a cycle into objects, each of which evolves alone as it does among the others."""
     numbers = _numbered(cycle)
     pieces, dead_sites = _Unions(range(sum(map(len, numbers)))), []
     for seen, own in _sites(cycle, numbers, stepper, wrap):
@@ -93,7 +93,7 @@ def separated(cycle: Cycle, stepper: Stepper, wrap: Wrap = _unwrapped) -> list[C
 
 
 def _numbered(cycle: Cycle) -> list[_Numbers]:
-    """A number of its own for each live cell of each phase."""
+    """Gives each live cell of each phase a distinct number."""
     numbers, count = [], 0
     for phase in cycle.phases:
         numbers.append({cell: count + place for place, cell in enumerate(sorted(phase))})
@@ -128,7 +128,7 @@ def _contact(seen: dict[int, int], piece_of: dict[int, int]) -> _Contact:
 
 
 def _groups(pieces: list[int], contacts: list[_Contact], stepper: Stepper) -> list[Group]:
-    """Joins the pieces round each cell that a group would upset alone, until there is none."""
+    """Merges the pieces into groups until no group, left alone, would cause an extra birth."""
     unions = _Unions(pieces)
     while True:
         groups = list(map(frozenset, unions.members.values()))
@@ -145,7 +145,7 @@ def _groups(pieces: list[int], contacts: list[_Contact], stepper: Stepper) -> li
 
 
 def _finest(whole: Group, contacts: list[_Contact], stepper: Stepper) -> list[Group]:
-    """A group in as many parts as can each stand alone: joining may have taken in a bystander."""
+    """Splits a group into as many independent parts as it can, since merging may overshoot."""
     if not 2 < len(whole) <= _MOST_PIECES_TRIED:
         return [whole]
     near = [contact for contact in contacts if contact.pieces & whole]

@@ -1,7 +1,8 @@
-"""Runs the patterns of an arena until each has settled, exploded or run out of time.
+"""Runs an arena's patterns until each settles, explodes or times out, and measures lifespans.
 
-Only populations are looked at on the way. When a pattern's looks periodic, a certificate is tried.
-What is done to a pattern depends on its own past alone, so its fate is the same in any company.
+Only populations are checked on the way. When a pattern's population looks periodic, a certificate
+is tried. Each decision depends only on that pattern's own history, so its outcome is the same in
+any batch.
 """
 
 from collections import defaultdict
@@ -21,15 +22,15 @@ from life_logic.progress import report_generations
 from life_logic.world.packed import Integers
 
 STRIDE = 240
-"""Generations from one look at the populations to the next. Most periods divide it."""
+"""Generations between population samples. Most periods divide it."""
 
 _WINDOWS = {4: 1, 60: 4, limits.CENSUS_PERIOD: 16}
-"""How long a certificate watches, with how many looks must repeat as many before them."""
+"""Maps a certificate's window to n: it is tried once the last n samples repeat the n before."""
 
 _MOST_TILES = 30_000
 
 
-_WATCHED = 2 * STRIDE  # the next look can agree by chance
+_WATCHED = 2 * STRIDE  # two strides, since the next sample can match by chance
 
 
 class Patience(NamedTuple):
@@ -41,11 +42,11 @@ class Patience(NamedTuple):
 
 @dataclass
 class PatternRun:
-    """One pattern's course so far."""
+    """The state of one pattern's run."""
 
     slot: int
     populations: list[int]
-    """At the start, and after each stride."""
+    """The population at the start, and after each stride."""
     age: int = 0
     outcome: Literal["running", "settled", "exploded", "unsettled"] = "running"
     ash: Ash = field(default_factory=list)
@@ -54,13 +55,13 @@ class PatternRun:
 
 
 class _Company(NamedTuple):
-    """Some runs, and an arena with their cells alone."""
+    """A group of runs, and an arena that holds only their cells."""
 
     runs: list[PatternRun]
     arena: Arena
 
     def parts(self, *choices: list[PatternRun]) -> list["_Company"]:
-        """A company for each choice of its runs that has any."""
+        """A company for each of the given lists of runs that is not empty."""
         return [
             self if len(runs) == len(self.runs) else _Company(runs, self.arena.only(slots_of(runs)))
             for runs in choices
@@ -79,13 +80,13 @@ def slots_of(runs: Sequence[PatternRun]) -> list[int]:
 def settled(
     arena: Arena, count: int, engine: Engine, stepper: Stepper, patience: Patience
 ) -> list[PatternRun]:
-    """How the pattern in each of the first so many slots ends."""
+    """Runs the patterns in the first `count` slots to their outcomes."""
     runs = [
         PatternRun(slot, [size]) for slot, size in enumerate(arena.populations(list(range(count))))
     ]
     waiting = [_Company(runs, arena)]
     while waiting:
-        # A certificate has large overheads, so the calm runs are set aside and get theirs together.
+        # A certificate has a large fixed cost, so calm runs are collected and certified together.
         calm: list[_Company] = []
         while waiting and sum(company.arena.tiles for company in calm) <= _MOST_TILES:
             calmed, restless = _after_a_stride(waiting.pop(), engine, patience)
@@ -104,7 +105,7 @@ def _together(companies: list[_Company]) -> _Company:
 def _after_a_stride(
     company: _Company, engine: Engine, patience: Patience
 ) -> tuple[list[_Company], list[_Company]]:
-    """The runs that look calm, and those that go on. A company may have to split up instead."""
+    """Advance one stride, or split the company. Returns the calm and the restless companies."""
     runs = company.runs
     if len(runs) > 1 and company.arena.tiles > _MOST_TILES:
         return [], company.halves()
@@ -136,7 +137,7 @@ def _after_a_stride(
 
 
 def _outgrown(company: _Company) -> list[_Company]:
-    """What is left to try when the engine has run out of room."""
+    """After the engine runs out of room: returns halves to retry, or marks a lone run exploded."""
     if len(company.runs) > 1:
         return company.halves()
     company.runs[0].outcome = "exploded"
@@ -144,7 +145,7 @@ def _outgrown(company: _Company) -> list[_Company]:
 
 
 def _widest_window_due(run: PatternRun, patience: Patience) -> int:
-    """That of the dearest certificate that is worth trying now, or 0."""
+    """The window of the costliest certificate that is worth trying now, or 0."""
     counts, widest = run.populations, 0
     if run.age == patience.generations:
         return _last_window(counts)
@@ -159,7 +160,10 @@ def _widest_window_due(run: PatternRun, patience: Patience) -> int:
 
 
 def _last_window(counts: list[int]) -> int:
-    """A last chance needs no steady population. But it should cost less than the run did."""
+    """The window for a final certificate, which needs no steady population.
+
+    It is chosen to cost less than the run did.
+    """
     narrow, middling, wide = _WINDOWS
     looks, middle = _WINDOWS[wide], len(counts) // 2
     if middle < looks:
@@ -171,7 +175,7 @@ def _last_window(counts: list[int]) -> int:
 def _after_certificates(
     calm: _Company, engine: Engine, stepper: Stepper, patience: Patience
 ) -> list[_Company]:
-    """The runs that have to go on after all. Each tries the cheaper windows first."""
+    """Try the certificates that are due, cheapest first. Returns the runs that must continue."""
     widest = {run.slot: _widest_window_due(run, patience) for run in calm.runs}
     for window in _WINDOWS:
         due = [run for run in calm.runs if run.outcome == "running" and window <= widest[run.slot]]
@@ -197,17 +201,16 @@ def _certify(company: _Company, window: int, engine: Engine, stepper: Stepper) -
             run.failed_at[window] = run.age
 
 
-# How long patterns lived: the generation from which the population is that of their ash.
-#
-# By that measure the R-pentomino lives for 1,103 generations. The ash tells what the population
-# would have been at any earlier time, had it been there already. The last look at which the real
-# one differed is known, so only a few generations after it need be watched one by one.
+# Lifespans.
 
 
 def lifespans(start: Arena, runs: Sequence[PatternRun], engine: Engine) -> list[int]:
-    """Of those runs that have settled, from the arena that they started in.
+    """The lifespan of each settled run, except those with an oversized object.
 
-    One with an oversized object is left out: its ash was not followed.
+    A lifespan is the generation from which the population equals that of the ash: 1,103 for the
+    R-pentomino. The ash's population is periodic, so it can be extended backwards. The last sample
+    that differs from it is known, and only the generations just after it are replayed one by one.
+    `start` is the arena in which the runs began.
     """
     runs = [r for r in runs if r.outcome == "settled" and all(one.populations for one in r.ash)]
     if not runs:

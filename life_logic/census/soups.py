@@ -22,7 +22,7 @@ from life_logic.wording import option
 from life_logic.world.board import size_text
 
 Totals = Mapping[str, Tally]
-"""By the rule's notation."""
+"""A tally for each rule, keyed by the rule's notation."""
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,19 @@ class Job:
     """One for each rule."""
     specification: SoupSpecification
     soups: int
-    """Under each rule."""
+    """The number of soups for each rule."""
     store: str | None = None
     workers: int | None = None
     scheduler: str | None = None
 
     def censuses(self, totals: Totals) -> list[Census]:
-        """One for each rule that has been begun."""
+        """A census for each rule that has results so far."""
         begun = (one for one in self.automata if str(one.rule) in totals)
         return [Census(one, totals[str(one.rule)], self.specification) for one in begun]
 
 
 def running_totals(job: Job) -> Generator[tuple[Totals, int], None, None]:
-    """The totals so far and the soups in them, after each batch. The mapping is the same one."""
+    """Yields the totals and the number of soups done after each batch. The mapping is reused."""
     totals, done = dict[str, Tally](), 0
     with ExitStack() as stack:
         store = stack.enter_context(opened(job.store, _settings(job))) if job.store else None
@@ -56,9 +56,9 @@ def running_totals(job: Job) -> Generator[tuple[Totals, int], None, None]:
 
 
 def _check_the_reading(job: Job, store: Store) -> None:
-    """A store of version 1 may date from when Prolog's syntax and sample starts meant otherwise.
+    """Rerun one batch of a version 1 store, and raise LifeLogicError if its tally differs.
 
-    So one of its batches is run again, and must give the same tally.
+    Such a store may come from a release that read Prolog syntax and sample starts differently.
     """
     from life_logic.census.batch import tally_of
 
@@ -77,7 +77,7 @@ def _check_the_reading(job: Job, store: Store) -> None:
 
 
 def _tallies(job: Job, store: Store | None, stack: ExitStack) -> Iterator[tuple[str, Tally]]:
-    """What the store has, then the rest. Neither is ever held all at once."""
+    """Yields (rule, tally) lazily: first the stored batches, then those that have to be run."""
     gaps: list[tuple[Automaton, range]] = []
     for automaton in job.automata:
         at, name = 0, str(automaton.rule)

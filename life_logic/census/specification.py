@@ -12,7 +12,7 @@ _BATCHES_WANTED, _SMALLEST_SHARE = 16, 4
 
 @dataclass(frozen=True)
 class SoupSpecification:
-    """With the rule, this decides what becomes of the soup with each number."""
+    """The settings that, with the rule, determine each numbered soup and its outcome."""
 
     seed: int = 0
     size: tuple[int, int] = (16, 16)
@@ -25,7 +25,7 @@ class SoupSpecification:
         return self.size[0] * self.size[1]
 
     def batch_size(self, soups: int) -> int:
-        """Enough to share the overheads, and few enough to fit on the plane.
+        """Soups per batch: enough to spread the fixed costs, and few enough to fit on the plane.
 
         A small census has smaller batches, so that there are some for each worker.
         """
@@ -34,13 +34,13 @@ class SoupSpecification:
         return max(1, best // _SMALLEST_SHARE, min(best, -(-soups // _BATCHES_WANTED)))
 
     def seed_of(self, number: int) -> int:
-        """The seed with which `run --random` makes a soup. No two censuses' seeds share one."""
+        """The seed with which `run --random` makes this soup. Different census seeds share none."""
         return self.seed * limits.CENSUS_SOUPS + number
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Some soups in a row, and all that a worker needs to know of them."""
+    """A range of consecutive soups, with all that a worker needs to run them."""
 
     rule: str
     clauses: str

@@ -1,4 +1,4 @@
-"""The transition, in the form that a census needs for a few cells at a time."""
+"""Steps small sets of cells in plain Python, and finds their cycles."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
@@ -19,13 +19,13 @@ from life_logic.world.bit_planes import ALIVE, memory_planes
 
 Shape = frozenset[Cell]
 Moment = tuple[Shape, ...]
-"""The live cells, then those of each generation remembered. It decides all that follows."""
+"""A pattern's whole state: its live cells now, then in each remembered generation."""
 
 _FATES_KEPT = 2**16
 
 
 class _Tap(NamedTuple):
-    """One thing that a cell looks at: whether a cell near it was alive so many generations ago."""
+    """One input of the transition: whether a nearby cell was alive `ago` generations ago."""
 
     bit: int
     across: int
@@ -34,7 +34,7 @@ class _Tap(NamedTuple):
 
 
 class Stepper:
-    """A two-state transition. A cell's view is the sum of the bits of the taps that are alive."""
+    """Applies a two-state transition. A cell's *view* is the bit mask of its live taps."""
 
     def __init__(self, transition: Transition, memory: int) -> None:
         self.grid, self.memory = transition.grid, memory
@@ -65,7 +65,7 @@ class Stepper:
 
 
 def stepper_for(automaton: Automaton) -> Stepper:
-    """The stepper of a rule on the plane, or a refusal that names what a census cannot take."""
+    """The automaton's stepper on the plane. Raises LifeLogicError if a census cannot use it."""
     check_two_flat_states(automaton)
     with compiling():
         transition = automaton.on(PLANE).local_transition(can_have_a_board=False)
@@ -95,7 +95,7 @@ def compiling() -> Iterator[None]:
 
 @lru_cache(maxsize=8)
 def stepper_of(transition: Transition, memory: int) -> Stepper:
-    """One for each transition, so that what is known of its objects is kept."""
+    """The transition's stepper. It is cached, because the caches of objects are keyed by it."""
     return Stepper(transition, memory)
 
 
@@ -126,7 +126,7 @@ def moved(cells: Shape, across: int, down: int) -> Shape:
 
 
 def shift_between(first: Sequence[Set[Cell]], second: Sequence[Set[Cell]]) -> Cell | None:
-    """The move that takes each of some sets of cells to its counterpart, if there is one."""
+    """The one shift that takes each set in `first` to its counterpart in `second`, or None."""
     if list(map(len, first)) != list(map(len, second)) or not any(first):
         return None
     (column, row), (new_column, new_row) = (min(next(filter(None, s))) for s in (first, second))
@@ -139,9 +139,10 @@ def shift_between(first: Sequence[Set[Cell]], second: Sequence[Set[Cell]]) -> Ce
 def cycle_from(
     start: Moment, stepper: Stepper, longest: int, most_cells: int = limits.CLUSTER_CELLS
 ) -> Cycle | None:
-    """What some cells do alone on the plane, if they come back within so many generations.
+    """The cycle that the cells go through alone on the plane.
 
-    It is also None once the phases have too many cells in all.
+    Returns None if they do not recur within `longest` generations, or if the phases exceed
+    `most_cells` in total.
     """
     phases, moment, cells = list[Shape](), start, len(start[0])
     while len(phases) < longest and any(moment) and cells <= most_cells:
@@ -155,7 +156,7 @@ def cycle_from(
 
 
 def shortest(cycle: Cycle, memory: int) -> Cycle:
-    """The same with its true period, of which a part of a larger whole may show a multiple."""
+    """The cycle with its least period. A part of a pattern may repeat sooner than the whole."""
     start = cycle.moment(0, memory)
     for period in range(1, cycle.period):
         if cycle.period % period == 0 and (

@@ -1,7 +1,7 @@
 """Finished batches, kept in SQLite. Each is committed whole, so a killed run loses none of them.
 
-The store is in write-ahead mode, in which readers hold nothing up. If it is locked all the same,
-the census goes on, and its batches are written once the lock has gone.
+The store is in write-ahead mode, so readers do not block writes. If it is locked anyway, the census
+goes on, and its batches are written once the lock is released.
 """
 
 import sqlite3
@@ -18,7 +18,7 @@ from life_logic.wording import counted, option
 
 APPLICATION_ID = int.from_bytes(b"LLcs")
 VERSION = 2
-"""Raise it with any change to the tables, or to what becomes of a soup."""
+"""The store's format version. Increase it whenever the tables or a soup's outcome change."""
 
 _TABLES = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -40,14 +40,14 @@ class Store:
     def __init__(self, connection: sqlite3.Connection, path: str) -> None:
         self._connection, self._path = connection, path
         self._waiting: list[tuple[str, int, int, str]] = []
-        """The rows that a lock has kept out so far."""
+        """The rows not yet written, because the store was locked."""
 
     @property
     def version(self) -> int:
         return int(self._connection.execute("PRAGMA user_version").fetchone()[0])
 
     def next_kept(self, rule: str, start: int, end: int) -> Kept | None:
-        """The first batch that lies within these soups; of several there, the largest."""
+        """The first stored batch within soups `start` to `end`, or None. The largest wins a tie."""
         row = self._connection.execute(
             "SELECT first, count, tally FROM batches WHERE rule = ?1 AND first = "
             "(SELECT min(first) FROM batches WHERE rule = ?1 AND first >= ?2 AND first < ?3 "
@@ -79,7 +79,7 @@ class Store:
             )
 
     def _write(self, seconds: float) -> None:
-        """Commit the waiting rows, unless the store stays locked for so long."""
+        """Commit the waiting rows. They keep waiting if the store stays locked for `seconds`."""
         connection = self._connection
         connection.execute(f"PRAGMA busy_timeout = {round(1000 * seconds)}")
         try:
@@ -102,7 +102,7 @@ class Store:
 
 @contextmanager
 def opened(path: str, settings: Mapping[str, str]) -> Iterator[Store]:
-    """The store in a file, which is made if need be. One with other settings is refused."""
+    """Open or create the store at `path`. Raises LifeLogicError if its settings differ."""
     try:
         # An absolute path, since SQLite gives some names a meaning of its own.
         file = Path(path).absolute()
@@ -152,7 +152,7 @@ def _prepare(connection: sqlite3.Connection, path: str, settings: Mapping[str, s
             f"version {VERSION}. Use the life-logic that made it, or {other_file}."
         )
     kept = dict(connection.execute("SELECT name, value FROM settings"))
-    if version == 1:  # it lists the parts of a Prolog clause too, which have no full stop
+    if version == 1:  # version 1 also lists a Prolog clause's parts, which have no full stop
         whole = [line for line in kept.get("clauses", "").split("\n") if line.endswith(".")]
         kept["clauses"] = "\n".join(whole) or kept.get("clauses")
     for name, value in settings.items():

@@ -1,4 +1,4 @@
-"""What some soups came to. Tallies add up to the same in any order."""
+"""Counts of soups' outcomes and objects. Tallies can be added in any order."""
 
 import json
 from collections import Counter
@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 OUTCOMES = ("died", "settled", "exploded", "unsettled")
-"""Each soup has one. `settled` is with something left, and `unsettled` without exploding."""
+"""A soup's possible outcomes. `settled` excludes `died`, and `unsettled` excludes `exploded`."""
 
 
 @dataclass(frozen=True)
 class Tally:
     outcomes: Mapping[str, int] = field(default_factory=dict)
     objects: Mapping[str, int] = field(default_factory=dict)
-    """By apgcode."""
+    """The count of each apgcode."""
     samples: Mapping[str, int] = field(default_factory=dict)
     """For an apgcode or an outcome, the number of the first soup that has it."""
     generations_lived: int = 0
@@ -37,7 +37,7 @@ class Tally:
         )
 
     def written(self) -> str:
-        """As JSON, which is how it travels and is stored."""
+        """The tally as JSON, for workers and the store."""
         return json.dumps(vars(self), sort_keys=True, separators=(",", ":"))
 
     @staticmethod

@@ -13,36 +13,36 @@ from life_logic.errors import LifeLogicError
 from life_logic.memory_tuning import keeping_freed_memory
 from life_logic.progress import heartbeat
 
-_BATCHES_A_WORKER = 2  # so that none waits for its next
+_BATCHES_A_WORKER = 2  # so that no worker waits for its next batch
 _SECONDS_OF_WAITING = 0.1
 _MOST_LOSSES = 3
 
 
 class Workers(Protocol):
     def count(self) -> int:
-        """How many batches they can do at once, just now."""
+        """How many batches the workers can run at once, at present."""
 
     def submit(self, batch: Batch) -> Future[str]:
-        """Have one of them call `work`."""
+        """Have a worker call `work` on the batch."""
 
     def is_a_loss(self, error: BaseException) -> bool:
-        """Whether this is what a batch ends in when its worker has gone."""
+        """Whether this error means that the batch's worker was lost."""
 
 
 def work(batch: str, edition: str) -> str:
-    """What a worker runs. Only text goes to and fro."""
+    """A worker's entry point: takes a batch as JSON, and returns its tally as JSON."""
     check_worker(edition)
     resources.require_extra("A worker", "llvmlite")
     from life_logic.census.batch import tally_of
 
     with keeping_freed_memory():
         tally = tally_of(Batch.read(batch))
-    check_worker(edition)  # modules and rule files are loaded on the way
+    check_worker(edition)  # again, since the batch may have loaded more modules and rule files
     return tally.written()
 
 
 def tallies_from(workers: Workers, batches: Iterator[Batch]) -> Iterator[tuple[Batch, Tally]]:
-    """Each batch with its tally, as they are finished."""
+    """Yields each batch with its tally, in order of completion. Lost batches are resubmitted."""
     under_way: dict[Future[str], tuple[Batch, int]] = {}
     while True:
         room = _BATCHES_A_WORKER * max(1, workers.count()) - len(under_way)

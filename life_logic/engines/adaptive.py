@@ -1,8 +1,9 @@
-"""Tiles or HashLife: whichever is seen to be faster on this run, and for as long as it is.
+"""The adaptive engine: runs tiles or HashLife, whichever is measured to be faster on this run.
 
-Tiles cost the same whatever they hold. HashLife is far slower on chaos, and faster by any factor on
-what repeats, and only trying it tells which. So the two take turns, and HashLife may *lose* only a
-small share of the time that the tiles would need for the whole run. No turn's progress is wasted.
+A tile costs the same whatever it holds. HashLife is far slower on chaos and far faster on
+repetitive patterns, and only trying it tells which. So the two take turns, and HashLife may *lose*
+only a small share of the time that the tiles would need for the whole run. No turn's progress is
+wasted.
 """
 
 import time
@@ -26,7 +27,8 @@ _SETTLING = 2**16  # generations, within which chaos mostly settles and so needs
 _NEVER = 10**6  # seconds
 _BEYOND_COUNTING = 10**30  # keeps the forecasts within a float
 
-# Rough costs in seconds. They only decide when to try, and what is measured replaces the last two.
+# Rough costs in seconds, used only to decide when to try HashLife. Measurements replace the last
+# two.
 _START_UP, _COMPILING = 0.5, 0.08
 _TRYING_A_TILE, _PACKING_A_LEAF = 1e-4, 3e-6
 _A_GENERATION, _A_CELL = 2e-6, 1e-10
@@ -42,13 +44,13 @@ class AdaptiveEngine(Delegate):
         tiles: Callable[[], Engine],
         hashlife: Callable[[], Engine],
     ) -> None:
-        """The run is sure to last so many generations. Each engine is made when it is needed."""
+        """The run will last at least `generations`. Each engine is created on first use."""
         self._make_tiles, self._make_hashlife = tiles, hashlife
         self._last = world.generation + generations
         self._pace = _A_GENERATION + _A_CELL * min(world.population, _BEYOND_COUNTING)
-        """The tiles' seconds for a generation."""
+        """The seconds that the tiles take for one generation."""
         self._growth = 0.0
-        """The power of the generation with which the population was last seen to grow."""
+        """The latest estimate of k, where the population grows as generation ** k."""
         self._first, self._tile_seconds, self._lost = world.generation, 0.0, 0.0
         self._tiles_can_go_on = True
         self._is_hashlife = False
@@ -79,8 +81,11 @@ class AdaptiveEngine(Delegate):
         return world
 
     def _length_of_turn(self, allowance: float) -> float:
-        """Each turn ends with a copy of the world. So the tiles' turns grow as the run goes on, and
-        are long while HashLife is far from being worth a try."""
+        """The seconds that the active engine gets for its next turn.
+
+        Each turn ends with a copy of the world. So the tiles' turns grow as the run goes on, and
+        are long while HashLife is far from being worth a try.
+        """
         if self._is_hashlife:
             return max(_SHORTEST_TURN, allowance)
         return max(_SHORTEST_TURN, self._tile_seconds / 3, -allowance / 3)
@@ -102,16 +107,16 @@ class AdaptiveEngine(Delegate):
         return later
 
     def _give_way(self, error: OutgrownError) -> None:
-        """One engine is out of room. The other goes on, if it has a chance."""
+        """Switch from an engine that is out of room. Re-raises if the tiles cannot take over."""
         if not self._is_hashlife:
             self._tiles_can_go_on = False
             return
         if not self._tiles_have_a_chance(error.world):
             raise error
-        self._lost = self._most_to_lose() + 1  # so it tries again only much later
+        self._lost = self._most_to_lose() + 1  # so HashLife is retried only much later
 
     def _tiles_have_a_chance(self, world: World) -> bool:
-        """Whether they can reach the goal, or a world that HashLife has room for."""
+        """Whether the tiles can reach the goal, or a world that HashLife has room for."""
         if not self._tiles_can_go_on or is_far_out(world.cells):
             return False
         seconds, was_ahead = self._forecast(world, 0), self._lost < _SHORTEST_TURN
@@ -137,7 +142,7 @@ class AdaptiveEngine(Delegate):
         return min(share, self._most_to_lose()) - self._lost - to_change_over
 
     def _most_to_lose(self) -> float:
-        """Even in an endless run the tiles get their turns, for chaos may yet settle."""
+        """A cap on HashLife's lost seconds, so that the tiles get turns even in an endless run."""
         return 0.2 + 3 * self._tile_seconds
 
     def _forecast(self, world: World, stride: int) -> float:
@@ -148,7 +153,7 @@ class AdaptiveEngine(Delegate):
 
 
 def _growth(before: World, after: World, first: int) -> float:
-    """0 for a steady population, 1 for a gun's, 2 for a breeder's."""
+    """The exponent of the population's growth: 0 if steady, 1 for a gun, 2 for a breeder."""
     if before.generation <= first or not 0 < before.population < after.population:
         return 0.0
     longer = log(after.generation - first) - log(before.generation - first)

@@ -21,15 +21,15 @@ from life_logic.world.cells import is_far_out
 
 ENGINES = ("auto", DatalogEngine.name, CompiledEngine.name, HashLifeEngine.name)
 
-# pyDatalog gives the clauses their meaning, so it runs all that can be run. A job stays with it
-# while that costs little more than making machine code would.
+# pyDatalog defines what the clauses mean, so it can run every valid program. A job stays on it
+# while that costs little more than compiling would.
 _SECONDS_OF_A_SMALL_JOB, _SECONDS_OF_AN_OPEN_ENDED_JOB = 1.2, 0.2
 _SECONDS_OF_A_LONG_JOB = 2.5
 
 
 @dataclass(frozen=True)
 class Choice:
-    """What the user says of the engine."""
+    """The engine that the user asked for, and HashLife's memory limit."""
 
     name: str = "auto"
     megabytes: float = limits.HASHLIFE_MB
@@ -47,7 +47,7 @@ AUTO = Choice()
 def engine_for(
     world: World, automaton: Automaton, choice: Choice = AUTO, generations: int = 0
 ) -> Engine:
-    """An engine for a run from this world, which is sure to be asked for so many generations."""
+    """An engine for a run that starts from this world and lasts at least `generations`."""
     if choice.name == "auto":
         return _AutoEngine(world, automaton, generations, choice.megabytes)
     try:
@@ -64,14 +64,15 @@ def engine_for(
 
 
 def fastest_engine(automaton: Automaton) -> tuple[Engine, str | None]:
-    """The cheapest engine for a run that is looked at, and what stands in the way of a cheaper."""
+    """The fastest engine for a run that is observed often, and why it is not compiled, or None."""
     try:
         return _compiled_engine(automaton), None
     except (NotLocalError, MissingToolError) as obstacle:
         return _datalog_engine(automaton), str(obstacle)
 
 
-# These two take every step, so they are given help with the laps of a cycle. HashLife needs none.
+# These two engines compute every generation, so a LapSkipper skips cycles for them. HashLife needs
+# no such help.
 
 
 def _datalog_engine(automaton: Automaton) -> Engine:
@@ -132,7 +133,7 @@ class _AutoEngine(Delegate):
                 self._obstacle = str(obstacle)
         if self._obstacle and not self._has_explained and takes_longer_than(_SECONDS_OF_A_LONG_JOB):
             self._has_explained = True
-            if world.rule.grid != CUBE:  # there nothing else was to be expected
+            if world.rule.grid != CUBE:  # the cube never compiles, so this is no news
                 notify(f"This long job stays {DatalogEngine.description}. {self._obstacle}")
 
     def _compiled(self, world: World, generations: int) -> Engine:

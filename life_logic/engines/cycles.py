@@ -1,8 +1,8 @@
 """Runs a world until a generation repeats, without looking at most of the generations.
 
 A fingerprint costs far more than a compiled step. So only every 64th generation gets one, and now
-and then 64 in a row. If there is a cycle by then, whatever its period, one of those in a row
-repeats one of the earlier ones. Halving then finds where it began.
+and then 64 in a row. If there is a cycle by then, whatever its period, one of those 64 repeats an
+earlier fingerprint. Binary search then finds where the cycle began.
 """
 
 from collections.abc import Callable
@@ -14,11 +14,11 @@ from life_logic.progress import report_generations
 from life_logic.world import World
 
 _LEAP = 64
-_SECONDS_OF_A_FINGERPRINT = 1e-5  # for a cell; an engine that is slower has each generation seen
+_SECONDS_OF_A_FINGERPRINT = 1e-5  # per cell; on a slower engine every generation gets one
 
 
 class _Sampler:
-    """An observer that now and then asks for a whole leap's generations in a row."""
+    """An observer that now and then asks to see `_LEAP` consecutive generations."""
 
     def __init__(self, start: World, engine: Engine) -> None:
         self._first, self._engine = start.generation, engine
@@ -36,9 +36,9 @@ class _Sampler:
 def run_to_a_repeat(
     start: World, engine: Engine, moved_too: bool, count: int, seconds: float
 ) -> tuple[Repeat | None, list[int]]:
-    """The first repeat within so many generations, and each generation's population up to there.
+    """Returns the first repeat within `count` generations, or None, and the populations so far.
 
-    The run also ends once it has cost so many seconds, by the engine's estimate.
+    The run also ends once its estimated cost exceeds `seconds`.
     """
 
     def new_history() -> History:
@@ -70,7 +70,7 @@ def run_to_a_repeat(
 def _earliest(
     seen: Repeat, start: World, engine: Engine, new_history: Callable[[], History]
 ) -> Repeat:
-    """The true cycle, of which a repeat among some of the generations shows a late multiple."""
+    """The cycle's true start and period. The sampled repeat may be a late multiple of it."""
     world, latest = start, seen.first
     while world.generation < latest:
         middle, history = engine.advance(world, (latest - world.generation) // 2), new_history()

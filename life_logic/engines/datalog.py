@@ -1,4 +1,4 @@
-"""The Datalog engine: for each generation, hand over the facts and ask for the next."""
+"""The Datalog engine: each generation, asserts the world's facts and queries the next states."""
 
 import time
 from math import inf

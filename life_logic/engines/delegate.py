@@ -1,11 +1,11 @@
-"""An engine that hands the work to others."""
+"""The base class of engines that wrap other engines."""
 
 from life_logic.engines.driver import Engine
 from life_logic.world import World
 
 
 class Delegate:
-    """It answers for itself as the engine at work does."""
+    """Forwards its properties to the active engine."""
 
     active: Engine
 

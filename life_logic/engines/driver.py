@@ -1,4 +1,4 @@
-"""The one loop over generations. It advances an engine, and tells its observers."""
+"""The loop over generations: advances an engine and notifies its observers."""
 
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -7,7 +7,7 @@ from typing import Protocol
 from life_logic.world import World
 
 Tally = list[int] | None
-"""A list that gets the population of each generation on the way."""
+"""A list to which an engine appends each generation's population, or None."""
 
 
 class Engine(Protocol):
@@ -18,11 +18,11 @@ class Engine(Protocol):
 
     @property
     def description(self) -> str:
-        """Words that can follow "It runs"."""
+        """A phrase that completes "It runs ...", such as "on pyDatalog"."""
 
     @property
     def seconds_a_cell(self) -> float:
-        """Roughly what a live cell costs in a generation that is looked at."""
+        """The rough cost of one live cell for one generation, when every generation is observed."""
 
     @property
     def keeps_light_speed(self) -> bool:
@@ -33,22 +33,22 @@ class Engine(Protocol):
         """How many earlier generations have any effect."""
 
     def period_at(self, world: World) -> int | None:
-        """After how many generations this world is known to come back in place, if it is."""
+        """A period after which this world is known to recur in place, or None."""
 
     def advance(
         self, world: World, generations: int = 1, seconds: float = inf, tally: Tally = None
     ) -> World:
-        """The world so many generations later; or, after so many seconds, as far as it has got."""
+        """The world `generations` later, or as far as the engine got within `seconds`."""
 
 
 class Observer(Protocol):
-    """Anything that looks out for something during a run: the edge, a wall's effect, a cycle."""
+    """Watches a run for an event: life at the edge, a wall's effect or a cycle."""
 
     def stride_from(self, world: World, most: int) -> int:
         """How many generations, from 1 to `most`, may pass before it must look again."""
 
     def observe(self, before: World, after: World) -> None:
-        """Take in one stride."""
+        """Called after each stride, with the worlds at its two ends."""
 
 
 def generations_of(
@@ -60,9 +60,9 @@ def generations_of(
     seconds: float = inf,
     tally: Tally = None,
 ) -> Iterator[World]:
-    """The world, each `every`-th generation after it, and the last. Endless if `count` is None.
+    """Yields the world, each `every`-th generation and the last. Endless if `count` is None.
 
-    It also yields wherever an observer had to look, or a stride took more than so many seconds.
+    Also yields wherever an observer or the limit of `seconds` cut a stride short.
     """
     yield world
     first = world.generation

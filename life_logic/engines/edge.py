@@ -22,14 +22,14 @@ def touches_edge(world: World) -> bool:
 
 
 class _StridesToTheEdge:
-    """Strides that never pass over a generation in which life is at the edge."""
+    """Chooses strides that never skip a generation in which life is at the edge."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._end_of_lap: int | None = None
 
     def have_done_a_lap(self, world: World) -> bool:
-        """Whether they have gone once round a cycle, so that nothing new can happen."""
+        """Whether the run has gone once round a cycle, so that nothing new can happen."""
         if self._end_of_lap is None and (period := self._engine.period_at(world)):
             self._end_of_lap = world.generation + period
         return self._end_of_lap is not None and world.generation >= self._end_of_lap
@@ -44,7 +44,7 @@ class _StridesToTheEdge:
 
 
 class EdgeObserver:
-    """Sees each generation in which life is at the edge."""
+    """Tracks whether life is at the edge, and never skips a generation in which it is."""
 
     def __init__(self, start: World, engine: Engine) -> None:
         self._strides = _StridesToTheEdge(engine)
@@ -67,16 +67,16 @@ class WallObserver:
         self._board, self._engine, self._automaton = start.board, engine, automaton
         self._strides = _StridesToTheEdge(engine)
         self.acts_in: int | None = None
-        """That generation, once it has been seen."""
+        """The first generation that the wall changes, or None until it is found."""
         self._bands_seen: set[tuple[tuple[str, bytes], ...]] = set()
         self._next_band = start.generation
 
     def stride_from(self, world: World, most: int) -> int:
-        """How far to go without passing over that generation.
+        """The longest stride that cannot skip the first generation that the wall changes.
 
-        A pattern may lean on the wall for long, and not be changed by it. What happens on the rim
-        in the next few generations follows from a band as wide along it. So the generations after
-        each such band need watching only the first time that it is seen.
+        A pattern may touch the wall for a long time without being changed by it. The next `_BAND`
+        generations on the rim depend only on a band that wide along it. So they need watching only
+        the first time that the band has those contents.
         """
         if self._is_done(world):
             return most
@@ -92,7 +92,7 @@ class WallObserver:
         return stride
 
     def observe(self, before: World, after: World) -> None:
-        """Take in one stride. It must be no longer than `stride_from` allows."""
+        """Check one stride, which must be no longer than `stride_from` allows."""
         is_one_step = after.generation == before.generation + 1
         if is_one_step and not self._is_done(before) and self._changes(before, after):
             self.acts_in = after.generation
@@ -106,7 +106,7 @@ class WallObserver:
         return self._differs_on_the_plane(before, after)
 
     def _stops_a_birth(self, world: World) -> bool:
-        """A compiled program takes a missing neighbour for dead, so a wall can do only this."""
+        """Whether the wall prevents a birth beyond it: its only effect on a compiled program."""
         board, cells = self._board, footprint(world)
         if board.clearance(cells) != 0:
             return False
@@ -117,11 +117,12 @@ class WallObserver:
         return any(transition.next_state(facts_round(on_the_plane, cell)) for cell in beyond)
 
     def _differs_on_the_plane(self, before: World, after: World) -> bool:
-        """For any other program, pyDatalog takes the same step again without the wall."""
+        """Whether pyDatalog gives a different result for the same step on the plane."""
         reach = self._automaton.locality.reach
-        if reach is None:  # it needs its board, so there is no run without one
+        if reach is None:  # the program needs a board, so it cannot run on the plane
             return False
-        # A cell can see both life and the edge. Leaning rows bring each nearer on the screen.
+        # The wall matters only to a cell within reach of both life and the edge. Leaning rows
+        # double that margin.
         margin = 2 * reach * (2 if self._board.traits.leans else 1)
         clearances = (self._board.clearance(footprint(world)) for world in (before, after))
         if all(clearance is None or clearance >= margin for clearance in clearances):
@@ -137,7 +138,7 @@ class WallObserver:
 
     @cached_property
     def _plane(self) -> Engine | None:
-        """None under birth on 0, where all the plane beyond the wall would be born at once."""
+        """An engine for the plane, or None if the program cannot run there, as under birth on 0."""
         try:
             return DatalogEngine(self._automaton.on(PLANE).model(), self._automaton.memory)
         except LifeLogicError:
@@ -154,7 +155,7 @@ def _strips(board: Board, depth: int) -> list[Box]:
 
 
 def _on_the_rim(cells: Set[Cell], board: Board) -> Iterator[Cell]:
-    """Those of the cells that are on the rim; where the rows lean, others too."""
+    """The cells that are on the rim. On a board with leaning rows, some others too."""
     for strip in _strips(board, 0):
         yield from filter(strip.holds, within(cells, strip))
 

@@ -1,8 +1,8 @@
-"""Skips the laps of a cycle, so that a run which repeats reaches any generation.
+"""Skips whole periods (laps) of a cycle, so that a periodic run can reach any generation.
 
-The world is looked at now and then, and two looks that show the same cells are a whole number of
-laps apart. The gaps between looks are random, so by the birthday paradox a cycle of period p shows
-after about sqrt(p) of them. They also grow, so the looks take ever less of a long run's time.
+The world is sampled now and then, and two samples with the same cells are a whole number of laps
+apart. The gaps between samples are random, so by the birthday paradox a cycle of period p shows
+after about sqrt(p) of them. The gaps also grow, so sampling takes ever less of a long run's time.
 """
 
 import time
@@ -24,15 +24,15 @@ if TYPE_CHECKING:
     from life_logic.engines.repeats import History, Repeat
 
 _FIRST_LOOK = 32  # generations; a shorter run is spared the import of NumPy
-_LONG_STRIDE = 2**16  # machine code is not interrupted for a look in a shorter one
+_LONG_STRIDE = 2**16  # machine code is not interrupted for a sample in a shorter stride
 _TILE_PASS = 8  # generations; tiles sleep only through strides that are multiples of this
-_SECONDS_OF_A_LOOK = 1e-5  # for a cell; an engine that is slower has every generation looked at
+_SECONDS_OF_A_LOOK = 1e-5  # per cell; on a slower engine every generation is sampled
 _MOST_LOOKS_KEPT = 100_000
 _LARGEST_SHIP, _LARGEST_TORUS = 20_000, 2**24  # in cells; beyond these, only cycles in place
 
 
 class LapSkipper(Delegate):
-    """Wraps an engine that takes every step. It gives the same worlds as that engine."""
+    """Wraps an engine that computes every generation, and skips laps. The results are the same."""
 
     def __init__(self, engine: Engine, automaton: Automaton) -> None:
         self.active, self._automaton = engine, automaton
@@ -48,7 +48,7 @@ class LapSkipper(Delegate):
     ) -> World:
         if tally is not None:
             return self.active.advance(world, generations, seconds, tally)
-        # What is known holds only for the run that goes on from the last answer.
+        # The cycle search stays valid only if the run continues from the last world returned.
         if self._search is None or world is not self._latest:
             self._search = _Search(world, self.active, self._automaton)
         self._latest, search = None, self._search
@@ -74,21 +74,21 @@ class _Search:
         self._looks, self._next_look = 0, start.generation + _FIRST_LOOK
         self._populations: set[int] = set()
         self.lap: Repeat | None = None
-        """Its period may be a multiple of the shortest."""
+        """The cycle, once found. Its period may be a multiple of the shortest."""
 
     def stride_from(self, world: World, most: int) -> int:
-        """How far to go before the next look."""
+        """The generations to advance before the next sample."""
         if self.lap or not (self._is_slow or most >= _LONG_STRIDE):
             return most
         return min(most, self._next_look - world.generation)
 
     def look_at(self, world: World) -> None:
-        """Set `lap`, if a look is due and shows what an earlier one did."""
+        """Take a sample if one is due, and set `lap` if it matches an earlier one."""
         if self.lap or world.generation < self._next_look:
             return
         self._looks += 1
         self._next_look = world.generation + self._gap()
-        # A fingerprint costs far more than a count, and in a cycle the counts come back too.
+        # A fingerprint costs far more than a count, so take one only if the population recurs.
         if world.population in self._populations:
             in_place, moved_too = self._histories
             is_small = world.population <= _LARGEST_SHIP
@@ -113,7 +113,7 @@ class _Search:
 
 
 def _after_whole_laps(world: World, lap: "Repeat", generations: int) -> World:
-    """The world as many laps later as fit into so many generations."""
+    """The world after as many whole laps as fit into `generations`."""
     laps = generations // lap.period
     if not world.board.finite and any(lap.displacement):
         laps = min(laps, _laps_within_the_limit(world, lap))
@@ -127,9 +127,9 @@ def _after_whole_laps(world: World, lap: "Repeat", generations: int) -> World:
 
 
 def _laps_within_the_limit(world: World, lap: "Repeat") -> int:
-    """The laps in which a spaceship is sure to stay within the limit of the coordinates.
+    """How many laps a spaceship can fly without any risk of passing the coordinate limit.
 
-    The engine takes the steps after those, and so finds the last generation that is within it.
+    The engine computes the steps after those, and so finds the last generation within the limit.
     """
     limit = limits.COORDINATE - limits.REACH * lap.period
     return min(
@@ -140,7 +140,7 @@ def _laps_within_the_limit(world: World, lap: "Repeat") -> int:
 
 
 def _moved(cells: Set[Cell], step: Cell, board: Board) -> Set[Cell]:
-    """Across the plane, or round a torus."""
+    """The cells shifted by `step`, wrapping round if the board is a torus."""
     if not board.finite:
         return shifted(cells, *step)
     return frozenset(

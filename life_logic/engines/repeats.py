@@ -26,7 +26,7 @@ class Repeat:
 
     @property
     def shows_at(self) -> int:
-        """The generation in which it becomes known."""
+        """The first generation in which the repeat can be detected."""
         return self.first if self.extinct else self.first + self.period
 
     @property
@@ -53,7 +53,7 @@ class History:
         self._seen: dict[bytes, tuple[int, Cell]] = {}
 
     def add(self, world: World) -> Repeat | None:
-        """Record the next generation, and tell if it closes a cycle."""
+        """Record a generation. Returns the repeat if it closes a cycle, else None."""
         if len(world.past) > self._engine.memory:
             world = with_past(world, world.past[: self._engine.memory])
         origin, occupied = origin_of(world.rule.grid), footprint(world)
@@ -79,7 +79,7 @@ class History:
 
 
 def _centre(cells: Set[Cell]) -> Cell:
-    """A point that moves with the pattern. Seen from it, no cell is beyond the limit."""
+    """The centre of the bounding box. No cell's offset from it exceeds the coordinate limit."""
     return tuple((span[0] + span[-1]) // 2 for span in extent_of(cells))
 
 
@@ -93,7 +93,7 @@ def _fingerprint(world: World, origin: Cell) -> bytes:
 
 
 def _digest_of(cells: Set[Cell]) -> bytes:
-    """The same for the same cells, whatever their form."""
+    """A digest that depends only on the cells, not on how they are stored."""
     try:
         return pack(cells).digest()
     except LimitError:

@@ -1,4 +1,4 @@
-"""A run that is watched: which generations are due, when it stops early, and what it tells."""
+"""Runs a world under observers: picks the generations to yield, stops early, and gives notices."""
 
 from collections.abc import Collection, Iterator
 from math import inf
@@ -53,7 +53,7 @@ def watched(
     stop_on: Collection[str] = (),
     wall: WallObserver | None = None,
 ) -> Iterator[World]:
-    """The start, each `every`-th generation and the last. It tells when a `wall` first acts."""
+    """Yields the start, each `every`-th generation and the last. Notifies when the wall acts."""
     edge = EdgeObserver(start, engine) if "edge" in stop_on else None
     cycle = CycleObserver(start, engine, count) if "stable" in stop_on else None
     observers: list[Observer] = [one for one in (cycle, edge, wall) if one]

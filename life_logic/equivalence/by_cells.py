@@ -22,10 +22,10 @@ from life_logic.world.bit_planes import state_in, state_planes
 from life_logic.world.grids import origin_of
 from life_logic.world.states import States
 
-_CELLS_AT_ONCE = 2_000  # that share their working, so that a large board needs little memory
+_CELLS_AT_ONCE = 2_000  # cells per BDD manager, so that a large board needs little memory
 
 Sample = tuple[World, list[States]]
-"""A world, and what pyDatalog makes of it under each formulation."""
+"""A world, and its next states under each formulation, as pyDatalog computes them."""
 
 
 def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
@@ -49,7 +49,7 @@ def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
 
 
 def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]) -> Verdict | None:
-    """For the first of these cells whose fates can differ, the smallest world where they do."""
+    """The verdict for the first of these cells on which the sides can differ, or None."""
     with managing() as manager:
         books = [side.on(trial.board).linked for side in trial.sides]
         is_in = partial(input_within, manager, trial.states)
@@ -63,7 +63,7 @@ def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]
             heartbeat()
             fates, faults = zip(*(fate_of(cell, *one, manager) for one in evaluators), strict=True)
             if (fault := faults[0] | faults[1]) != false:
-                trial.next_of(world_in_which(fault), [cell])  # which shows two answers
+                trial.next_of(world_in_which(fault), [cell])  # raises: the cell has two states
                 raise LimitError("How many states it has cannot be told.")
             pairs = zip_longest(*fates, fillvalue=false)
             if (differs := reduce(or_, (one ^ other for one, other in pairs))) != false:
@@ -80,7 +80,7 @@ def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]
 
 
 def _shown(trial: Trial, differs: Diagram, cell: Cell) -> Verdict:
-    """A run that shows a difference at this cell."""
+    """A verdict with a run that differs at this cell. Raises LimitError if none is found."""
     facts = differs.smallest(dict.fromkeys(filter(asks_of_the_past, differs.inputs), False))
     if facts is not None:
         example = trial.counterexample([trial.world_of(facts)], cell)

@@ -1,4 +1,4 @@
-"""Looks for a run in which two programs with memory part: bounded model checking.
+"""Looks for a run in which two programs with memory diverge, by bounded model checking.
 
 The start is a small patch of unknown cells. Each later generation is a decision diagram over them,
 so every start in the patch is tried at once. It can show a difference, but cannot rule one out.
@@ -29,7 +29,7 @@ _SECONDS_A_PATCH = 5
 
 
 def difference_in_a_run(trial: Trial, centre: Cell) -> Verdict | None:
-    """Among the runs that start from a few cells round this one."""
+    """Searches the runs that start from a small patch round `centre`. None if none differs."""
     for patch, steps in _patches(trial, centre):
         found = None
         with suppress(LimitError, TimeLimitError), time_limit(_SECONDS_A_PATCH):
@@ -43,7 +43,7 @@ def difference_in_a_run(trial: Trial, centre: Cell) -> Verdict | None:
 
 
 def _patches(trial: Trial, centre: Cell) -> Iterator[tuple[list[Cell], int]]:
-    """Each with the steps that it is followed for: the larger it is, the fewer can be afforded."""
+    """Yields ever larger patches, each with its number of steps. Larger ones get fewer."""
     before: list[Cell] = []
     for offsets, steps in (
         (range(-1, 2), trial.memory + 3),
@@ -70,7 +70,7 @@ def _start_that_differs(trial: Trial, patch: list[Cell], steps: int) -> set[Inpu
 
 
 class _SymbolicRun:
-    """It follows the first side. Until the two part, that is the second's run too."""
+    """The first side's run, as BDDs over the start. It is the second's too until they diverge."""
 
     def __init__(self, trial: Trial, manager: Manager, patch: list[Cell], steps: int) -> None:
         self._trial, self._manager, self._patch = trial, manager, patch
@@ -81,7 +81,7 @@ class _SymbolicRun:
         ]
 
     def fate(self, side: int, generation: int, cell: Cell) -> list[Function]:
-        """When a side puts the cell in each state plane, in the generation after this one."""
+        """For each state plane, the condition under which a side puts the cell in it next."""
         heartbeat()
         evaluator = self._evaluators[side][generation]
         return fate_of(cell, self._books[side], evaluator, self._manager)[0]

@@ -1,4 +1,4 @@
-"""Looks for a difference by trying worlds. It can show one, and never that there is none."""
+"""Looks for a difference by trying worlds. Sampling can show a difference, but never equality."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -52,7 +52,7 @@ class Sampler:
         return None
 
     def on_many_boards(self, kind: str | None) -> Verdict | None:
-        """Small boards, the fixtures, and boards larger than any number in either program."""
+        """Tries small boards, the fixtures, and boards larger than any number in either program."""
         if kind == "plane":
             return self.on_one_board(Trial(self._sides, PLANE))
         kinds = [kind] if kind else self._kinds()
@@ -70,7 +70,7 @@ class Sampler:
         return next(filter(None, map(self._beyond_the_numbers, kinds)), None)
 
     def _kinds(self) -> list[str]:
-        """A program that brings its own geometry is not blamed for missing a torus's joins."""
+        """The board kinds to try. The torus is left out if either program does not cross joins."""
         torus = Board("torus", *_PATCH[: self._dimensions])
         for side in self._sides:
             if brings_own_geometry(side.program, side.rule) or stops_at_a_join(

@@ -68,7 +68,7 @@ def by_transitions(sides: tuple[Automaton, Automaton], where: Board | str | None
 
 
 def _from_real_starts(pair: "_Pair", where: Board | str | None) -> Verdict | str:
-    """A difference counts only if a run from a start with no past comes to it."""
+    """The verdict, counting only differences that a run can reach from a start with no past."""
     found, needs_no_past = pair.verdict(where), False
     if any(one.memory for one in pair.localities) and (
         isinstance(found, str) or _has_a_past(found)
@@ -88,7 +88,7 @@ def _has_a_past(found: Verdict) -> bool:
 
 
 def _in_a_run(pair: "_Pair", where: Board | str | None, hint: Counterexample) -> Verdict | str:
-    """A run that differs, sought near a difference that has a made-up past."""
+    """Looks for a real run that differs, near `hint`, whose past may be unreachable."""
     at_once = replace(pair, transitions=with_no_past(pair.transitions)).verdict(where)
     if isinstance(at_once, Verdict) and at_once.verdict == "different":
         return replace(at_once, covers="")  # to agree on the first step is not to be equal
@@ -139,12 +139,12 @@ class _Pair:
         return self.on_board(where) if isinstance(where, Board) else self.on_kind(where)
 
     def on_kind(self, kind: str | None) -> Verdict | str:
-        """On the boards of one kind and of any size; or, for None, on all that it can cover."""
+        """Compares on every board of one kind; for None, on every kind that this method covers."""
         if interior := self._interior_difference(self._roomy(kind or "bounded")):
             return interior
         if kind and board_kind(kind).glued:
             if all(ignores_joins(side.program) for side in self.sides):
-                at_edges = self._edge_difference(["bounded"])  # to them, a join is an edge
+                at_edges = self._edge_difference(["bounded"])  # both treat a join as an edge
                 return at_edges or self._equal(_all_of(kind))
             if trouble := self._join_trouble(self._roomy(kind)):
                 return trouble
@@ -202,7 +202,7 @@ class _Pair:
         return self._interior_cell(board) is not None
 
     def _interior_cell(self, board: Board) -> Cell | None:
-        """A cell from which no edge and no join is in sight."""
+        """A cell with no edge or join within reach, or None if the board has none."""
         reach, others = self._reach, dimensions_of(self._grid) - 1
         cell = (reach + 1 + board.indent(2 * reach + 1), *[reach + 1] * others)
         corners = (plus(cell, step) for step in product((-reach, reach), repeat=len(cell)))
@@ -223,7 +223,7 @@ class _Pair:
         return self._difference_on([b for k in kinds for b in boards_of_every_shape(k, *shape)])
 
     def _difference_on(self, boards: list[Board], stood_for: Board | None = None) -> Verdict | None:
-        """Among the neighbourhoods that occur on some small walled boards."""
+        """Looks for a difference among the neighbourhoods of these small walled boards."""
         one, other = self.transitions
         found = list(occurrences(difference(one.anywhere, other.anywhere), boards))
         if not found:
@@ -306,7 +306,7 @@ def _all_of(kind: str) -> str:
 
 
 def _same_place(cell: Cell, small: Board, large: Board) -> Cell:
-    """The cell of a large board that is as near to its edges as this one is to a cut-down one's."""
+    """Maps a cell of a cut-down board to the cell as near to the same edges of the large board."""
     column, row = cell[0] - small.indent(cell[1]), cell[1]
     if 2 * column > small.columns:
         column += large.columns - small.columns

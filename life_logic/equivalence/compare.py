@@ -65,7 +65,7 @@ def _verdict(
 
 
 def _about_walls(sides: tuple[Automaton, Automaton], where: Board | str | None) -> str:
-    """Which side, if any, is judged on a board that it may not be run on."""
+    """A remark for each side that takes this board's joins for walls, and so cannot run on it."""
     if not isinstance(where, Board):
         if not (where and board_kind(where).glued):
             return ""

@@ -22,7 +22,7 @@ _WIDEST_VIEW, _WIDEST_VIEW_OF_THE_CUBE = 24, 6
 
 
 def judged_transition(side: Automaton) -> Transition:
-    """A program that is being judged is derived afresh. A rule string's may be in the cache."""
+    """The side's transition. A user's program is derived afresh; a built-in one may be cached."""
     return side.transition if side.is_built_in else derived(side.program, side.rule)
 
 
@@ -31,11 +31,11 @@ class Counterexample:
     run: tuple[World, ...]
     """The generations on which both agree, from a start with no past."""
     cell: Cell
-    """One to which the two give different fates in the generation after those."""
+    """A cell whose next state, after `run`, differs between the two sides."""
     view: list[range]
     """The columns, the rows and any layers that are shown."""
     results: tuple[States, States]
-    """What each makes of that part."""
+    """Each side's next states within the view."""
 
     @property
     def start(self) -> World:
@@ -43,7 +43,7 @@ class Counterexample:
 
     @property
     def last(self) -> World:
-        """The world that the two take in different ways, with the past that the run gave it."""
+        """The last world on which the sides agree, with the past that the run gave it."""
         return self.run[-1]
 
     @property
@@ -59,7 +59,7 @@ class Trial:
         self.sides, self.board = sides, board
         self.rule = max((side.rule for side in sides), key=lambda rule: rule.states)
         self.states = min(side.states for side in sides)
-        """How many states both can hold. A start has no others."""
+        """The number of states that both sides have. A start uses no others."""
         self._models = [_model(side, board) for side in sides]
         books = (model.linked for model in self._models)
         self.memory = max(depth_read(linked.own, [linked.goal]) for linked in books)
@@ -73,7 +73,7 @@ class Trial:
         return [model.next_states(world) for model in self._models]
 
     def counterexample(self, run: Sequence[World], cell: Cell) -> Counterexample:
-        """It is pyDatalog that shows the difference, whatever found it."""
+        """Replays the last step on pyDatalog. Raises if the sides do not differ at the cell."""
         last, view = run[-1], self._view(run, cell)
         first, second = self.next_of(last, [c for c in product(*view) if c in self.board])
         if first.get(cell) == second.get(cell):
@@ -81,7 +81,7 @@ class Trial:
         return Counterexample(tuple(run), cell, view, (first, second))
 
     def first_difference(self, start: World, steps: int) -> tuple[list[World], Cell] | None:
-        """The generations on which both agree, and a cell where they then part within the steps."""
+        """The run until the sides diverge, and a cell that differs. None if they never do."""
         run = [start]
         for _ in range(steps):
             one, other = self.results(run[-1])
@@ -91,7 +91,7 @@ class Trial:
         return None
 
     def small_counterexample(self, run: Sequence[World], cell: Cell) -> Counterexample:
-        """The same, without the cells of the start that the difference does not need."""
+        """A counterexample whose start is shrunk to the cells that the difference needs."""
         if not self.memory:  # then any generation is as good a start as the first
             run = run[-1:]
 
@@ -111,7 +111,7 @@ class Trial:
         return self.counterexample(*(found or (run, cell)))
 
     def next_of(self, world: World, cells: list[Cell]) -> list[States]:
-        """What each side makes of just these cells."""
+        """Each side's next states for just these cells."""
         for model in self._models:
             model.hand_over(world, set(cells))
         return [

@@ -1,4 +1,4 @@
-"""A difference between two truth tables, as it is printed: on so many of 512 neighbourhoods."""
+"""The neighbourhoods on which two truth tables differ."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Tabulation(NamedTuple):
     total: int
     """How many neighbourhoods can occur."""
     differing: tuple[tuple[Neighbourhood, bool], ...]
-    """Those with two fates, each with whether the first side leaves the centre alive."""
+    """Each neighbourhood that differs, with whether the first side leaves the centre alive."""
 
     def smallest(self) -> list[tuple[Neighbourhood, bool]]:
         """The differing neighbourhoods with the fewest live cells, one of each kind."""
@@ -25,7 +25,7 @@ class Tabulation(NamedTuple):
 
 
 def tabulation_of(transitions: Sequence[Transition], missing: Iterable[int]) -> Tabulation:
-    """Over all neighbourhoods in which one of these sets of directions leads off the board."""
+    """Compares two truth tables. Each mask in `missing` holds the directions off the board."""
     one, other = transitions
     cases = sorted(case for ways in missing for case in all_neighbourhoods(one.grid, ways))
     differing = tuple(

@@ -1,6 +1,6 @@
-"""The worlds that count in a comparison: those that a run of both sides can come to.
+"""Restricts a comparison to the worlds that a run of both sides can reach.
 
-A start has only states that both can hold, and no past. A transition knows nothing of that, so its
+A start has no past, and only states that both sides have. A transition does not know that, so its
 inputs are rewritten here: what cannot occur is read as an empty cell, or as an empty past.
 """
 
@@ -26,7 +26,7 @@ _PAST = memory_planes(limits.MEMORY)
 
 
 def starts_covered(sides: Sequence[Automaton], needs_no_past: bool = False) -> str:
-    """Words to follow the boards that a proof covers, if it does not cover every start."""
+    """A phrase that says which starts a proof covers, or "" if it covers them all."""
     fewest, most = sorted(side.states for side in sides)
     traits = [f"only the states 0 to {fewest - 1}"] if fewest < most else []
     traits += ["no past"] if needs_no_past else []
@@ -38,7 +38,7 @@ def asks_of_the_past(asked: Input) -> bool:
 
 
 def input_within(manager: Manager, states: int, cell: Cell, plane: str) -> Function:
-    """Whether a cell is in a plane, where only so many states occur."""
+    """The BDD for a cell being in a bit plane, when only `states` states can occur."""
     if plane == ALIVE or plane in _PAST:
         return manager.input(Input(cell, plane))
     _, *bits = state_planes(states)
@@ -48,7 +48,7 @@ def input_within(manager: Manager, states: int, cell: Cell, plane: str) -> Funct
 
 
 def with_common_states(transitions: Sequence[Transition]) -> Sequence[Transition]:
-    """If they agree on those, then neither ever leaves them."""
+    """Restricts both transitions to the states they share. If they agree there, both stay there."""
     fewest, most = sorted(one.states for one in transitions)
     if fewest == most:
         return transitions
@@ -57,16 +57,16 @@ def with_common_states(transitions: Sequence[Transition]) -> Sequence[Transition
 
 
 def with_no_past(transitions: Sequence[Transition]) -> Sequence[Transition]:
-    """What they do in the first step of a run."""
+    """The transitions with an empty past, as in the first step of a run."""
     with managing(_all_inputs(transitions)) as manager:
         return _with_histories(transitions, manager, set())
 
 
 def with_possible_pasts(transitions: Sequence[Transition]) -> Sequence[Transition]:
-    """With only the histories that one cell can have in a run. Some may still never occur.
+    """Restricts the transitions to an over-approximation of the histories a cell can have.
 
-    They are the least set that holds those of a start, and every history that the first transition
-    can give a cell when all that it sees have histories in the set.
+    That is a least fixed point: it holds the histories of a start, and every history that the first
+    transition can give a cell whose inputs all have histories in the set.
     """
     planes, centre = _history_planes(transitions), origin_of(transitions[0].grid)
     histories = {(is_alive, *(False for _ in planes[1:])) for is_alive in (False, True)}
@@ -92,7 +92,7 @@ def with_possible_pasts(transitions: Sequence[Transition]) -> Sequence[Transitio
 def _with_histories(
     transitions: Sequence[Transition], manager: Manager, histories: Set[History]
 ) -> list[Transition]:
-    """A cell whose history is not one of these has no past."""
+    """Rewrites the transitions so that a cell with any other history is read as having no past."""
     planes = _history_planes(transitions)
 
     def is_in(cell: Cell, plane: str) -> Function:
@@ -105,7 +105,7 @@ def _with_histories(
 def _rewritten(
     transition: Transition, manager: Manager, is_in: Callable[[Cell, str], Function]
 ) -> Transition:
-    """The transition, with another truth in place of each input about a cell's planes."""
+    """The transition with `is_in(cell, plane)` substituted for each bit-plane input."""
     others = {one: is_in(*one) for one in transition.inputs if one.asks != ON_BOARD}
 
     def rewritten(diagram: Diagram) -> Diagram:
@@ -121,7 +121,7 @@ def _rewritten(
 def _is_one_of(
     manager: Manager, cell: Cell, planes: Sequence[str], choices: Iterable[Sequence[bool]]
 ) -> Function:
-    """Whether the cell is in just those of the planes that one of the choices says."""
+    """The BDD for the cell's bits in `planes` equalling one of the choices."""
     truths = [manager.input(Input(cell, plane)) for plane in planes]
     cases = (
         reduce(and_, (t if is_lit else ~t for t, is_lit in zip(truths, choice, strict=True)))

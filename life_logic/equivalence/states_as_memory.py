@@ -1,4 +1,4 @@
-"""A dying cell's state says how long ago it was alive. So states and memory can be one rule."""
+"""Compares a rule with dying states to one with memory: a state says when a cell was last alive."""
 
 from life_logic import limits
 from life_logic.transition.bdd import Function, managing
@@ -9,10 +9,10 @@ from life_logic.world.grids import origin_of
 
 
 def keep_the_same_cells_alive(one: Transition, other: Transition) -> bool:
-    """Whether that is proved for the plane, where one has states and the other memory.
+    """Whether a rule with states and one with memory provably keep the same cells alive.
 
-    Take a cell that was last alive K generations ago to be in state K + 1. The proof is by
-    induction: if the two worlds match in that way, then so do the next two.
+    The proof holds on the plane. Take a cell that was last alive K generations ago to be in state K
+    + 1. By induction: if the two worlds match in that way, then so do the next two.
     """
     with_memory, with_states = sorted((one, other), key=lambda transition: transition.states)
     states, planes = with_states.states, state_planes(with_states.states)

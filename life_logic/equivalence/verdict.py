@@ -1,4 +1,4 @@
-"""What a comparison of two formulations found. It prints as its report."""
+"""The result of comparing two formulations, and its report as text, HTML and JSON."""
 
 from collections.abc import Set
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Verdict:
     covers: str = ""
     """The boards on which the two are proven equal."""
     agreement: str = ""
-    """What they were found to agree on."""
+    """What the two sides were found to agree on."""
     basis: str = ""
     """What that proof rests on."""
     remark: str = ""
@@ -44,7 +44,7 @@ class Verdict:
     sides: tuple[str, str] = ("", "")
     grid: str = "square"
     rule: Rule | None = None
-    """What the first computes away from any edge, if rule notation can say it."""
+    """The rule that the first side computes away from any edge, if rule notation can express it."""
 
     def __str__(self) -> str:
         blocks = [f"{title}\n{world}" for title, world in self._grids()]
@@ -74,7 +74,7 @@ class Verdict:
         }
 
     def in_one_line(self) -> str:
-        """What it covers, its smallest counterexample, or what stood in the way."""
+        """One line: the boards covered, the smallest counterexample, or the obstacle."""
         if self.verdict == "equal":
             return f"proved for {self.covers}"
         if self.verdict == "undecided":
@@ -205,7 +205,7 @@ def _shows_all(example: Counterexample) -> bool:
 
 
 def _part(view: list[range], cells: Set[Cell]) -> Set[Cell]:
-    """The cells in view, counted from its first."""
+    """The cells in view, shifted so that the view starts at 1 on each axis."""
     seen = {cell for cell in cells if all(map(contains, view, cell))}
     return shifted(seen, *(1 - span.start for span in view))
 

@@ -1,1 +1,1 @@
-"""The clauses in force, in other languages."""
+"""Exports the clauses in force to Prolog and to clingo."""

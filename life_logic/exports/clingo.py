@@ -92,7 +92,7 @@ def _near_life(
 
 
 def _last_times(relations: Relations, used: set[str]) -> dict[str, int]:
-    """clingo derives all that it can. So a recursion over time stops at the last time asked for."""
+    """The last time asked of each relation that recurses over time, to keep grounding finite."""
     last: dict[str, int] = {}
     for stratum in relations.strata:
         moments = []

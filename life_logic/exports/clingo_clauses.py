@@ -1,4 +1,4 @@
-"""One flat clause as clingo's rules."""
+"""Translates one flat clause into clingo rules."""
 
 from collections.abc import Iterator, Mapping
 
@@ -35,7 +35,7 @@ class ClauseWriter:
         self._relations, self._names, self._last_times = relations, names, last_times
 
     def rules(self, clause: Clause) -> Iterator[str]:
-        """A clause that leaves variables to its caller gets them from a rule for each call."""
+        """Yields the clause's rules. Inputs are bound by `_asked` rules, as with magic sets."""
         relations, head = self._relations, clause.head
         scope = scope_of(clause, relations.signatures, relations.inputs)
         fresh = FreshVariables(variables(head, *clause.body), "X")

@@ -1,7 +1,7 @@
-"""clingo's numbers have 32 bits, and wrap round in silence. An export that would do so is refused.
+"""Refuses an export that would overflow clingo's 32-bit integers, which wrap round silently.
 
-Most programs are cleared by the bounds that their sorts give, with this world's columns and rows.
-For the rest the clauses are evaluated on this world, and every number is looked at.
+For most programs, the bounds from their sorts and this world's extent rule overflow out. For the
+rest, the clauses are evaluated on this world, and every number is checked.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -46,7 +46,7 @@ def _too_large(place: Place, what: str) -> str:
 
 
 def as_clingo_computes(term: Arithmetic) -> Arithmetic:
-    """clingo's division rounds towards 0, and it has no min or max of two numbers."""
+    """Rewrites %, //, min and max, since clingo divides towards 0 and has no binary min or max."""
     left, right = term.left, term.right
     if term.operator in ("%", "//"):
         modulo = Arithmetic("rem", Arithmetic("+", Arithmetic("rem", left, right), right), right)
@@ -61,7 +61,7 @@ def as_clingo_computes(term: Arithmetic) -> Arithmetic:
 
 
 def check_numbers(linked: LinkedProgram, world: World, reach: int) -> None:
-    """Refuse a world and a program for which clingo would meet a number that it cannot hold."""
+    """Raise LimitError if clingo would overflow on this program and world."""
     farthest = max((abs(part) for cell in footprint(world) for part in cell), default=0)
     if farthest > LARGEST // 2:
         raise LimitError("These cells are too far out for clingo, whose numbers have 32 bits.")
@@ -81,7 +81,7 @@ def check_numbers(linked: LinkedProgram, world: World, reach: int) -> None:
 
 
 def _steps_in(goal: Goal) -> Iterator[Arithmetic]:
-    """Each operation that clingo carries out. One may come up more than once."""
+    """Yields each arithmetic operation that clingo carries out for the goal, perhaps repeatedly."""
     for term in subterms(goal):
         if isinstance(term, Arithmetic):
             stand_in = as_clingo_computes(term)
@@ -117,7 +117,7 @@ def _are_bounded(clauses: list[Clause], linked: LinkedProgram, extent: int) -> b
         sorts = signatures[clause.head.name]
         scope = Scope(clause, {i: sorts[i] for i in own.inputs.get(clause.head.name, ())})
         for goal in clause.body:
-            # A goal's own test must not narrow its numbers, since it may be misled by one.
+            # Check before learning from the goal, since an overflow could make its own test wrong.
             if not all(_fits(scope.sort_of(step)) for step in _steps_in(goal)):
                 return False
             scope.learn(goal, signatures)
@@ -155,7 +155,7 @@ class _Watcher(Evaluator[Possibility]):
             ) from None
 
     def _plan(self, clause: Clause, mode: Mode) -> list[Step]:
-        """Without the goals that a body implies: clingo tries the cells that those would skip."""
+        """Plans the body without implied goals, since clingo tries the cells they would skip."""
         if clause.head.name not in self._linked.own.flat:
             return super()._plan(clause, mode)
         if (id(clause), mode) not in self._plans:
@@ -185,7 +185,7 @@ class _Watcher(Evaluator[Possibility]):
 
 
 def _by_cell(rows: Iterable[Row]) -> dict[Any, list[Row]]:
-    """The rows about each cell, and under None all of them."""
+    """Indexes the rows by cell. The key None gives all rows."""
     index: dict[Any, list[Row]] = {None: list(rows)}
     for row in index[None]:
         index.setdefault(row[0], []).append(row)

@@ -8,7 +8,7 @@ from life_logic.language.flatten import FreshVariables
 
 
 def plain_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
-    """A name for each relation. Those that are plain already keep theirs, unless it is taken."""
+    """A distinct ASCII name for each relation. A plain name is kept, unless it is taken."""
     used, plain = set(taken), {}
     for name in sorted(names, key=lambda name: not re.fullmatch(r"[a-z]\w*", name, re.ASCII)):
         stem = re.sub(r"\W", "_", name.partition(MADE_UP)[0].partition("/")[0], flags=re.ASCII)

@@ -26,7 +26,7 @@ _STYLE_CHECKS = ("discontiguous", "singleton", "no_effect")
 _HALT_AT_AN_ERROR = (
     "user:message_hook(_, error, Lines) :- print_message_lines(user_error, '', Lines), halt(1)."
 )
-"""Otherwise SWI-Prolog would skip a clause that it rejects, and run the rest."""
+"""Halts at a load error. Otherwise SWI-Prolog would skip the rejected clause and run the rest."""
 
 
 def with_own_text(world: World, automaton: Automaton) -> str:
@@ -58,7 +58,7 @@ def with_own_text(world: World, automaton: Automaton) -> str:
         *(f":- abolish(program:{relation}/{arity})." for relation, arity in sorted(samples)),
         # The built-in relations are still empty when the sandbox looks at the program.
         *(f":- retractall(program:{theirs})." for theirs, _ in built_in),
-        # It does not know that aggregate_all/4 takes a ^, and must see the goal behind one.
+        # The sandbox does not know that aggregate_all/4 takes a ^, and must see the goal behind it.
         ":- meta_predicate(program:(?)^0), assertz(program:(_^Goal :- Goal)).",
         *(f":- safe_goal(program:{theirs})." for theirs, _ in goals),
         *(f":- assertz(program:({theirs} :- user:{ours}))." for theirs, ours in built_in),
@@ -76,9 +76,9 @@ def _recursive(linked: LinkedProgram) -> Iterator[tuple[str, int]]:
 
 
 def _without_declarations(program: Program) -> str:
-    """Only tabling bears on what the clauses mean, and the sandbox would refuse some of the rest.
+    """The program's text with every directive but `table` blanked out, keeping the line numbers.
 
-    Those are blanked out, so that SWI-Prolog's messages give the right lines.
+    Only tabling affects what the clauses mean, and the sandbox would refuse some of the others.
     """
     prolog, text = PrologText(program.text, program.source), program.text
     for sentence in prolog.sentences():
@@ -89,7 +89,7 @@ def _without_declarations(program: Program) -> str:
 
 
 def _forms(signature: Signature, cell: Signature) -> Iterator[tuple[list[Term], list[Term]]]:
-    """The arguments of each way to call a built-in relation, and those that they stand for."""
+    """Yields (the program's arguments, ours) for each form of call: cells whole, or split."""
     whole: list[Term] = [Variable(f"X{position}") for position in range(len(signature))]
     yield whole, whole
     if cell in signature:

@@ -26,7 +26,7 @@ def export(world: World, automaton: Automaton) -> str:
 
 
 def assembled(world: World, automaton: Automaton, in_its_place: str | None) -> str:
-    """The same, with other text in place of the program's own clauses, if some is given."""
+    """The Prolog export. `in_its_place`, if given, replaces the program's own clauses."""
     model = automaton.model()  # refuses what cannot run
     linked = model.linked
     names = relation_names(linked)
@@ -78,7 +78,7 @@ def _start(world: World) -> str:
 
 
 def relation_names(linked: LinkedProgram) -> dict[str, str]:
-    """A user's relations get a prefix that no name of SWI-Prolog's or of the driver's has."""
+    """Each relation's Prolog name. A user's relations get a prefix, so that none clashes."""
     prefix = "" if is_built_in(linked.program) else _PREFIX
     names = {name: name for name in linked.relations.signatures if name not in linked.own.flat}
     own = plain_names(linked.own.flat)

@@ -1,4 +1,4 @@
-"""One flat clause in Prolog, written so that SWI-Prolog finds what Datalog does."""
+"""Translates one flat clause into Prolog, so that SWI-Prolog derives what Datalog does."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -101,8 +101,10 @@ def _folded(
 
 
 def _time_first(clause: Clause, relations: Relations) -> Iterator[Goal]:
-    """In a recursion over time, each call is for one time. Its table is then complete before it is
-    negated or counted."""
+    """Yields goals that bind the times first, in a recursion over time.
+
+    Each call is then for one time, so its table is complete before it is negated or counted.
+    """
     stratum = relations.stratum_of.get(clause.head.name)
     if not (stratum and stratum.clocks):
         return
@@ -123,8 +125,11 @@ def _time_first(clause: Clause, relations: Relations) -> Iterator[Goal]:
 
 
 def _from_the_head_outwards(clause: Clause, relations: Relations) -> list[Goal]:
-    """The driver asks cell by cell, so a relation that is tied to the head goes before a walk
-    over the board. Only relations with no inputs move, and only forwards: safe for any call."""
+    """Reorders the body so that atoms tied to the head come before a scan of the board.
+
+    The driver queries cell by cell, so that saves the scan. Only positive atoms with no required
+    inputs move, and only forwards, which is safe for any call.
+    """
     waiting, bound, order = list(clause.body), set(variables(clause.head)), []
     while waiting:
         goal = waiting[0]
@@ -141,7 +146,7 @@ def _from_the_head_outwards(clause: Clause, relations: Relations) -> list[Goal]:
 
 
 def _marking_singletons(clause: Clause, names: Names) -> Names:
-    """Prolog warns of a variable that appears once, unless it starts with _."""
+    """Prefixes _ to each variable that appears only once, or Prolog would warn of it."""
     uses = Counter(term for goal in (clause.head, *clause.body) for term in subterms(goal))
     if aggregate := clause.aggregate:
         if not aggregate.may_be_zero:  # setof names each variable again

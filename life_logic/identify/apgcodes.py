@@ -28,8 +28,10 @@ _MULTIPLES_TRIED, _CYCLES_TRIED = 4, 12
 def apgcode_in(
     start: World, repeat: Repeat, cells: int, engine: Engine, automaton: Automaton
 ) -> str | None:
-    """The code of a two-state world's cycle, which has so many cells in all its phases, if that is
-    an object of the plane within limits."""
+    """The apgcode of a two-state cycle, or None if it is too large or no object of the plane.
+
+    `cells` is the total population of all its phases.
+    """
     board = automaton.effective_board
     try:
         transition = automaton.local_transition() if board.finite else automaton.transition
@@ -53,10 +55,10 @@ def with_objects(
     engine: Engine,
     automaton: Automaton,
 ) -> Growth:
-    """The growth with what it makes, and with the period of its maker.
+    """`growth` with the objects that the pattern emits, and the emitter's period, if found.
 
-    That can differ from the period of the population: a gun that fires two ways in turn takes
-    twice as long, and one whose ships breathe in another rhythm takes less.
+    That period can differ from the population's. It is twice as long for a gun that fires two ways
+    in turn, and shorter for one whose ships' populations vary with another period.
     """
     try:
         stepper = stepper_for(automaton)
@@ -81,7 +83,7 @@ def with_objects(
 
 
 def _outlines(world: World, engine: Engine, stepper: Stepper) -> list[Counter[bytes]]:
-    """Its clusters; and cut finer, since a puffer's close trail is one cluster with the puffer."""
+    """The clusters' outlines at reach 2, and at reach 1, which parts a puffer from its trail."""
     arena = arena_of(world, _WINDOW, stepper.memory)
     envelope = envelope_of(arena.frames(engine, _WINDOW))
     cuts = (clusters_of(envelope, reach) for reach in (REACH, 1))
@@ -89,7 +91,7 @@ def _outlines(world: World, engine: Engine, stepper: Stepper) -> list[Counter[by
 
 
 def _made(before: Counter[bytes], after: Counter[bytes], stepper: Stepper) -> list[tuple[str, int]]:
-    """The objects gained, the commonest first; none unless all else is just as it was."""
+    """The objects gained, the commonest first. Empty unless everything else is unchanged."""
     if any(size_of(outline) > _MOST_CELLS_MADE for outline in before.keys() ^ after.keys()):
         return []
     gained, lost = Counter[str](), Counter[str]()

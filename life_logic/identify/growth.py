@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _LEAST_PERIODS, _LEAST_GENERATIONS = 4, 100
-"""How long growth must have been steady to be believed, and also for a quarter of the run."""
+"""Growth must be steady for this long, and for a quarter of the run, to be reported."""
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,16 @@ class Made:
 class Growth:
     period: int
     cells: int
-    """The gain in each period. If that depends on the phase, as a ship's cells can, the least."""
+    """The cells gained in each period; the least gain, if it depends on the phase."""
     since: int
     """The generation from which it has been steady."""
     objects: tuple[Made, ...] | None = None
-    """What each period adds; None if that is not some separate objects, as with a growing wick."""
+    """The objects added in each period. None if they are not separate, as in a growing wick."""
     evidence: str = "observed, not proved"
 
 
 def growth_in(populations: Sequence[int], first_generation: int) -> Growth | None:
-    """The shortest period over which the latest populations gain the same each time."""
+    """The steady growth with the shortest period at the end of the run, or None."""
 
     def is_steady(at: int, period: int) -> bool:
         first, second, third = (populations[at + turn * period] for turn in range(3))
@@ -46,6 +46,6 @@ def growth_in(populations: Sequence[int], first_generation: int) -> Growth | Non
 
 
 def least_gain(populations: Sequence[int], period: int) -> int:
-    """Over so many generations, lately."""
+    """The least gain in population over `period` generations, at the end of the run."""
     ends = range(max(period, len(populations) - period), len(populations))
     return min(populations[end] - populations[end - period] for end in ends)

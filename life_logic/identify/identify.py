@@ -25,7 +25,7 @@ _LONGEST_POPULATION_PERIOD = 120
 
 @dataclass(frozen=True)
 class Identity:
-    """None stands for what does not apply to the kind."""
+    """What `identify` found. A field that does not apply to the kind is None."""
 
     kind: str
     """still life, oscillator, spaceship, extinct or unsettled."""
@@ -34,18 +34,18 @@ class Identity:
     speed: str | None
     settles_at: int | None
     population: tuple[int, int]
-    """The least and the greatest: over the cycle, or if unsettled over the run."""
+    """The least and greatest population: over the cycle, or over the run if unsettled."""
     generations_run: int
     population_settles_at: int | None = None
     """If unsettled: from when the population has been periodic, as when only gliders still fly."""
     apgcode: str | None = None
-    """Of the whole of a periodic pattern, if it has two states and is the same on the plane."""
+    """The whole pattern's code, if it is periodic, has two states and is the same on the plane."""
     name: str | None = None
     growth: Growth | None = None
     """If unsettled: the steady growth that was seen."""
 
     def as_json(self) -> dict[str, Any]:
-        """The last three fields are left out where they do not apply."""
+        """The fields as a dict, without `apgcode`, `name` and `growth` where they do not apply."""
         fields = asdict(self)
         if self.apgcode is None:
             del fields["apgcode"], fields["name"]
@@ -60,7 +60,7 @@ def identify(
     automaton: Automaton,
     generations: int | None,
 ) -> Identity:
-    """Run until a generation repeats."""
+    """Run until a generation repeats or the limit is reached, and classify the pattern."""
     uniform = automaton.treats_places_alike
     count, seconds = (
         (GENERATIONS, _SECONDS_OF_PATIENCE) if generations is None else (generations, inf)
@@ -107,9 +107,9 @@ def _is_within_reach(repeat: Repeat, automaton: Automaton) -> bool:
 
 
 def _slow_enough(seen: Repeat, start: World, engine: Engine, automaton: Automaton) -> Repeat:
-    """The first multiple of a repeat that is within reach.
+    """The first multiple of a repeat whose displacement is within the program's reach.
 
-    A pattern on a torus may look moved too far, where its parts have taken each other's shapes.
+    A pattern on a torus can seem to move too fast when its parts take on each other's shapes.
     Nothing has travelled then, and the true cycle is longer.
     """
     world, repeat = engine.advance(start, seen.shows_at - start.generation), seen
@@ -126,7 +126,7 @@ def _can_have_codes(world: World) -> bool:
 def _apgcode(
     world: World, repeat: Repeat, cells: int, engine: Engine, automaton: Automaton
 ) -> str | None:
-    """For a cycle with so many cells in all its phases."""
+    """The cycle's apgcode, or None. `cells` is the total population of all its phases."""
     if not (_can_have_codes(world) and 0 < cells <= limits.OBJECT_CELLS):
         return None
     from life_logic.identify.apgcodes import apgcode_in
@@ -164,7 +164,7 @@ def speed_of(displacement: Cell, period: int, grid: str) -> str | None:
 
 
 def _periodic_from(counts: list[int]) -> int | None:
-    """Where the counts become periodic, if they have been so for long enough to believe it."""
+    """The index from which the counts are periodic, or None if they have not been for long."""
     for period in range(1, _LONGEST_POPULATION_PERIOD + 1):
         start = len(counts) - period
         while start > 0 and counts[start - 1] == counts[start - 1 + period]:

@@ -9,13 +9,13 @@ _SECOND_STATE, _LAST_STATE = "#d55e00", "#f6d58e"
 
 
 def colour_of(state: int, states: int) -> str:
-    """Under a rule with so many states."""
+    """The colour of a state, under a rule with `states` states."""
     if state < 2:
         return COLOURS["alive" if state else "dead"]
     return mixed(_SECOND_STATE, _LAST_STATE, (state - 2) / max(1, states - 3))
 
 
 def mixed(colour: str, other: str, share: float) -> str:
-    """With this share of the other."""
+    """A blend of two colours, in which `share` is the fraction of `other`."""
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
     return f"#{bytes(round(ours + (theirs - ours) * share) for ours, theirs in pairs).hex()}"

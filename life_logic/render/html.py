@@ -1,4 +1,4 @@
-"""Pieces of HTML for notebooks. Whatever is called text here is escaped."""
+"""Pieces of HTML for notebooks. Parameters named `text` or `more_text` are escaped."""
 
 from collections.abc import Sequence
 from html import escape

@@ -10,7 +10,7 @@ from life_logic.world import Cell, World
 from life_logic.world.cells import extent_of, plus
 
 Point = tuple[float, float]
-# The faces that can be seen, each with its corners and with what lightens or darkens it.
+# The three visible faces: each one's corners, and the colour and share that shade it.
 _FACES = (
     (((0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)), "#ffffff", 0.35),
     (((0, 1, 0), (1, 1, 0), (1, 1, 1), (0, 1, 1)), "#ffffff", 0.0),
@@ -24,7 +24,7 @@ class Stage(NamedTuple):
 
     low: Cell
     high: Cell
-    """Its far corner, which is just beyond the last cell."""
+    """The far corner, just beyond the last cell."""
 
     def point(self, corner: Cell) -> Point:
         """Where a cell's first corner is drawn, in cell widths from the drawing's top left."""
@@ -38,7 +38,7 @@ class Stage(NamedTuple):
         return rightmost[0] + 0.5, self.point(self.high)[1] + 0.5
 
     def edges(self) -> Iterator[list[Point]]:
-        """All but the three that would pass in front of the cells."""
+        """The box's edges, except the three that would pass in front of the cells."""
         nearest = (*self.high[:2], self.low[2])
         corners = (c for c in product(*zip(self.low, self.high, strict=True)) if c != nearest)
         for ends in combinations(corners, 2):
@@ -46,7 +46,7 @@ class Stage(NamedTuple):
                 yield list(map(self.point, ends))
 
     def faces(self, world: World) -> Iterator[tuple[list[Point], str]]:
-        """Each with its colour, the farthest first."""
+        """Yields each cell face to draw with its colour, the farthest first."""
         for cell in sorted(world.cells, key=lambda cell: (cell[0] + cell[1] - cell[2], cell)):
             if plus(cell, _TOWARDS_THE_EYE) not in world.cells:
                 colour = colour_of(world.states[cell], world.rule.states)
@@ -55,7 +55,7 @@ class Stage(NamedTuple):
 
 
 def stage_for(worlds: Sequence[World]) -> Stage:
-    """A finite board; or a little more than the cells of all the worlds."""
+    """The box to draw: a finite board, or else the cells of all the worlds with a margin."""
     if (board := worlds[0].board).finite:
         return Stage((1, 1, 1), plus(board.size, (1, 1, 1)))
     spans = extent_of({cell for world in worlds for cell in world.cells} or {(0, 0, 0)})

@@ -8,7 +8,7 @@ from life_logic.world import World
 
 
 def check_picture(kind: str) -> None:
-    """Refuse a kind of picture that cannot be drawn here."""
+    """Raise an error if this kind of picture needs Pillow, and Pillow is not installed."""
     if kind != "svg":
         resources.require_extra(f"A .{kind} picture", "PIL")
 

@@ -1,4 +1,4 @@
-"""PNG and GIF. Each pixel is given its cell once; a frame then only looks the cells up."""
+"""PNG and GIF. Pixels are mapped to cells once, so each frame is only a look-up."""
 
 import io
 from collections.abc import Iterator, Sequence

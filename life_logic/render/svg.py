@@ -69,7 +69,7 @@ def world_svg(world: World) -> str:
 
 
 def neighbourhood_svg(case: Surroundings, count: int = 2) -> str:
-    """Under a rule with so many states."""
+    """A picture of one neighbourhood, under a rule with `count` states."""
     states, title = States.of(case.states), "A cell's neighbourhood"
     if case.grid == CUBE:
         cube = states.changed(lambda cells: shifted(cells, 2, 2, 2))

@@ -10,7 +10,7 @@ from life_logic.world import World
 
 @dataclass(frozen=True)
 class Findings:
-    """It prints as its conclusion."""
+    """The result of a search. `str` gives its conclusion."""
 
     worlds: tuple[World, ...]
     complete: bool

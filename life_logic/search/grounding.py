@@ -1,4 +1,4 @@
-"""The whole clingo program for a question: the files, the facts, and the rule's constraints."""
+"""Builds the clingo program for a question: the files, the facts, and the rule as constraints."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -29,7 +29,7 @@ def origin_of(question: Question) -> Cell:
 
 
 def check_size(question: Question, constraints_per_cell: int = 1) -> None:
-    """Refuse a question that is too large to ground."""
+    """Raise LimitError if the question is too large to ground."""
     box = question.in_play
     cells = box.width * box.height * question.steps
     most = min(limits.SEARCH_CELLS, limits.SEARCH_CONSTRAINTS // max(1, constraints_per_cell))
@@ -45,9 +45,9 @@ def check_size(question: Question, constraints_per_cell: int = 1) -> None:
 def clingo_program(
     question: Question, options: SearchOptions, transition: Transition, board: Board
 ) -> str:
-    """A program with one answer set for each answer. clingo can run it as it stands.
+    """A self-contained clingo program with one answer set for each answer.
 
-    `board` is the question's, as the program in force sees it.
+    `board` is the question's effective board.
     """
     generated = constraints(transition)
     check_size(question, len(generated))
@@ -77,7 +77,8 @@ def _facts(question: Question, options: SearchOptions, board: Board) -> Iterator
         )
     yield from question.facts(origin)
     yield from options.facts(rule.grid, bounds)
-    # It saves listing every shift, but slows the way to a first answer, and fights a symmetry.
+    # `cornered` avoids listing every shift of an answer, but delays the first answer and conflicts
+    # with a symmetry.
     if isinstance(question, Periodic) and options.count != 1 and not options.symmetry:
         yield "cornered."
 
@@ -93,17 +94,17 @@ def _area(relation: str, box: Box, board: Board) -> str:
     )
 
 
-# A truth table as clingo constraints. Each forbids some ways of breaking the rule in one cell.
+# The rule's truth table as clingo constraints.
 
 
 def constraints(transition: Transition) -> list[str]:
-    """Statements that hold exactly when every ruled cell follows the table."""
+    """Constraints that hold exactly when every `ruled` cell follows the truth table."""
     table = transition.rule
     return list(_by_position(transition) if table.positional else _by_count(table))
 
 
 def _by_count(table: Rule) -> Iterator[str]:
-    """Forbid each next state over the stretches of counts that give the other one."""
+    """Forbid each next state over the ranges of neighbour counts that give the other state."""
     counts = range(len(steps_of(table.grid)) + 1)
     thresholds: set[int] = set()
     for next_state in (True, False):
@@ -132,9 +133,9 @@ def _stretches(chosen: set[int], counts: range) -> list[range]:
 
 
 def _by_position(table: Transition) -> Iterator[str]:
-    """Forbid each prime implicant of the wrong situations, found by Quine's merging."""
+    """Forbid each prime implicant of the wrong situations, found by Quine-McCluskey merging."""
     bits = [_NOW, *(BITS[direction] for direction in steps_of(table.grid)), _NEXT]
-    # Each is the bits that matter, and which of those are on.
+    # A cube is a mask of the bits that matter, and the values of those bits.
     cubes = set()
     for case in all_neighbourhoods(table.grid):
         now, wrong_next = _NOW if case.alive else 0, 0 if table.says(case) else _NEXT

@@ -18,7 +18,7 @@ class SearchOptions:
     smallest: bool = False
     densest: bool = False
     count: int | None = 1
-    """None asks for all."""
+    """How many answers to find. None asks for all."""
     timeout: float | None = None
 
     def __post_init__(self) -> None:
@@ -51,7 +51,7 @@ class SearchOptions:
             yield f"{self.optimum}."
 
     def narrowing(self) -> str:
-        """The options that rule answers out, in words that follow a question's; or nothing."""
+        """A phrase for the options that restrict answers, such as ", with a population of 5"."""
         least, most = self.min_population, self.max_population
         parts = []
         if self.symmetry:

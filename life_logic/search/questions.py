@@ -16,14 +16,14 @@ Run = Sequence[Set[Cell]]
 
 
 class Question(Protocol):
-    """Its facts count cells from `origin`, since the plane is wider than clingo's integers."""
+    """A search problem. Its facts are relative to `origin`, since clingo's integers are small."""
 
     @property
     def file(self) -> str: ...
 
     @property
     def blank(self) -> World:
-        """An answer without its cells."""
+        """An empty world with the board, rule and generation of an answer."""
 
     @property
     def steps(self) -> int: ...
@@ -33,19 +33,19 @@ class Question(Protocol):
 
     @property
     def in_play(self) -> Box:
-        """The bounds, with all around them that the rule is applied to or reads."""
+        """The bounds, plus the surrounding cells that the rule is applied to or reads."""
 
     def facts(self, origin: Cell) -> Iterator[str]: ...
 
     def is_answered_by(self, run: Run) -> bool: ...
 
     def kind_of(self, run: Run, transition: Transition) -> Hashable:
-        """Equal for answers that count as one."""
+        """A key that is equal for answers that count as the same."""
 
     def sought(self, plural: bool) -> str: ...
 
     def corollary(self) -> str:
-        """What it means if there is no answer at all."""
+        """A sentence on what follows if there is no answer."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class Predecessor:
         return last == set(self.world.cells)
 
     def kind_of(self, run: Run, transition: Transition) -> Hashable:
-        """The pattern is given in one place and orientation, so a mirrored parent is another."""
+        """The cells themselves: the target is fixed, so a mirrored parent is a different answer."""
         return frozenset(run[0])
 
     def sought(self, plural: bool) -> str:
@@ -123,7 +123,7 @@ class Predecessor:
         return f"{noun} {where}" if board.finite else f"{noun} inside {cells}"
 
     def cells_that_count(self) -> str:
-        """Round an orphan's box anything may lie, so a population is that of a part."""
+        """For an orphan, a phrase that says which cells the population counts. Otherwise ""."""
         if not self.orphan:
             return ""
         words, box = " among the cells that can affect the box", self.in_play

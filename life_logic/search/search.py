@@ -21,7 +21,7 @@ from life_logic.world.cells import shifted
 
 
 class Search:
-    """Making one refuses what cannot be asked. Whatever ends `run`, `findings` tells the truth."""
+    """One search. The constructor checks the question; `findings` is valid however `run` ends."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Search:
                     if len(self.found) == self._options.count:
                         break
         except KeyboardInterrupt:
-            if self.best:  # a new engine, since the other may have been stopped half way
+            if self.best:  # a new engine, since the old one may have been interrupted
                 self._keep(self.best, self._ready_engine(), on_found)
             raise
 

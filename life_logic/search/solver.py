@@ -25,7 +25,10 @@ _SECONDS_OF_WAITING = 0.05
 
 @contextmanager
 def solving(program: str, steps: int, options: list[str]) -> Iterator[Iterator[Model | str]]:
-    """What happens as clingo solves: models, and the events above. Silence never means "none"."""
+    """Runs clingo, and yields an iterator of its models and WAITING, OPTIMUM and EXHAUSTED.
+
+    If clingo dies, the iterator raises LifeLogicError, so a crash is never read as "no answer".
+    """
     child = subprocess.Popen(
         [sys.executable, "-P", _WORKER],
         stdin=subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""Symmetries in a search: those that are asked for, and those that make two answers one."""
+"""Symmetries in a search: those required of an answer, and those that make two answers equal."""
 
 from collections.abc import Iterable, Set
 
@@ -30,7 +30,7 @@ def about_the_centre(name: str, grid: str, box: Box) -> tuple[Formula, Formula]:
 
 
 def canonical(phases: Iterable[Set[Cell]], transition: Transition) -> tuple[Cell, ...]:
-    """The same value for a pattern in every phase, place, and orientation that the rule allows."""
+    """A pattern's canonical form: independent of phase, position and the rule's symmetries."""
     return min(
         _cornered([symmetry.image(cell) for cell in cells])
         for cells in phases

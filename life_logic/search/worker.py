@@ -30,7 +30,7 @@ def main() -> None:
 
 
 def _tell_models(control: clingo.Control) -> list[int]:
-    """Tell every model, or every better one if there is a cost. Gives the last one's cost."""
+    """Print every model, or each better one when optimising. Returns the last one's cost."""
     cost = []
     with control.solve(yield_=True) as models:
         for model in models:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Gate:
-    """and, or, xor, not, 0, 1, or the input `cell`: one plane, at an offset from the centre.
+    """A gate: and, or, xor, not, 0, 1, or `cell`, which reads one bit plane at an offset.
 
     A gate that several others take as an input is computed once.
     """
@@ -33,7 +33,7 @@ def gate(operation: str, *inputs: Gate) -> Gate:
 
 
 def adder(bits: list[Gate]) -> tuple[Gate, Gate]:
-    """The ones and the twos of the sum of up to three bits."""
+    """A full adder: returns the sum bit and the carry bit of up to three bits."""
     a, b, c = [*(bit for bit in bits if bit is not ZERO), ZERO, ZERO, ZERO][:3]
     if b is ZERO:
         return a, ZERO
@@ -44,8 +44,11 @@ def adder(bits: list[Gate]) -> tuple[Gate, Gate]:
 
 
 def ones_and_mixed(a: Gate, b: Gate, c: Gate) -> tuple[Gate, Gate]:
-    """The ones of the sum of three bits in a line, and whether they differ. The twos are the xor of
-    these. One cell's `after` is the next cell's `before`, which saves a gate."""
+    """Returns the sum bit of three adjacent bits, and whether they are not all equal.
+
+    The carry is the xor of the two results. One cell's `after` is the next cell's `before`, which
+    saves a gate.
+    """
     before, after = gate("xor", a, b), gate("xor", b, c)
     return gate("xor", before, c), gate("or", before, after)
 
@@ -70,7 +73,7 @@ def evaluate(
     leaf: Callable[[Gate], T | None],
     operations: Mapping[str, Callable[..., T]],
 ) -> list[T]:
-    """The outputs' values. `leaf` gives the value of each input, and of any gate that it knows."""
+    """The outputs' values. `leaf` returns a gate's value if it is known, else None."""
     values: dict[Gate, T] = {}
 
     def value(one: Gate) -> T:
@@ -85,7 +88,7 @@ def evaluate(
 
 
 def size_of(gates: Iterable[Gate]) -> int:
-    """How much work they are. Processors mostly fold a `not` into the next one."""
+    """The estimated cost of the gates. A `not` is cheap, since processors mostly fold it away."""
     return sum(3 if len(one.inputs) == 2 else len(one.inputs) for one in gates)
 
 

@@ -1,4 +1,4 @@
-"""Writes LLVM's intermediate code."""
+"""Helpers for writing LLVM IR."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ def vector_of(kind: Any, count: int) -> Any:
 
 
 class Writer:
-    """One function in the making. Addresses are plain numbers of bytes."""
+    """Builds one LLVM function. Addresses are plain integers, in bytes."""
 
     def __init__(self, module: Module, name: str, *takes: Any) -> None:
         self.function = ir.Function(module.code, ir.FunctionType(WORD, takes), name)
@@ -43,7 +43,7 @@ class Writer:
         return self.code.call(self.pointer(kind, address), list(map(self.number, arguments)))
 
     def stack_room(self, kind: Any, count: int = 1) -> Value:
-        """The address of room for so many values, on a cache line."""
+        """Allocate `count` values on the stack, aligned to a cache line. Returns the address."""
         room = self.code.alloca(kind, count)
         room.align = 64
         return self.code.ptrtoint(room, WORD)
@@ -74,8 +74,11 @@ class Writer:
         return total
 
     def shared_offset(self, count: Value, size: int) -> Value:
-        """count * size, for a loop over many arrays. LLVM would give each array a counter of its
-        own and run out of registers. Or-ing in the sign, which is 0, hides the pattern from it."""
+        """count * size, as an offset that all the arrays in a loop share.
+
+        LLVM would give each array a counter of its own and run out of registers. Or-ing in the sign
+        bit, which is 0, hides the pattern from it.
+        """
         offset = self.sum((count, size))
         return self.code.or_(offset, self.code.lshr(offset, WORD(63)))
 
@@ -95,7 +98,7 @@ class Writer:
         self.intrinsic("llvm.prefetch.p0", ir.VoidType(), pointer, for_reading, to_keep, as_data)
 
     def add_to(self, amount: Value, *address: Value) -> Value:
-        """Add to a word in memory, and give its new value."""
+        """Add to a word in memory, and return its new value."""
         total = self.sum(self.load(WORD, *address), amount)
         self.store(total, *address)
         return total
@@ -105,14 +108,14 @@ class Writer:
         return self.code.call(self.function.module.declare_intrinsic(name, (), kind), arguments)
 
     def ternary(self, table: int, *inputs: Value) -> Value:
-        """Any function of up to three vectors, bit by bit. Only if the processor `has_ternary`."""
+        """Apply a truth table to up to three vectors, bit by bit. Needs `has_ternary`."""
         three = [*inputs, inputs[0], inputs[0]][:3]
         return self.intrinsic(
             "llvm.x86.avx512.pternlog.q.512", self.vector, *three, HALF_WORD(table)
         )
 
     def shuffled(self, first: Value, second: Value, lanes: Sequence[int]) -> Value:
-        """A vector of these lanes, which are counted on from the first vector into the second."""
+        """A vector of the chosen lanes, numbered through `first` and then `second`."""
         return self.code.shuffle_vector(first, second, vector_of(HALF_WORD, len(lanes))([*lanes]))
 
     def equal(self, one: Value, other: Value) -> Value:
@@ -126,8 +129,11 @@ class Writer:
 
     @contextmanager
     def repeat(self, *carried: Value) -> Iterator[tuple[list[Value], Callable[[Value], None]]]:
-        """An endless loop. It gives a list of values, which the body replaces with those for the
-        next round and which afterwards hold the last ones, and a function to go on only if so."""
+        """A while loop. Yields the loop-carried values and `go_on_if`, which exits on false.
+
+        The body replaces the values with those for the next iteration. After the loop, the list
+        holds the final ones.
+        """
         code, before = self.code, self.code.block
         start, after = code.append_basic_block(), code.append_basic_block()
         code.branch(start)

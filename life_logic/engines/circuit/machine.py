@@ -1,4 +1,4 @@
-"""Turns LLVM's intermediate code into machine code for this processor, and loads that."""
+"""Compiles LLVM IR to machine code for this processor, and loads it."""
 
 import ctypes
 import json
@@ -39,7 +39,7 @@ def host() -> Processor:
 
 
 class Module:
-    """Functions in the making, which may call each other."""
+    """An LLVM module under construction. Its functions may call each other."""
 
     def __init__(self, processor: Processor) -> None:
         self.code, self.processor = ir.Module(), processor
@@ -52,7 +52,7 @@ class _ObjectCode(NamedTuple):
 
 
 class Kernel:
-    """Machine code. Its functions take words and give one, and they release the GIL."""
+    """Loaded machine code. Its functions take and return 64-bit words, and release the GIL."""
 
     def __init__(self, code: _ObjectCode, processor: Processor) -> None:
         address_space.require(_MEGABYTES_TO_COMPILE, "Machine code")
@@ -71,14 +71,14 @@ class Kernel:
 
 
 def compiled(module: Module) -> Kernel:
-    """Code that holds a rule is never cached, so that it is always that of the clauses."""
+    """Compile without caching, so that code which contains a rule always matches the clauses."""
     return Kernel(_object_code(module), module.processor)
 
 
 def compiled_or_cached(
     name: str, write: Callable[[Processor], Module], processor: Processor
 ) -> Kernel:
-    """For code that knows no rule. The name must tell it from all else that our source writes."""
+    """Compile rule-independent code, or load it from the cache. `name` must identify the code."""
     system = binding.get_process_triple(), processor, llvmlite.__version__
     entry = cache.name_for("code", name, ascii(system))
     if kept := cache.read(entry):

@@ -1,7 +1,7 @@
-"""Finds a small circuit for a truth table. No rule is special: only the table is looked at.
+"""Finds a small circuit for any truth table. No rule is treated specially.
 
 A column of a truth table is one Python integer, with a bit for each row. A function is given by the
-rows where it must be on and those where it must be off; the other rows are free.
+rows where it must be on and those where it must be off; the other rows are don't-cares.
 """
 
 import operator
@@ -21,7 +21,7 @@ Signal = tuple[Gate, int]
 
 
 class _Factoring(NamedTuple):
-    """A function that holds where all the factors do, and a simpler function as well."""
+    """A function written as the conjunction of `factors` and a simpler function (on, off)."""
 
     factors: tuple[Gate, ...]
     on: int
@@ -48,9 +48,9 @@ def circuits_for(signals: list[Gate], functions: Sequence[tuple[int, int]]) -> I
 
 
 def _factorings(signals: list[Signal], on: int, off: int) -> list[_Factoring]:
-    """The function as it is, and then with more and more conditions on two signals taken out.
+    """The function unfactored, then with more and more two-signal conditions factored out.
 
-    A decision diagram asks one signal at a time, and so would repeat such a condition.
+    A decision diagram tests one signal at a time, and so would repeat such a condition.
     """
     conditions: list[Signal] = []
     for (a, of_a), (b, of_b) in combinations(signals, 2):
@@ -68,7 +68,7 @@ def _factorings(signals: list[Signal], on: int, off: int) -> list[_Factoring]:
 
 
 def plain_columns(count: int) -> list[int]:
-    """The columns of a table's own inputs: row r has the bits of the number r."""
+    """The input columns of a truth table in which row r holds the bits of r."""
     return [int(("1" * 2**i + "0" * 2**i) * 2 ** (count - 1 - i), 2) for i in range(count)]
 
 
@@ -84,7 +84,7 @@ def bitwise(every_row: int) -> dict[str, Callable[..., int]]:
 
 
 class _Diagram:
-    """A decision diagram that splits on one signal after another, and reuses whatever fits."""
+    """A decision diagram that splits on one signal at a time, and reuses gates where it can."""
 
     def __init__(self, signals: list[Signal], by_difference: bool) -> None:
         self._signals = signals
@@ -126,7 +126,7 @@ class _Diagram:
         return self._join("xor", low, self._join("and", signal, change))
 
     def _halves(self, rows: int, index: int) -> tuple[int, int]:
-        """The rows in which a signal is off, and on, each made independent of that signal."""
+        """The two cofactors of a set of rows: with the signal off, and with it on."""
         column, distance = self._signals[index][1], 2**index
         low, high = rows & ~column, rows & column
         return low | low << distance, high | high >> distance

@@ -11,15 +11,15 @@ from life_logic.engines.circuit.circuit import Circuit, Gate, gates_of
 
 
 class Round(NamedTuple):
-    """What is worked out for one row. Only the row below it has to be read."""
+    """The gates to compute for one row. Only the row below has to be read."""
 
     outputs: Circuit
     kept: dict[Gate, Gate]
-    """Each gate that is known from the round before, and its twin, which gives its next value."""
+    """Maps each gate known from the previous round to its twin, which gives its next value."""
     beside: dict[Gate, Gate]
-    """Gates of the row below that have a twin one column to the right, and that twin."""
+    """Maps a gate of the row below to its twin one column to the right, if it has one."""
     gates: list[Gate]
-    """All that are not kept."""
+    """The gates that are computed in this round rather than kept."""
 
 
 def round_of(circuit: Circuit) -> Round:
@@ -27,7 +27,7 @@ def round_of(circuit: Circuit) -> Round:
 
     @cache
     def moved(one: Gate, across: int, down: int) -> Gate:
-        """The same gate for another cell. Equal gates come out as one object."""
+        """The gate shifted to another cell. Equal gates are returned as one object."""
         inputs = tuple(moved(each, across, down) for each in one.inputs)
         column, row = one.offset
         offset = (column + across, row + down) if one.operation == "cell" else one.offset
@@ -51,7 +51,7 @@ def round_of(circuit: Circuit) -> Round:
             continue
         rows = rows_seen(one)
         is_known = rows in ({-1}, {0}) or (rows == {-1, 0} and moved(one, 0, 1) in in_the_circuit)
-        if is_known and one.operation != "not":  # which folds into the instruction that uses it
+        if is_known and one.operation != "not":  # a `not` folds into the instruction using it
             kept[one] = moved(one, 0, 1)
             waiting.append(kept[one])
         else:

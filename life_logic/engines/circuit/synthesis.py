@@ -1,7 +1,8 @@
-"""From a transition to a circuit.
+"""Synthesises a Boolean circuit from a transition.
 
-Mostly a cell looks only at which neighbours are alive, and at its own further planes. That makes a
-table small enough to minimise. Otherwise the circuit follows the diagrams, node for node.
+Usually a cell depends only on which neighbours are alive and on its own other bit planes. That
+truth table is small enough to minimise. Otherwise the circuit copies the decision diagrams, node
+for node.
 """
 
 from collections.abc import Iterator, Sequence
@@ -36,7 +37,7 @@ _MOST_SIGNALS = 13
 
 @lru_cache(maxsize=64)
 def circuit_for(transition: Transition, memory: int = 0, is_ternary: bool = False) -> Circuit:
-    """The smallest circuit found. Each remembered generation takes the cells of the one after."""
+    """The smallest circuit found. Its memory outputs shift the past back by one generation."""
     planes = state_planes(transition.states) + memory_planes(memory)
     inputs = {
         Input(offset, plane): Gate("cell", offset=offset, plane=number)
@@ -79,7 +80,7 @@ def _choice(signal: Gate, if_off: Gate, if_on: Gate) -> Gate:
 
 
 class _Table:
-    """What a circuit gives. It has a block of rows for each choice of live cells."""
+    """The truth table of a circuit, with a block of rows for each combination of live cells."""
 
     def __init__(
         self,
@@ -107,7 +108,7 @@ class _Table:
         self._wanted = self._outputs_of(plain)
 
     def smallest_circuit(self, is_ternary: bool) -> Circuit:
-        """The one with the least work for a row. It is checked against every row that can occur."""
+        """The circuit with the least work per row of cells, checked against the truth table."""
         choices = _sums(self._cells, is_ternary)
         found = [circuit for sums in choices for circuit in self._smallest_from(sums)]
         candidates = found or [*self._smallest_from(self._cells), self._plain]
@@ -123,7 +124,7 @@ class _Table:
         return evaluate(gates, self._columns.get, bitwise(self._every_row))
 
     def _smallest_from(self, about_cells: list[Gate]) -> Iterator[Circuit]:
-        """A circuit from these signals and the further inputs; none if they do not decide it."""
+        """Yields a circuit over these signals and the further inputs, if they suffice."""
         signals, block = [*self._further, *about_cells], 2 ** len(self._further)
         columns, starts = self._columns_of(about_cells), range(0, block << len(self._cells), block)
         places = [sum((c >> row & 1) << i for i, c in enumerate(columns)) for row in starts]
@@ -141,7 +142,7 @@ class _Table:
 
 
 def _sums(cells: list[Gate], is_ternary: bool) -> Iterator[list[Gate]]:
-    """The centre with bits that tell the block's sum, in several ways.
+    """Yields several signal lists: the centre cell, and bits that encode the neighbourhood's sum.
 
     Rows are summed first, because a row's sum then serves the rows above and below it as well.
     """

@@ -18,7 +18,7 @@ _is_alone = ContextVar("is_alone", default=False)
 
 @contextmanager
 def on_one_thread() -> Iterator[None]:
-    """For engines made by one of several workers, which have the other cores already."""
+    """Keep engines made in this block to one thread, because other workers use the other cores."""
     token = _is_alone.set(True)
     try:
         yield
@@ -44,7 +44,7 @@ def address(array: "np.typing.NDArray[Any]") -> int:
 
 
 def aligned_zeros(*shape: int) -> "np.typing.NDArray[np.uint64]":
-    """Words that start on a cache line, with a line to spare on either side for stray reads."""
+    """A zeroed array aligned to a cache line, with a spare line on each side for stray reads."""
     size = int(np.prod(shape))
     room = np.zeros(size + 24, np.uint64)
     start = 8 + -address(room) % 64 // 8

@@ -1,4 +1,7 @@
-"""A circuit as instructions. A word is a row of cells, so each gate serves many cells at once."""
+"""Emits a circuit as instructions, and maps it to three-input gates where the processor has those.
+
+A word is a row of cells, so each gate serves many cells at once.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -12,9 +15,9 @@ from life_logic.engines.circuit.minimise import bitwise
 from life_logic.engines.circuit.sharing import round_of
 
 Row = Mapping[int, Value]
-"""A plane's cells as seen at -1, 0 and +1 across."""
+"""A row of one bit plane, keyed by column offset: -1, 0 and +1."""
 
-_GATES_OF_A_SHORT_LOOP = 100  # whose own upkeep counts, so that two rows a round are faster
+_GATES_OF_A_SHORT_LOOP = 100  # loop overhead matters up to here, so two rows share a round
 
 
 Cut = tuple[Gate, ...]
@@ -31,10 +34,10 @@ def walk_down(
     rows_at_once: int = 1,
     from_the_left: Callable[[Value], Value] | None = None,
 ) -> None:
-    """Apply the circuit to a range of rows. Each is read once, and what is known of it stays in
-    registers while it passes from below the centre to above it.
+    """Emit a loop that applies the circuit to a range of rows.
 
-    `from_the_left` moves a row's bits by one column, where that takes just one instruction.
+    Each row is read once, and values derived from it stay in registers while they are needed.
+    `from_the_left` shifts a row by one column; pass it only if that takes one instruction.
     """
     plan = round_of(circuit)
     inputs = [one for one in gates_of((*plan.kept, *plan.gates)) if one.operation == "cell"]
@@ -88,7 +91,7 @@ def _values(w: Writer, outputs: Sequence[Gate], known: Mapping[Gate, Value]) -> 
 
 
 class Sheet(NamedTuple):
-    """Rows to be stepped in place, plane after plane. Each lane of a vector is a row of its own."""
+    """Rows that are stepped in place, stored plane by plane. Each vector lane is a separate row."""
 
     w: Writer
     start: Value
@@ -117,18 +120,18 @@ class Sheet(NamedTuple):
         return self.w.code.add(cells, cells)  # more of a processor's units can add than shift
 
 
-# Covers a circuit with gates of three inputs, for processors that do any of those in one step.
-#
-# A *cut* of a gate is some gates below it that together decide it. This is the mapping by area flow
-# that is used for the look-up tables of FPGAs.
+# Mapping to three-input gates, by area flow as for FPGA look-up tables.
 
 
 def best_cuts(outputs: Sequence[Gate], is_given: Callable[[Gate], bool]) -> dict[Gate, Cut]:
-    """For each gate that must be worked out, the cut that is likely to need the fewest steps."""
+    """For each gate to compute, the cut that is likely to need the fewest instructions.
+
+    A *cut* of a gate is a set of gates below it that together determine its value.
+    """
     gates = gates_of(tuple(outputs))
     users = Counter(chain(outputs, *(one.inputs for one in gates)))
     cuts: dict[Gate, list[Cut]] = {}
-    share: dict[Gate, float] = {}  # of the steps that a gate needs, what falls to one of its users
+    share: dict[Gate, float] = {}  # area flow: a gate's cost, divided among its users
     best: dict[Gate, Cut] = {}
     for one in gates:
         cuts[one], share[one] = [(one,)], 0
@@ -143,6 +146,6 @@ def best_cuts(outputs: Sequence[Gate], is_given: Callable[[Gate], bool]) -> dict
 
 
 def table_of(one: Gate, cut: Cut) -> int:
-    """What the gate gives for each of the eight values of its cut, as a bit each."""
+    """The gate's 8-bit truth table over the inputs in its cut."""
     columns = dict(zip(cut, _COLUMNS, strict=False))
     return evaluate([one], columns.get, bitwise(2**8 - 1))[0]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class HashLifeEngine(CompiledEngine):
-    """Advances worlds of one rule on the plane, by leaps where they are regular."""
+    """Advances worlds of one rule on the plane, in long jumps where they are regular."""
 
     name = "hashlife"
     description = "as compiled machine code, by HashLife"
@@ -30,7 +30,7 @@ class HashLifeEngine(CompiledEngine):
 
     @staticmethod
     def suits(automaton: Automaton) -> bool:
-        """Whether it runs this, provided that the program compiles."""
+        """Whether HashLife can run this automaton, provided that its program compiles."""
         board, rule = automaton.board, automaton.rule
         return not board.finite and rule.grid != CUBE and rule.states == 2
 

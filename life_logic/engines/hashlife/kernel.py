@@ -18,8 +18,8 @@ from life_logic.engines.hashlife.pool_kernel import PoolCode
 from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE
 
 PARAMETERS = (
-    "nodes",  # the parameters of their pool
-    "leaves",  # the same; a leaf is named by minus its number
+    "nodes",  # the address of the node pool's parameters
+    "leaves",  # the address of the leaf pool's parameters; a leaf's id is minus its row
     "rule",  # the address of the base case
     "held",  # for each level, the nodes that its call is working on
     "exponent",  # the step is two to this power
@@ -29,7 +29,7 @@ RESULT, PACE, NODE_WORDS = 4, 5, 6
 """A node's row has its four parts, its result, and 1 + the exponent that the result is for."""
 HELD = 2 * (9 + 4)  # the nine squares and the four, each with its result
 STOPPED = 2**32
-"""In place of a result, when the fuel has run out. What was found so far is remembered."""
+"""Returned instead of a result when the fuel runs out. Results found so far stay memoised."""
 
 _BASE_LEVEL = LEAF_LEVEL + 1
 _NINE = [(across, down) for down in range(3) for across in range(3)]
@@ -38,7 +38,7 @@ _FOUR = [(across, down) for down in range(2) for across in range(2)]
 
 @lru_cache(maxsize=32)
 def hashlife_kernel(planes: int, processor: Processor) -> Kernel:
-    """It knows no rule, but calls a `base_case_kernel`."""
+    """The rule-independent recursion. It calls a `base_case_kernel` to apply the rule."""
     return compiled_or_cached(f"hashlife {planes}", partial(_written, planes), processor)
 
 
@@ -49,7 +49,7 @@ def _written(planes: int, processor: Processor) -> Module:
 
 
 class _Recursion:
-    """Each function takes the address of the parameters first."""
+    """Emits the recursion's functions. Each takes the address of the parameters first."""
 
     def __init__(self, module: Module, planes: int) -> None:
         leaf_words = planes * LEAF_SIDE
@@ -67,7 +67,7 @@ class _Recursion:
         self._write_work_out(self._work_out)
 
     def _write_base_case(self, w: Writer) -> None:
-        """The centre of a node of four leaves, so many generations later."""
+        """Emit `base_case`: the centre of a node of four leaves, some generations later."""
         _, node, generations = w.arguments
         rows = w.load(WORD, w.given["leaves"])
         leaves = [w.sum(rows, (part, -self._leaves.row_bytes)) for part in self._parts(w, node)]
@@ -77,7 +77,7 @@ class _Recursion:
         w.give(w.code.neg(w.call(self._leaves.number_of, w.given["leaves"], centre)))
 
     def _write_centre(self, w: Writer) -> None:
-        """The centre of a node of some level, as it is now."""
+        """Emit `centre`: the central square of a node, with no time passing."""
         parameters, node, level = w.arguments
         w.give_if(w.equal(node, 0), 0)
         with w.code.if_then(w.equal(level, _BASE_LEVEL)):
@@ -85,7 +85,7 @@ class _Recursion:
         w.give(self._join(w, _square(self._grid(w, node), 4, 1, 1)))
 
     def _write_result(self, w: Writer) -> None:
-        """The result of a node of some level: remembered if it can be, else worked out."""
+        """Emit `result`: a node's memoised result, computed first if it is missing."""
         parameters, node, level = w.arguments
         w.give_if(w.equal(node, 0), 0)
         pace = w.sum(w.least(w.given["exponent"], w.sum(level, -2)), 1)
@@ -123,7 +123,7 @@ class _Recursion:
     def _each(
         self, w: Writer, function: Value, nodes: list[Value], level: Value, room: Value
     ) -> list[Value]:
-        """What a function gives for each node. Both stand in `room`, safe from a collection."""
+        """Call a function on each node. Nodes and answers are kept in `room`, as garbage roots."""
         answers = w.sum(room, 8 * len(nodes))
         for place, node in enumerate(nodes):
             w.store(node, room, 8 * place)

@@ -1,4 +1,4 @@
-"""The arrays of a pool, whose machine code is in pool_kernel."""
+"""The arrays of a pool, a hash table of nodes or leaves. Its machine code is in pool_kernel.py."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 2**18
 
 
 class Pool:
-    """Rows of 32-bit words, each with a key of its own. A row keeps its number while it lives."""
+    """Rows of 32-bit words with distinct keys. A row keeps its number until it is freed."""
 
     def __init__(self, kernel: Kernel, name: str, row_words: int, capacity: int) -> None:
         """The capacity is a power of two."""
@@ -43,7 +43,7 @@ class Pool:
         return self.rows.nbytes + self.taken.nbytes + self._slots.nbytes
 
     def numbers_of(self, keys: NDArray[Any]) -> Integers:
-        """The row of each key. There must be room for those that are new."""
+        """The row number of each key. New keys are added, and there must be room for them."""
         keys, numbers = np.ascontiguousarray(keys, np.int32), np.zeros(len(keys), np.int64)
         for some in slices(len(keys)):
             self._call("numbers", address(keys[some]), len(keys[some]), address(numbers[some]))
@@ -60,7 +60,7 @@ class Pool:
         self.index()
 
     def index(self) -> None:
-        """Make the taken rows those that can be found. All the others are free again."""
+        """Rebuild the hash table from the taken rows, and free all the others."""
         self._slots = np.zeros(2 * self.capacity, np.uint32)
         self.taken[0] = False  # the empty key is never looked up
         given = {
@@ -80,7 +80,7 @@ class Pool:
 
 
 def slices(count: int) -> Iterator[slice]:
-    """Long work in pieces, between which Ctrl-C is heard."""
+    """Yields slices that cover `count` rows, checking for cancellation before each."""
     for start in range(0, count, _ROWS_AT_ONCE):
         heartbeat()
         yield slice(start, min(count, start + _ROWS_AT_ONCE))

@@ -30,7 +30,7 @@ class PoolCode:
         self._write_enter(Writer(module, f"{name}_enter", WORD, WORD, WORD))
 
     def _hash(self, w: Writer, key: Value) -> Value:
-        """32 bits."""
+        """Emit a 32-bit hash of the key."""
         count, random = len(self.key), Random(0)
         wide = vector_of(WORD, count)
         weights = wide([random.getrandbits(32) | 1 for _ in range(count)])
@@ -39,7 +39,7 @@ class PoolCode:
         return w.code.lshr(w.code.mul(total, WORD(_GOLDEN)), WORD(32))
 
     def _write_number_of(self, w: Writer) -> None:
-        """The number of the key's row, which is made if there is none. There must be room."""
+        """Emit the look-up of a key's row number. A new key is added, so there must be room."""
         w.take(PARAMETERS)
         code, given, (pool, key) = w.code, w.given, w.arguments
         w.give_if(self._is_same(w, key, self.key(None)), 0)
@@ -65,7 +65,7 @@ class PoolCode:
         w.give(free[0])
 
     def _write_numbers_of(self, w: Writer) -> None:
-        """The same for an array of keys, into an array of words."""
+        """Emit a loop that looks up an array of keys, and stores their row numbers as words."""
         pool, keys, count, numbers = w.arguments
         with w.loop(0, count) as i:
             key = w.load(self.key, keys, (i, 4 * len(self.key)))
@@ -73,7 +73,7 @@ class PoolCode:
         w.give()
 
     def _write_enter(self, w: Writer) -> None:
-        """Give a slot to each taken row in a range."""
+        """Emit a loop that enters each taken row of a range into the hash table."""
         w.take(PARAMETERS)
         code, given, (_, start, stop) = w.code, w.given, w.arguments
         with w.loop(start, stop) as number:

@@ -13,11 +13,11 @@ _MOST_FOR_ONE_POOL = 0.75  # of the cap, so that neither starves the other
 
 
 class FullError(Exception):
-    """What must be kept leaves no room to go on."""
+    """The nodes that are still needed leave too little memory to continue."""
 
 
 class Store:
-    """A node is named by its row, a leaf by minus its row, and empty space of any size by 0."""
+    """The node and leaf pools. Ids: a node's row, minus a leaf's row, or 0 for empty space."""
 
     def __init__(self, kernel: Kernel, planes: int, most_bytes: int) -> None:
         self._most_bytes = most_bytes
@@ -28,7 +28,7 @@ class Store:
         self.leaves = Pool(kernel, "leaves", planes * LEAF_SIDE, rows)
 
     def add(self, tree: Quadtree) -> int:
-        """The name of the tree's root."""
+        """Add a quadtree, and return the id of its root."""
         self.make_room(sum(map(len, tree.branches)), len(tree.leaves), np.zeros(0, np.int64))
         names = -self.leaves.numbers_of(tree.leaves.view(np.int32))
         for parts in tree.branches:
@@ -48,13 +48,14 @@ class Store:
         return self.leaves.rows[rows].view(np.uint32), branches[::-1]
 
     def make_room(self, nodes: int, leaves: int, needed: Integers) -> None:
-        """For so many more of each: by growing if the cap allows, else by collecting garbage."""
+        """Make room for more nodes and leaves: grow, else collect garbage, else raise FullError."""
         self.grow(nodes, leaves)
         wanted = {self.nodes: nodes, self.leaves: leaves}
         short = [pool for pool in wanted if pool.room < wanted[pool]]
         if not short:
             return
-        # Results are what makes HashLife fast, so they go only if they take half of the room.
+        # Memoised results make HashLife fast, so they are dropped only if keeping them leaves too
+        # little room.
         for with_results, share_to_free in (True, 2), (False, 8):
             self._collect(needed, with_results)
             if all(
@@ -64,7 +65,7 @@ class Store:
         raise FullError
 
     def grow(self, nodes: int, leaves: int) -> None:
-        """Until there is room for so many more of each, as far as the cap allows."""
+        """Double the pools until this many more nodes and leaves fit, or the cap is reached."""
         for pool, rows in (self.nodes, nodes), (self.leaves, leaves):
             while pool.room < rows and self._can_double(pool):
                 pool.double()

@@ -1,4 +1,4 @@
-"""The plane as one node, which is taken forward a power of two generations at a time."""
+"""The plane as one quadtree node, advanced 2^k generations at a time, and HashLife's base case."""
 
 import time
 from collections.abc import Iterator, Sequence, Set
@@ -25,7 +25,7 @@ _LEAST_LEVEL = LEAF_LEVEL + 2
 _FIRST_STEP = LEAF_SIDE // 2  # what the base case does in one go
 _MOST_FUEL = 2**15  # some hundredths of a second, so that Ctrl-C is heard
 _AMPLE_FUEL = 2**12  # with less, the calls begin to cost as much as the work
-_FEW_STEPS = 8  # with no more to go, even slow ones come to an end
+_FEW_STEPS = 8  # with this few steps left, even slow ones finish
 _NODES_FOR_FUEL, _LEAVES_FOR_FUEL = 19, 9  # the most that working out one result can add
 
 
@@ -48,7 +48,7 @@ class Universe:
         self.shortage: str | None = None
 
     def load(self, planes: Sequence[Set[Cell]]) -> None:
-        """Go on from these cells. What is known of the rule still holds, and is kept."""
+        """Replace the cells. The memoised results still hold, and are kept."""
         tree, *others = (as_tree(cells).tree for cells in planes)
         if others:
             tree = overlaid([tree, *others], lambda *leaves: np.hstack(leaves))
@@ -64,8 +64,10 @@ class Universe:
         return self.planes()[0].population
 
     def step(self, generations: int, deadline: float) -> int:
-        """A step is at most twice as long as the longest so far. So there is always a recent whole
-        generation to show or to save, at little cost: a long step would pass through these anyway.
+        """Advance by up to `generations`, and return how many were done.
+
+        A step is at most twice as long as the longest so far, so there is always a recent
+        generation to show or save. That costs little: a long step would pass through it anyway.
         """
         done = 0
         with self._within_the_cap():
@@ -81,7 +83,10 @@ class Universe:
         return done
 
     def _take(self, exponent: int, steps_left: int, deadline: float) -> bool:
-        """One step, if there is time. One that is given up goes on from there the next time."""
+        """Advance 2^exponent generations. Returns False at the deadline or the size limit.
+
+        An unfinished step resumes from its memoised results the next time.
+        """
         root, level = self._root, self._level
         while level < exponent + 2 or not self._is_in_its_centre(root):
             root, level = self._widened(root), level + 1
@@ -94,8 +99,8 @@ class Universe:
         held = np.zeros((level + 1, HELD), np.int64)
         while (result := self._result(root, level, exponent, held)) == STOPPED:
             heartbeat()
-            # Results that are dropped are worked out again, and dropped again. From there on the
-            # work grows faster than the steps do, and a far goal is never reached.
+            # Thrashing: dropped results are recomputed and dropped again. The work then grows
+            # faster than the steps do, and a distant goal is never reached.
             if self._store.collections > limits.HASHLIFE_COLLECTIONS and steps_left > _FEW_STEPS:
                 self._store.collections = 0
                 raise FullError
@@ -108,7 +113,7 @@ class Universe:
     def _result(
         self, root: int, level: int, exponent: int, held: "np.typing.NDArray[np.int64]"
     ) -> int:
-        store, least_fuel = self._store, level + 16  # enough to get back down, and then on
+        store, least_fuel = self._store, level + 16  # enough to descend again and make progress
         store.grow(_NODES_FOR_FUEL * _AMPLE_FUEL, _LEAVES_FOR_FUEL * _AMPLE_FUEL)
         needed = np.append(held, [self._root, root])
         store.make_room(_NODES_FOR_FUEL * least_fuel, _LEAVES_FOR_FUEL * least_fuel, needed)
@@ -131,7 +136,7 @@ class Universe:
         return bool(np.count_nonzero(quarters) == np.count_nonzero(inner))
 
     def _widened(self, node: int) -> int:
-        """The node one level up that has this one as its centre."""
+        """The node one level up that has `node` as its centre."""
         store = self._store
         store.make_room(5, 0, np.array([self._root, node]))
         quarters = store.nodes.numbers_of(np.diag(store.parts_of(node))[:, ::-1])
@@ -154,18 +159,18 @@ class Universe:
             raise
 
 
-# The one place where HashLife meets the rule: the circuit, run on a block of 2x2 leaves.
-#
-# A row of the block is a word. The rows are cut into as many bands as a vector has lanes, and each
-# lane walks down its own band, so that only a band's first and last rows need a move between lanes.
+# The base case: the rule's circuit, run on a block of 2x2 leaves.
 
 
 @lru_cache(maxsize=32)
 def base_case_kernel(circuit: Circuit, processor: Processor) -> Kernel:
-    """From the addresses of four leaves, the leaf in their middle up to half a leaf's side later.
+    """Code that advances four leaves by up to LEAF_SIDE / 2 generations, giving the central leaf.
 
-    What lies outside the block is unknown, which spoils one more ring of cells each generation, and
-    never reaches the middle.
+    The cells outside the block are unknown. That spoils one more ring of cells each generation, but
+    never reaches the centre.
+
+    A row of the block is a word. The rows are cut into one band for each vector lane, so only a
+    band's first and last rows need a move between lanes.
     """
     module = Module(processor)
     w = Writer(module, "rule", *[WORD] * 6)

@@ -26,20 +26,20 @@ if TYPE_CHECKING:
 
 
 class Space(Protocol):
-    """Where machine code keeps a world's planes, and steps them."""
+    """Holds a world's bit planes, and steps them with machine code."""
 
     shortage: str | None
-    """What it has run out of, as the end of a sentence and a mend."""
+    """If a limit was hit, the end of the error message: which limit, and what to do."""
 
     def load(self, planes: Sequence[Set[Cell]]) -> None: ...
 
     def step(self, generations: int, deadline: float) -> int:
-        """Advance, and tell by how much: by less than asked at the deadline, or at a shortage."""
+        """Advance, and return the generations done: fewer at the deadline or at a shortage."""
 
     def planes(self) -> Sequence[Set[Cell]]: ...
 
     def population(self, planes: int) -> int:
-        """How many cells are in any of the first so many planes."""
+        """How many cells are set in any of the first `planes` bit planes."""
 
 
 class CompiledEngine:
@@ -90,8 +90,8 @@ class CompiledEngine:
         except OutgrownError:
             raise
         except LimitError:
-            # Life crossed the limit of the coordinates on the way. Go again, never further than
-            # light could without crossing, to find the last generation that was within it.
+            # Life crossed the coordinate limit on the way. Repeat the run in strides too short to
+            # cross it at light speed, to find the last generation within the limit.
             while world.generation < goal:
                 try:
                     world = self._stride(world, min(_room(world), goal - world.generation))
@@ -104,7 +104,7 @@ class CompiledEngine:
     ) -> World:
         if not generations:
             return world
-        # Going on from the last answer needs no loading, and lets sleeping tiles sleep on.
+        # Continuing from the last world returned needs no loading, and keeps tiles asleep.
         held, self._held = self._held, None
         if world is not held:
             planes = planes_of(world)

@@ -27,7 +27,7 @@ class FiniteBoard:
     def __init__(
         self, circuit: Circuit, processor: Processor, board: Board, joins: Integers
     ) -> None:
-        """`joins` has a line for each rim cell: its column and row, then those of its twin."""
+        """Each row of `joins` is a rim cell's column and row, then those of the cell it copies."""
         self._threads = Threads(board_kernel(circuit, processor))
         box = board.box
         self._tiles_across, self._bands = (

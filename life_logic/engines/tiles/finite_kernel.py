@@ -1,7 +1,7 @@
 """Machine code for a finite board: whole rows of bits, a generation at a time.
 
-Around the board lies a rim of cells. Before each generation those that are joined to a cell copy
-it, so the kernel itself knows nothing of tori or spheres.
+A rim of ghost cells surrounds the board. Before each generation, each joined rim cell copies the
+board cell that it stands for, so the kernel itself knows nothing of tori or spheres.
 """
 
 from functools import lru_cache
@@ -19,14 +19,14 @@ PARAMETERS = (
     "plane_size",  # bytes from one plane to the next
     "stride",  # bytes from one row to the next
     "mask",  # which cells are on the board
-    "mask_stride",  # 0 if that is the same in every row
+    "mask_stride",  # 0 if the mask is the same in every row
     "first_row",
     "end_row",  # this thread's rows
     "joins",
     "joins_end",  # this thread's pairs of bit numbers: a rim cell, and the cell that it copies
     "generations",
     "threads",
-    "arrivals",  # a count of arrivals at the barrier, and after it a flag that calls all off
+    "arrivals",  # the address of the barrier's counter, which a cancellation flag follows
     "yield",  # the system's function that lets another thread run
 )
 
@@ -94,7 +94,7 @@ def _fill_rim(w: Writer, cells: Value) -> None:
 
 
 def _wait_for_all(w: Writer, meeting: Value) -> None:
-    """A barrier. A generation takes microseconds, too little to let threads sleep through it."""
+    """Emit a spinning barrier. A generation takes microseconds, too short for threads to sleep."""
     code, given = w.code, w.given
     arrivals, called_off = (w.pointer(WORD, given["arrivals"], offset) for offset in (0, 8))
     code.atomic_rmw("add", arrivals, WORD(1), "seq_cst")

@@ -41,7 +41,7 @@ from life_logic.world.packed import (
 _FIRST = NOBODY + 1
 _STEPS = np.array([key_of(*step) for step in AROUND])
 _SIDES = np.arange(len(AROUND))
-_LAST_KEY = 2**63 - 1  # no tile has it, and so a search among the keys always ends on one
+_LAST_KEY = 2**63 - 1  # no tile has this key; it keeps a binary search within the array
 _TILES_A_THREAD = 256
 _THREADS, _GENERATIONS = PARAMETERS.index("threads"), PARAMETERS.index("generations")
 
@@ -125,9 +125,9 @@ class TiledPlane:
         self._order_addresses = list(map(address, self._orders))
 
     def _pass(self, generations: int) -> bool:
-        """Step the tiles that are awake, and tell if there were any."""
+        """Step the tiles that are awake. Returns whether there were any."""
         awake = self._awake[0, : self._used]
-        if generations != self._last_pass:  # a sleeper repeats only over the same span of time
+        if generations != self._last_pass:  # sleep holds only for passes of the same length
             awake[_FIRST:], self._last_pass = True, generations
         awake[:_FIRST] = False
         (active,) = awake.nonzero()
@@ -153,8 +153,11 @@ class TiledPlane:
         return True
 
     def _grow(self, active: Integers) -> None:
-        """Make the missing tiles that a change has come near. If there is room, make all those
-        beside a tile that changed, so that the next several passes need none."""
+        """Add the missing tiles whose margins a change has reached.
+
+        If there is room, add every missing neighbour of a changed tile, so that the next several
+        passes need no new tiles.
+        """
         changes, missing = self._changes[: len(active)], self._missing[active]
         needed = self._keys_beside(active, changes & missing)
         for keys in self._keys_beside(active, np.where(changes, missing, 0)), needed:
@@ -163,16 +166,16 @@ class TiledPlane:
                 self._add(keys)
                 self._awake[0, self._numbers_of(needed)] = True
                 return
-        self._is_full = True  # the next pass loads afresh, which makes them all
+        self._is_full = True  # the next pass reloads, which adds the missing tiles
 
     def _keys_beside(self, tiles: Integers, sides: Integers) -> Integers:
-        """The keys on some sides of each tile, which are given as bits."""
+        """The keys of the tiles' neighbours, on the sides set in each tile's bit mask."""
         (some,) = sides.nonzero()
         near = self._keys[tiles[some], None] + _STEPS
         return distinct(near[sides[some, None] >> _SIDES & 1 == 1])
 
     def _add(self, keys: Integers) -> None:
-        """Empty tiles at these sorted keys, linked with their neighbours."""
+        """Add empty tiles at these sorted keys, and link them with their neighbours."""
         tiles = np.arange(self._used, self._used + len(keys))
         self._used += len(keys)
         self._keys[tiles] = keys
@@ -192,7 +195,7 @@ class TiledPlane:
 
 
 def _check_distance(keys: Integers) -> None:
-    """Life is beside these tiles, so it is past the limit if they lie well beyond it."""
+    """Raise LimitError if a new tile, and so the life beside it, is past the coordinate limit."""
     across, down = position_of(keys)
     for places, size in (across, WIDTH), (down, HEIGHT):
         if len(far := places[(np.abs(places) - 2) * size > limits.COORDINATE]):

@@ -27,7 +27,7 @@ AROUND = [(across, down) for down in (-1, 0, 1) for across in (-1, 0, 1)]
 """A tile's neighbours, itself in the middle, in the order of `links`."""
 SIDE_MASKS = {-1: 2**MARGIN - 1, 0: 2**WIDTH - 1, 1: (2**MARGIN - 1) << (WIDTH - MARGIN)}
 EMPTY, NOBODY = 0, 1
-"""Two reserved tiles: the one that stands for all missing ones, and one to wake in vain."""
+"""Two reserved tiles: EMPTY stands for every missing tile, and NOBODY absorbs unwanted wake-ups."""
 
 PARAMETERS = (
     "tiles",  # two copies of each tile: 64 words for each plane
@@ -59,12 +59,12 @@ class _Plane(NamedTuple):
     depth: int
     """How many planes there are."""
     sheet: Sheet
-    """Where they are all worked on."""
+    """The scratch rows in which all the planes are stepped."""
 
 
 @lru_cache(maxsize=32)
 def plane_kernel(depth: int, processor: Processor) -> Kernel:
-    """For so many planes. It knows no rule, but calls a `rule_kernel`."""
+    """The rule-independent kernel for `depth` bit planes. It calls a `rule_kernel`."""
     return compiled_or_cached(f"plane {depth}", partial(_written, depth), processor)
 
 
@@ -88,7 +88,7 @@ def _written(depth: int, processor: Processor) -> Module:
 
 
 def _step_group(w: Writer, group: Value, end: Value, depth: int, sheet: Sheet) -> None:
-    """The tiles from this place in `active`, one for each lane."""
+    """Emit one pass for a group of tiles, one per vector lane, from index `group` of `active`."""
     places = _places(w, group, end)
     links = [_links_of(w, tile) for tile in _tiles_at(w, places)]
     with w.loop(0, depth) as plane:
@@ -108,7 +108,7 @@ def _step_group(w: Writer, group: Value, end: Value, depth: int, sheet: Sheet) -
 
 
 def _places(w: Writer, group: Value, end: Value) -> list[Value]:
-    """A short last group has its last place more than once."""
+    """The group's indices into `active`. A short final group repeats its last index."""
     return [w.least(w.sum(group, lane), w.sum(end, -1)) for lane in range(w.lanes)]
 
 
@@ -121,8 +121,10 @@ def _links_of(w: Writer, tile: Value) -> Value:
 
 
 def _prefetch(w: Writer, tiles: list[Value], depth: int, line: Value) -> None:
-    """One of the eight cache lines of each plane. With a line to a generation, memory works while
-    the rule does; asked for all at once, it would hold the processor up."""
+    """Prefetch one of the eight cache lines of each plane of the tiles.
+
+    One line a generation overlaps the fetching with the rule's work. All at once would stall.
+    """
     for tile in tiles:
         start = w.sum(w.given["tiles"], (tile, 2 * depth * _PLANE_BYTES), (line, _LINE_BYTES))
         for plane in range(2 * depth):
@@ -136,7 +138,7 @@ def _copy_of(w: Writer, tile: Value, plane: _Plane, current: bool = True) -> Val
 
 
 def _transposed(w: Writer, vectors: list[Value]) -> list[Value]:
-    """Swaps lanes with vectors, by exchanging ever larger blocks."""
+    """Transpose a square matrix of vectors, by exchanging ever larger blocks."""
     lanes, vectors, block = w.lanes, list(vectors), 1
     while block < lanes:
         low = [lanes + i - block if i & block else i for i in range(lanes)]
@@ -175,7 +177,7 @@ def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
 
 @lru_cache(maxsize=32)
 def rule_kernel(circuit: Circuit, processor: Processor) -> Kernel:
-    """One generation of some tiles' rows and margins, but for so many rows at each end."""
+    """Code that steps the gathered rows one generation, skipping some rows at each end."""
     module = Module(processor)
     w = Writer(module, "rule", WORD, WORD)
     start, skipped = w.arguments
@@ -185,17 +187,17 @@ def rule_kernel(circuit: Circuit, processor: Processor) -> Kernel:
 
 
 def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:
-    """Write the tiles back. For each, it gives a bit for each neighbour whose margin changed."""
+    """Write the tiles back. Returns, per tile, a bit for each neighbour whose margin changed."""
     code = w.code
     tiles = [w.load(WORD, link, 8 * AROUND.index((0, 0))) for link in links]
     copies = [(_copy_of(w, tile, plane), _copy_of(w, tile, plane, current=False)) for tile in tiles]
     kept = [w.splat(0), w.splat(1)]
-    with w.loop(0, 3, carried=kept) as band:  # the rows seen from above, the rest, those from below
+    with w.loop(0, 3, carried=kept) as band:  # the top rows, the middle rows, the bottom rows
         bits, first_bit_of_band = kept
         stop = w.sum((band, HEIGHT - 2 * MARGIN), MARGIN)
         start = code.select(w.less(band, 1), WORD(0), w.sum(stop, 2 * MARGIN - HEIGHT))
         changed = _write_rows(w, copies, plane, (start, w.least(stop, HEIGHT)))
-        # The tiles level with this one see every band.
+        # The west and east neighbours, and the tile itself, are affected by every band.
         westernmost = code.or_(first_bit_of_band, w.splat(1 << AROUND.index((-1, 0))))
         for side, mask in enumerate(SIDE_MASKS.values()):
             differs = code.icmp_unsigned("!=", code.and_(changed, w.splat(mask)), w.splat(0))
@@ -208,7 +210,7 @@ def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:
 def _write_rows(
     w: Writer, copies: list[tuple[Value, Value]], plane: _Plane, rows: tuple[Value, Value]
 ) -> Value:
-    """For each tile, it gives the columns in which the new copy differs from the old."""
+    """Write rows to the tiles' new copies. Returns, per tile, the columns that changed."""
     code, differences = w.code, [w.splat(0)] * w.lanes
     with w.loop(*rows, w.lanes, differences) as row:
         offset = w.shared_offset(row, 8)
