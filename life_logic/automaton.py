@@ -1,7 +1,7 @@
-"""A cellular automaton: a board, a rule, and the program that gives each cell its fate.
+"""A cellular automaton: a board, a rule, and the program that gives each cell its next state.
 
-A front end resolves its options into one `Automaton` and hands that down. What follows from the
-three is worked out when it is first asked for, and then kept.
+A front end resolves its options into one `Automaton` and passes that down. Whatever is derived from
+the three, such as the transition, is computed on first use and cached.
 """
 
 from collections.abc import Callable
@@ -42,14 +42,14 @@ if TYPE_CHECKING:
 class Automaton:
     board: Board
     rule: Rule
-    """The grid, the lists that the program may read, and as many states as the program needs."""
+    """The grid, the birth and survival lists, and as many states as the program needs."""
     program: Program
     is_built_in: bool
-    """Whether the program is the one that comes with the rule, because none was given."""
+    """Whether no program was given, so that the rule's built-in one is used."""
 
     @classmethod
     def of(cls, board: Board, rule: Rule, program: Program) -> "Automaton":
-        """The automaton that runs this program. A program that cannot read the rule is refused."""
+        """The automaton for this program. Raises if the program cannot read the rule."""
         check_can_read(program, rule)
         return cls(board, with_states_needed(program, rule), program, is_built_in=False)
 
@@ -61,12 +61,12 @@ class Automaton:
         return replace(self, board=board)
 
     def recorded_in(self, world: World) -> World:
-        """The world with a record of the program that runs it, so that a saved file can say so."""
+        """The world, tagged with this automaton's program so that a saved file can record it."""
         program = self.program
         record = None if self.is_built_in else ProgramText(program.text, program.source)
         return world if record == world.program else replace(world, program=record)
 
-    # What follows from the clauses.
+    # Properties derived from the clauses.
 
     @cached_property
     def linked(self) -> LinkedProgram:
@@ -75,7 +75,7 @@ class Automaton:
 
     @property
     def states(self) -> int:
-        """How many states its worlds can hold."""
+        """The number of cell states."""
         return self.rule.states if has_states(self.program) else 2
 
     @cached_property
@@ -84,7 +84,7 @@ class Automaton:
 
     @cached_property
     def transition(self) -> Transition:
-        """What the program does to one cell. Raises `NotLocalError` if places differ for it."""
+        """The program's transition. Raises `NotLocalError` if it depends on a cell's position."""
         if kept := kept_transition(self.program, self.rule):
             return kept
         from life_logic.transition.derivation import derived  # a kept one needs no oxidd
@@ -99,7 +99,7 @@ class Automaton:
         own = self.linked.own
         depth = depth_read(own, [own.goal])
         if any(variables(goal.arguments[1]) for _, goal in looks_back(own, uses(self.program))):
-            # The text gives only a bound. The transition, if there is one, tells exactly.
+            # The clauses give only an upper bound. The transition, if any, gives the exact depth.
             with suppress(NotLocalError, LimitError):
                 asked = {one.asks for one in self.transition.inputs}
                 planes = enumerate(memory_planes(depth), start=1)
@@ -115,7 +115,7 @@ class Automaton:
 
     @property
     def treats_places_alike(self) -> bool:
-        """Whether a moved copy of any pattern does what the pattern does, only moved."""
+        """Whether the automaton is translation-invariant: a shifted pattern evolves alike."""
         if self.board.kind not in ("plane", "torus"):
             return False
         if self.is_built_in:
@@ -126,7 +126,7 @@ class Automaton:
     # What the engines run.
 
     def model(self) -> "Model":
-        """A fresh pyDatalog model of the clauses. What cannot run on this board is refused."""
+        """A fresh pyDatalog model. Raises if the program cannot run on this board."""
         from life_logic.datalog.model import Model  # a compiled run needs no pyDatalog
 
         self._check_joins()
@@ -145,9 +145,10 @@ class Automaton:
         return model
 
     def local_transition(self, can_have_a_board: bool = True) -> Transition:
-        """The transition, provided that it gives the whole run on the effective board.
+        """The transition, checked to be enough to run the program on the effective board.
 
-        It then needs only a cell's immediate neighbours, and takes one beyond an edge for dead.
+        It reads only a cell's immediate neighbours, and treats those beyond an edge as dead. Raises
+        `NotLocalError` otherwise, or `LifeLogicError` for birth on 0 on the plane.
         """
         source = self.program.source
         self._check_joins()
@@ -165,16 +166,16 @@ class Automaton:
         return self.transition
 
     def tabulated_transition(self, can_have_a_board: bool = True) -> Transition:
-        """The local transition, provided that it has a truth table."""
+        """Like `local_transition`, but also raises `NotLocalError` if there is no truth table."""
         if reason := self.why_no_truth_table:
             raise NotLocalError(f"{self.program.source} has no truth table here.\n{reason}")
         return self.local_transition(can_have_a_board)
 
-    # What stands in their way.
+    # Why a transition cannot be used.
 
     @property
     def why_not_local(self) -> str | None:
-        """Why a cell's neighbourhood does not give its fate on this board; None if it does."""
+        """Why a cell's neighbourhood does not determine its next state here; None if it does."""
         if reason := self.locality.reason:
             return str(reason)
         board = self.effective_board
@@ -186,7 +187,7 @@ class Automaton:
 
     @property
     def why_no_truth_table(self) -> str | None:
-        """What the program needs that a table of live and dead neighbours cannot hold."""
+        """Why no table of live and dead neighbours can express the program; None if one can."""
         if self.rule.grid == CUBE:
             return "A cell of the cube grid has 26 neighbours, which are too many for one."
         if self.states > 2:
@@ -213,11 +214,11 @@ class Automaton:
 
 
 AutomatonFor = Callable[[Board, Rule], Automaton]
-"""One choice of program, for work that meets several boards and rules."""
+"""Builds the automaton of one chosen program for any board and rule."""
 
 
 def rule_computed(transition: Transition) -> Rule | None:
-    """The rule string that says what a transition does away from any edge, if one does."""
+    """The rule that a transition computes away from any edge; None if no rule matches it."""
     if transition.fault != NEVER:
         return None
     if transition.has_a_truth_table:

@@ -1,1 +1,1 @@
-"""Evaluation: the clauses in force, put in order and handed to pyDatalog."""
+"""Evaluation: links a program, orders its goals and runs it on pyDatalog."""

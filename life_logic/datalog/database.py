@@ -1,4 +1,4 @@
-"""The pyDatalog adapter: a private database of clauses and facts. No other module imports it."""
+"""The adapter to pyDatalog, which no other module imports: a private database of clauses."""
 
 import gc
 import weakref
@@ -24,9 +24,9 @@ from life_logic.language.clauses import (
 
 Row = tuple[Value, ...]
 Pattern = tuple["Value | None", ...]
-"""A row with None for each value that is asked for."""
+"""A row with None for each unbound argument."""
 Answers = dict[tuple[Any, ...], list[list[Any]]]
-"""For each call that pyDatalog has finished, its answers. They are in pyDatalog's own terms."""
+"""The answers to each completed call, as pyDatalog terms."""
 
 _STEPS_BETWEEN_CHECKS = 2_000
 _TERMS_KEPT = 20_000
@@ -35,20 +35,20 @@ _NO_CLASS = pyEngine.Const("_pyD_class")  # an aggregate's first argument, unles
 
 
 class Database:
-    """Usable from any thread, by one at a time. The caller's own pyDatalog state is left alone."""
+    """A pyDatalog database, isolated from the caller's. Any thread may use it, one at a time."""
 
     def __init__(self) -> None:
         self.tabled: dict[str, Answers] = {}
-        """The relations whose answers outlast a question. pyDatalog itself keeps none."""
+        """Answers kept between queries, by relation. pyDatalog itself keeps none."""
         self._logic = object.__new__(Logic)
         with self._in_force():
             pyEngine.clear()
         weakref.finalize(self, _release, self._logic).atexit = False
 
     def load(self, clauses: Iterable[Clause]) -> None:
-        """Add clauses. They go in as pyDatalog's own objects: its reader executes text, slowly.
+        """Add clauses as pyDatalog objects, bypassing its parser, which is slow and executes text.
 
-        Here an aggregate's head holds what it counts, after its keys.
+        An aggregate clause's head must hold its keys, then the variables that it counts.
         """
         with self._in_force():
             for clause in clauses:
@@ -75,7 +75,7 @@ class Database:
             pyEngine.insert(pyEngine.Pred(name, arity))
 
     def supply(self, name: str, arity: int, rows_like: Callable[[Pattern], Iterable[Row]]) -> None:
-        """Have Python give a relation's facts as they are asked for."""
+        """Define a relation by a Python function that returns the rows matching a pattern."""
 
         term_of = lru_cache(maxsize=_TERMS_KEPT)(pyEngine.Term_of)  # a cell is in many rows
 
@@ -91,7 +91,7 @@ class Database:
             pyEngine.insert(pyEngine.Pred(name, arity)).prim = primitive
 
     def ask(self, name: str, known: Row, unknown: int, check: Callable[[int], None]) -> list[Row]:
-        """The values of a relation's last arguments, given its first ones."""
+        """Query a relation with its first arguments bound. Returns the values of the others."""
         with self._in_force() as logic:
             terms = [
                 *map(pyEngine.Term_of, known),
@@ -101,7 +101,7 @@ class Database:
             logic.Tasks, logic.Recursive_Tasks = pyEngine.TaskList(), pyEngine.TaskDeque()
             try:
                 self._run(goal, check)
-                if not logic.Tasks:  # or it stopped at its one answer, and left calls unfinished
+                if not logic.Tasks:  # tasks remain if it stopped early at its only answer
                     self._keep_answers(logic.Subgoals.values())
             except KeyboardInterrupt:
                 # Freeing a large proof takes seconds, so it stays with the traceback for now.
@@ -112,8 +112,9 @@ class Database:
             return [tuple(t.id for t in fact.terms[len(known) :]) for fact in goal.facts.values()]
 
     def _run(self, goal: Any, check: Callable[[int], None]) -> None:
-        """This is pyDatalog's own loop, run from here so that Ctrl-C is heard and so that `check`,
-        which is told the steps taken, can end a question that explodes."""
+        """Run pyDatalog's main loop here, so that Ctrl-C works and `check` can stop a runaway
+        query. `check` is called periodically with the number of steps taken.
+        """
         search = pyEngine.SEARCH
         task, steps = search, 0
         arguments: Any = (goal,)
@@ -127,7 +128,7 @@ class Database:
                 check(steps)
 
     def _recall_answers(self, subgoal: Any) -> bool:
-        """Give a call the answers that it had before, if they were kept."""
+        """Answer a subgoal from the tabled answers. Returns whether the call was tabled."""
         call = subgoal.literal
         answers = self.tabled.get(call.pred.name)
         if answers is None or (rows := answers.get(_arguments_of(call))) is None:
@@ -164,8 +165,9 @@ class Database:
 
 
 class _Result(pyEngine.VarTuple):  # type: ignore[misc]
-    """Arithmetic in a head. pyDatalog binds a caller's variable to a list but never to arithmetic,
-    so this is a list of one item until the call has been matched."""
+    """Wraps arithmetic in a head. pyDatalog binds a caller's variable to a list but never to
+    arithmetic, so the expression poses as a one-item list until the call has been unified.
+    """
 
     def shuffle(self, renaming: Any) -> Any:
         return _Result([self._id[0].shuffle(renaming)])
@@ -181,7 +183,7 @@ def _term(term: Term) -> Any:
         case tuple():
             return pyEngine.Term_of(list(map(_term, term)))
         case Arithmetic():
-            # pyDatalog works arithmetic out as it substitutes, so 1 + 2 needs a substitution too.
+            # pyDatalog evaluates arithmetic on substitution, so even 1 + 2 needs a substitution.
             return pyEngine.Operation(_term(term.left), term.operator, _term(term.right)).subst({})
     return pyEngine.Term_of(term)
 
@@ -192,7 +194,7 @@ def _head_terms(head: Atom) -> list[Any]:
 
 
 def _literal(goal: Goal) -> Any:
-    """A flat goal, as pyDatalog's reader would have made it."""
+    """Convert a flat goal to the literal that pyDatalog's parser would build."""
     if not isinstance(goal, Atom):
         name = _MEMBERSHIP.get(goal.operator, goal.operator)
         return pyEngine.Literal(name, [_term(goal.left), _term(goal.right)])
@@ -204,7 +206,7 @@ def _literal(goal: Goal) -> Any:
 
 
 def _aggregate_head(head: Atom, aggregate: Aggregate) -> Any:
-    """The head for the rows that an aggregate takes in: their keys, then what it counts."""
+    """The pyDatalog head for an aggregate's input rows: the keys, then the counted variables."""
     items = {one: pyParser.Term(f"Item{i}") for i, one in enumerate(aggregate.counted)}
     keys = tuple(pyParser.Term(f"Key{i}") for i in range(len(head.arguments) - len(items)))
     value, each = items[aggregate.value], [items[one] for one in aggregate.each]
@@ -216,7 +218,7 @@ def _aggregate_head(head: Atom, aggregate: Aggregate) -> Any:
         total = (Min if aggregate.kind == "min_" else Max)(value, order_by=value)
     total.complete = partial(_total_each_group, total)
     pyParser.clear()
-    # pyDatalog's reader wants a variable of its own in each place. Its engine takes any terms.
+    # pyDatalog's parser needs a distinct variable in each argument. Its engine takes any terms.
     rows = total.make_literal_for(pyParser.Function(head.name, keys), "==").lua
     return pyEngine.Literal(rows.pred, [_NO_CLASS, *_head_terms(head)])
 
@@ -232,7 +234,7 @@ def _total_each_group(total: Any, rows: Any, subgoal: Any) -> None:
 
 
 def _arguments_of(call: Any) -> tuple[Any, ...]:
-    """They are the same for two calls that differ only in the names of their variables."""
+    """A call's table key, equal for calls that differ only in the names of their variables."""
     return tuple(call.get_tag()[1:])
 
 
@@ -244,7 +246,7 @@ def _forget_question(logic: Any) -> None:
 
 
 def _release(logic: Any) -> None:
-    """The compiled fact store never frees a clause that was not retracted."""
+    """Retract every clause, since pyDatalog's compiled store frees only retracted ones."""
     for predicate in list(logic.Db.values()):
         for clause in list(predicate.db.values()):
             pyEngine.retract(clause)

@@ -1,4 +1,4 @@
-"""A cell has one next state. Clauses that give it two, or one that there is not, are shown."""
+"""Checks that a cell has exactly one valid next state, and reports the clauses at fault."""
 
 from collections.abc import Set
 
@@ -11,13 +11,13 @@ from life_logic.world import Cell, cell_text
 
 
 class NoOneStateError(LifeLogicError):
-    """The clauses do not give some cell exactly one of the states that there are."""
+    """The clauses give a cell two next states, or one that is out of range."""
 
 
 def only_state(
     cell: Cell, answers: Set[int], generation: int, linked: LinkedProgram, solver: Solver
 ) -> int:
-    """The cell's next state, from the answers that next_state has for it."""
+    """The cell's next state, given next_state's answers for it. Raises `NoOneStateError`."""
     follows_the_rule = "state_count" in linked.asked
     count = linked.rule.states if follows_the_rule else limits.STATES
     states = sorted(answers)[:2]

@@ -1,7 +1,7 @@
-"""Takes a recursive stratum to its fixed point, in semi-naive rounds.
+"""Semi-naive evaluation of recursive strata.
 
-Each round asks pyDatalog only what follows with the help of the round before's new facts. A
-stratum with clocks does that for one moment after another, and only as far as anyone has asked.
+Each round asks pyDatalog only for what follows from the previous round's new facts. A stratum with
+clocks (time arguments) is evaluated one time step after another, up to the latest time queried.
 """
 
 from collections import defaultdict
@@ -72,7 +72,7 @@ class Fixpoint:
         kept: Sequence[str],
         ask: Callable[[Clause, Row], list[Row]],
     ) -> None:
-        """`ask` gives the rest of a clause's head, given its first values."""
+        """`ask` takes a clause and its first head arguments, and returns rows of the others."""
         self._stratum, self._relations, self._ask = stratum, relations, ask
         self._questions, self._kept = questions, kept
         self._inputs = {name: sorted(relations.inputs.get(name, ())) for name in stratum.names}
@@ -80,7 +80,7 @@ class Fixpoint:
         self.forget()
 
     def forget(self) -> None:
-        """Start again, because the facts below have changed."""
+        """Discard everything derived, as when the facts of a lower stratum change."""
         self.rounds: list[Round] = []
         self.round_of: dict[tuple[str, Row], int] = {}
         self._tables: dict[str, Table] = defaultdict(Table)
@@ -88,7 +88,7 @@ class Fixpoint:
         self._horizon = self._latest_asked = -inf
 
     def suppliers(self) -> Iterator[tuple[str, Callable[[Pattern], Iterable[Row]]]]:
-        """Each table that pyDatalog may ask about, with the function that answers for it."""
+        """The name of each table that pyDatalog may query, with its look-up function."""
         for name in self._stratum.names:
             yield name, partial(self._noting_the_call, name)
             for suffix in KNOWN, NEW, WANTED, NEWLY_WANTED:
@@ -98,11 +98,11 @@ class Fixpoint:
 
     @property
     def is_behind(self) -> bool:
-        """Whether something has been asked that the tables do not answer yet."""
+        """Whether a call has been made that the tables do not cover yet."""
         return bool(self._missing) or self._latest_asked > self._horizon
 
     def catch_up(self, cells_in_play: int) -> None:
-        """Derive what has been asked for, and whatever that asks for in turn."""
+        """Derive the facts for all pending calls, and for any calls that those lead to."""
         self._most_rounds = limits.ROUNDS_BASE + cells_in_play
         self._most_facts = min(
             limits.FACTS_BASE + limits.FACTS_PER_CELL * cells_in_play, limits.FACTS_MOST
@@ -136,7 +136,7 @@ class Fixpoint:
         clock, moment = self._stratum.clocks.get(name), inf
         if clock and isinstance(time := pattern[clock.position], int):
             moment = time + clock.shift
-        if not self.is_busy:  # its own calls are never later than the one that led to them
+        if not self.is_busy:  # the stratum's own calls are never later in time than the outer one
             self._latest_asked = max(self._latest_asked, moment)
         return self._rows_like(name + KNOWN, pattern)
 
@@ -148,7 +148,7 @@ class Fixpoint:
                 self._tables[name + KNOWN] = Table(self._ask(Clause(atom, (atom,)), ()))
 
     def _want(self, inputs: "dict[str, set[Row]] | dict[str, Table]") -> None:
-        """Take on some calls, and note the further ones that their clauses make."""
+        """Mark these inputs as wanted, and record the further calls that their clauses make."""
         self._missing, self._call_rounds = {}, self._call_rounds + 1
         for name in self._inputs:
             rows = list(inputs.get(name, ()))
@@ -233,7 +233,7 @@ class Fixpoint:
 
 
 def _is_huge(value: Value, sort: Sort) -> bool:
-    """A coordinate may be as large as the plane's, where HashLife has gone far."""
+    """Whether a value is over the limit. Coordinates have a higher one, to allow for HashLife."""
     if isinstance(value, tuple) and isinstance(sort, tuple):
         return any(map(_is_huge, value, sort))
     if isinstance(value, int) and isinstance(sort, Number) and sort.is_coordinate:
@@ -241,13 +241,13 @@ def _is_huge(value: Value, sort: Sort) -> bool:
     return isinstance(value, int) and abs(value) >= limits.RECURSIVE_NUMBER
 
 
-# Sets the recursive strata apart from the clauses that pyDatalog is given.
+# Separating the recursive strata from the clauses that pyDatalog runs.
 
 
 def without_recursion(
     relations: Relations, facts: Facts, ask: Callable[[Clause, Row], list[Row]]
 ) -> tuple[Relations, list[Fixpoint]]:
-    """The relations with tables in place of the recursive ones, and what fills those tables."""
+    """Replace the recursive relations by tables. Also returns the fixpoints that fill them."""
     flat = {n: group for n, group in relations.flat.items() if n not in relations.stratum_of}
     signatures, inputs, fixpoints = dict(relations.signatures), dict(relations.inputs), []
     ordering, taken = Ordering(relations, facts), set[str]()
@@ -273,7 +273,7 @@ def without_recursion(
 
 
 def _worth_keeping(stratum: Stratum, relations: Relations, ordering: Ordering) -> set[str]:
-    """Relations that each round would derive again, and whose size follows the live cells."""
+    """The lower relations to materialise, not derive each round: those linear in live cells."""
     clauses = [clause for name in stratum.names for clause in relations.flat[name]]
     return {
         atom.name

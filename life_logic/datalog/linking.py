@@ -1,4 +1,4 @@
-"""The rules in force: a program, with the counting, grid and board clauses that it stands on."""
+"""Links a program with the library's counting, grid and board clauses."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -42,12 +42,12 @@ class LinkedProgram:
 
     @cached_property
     def asked(self) -> set[str]:
-        """The built-in relations that the program, or the query, asks."""
+        """The built-in relations that the program or the query calls."""
         return self.own.used_by(self.own.flat) - self.own.flat.keys()
 
     @cached_property
     def files(self) -> tuple[str, ...]:
-        """The files under rules/ that the program stands on."""
+        """The files under rules/ that are linked with the program."""
         counting = ["counting.dl"]
         if self.rule.states > 2 or "state" in self.asked:
             counting.append("states.dl")
@@ -59,7 +59,7 @@ class LinkedProgram:
 
     @property
     def joins(self) -> set[str]:
-        """The relations by which a glued board's own file joins its edges."""
+        """The relations that join a glued board's edges: those in that board's rule file."""
         own_file = f"rules/{self.files[-1]}"
         return {
             name for name, (one, *_) in self.relations.flat.items() if one.place.source == own_file
@@ -87,7 +87,7 @@ class LinkedProgram:
     def with_clauses(
         self, clauses: Sequence[Clause], faults: Sequence[Diagnostic] = ()
     ) -> "LinkedProgram":
-        """With more relations, checked. They may use the rule files' helpers too."""
+        """A copy with these clauses checked and added. They may call the rule files' helpers."""
         mine = self.own.stated
         taken = {(clause.head.name, arity_of(clause)) for clause in mine}
         taken |= {(goal.name, len(goal.arguments)) for one in mine for goal in atoms(one.body)}
@@ -103,7 +103,7 @@ class LinkedProgram:
         return replace(self, own=checked([*mine, *clauses], given, faults, aggregates))
 
     def text(self) -> str:
-        """The clauses in force as their files have them, then the facts that they read."""
+        """The source of the program and its rule files, then the facts that they read."""
         used = self.relations.used_by([self.goal])
         facts = [
             f"+{Atom(name, row)}"
@@ -121,7 +121,7 @@ class LinkedProgram:
 
 
 def link(board: Board, rule: Rule, program: Program) -> LinkedProgram:
-    """The rules in force for worlds with this board and rule."""
+    """Link a program for this board and rule."""
     return LinkedProgram(program, board, rule, relations_of(program, rule.grid))
 
 
@@ -136,7 +136,7 @@ def _geometry_files(board: Board, grid: str) -> list[str]:
 
 
 def _given(dimensions: int) -> dict[str, Signature]:
-    """What the rule files leave to facts, or to a file that only some boards bring."""
+    """Signatures of the relations that come as facts, or from a file that only some boards link."""
     cell, built_in = cell_sort(dimensions), vocabulary(dimensions)
     return {
         **built_in,

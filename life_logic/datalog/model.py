@@ -1,4 +1,4 @@
-"""What the clauses in force say of one world: hand over its cells as facts, then ask."""
+"""Evaluates a linked program on one world: load its cells as facts, then query."""
 
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import cast
@@ -27,7 +27,7 @@ class Model:
         self.solver = Solver(linked.relations, linked.facts)
         self.goal = Atom(linked.goal, (CELL, STATE) if linked.goal == NEXT_STATE else (CELL,))
         if linked.board.finite and linked.board.area <= _LARGEST_SHARED_BOARD:
-            # They are the same in every generation, and under every program.
+            # These relations are the same in every generation, and under every program.
             self.solver.share(["cell", "neighbour"])
 
     def next_states(self, world: World) -> States:
@@ -38,17 +38,17 @@ class Model:
             answers.setdefault(cast(Cell, row["Cell"]), set()).add(_state_in(row))
         if world.board.finite:
             cells = {cell for cell in answers if cell in world.board}
-        else:  # farther out, a cell sees past the part of the plane that is in play
+        else:  # farther out, a cell's neighbourhood leaves the loaded part of the plane
             cells = around(footprint(world), self.reach).intersection(answers)
         return States.of({c: self._only_state(c, answers[c], world) for c in sorted(cells)})
 
     def next_state_of(self, cell: Cell, world: World) -> int:
-        """The same for one cell of the world that has been handed over."""
+        """The next state of one cell. Call `hand_over` with the world first."""
         answers = set(map(_state_in, self.solve((self.goal,), {"Cell": cell})))
         return self._only_state(cell, answers, world) if answers else 0
 
     def hand_over(self, world: World, of_interest: Set[Cell] = frozenset()) -> None:
-        """Make this world the one that questions are about."""
+        """Load a world's cells as the facts for later queries."""
         hand_over(world, self.linked, self.solver)
         if world.board.finite:
             self.solver.cells_in_play = world.board.area
@@ -58,7 +58,7 @@ class Model:
             self.solver.cells_in_play = len(near)
 
     def share_counts(self, world: World) -> None:
-        """For a world that many programs meet: have pyDatalog count its neighbours only once."""
+        """Load a world and share its neighbour counts, so that many programs derive them once."""
         self.hand_over(world)
         self.solver.share(["dead", "live_directions", "neighbour_count"])
 
@@ -93,7 +93,7 @@ def hand_over(world: World, linked: LinkedProgram, solver: Solver) -> None:
 
 
 def facts_of(world: World, linked: LinkedProgram, among: Collection[Cell] | None = None) -> Facts:
-    """A world's cells as the clauses are given them: all, or only those among some."""
+    """A world's cells as facts, restricted to the cells in `among` if that is given."""
 
     def kept(cells: Set[Cell]) -> Iterable[Cell]:
         return cells if among is None else (cell for cell in among if cell in cells)

@@ -28,7 +28,7 @@ from life_logic.language.sorts import Number
 
 
 def implied_goals(clause: Clause, relations: Relations) -> tuple[Goal, ...]:
-    """Goals that follow from a flat body, and that list each small difference of coordinates."""
+    """Extra goals, implied by a flat body, that enumerate each small difference of coordinates."""
     if not any(isinstance(goal, Comparison) and _may_bound(goal) for goal in clause.body):
         return ()
     sorts = scope_of(clause, relations.signatures, relations.inputs).sorts
@@ -62,7 +62,7 @@ class _Bounds:
                 self._definitions.setdefault(goal.left, goal.right)
 
     def most_differences(self) -> dict[tuple[Variable, Variable], int]:
-        """For two variables, the most that the first can exceed the second by."""
+        """For each pair of variables (a, b), an upper bound on a - b."""
         most: dict[tuple[Variable, Variable], int] = {}
         for small, large in (pair for goal in self._comparisons for pair in _in_order(goal)):
             for one, other in self._consequences(small, large, limits.NESTING):
@@ -74,7 +74,7 @@ class _Bounds:
         return most
 
     def _consequences(self, small: Term, large: Term, depth: int) -> Iterator[tuple[Term, Term]]:
-        """Pairs of terms that must be in order, if these two are."""
+        """The pairs (a, b) for which a <= b follows from small <= large."""
         yield small, large
         limit = self._equations.constant_difference(large, 0)
         simpler: list[tuple[Term, Term]] = []
@@ -112,7 +112,7 @@ def _is_square(term: Arithmetic) -> bool:
 
 
 def _in_order(goal: Comparison) -> list[tuple[Term, Term]]:
-    """A comparison as pairs in which the first is at most the second."""
+    """A comparison as pairs (a, b) that each mean a <= b."""
     left, right = goal.left, goal.right
     match goal.operator, right:
         case "<=", _:

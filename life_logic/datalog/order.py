@@ -1,4 +1,4 @@
-"""Puts a body's goals in an order that suits the way it is asked.
+"""Join ordering: orders a clause's goals for the mode in which it is called.
 
 A relation has no direction, but pyDatalog runs goals from left to right. `neighbour` is asked both
 from the cell and from its neighbour, and each way needs its own order to stay linear in the board.
@@ -34,10 +34,10 @@ from life_logic.language.modes import awaited
 from life_logic.language.sorts import coordinates_in
 
 Mode = tuple[bool, ...]
-"""Which arguments are known when a relation is asked."""
+"""Which arguments are bound when a relation is called."""
 
 NEW = " (new)"
-"""Ends the name of the facts that a recursion's last round added. Being few, they go first."""
+"""The suffix of a delta relation: the last round's new facts. They are few, so are joined first."""
 
 _SHORT_TABLE = 26
 
@@ -50,7 +50,7 @@ class Visits(IntEnum):
 
 class Cost(NamedTuple):
     degree: float = 0
-    """The work grows as the board's area to this power. It is inf for what cannot be asked so."""
+    """The work grows as the board's area to this power; inf if the mode is not allowed."""
     visits: Visits = Visits.LIVE_CELLS
 
 
@@ -59,7 +59,7 @@ class Step(NamedTuple):
     cost: Cost
     mode: Mode = ()
     clauses: tuple[int, ...] = ()
-    """Which of the relation's clauses can fit the goal's constants."""
+    """The indices of the relation's clauses that can match the goal's constants."""
 
 
 def mode_of(atom: Atom, bound: Set[Variable]) -> Mode:
@@ -67,17 +67,17 @@ def mode_of(atom: Atom, bound: Set[Variable]) -> Mode:
 
 
 def bound_by(clause: Clause, mode: Mode) -> set[Variable]:
-    """The variables that are known on entering a clause."""
+    """The variables that are bound on entry to a clause called in this mode."""
     return set(
         variables(*(a for a, known in zip(clause.head.arguments, mode, strict=False) if known))
     )
 
 
 class Ordering:
-    """Chooses, goal by goal, the cheapest that can run; among equals, the one written first."""
+    """A greedy planner: picks the cheapest goal that can run next, or on a tie the first."""
 
     def __init__(self, relations: Relations, facts: Facts, long_table_degree: float = 1) -> None:
-        """A long table of facts is better looked up than walked through, as the board is."""
+        """`long_table_degree` is the cost degree of scanning a long table of facts."""
         self._relations, self._facts, self._long_table_degree = relations, facts, long_table_degree
         self._costs: dict[tuple[str, Mode, tuple[int, ...]], Cost] = {}
         self._plans: dict[tuple[int, frozenset[Variable]], tuple[Clause, list[Step]]] = {}
@@ -85,7 +85,7 @@ class Ordering:
         self._library = relations.library and _ordering_of(relations.library, long_table_degree)
 
     def plan(self, clause: Clause, mode: Mode) -> list[Step]:
-        """The order for a flat clause of the program, with any goals that it implies."""
+        """The ordered steps of a flat clause in this mode, including any implied goals."""
         if self._library and self._library._has(clause):
             return self._library.plan(clause, mode)
         known = frozenset(bound_by(clause, mode))
@@ -109,7 +109,7 @@ class Ordering:
         return order
 
     def readable(self, goals: tuple[Goal, ...], known: Set[Variable]) -> tuple[Goal, ...]:
-        """The goals as written, unless that order would walk the whole board."""
+        """The goals as written, or reordered if that order would scan the board or cannot run."""
         if any(
             self._step(goal, {*known, *variables(*goals[:i])}, {}).cost.degree
             or awaited(goal, {*known, *variables(*goals[:i])}, {})
@@ -149,7 +149,7 @@ class Ordering:
             yield (step.cost.degree, *rank), position, step
 
     def _picks_out_new_facts(self, goal: Goal, waiting: list[Goal]) -> bool:
-        """A table such as then(Last, Next) is better read once than again for each new fact."""
+        """Whether a goal is a short table, like then(Last, Next), best read before the delta."""
         clauses = self._clauses(goal.name) if isinstance(goal, Atom) else ()
         new = variables(*(atom for atom in atoms(waiting) if atom.name.endswith(NEW)))
         is_short = 0 < len(clauses) <= _SHORT_TABLE and all(one.is_fact for one in clauses)
@@ -173,7 +173,10 @@ class Ordering:
         return Step(goal, self._relation_cost(goal.name, mode, fitting), mode, fitting)
 
     def _values_after(self, goal: Goal) -> dict[Term, Set[Term]]:
-        """After birth_config(N), N is in the birth list. Without 0, no empty space is visited."""
+        """The values left for a variable by a goal on facts, such as birth_config(N).
+
+        If the list lacks 0, later goals need not visit empty space.
+        """
         match goal:
             case Atom(name, (Variable() as variable,), negated=False) if name in self._facts:
                 return {variable: {row[0] for row in self._facts[name]}}
@@ -210,7 +213,7 @@ class Ordering:
         return Cost(sum(cost.degree for cost in costs), visits)
 
     def _table_cost(self, name: str, mode: Mode) -> Cost:
-        """For a relation whose facts are all at hand."""
+        """The cost of calling a relation whose facts are all stored."""
         coordinates = list(map(coordinates_in, self._relations.signatures[name]))
         known = sum(count for count, is_known in zip(coordinates, mode, strict=True) if is_known)
         if name.endswith(NEW) or known >= min(self._relations.dimensions, sum(coordinates)) > 0:
@@ -226,14 +229,14 @@ class Ordering:
         return Cost()
 
     def _needs_its_guards(self, goal: Goal, bound: Set[Variable]) -> bool:
-        """Whether a goal is safe only after those written before it, which bound its numbers."""
+        """Whether a goal must wait for those written before it, which may bound its numbers."""
         if isinstance(goal, Atom):
             return self._is_delicate(goal.name)
         is_range = isinstance(goal.right, Range | Between) and variables(goal.right)
         return _may_fail(goal) or bool(is_range and not bound >= set(variables(goal)))
 
     def _is_delicate(self, name: str) -> bool:
-        """Whether a wrong input could make the relation fail, or never end."""
+        """Whether a bad input could make the relation raise an error or never end."""
         if name not in self._relations.inputs:
             return False
         if name not in self._delicate:
@@ -249,7 +252,7 @@ class Ordering:
 
 @lru_cache(maxsize=64)
 def _ordering_of(library: Relations, long_table_degree: float) -> Ordering:
-    """The rule files' goals go in the same order under every program, rule and size of board."""
+    """The library's ordering, cached because no program, rule or board size changes it."""
     return Ordering(library, {}, long_table_degree)
 
 

@@ -1,8 +1,8 @@
-"""The questions that take a recursion one round on. None of them is recursive.
+"""Rewrites recursive clauses into the non-recursive queries of one semi-naive round.
 
-pyDatalog can hang on recursion, so it never sees any. For each recursive relation it sees tables
-of facts instead: all that are known, the last round's new ones, and for a relation with inputs,
-the inputs that have been asked about.
+pyDatalog can hang on recursion, so it never sees any. For each recursive relation it sees tables of
+facts instead: all that are known, the last round's new ones, and for a relation with inputs, the
+inputs that have been asked about.
 """
 
 from collections.abc import Iterator, Set
@@ -31,25 +31,25 @@ _NOW = Variable(f"Now{MADE_UP}")
 
 @dataclass(frozen=True)
 class Questions:
-    """For one clause. If the stratum has clocks, `whole` and `from_new` are given a time first."""
+    """The queries for one clause. With clocks, `whole` and `from_new` take a time first."""
 
     name: str
     whole: Clause
-    """All that the clause derives from the known facts."""
+    """Derives everything that the clause can from the known facts."""
     from_new: tuple[Clause, ...]
-    """What it derives with the help of a new fact."""
+    """The delta variants: each derives what follows using one of the last round's new facts."""
     calls: Clause | None
-    """Makes the calls that the clause makes for the newly wanted inputs."""
+    """Makes the clause's recursive calls for the newly wanted inputs, so that they are recorded."""
     first_times: Clause | None
-    """The times at which it may hold with no help from an earlier fact."""
+    """Finds the times at which the clause may hold without any earlier recursive fact."""
     delays: tuple[tuple[str, int], ...]
-    """The relations that it builds on, each with how many moments later."""
+    """The body's recursive relations, each with how many time steps later the head is."""
     view: Clause | None
     """An aggregate over the known facts, which `whole` looks up."""
 
 
 def questions_for(stratum: Stratum, relations: Relations, kept: Set[str]) -> list[Questions]:
-    """`kept` names relations below the stratum whose facts are put in tables before it starts."""
+    """The queries for each clause of a stratum. `kept` names the materialised lower relations."""
     return [
         _questions(clause, stratum, relations, {*stratum.names, *kept})
         for name in stratum.names

@@ -1,4 +1,4 @@
-"""Answers questions about some relations, by asking pyDatalog."""
+"""Answers queries through pyDatalog, and supplies the numeric primitives that it lacks."""
 
 import weakref
 from collections import defaultdict
@@ -28,13 +28,13 @@ Bindings = Mapping[str, Value]
 class Solver:
     def __init__(self, relations: Relations, facts: Facts) -> None:
         self.cells_in_play = 0
-        """How large the world is. The work allowed for one question grows with it."""
+        """The number of cells in the world. The step limit for one query grows with it."""
         self.fixpoints: list[Fixpoint] = []
-        """One for each recursion."""
+        """One for each recursive stratum."""
         if relations.strata:
             from life_logic.datalog.fixpoint import without_recursion
 
-            # The database outlives all that it refers to, so it must not refer to the solver.
+            # The database's finaliser keeps its callbacks alive, so they must not own the solver.
             solver = weakref.proxy(self)
             relations, self.fixpoints = without_recursion(
                 relations, facts, lambda question, known: solver.rows(question, known)
@@ -45,7 +45,7 @@ class Solver:
         self._facts: dict[str, frozenset[Row]] = {}
         self._supplied: set[str] = set()
         self._shared: dict[str, set[str]] = {}
-        """The relations whose answers are shared, each with all that they may depend on."""
+        """The relations whose answers are shared, each with the relations that it depends on."""
         self._names: dict[tuple[Clause, int], str] = {}
         for name, rows_like in PRIMITIVES.items():
             self._database.supply(primitive_name(name), 3, rows_like)
@@ -59,7 +59,7 @@ class Solver:
                 self.supply(name, rows_like)
 
     def set_facts(self, name: str, rows: Iterable[Row]) -> None:
-        """Replace a relation's facts. Only the difference is handed over."""
+        """Replace a relation's facts. Only the difference is sent to pyDatalog."""
         new, old = frozenset(rows), self._facts.get(name, frozenset())
         if new != old:
             self._database.change(self._translator.stored_name(name), new - old, old - new)
@@ -69,15 +69,16 @@ class Solver:
                 fixpoint.forget()
 
     def supply(self, name: str, rows_like: Callable[[Pattern], Iterable[Row]]) -> None:
-        """Have a function give a relation's facts, in place of a list of them."""
+        """Define a relation by a function that returns the rows matching a pattern."""
         stored_name = self._translator.stored_name(name)
         self._database.supply(stored_name, len(self._relations.signatures[name]), rows_like)
         self._supplied.add(name)
         self._stop_sharing(name)
 
     def share(self, names: Collection[str]) -> None:
-        """Share these relations' answers with any solver that has the same clauses and facts under
-        them, so that pyDatalog derives each answer once. That ends if those facts change."""
+        """Share these relations' answers among all solvers with the same underlying clauses and
+        facts, so that each answer is derived once. Sharing stops if those facts change.
+        """
         below = sorted(self._relations.used_by(names))
         assert self._supplied.isdisjoint(below), "a function's facts can change unseen"
         shared = _answers_under(
@@ -99,12 +100,12 @@ class Solver:
         return [{v.name: value for v, value in zip(unknown, row, strict=True)} for row in rows]
 
     def rows(self, question: Clause, known: Row) -> list[Row]:
-        """The rest of a flat clause's head, given its first values."""
+        """Query a flat clause with its first head arguments bound. Returns rows of the others."""
         unknown = len(question.head.arguments) - len(known)
         name = self._loaded(question, len(known))
         while True:
             rows = self._database.ask(name, known, unknown, self._check)
-            # A recursion is derived only once it is asked about. Then the question is put again.
+            # Recursive strata are derived on demand, and then the query is run again.
             below = takewhile(lambda fixpoint: not fixpoint.is_busy, self.fixpoints)
             behind = [fixpoint for fixpoint in below if fixpoint.is_behind]
             if not behind:
@@ -112,7 +113,7 @@ class Solver:
             behind[0].catch_up(self.cells_in_play)
 
     def _loaded(self, question: Clause, known: int) -> str:
-        """pyDatalog's name for a question."""
+        """Load a query's clauses if they are new, and return its name in pyDatalog."""
         if (question, known) not in self._names:
             head = Atom(f"life_question_{len(self._names)}", question.head.arguments)
             mode = tuple(position < known for position in range(len(head.arguments)))
@@ -144,11 +145,11 @@ class Solver:
 def _answers_under(
     clauses: tuple[Clause, ...], facts: tuple[tuple[str, frozenset[Row]], ...]
 ) -> Mapping[str, Answers]:
-    """The answers so far, by relation. Equal clauses and facts get the very same ones."""
+    """The shared answer tables, by relation: one object for equal clauses and facts."""
     return defaultdict(dict)
 
 
-# The relations on numbers that pyDatalog lacks, or is slow at.
+# Numeric primitives that pyDatalog lacks, or is slow at.
 
 
 def _between(pattern: Any) -> Iterable[Row]:
@@ -166,4 +167,4 @@ PRIMITIVES: dict[str, Callable[[Any], Iterable[Row]]] = {
     "between": _between,
     **{name: partial(_applied, function) for name, function in FUNCTIONS.items()},
 }
-"""Each has three arguments."""
+"""The relations that Python supplies, each of arity 3."""

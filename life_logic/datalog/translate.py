@@ -1,9 +1,9 @@
-"""Rewrites checked clauses for pyDatalog: one copy of a relation for each way it is asked.
+"""Rewrites checked clauses for pyDatalog: one adorned copy of a relation for each calling mode.
 
-In each copy the goals stand in the order that order.py picks for that way. The copies also keep to
-the forms that pyDatalog gets right. Every argument of a call is a known value or a variable of its
-own, every comparison starts with a variable, and an aggregate is asked for its value, never given
-one.
+In each copy the goals are in the order that order.py picks for that mode, and equations that only
+name a value are inlined. The copies also keep to the forms that pyDatalog gets right: every
+argument of a call is a bound value or a distinct variable, every comparison starts with a variable,
+and an aggregate is called with its value unbound.
 """
 
 from collections.abc import Iterator, Set
@@ -52,16 +52,19 @@ class Translator:
         return all(clause.is_fact for clause in self._relations.flat.get(name, ()))
 
     def stored_name(self, name: str) -> str:
-        """pyDatalog's name for a relation of facts. A user's name may be no name in Python, and a
-        caller's own `alive` must not be mistaken for ours: some of pyDatalog's state is global."""
+        """pyDatalog's name for a relation of facts.
+
+        Names are generated because a user's may not be a Python identifier, and could clash with
+        the caller's own relations in pyDatalog's global state.
+        """
         return f"life_{self._numbers[name]}_facts"
 
     def copy_name(self, name: str, mode: Mode) -> str:
-        """pyDatalog's name for a relation with clauses, when it is asked in this way."""
+        """pyDatalog's name for the copy of a derived relation in this mode."""
         return f"life_{self._numbers[name]}_x{''.join('b' if known else 'f' for known in mode)}"
 
     def clauses_for(self, question: Clause, mode: Mode) -> list[Clause]:
-        """The question's clause, and the copies it needs that were not written before."""
+        """Translate a query, and any copies of relations that it needs and that are new."""
         written: list[Clause] = []
         self._write(question, question.head.name, mode, written)
         return written
@@ -73,7 +76,7 @@ class Translator:
         head = Atom(name, arguments)
         known = bound_by(replace(clause, head=head), mode)
         bound, body = set(known), list[Goal]()
-        # A repeat in the head is now an equation. It goes first if either side is known.
+        # A variable repeated in the head is now an equation, placed first if either side is bound.
         early = [goal for goal in equations if bound.intersection(variables(goal))]
         late = [goal for goal in equations if goal not in early]
         for step in steps:
@@ -158,7 +161,7 @@ def _taken_apart(operator: str, left: Term, right: Term, fresh: FreshVariables) 
 
 
 def _clause(head: Atom, body: list[Goal], known: Set[Variable]) -> Clause:
-    """Without a body, pyDatalog would take it for a fact, which cannot hold variables."""
+    """Build an inlined clause. An empty body becomes 0 == 0, as facts cannot hold variables."""
     head, body = inlined(head, body, known)
     return Clause(head, tuple(body) or (Comparison("==", 0, 0),))
 
@@ -166,7 +169,7 @@ def _clause(head: Atom, body: list[Goal], known: Set[Variable]) -> Clause:
 def _aggregate(
     head: Atom, aggregate: Aggregate, body: list[Goal], known: Set[Variable]
 ) -> list[Clause]:
-    """The aggregate is asked only through a plain relation, which is safe to negate."""
+    """The clauses for an aggregate, wrapped in a plain relation so that it is safe to negate."""
     keys = tuple(Variable(f"Key{i}") for i in range(len(head.arguments)))
     value = Variable("Value")
     rows = Atom(f"{head.name}_total", (*head.arguments, *aggregate.counted))
@@ -182,16 +185,15 @@ def _aggregate(
     return clauses
 
 
-# Takes out the equations that only give a value a name.
-#
-# For each answer to each goal, pyDatalog copies the rest of the clause. So it is much quicker at
-# `cell([C + 1, R])` than at `(X == C + 1) & cell([X, R])`, though it asks `cell` the same thing.
+# Inlining equations.
 
 
 def inlined(head: Atom, body: list[Goal], known: Set[Variable]) -> tuple[Atom, list[Goal]]:
-    """The same clause, with such values in place of their names.
+    """Substitute away the equations that only name a value. `body` must be in running order.
 
-    Its goals are in running order. The head gains arithmetic only in arguments that are asked for.
+    pyDatalog copies the rest of a clause for each answer to each goal, so `cell([C + 1, R])` is
+    much faster than `(X == C + 1) & cell([X, R])`. The head gains arithmetic only in its unbound
+    arguments.
     """
     bound = set(known)
     values: dict[str, Term] = {}

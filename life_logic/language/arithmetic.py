@@ -1,4 +1,4 @@
-"""What the operators mean."""
+"""The arithmetic and comparison operators of the rule language."""
 
 import operator
 from collections.abc import Callable
@@ -38,7 +38,7 @@ FUNCTIONS: dict[str, Callable[[Any, Any], Any]] = {
     "quotient": _quotient,
     "rem": lambda number, divisor: number - divisor * _quotient(number, divisor),
 }
-"""Those that only Prolog syntax has."""
+"""The operations that only Prolog syntax has."""
 
 OPERATIONS = SIGNS | FUNCTIONS
 DIVISIONS = ("//", "%", "quotient", "rem")

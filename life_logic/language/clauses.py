@@ -19,16 +19,16 @@ Term: TypeAlias = "int | str | Variable | Arithmetic | Lookup | Range | Between 
 Goal: TypeAlias = "Atom | Comparison"
 
 MADE_UP = "#"
-"""It is in the name of each variable and relation that a reader adds, and in none of a user's."""
+"""A marker in the name of every generated variable and relation, and in none of a user's."""
 
 UNBOUND = f"{MADE_UP}unbound"
-"""Fills the places, in the record of a proof, that only another clause's proofs use."""
+"""Pads the slots of a proof record that only another clause's proofs use."""
 
 STRUCTURE = f"{MADE_UP}term:"
-"""It stands before the name of a Prolog term, in the list that represents that term."""
+"""The prefix of the functor in the tuple that represents a compound Prolog term."""
 
 STRING = '"'
-"""A Prolog string is no atom. It is represented as a term with this name."""
+"""The functor that represents a Prolog string, which is distinct from an atom."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Arithmetic:
-    """The operator is a key of arithmetic.OPERATIONS."""
+    """A binary operation. The operator is a key of arithmetic.OPERATIONS."""
 
     operator: str
     left: Term
@@ -63,7 +63,7 @@ class Range:
 
 @dataclass(frozen=True, slots=True)
 class Between:
-    """The numbers from one to another, both included: Prolog's between/3."""
+    """The numbers from `low` to `high`, inclusive: Prolog's between/3."""
 
     low: Term
     high: Term
@@ -71,7 +71,7 @@ class Between:
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
-    """How a goal was written, where that is not how its value would print."""
+    """A goal's source text, where that differs from how the goal would print."""
 
     template: str
     """With {0}, {1} and so on where the terms go."""
@@ -86,18 +86,18 @@ class Spelling:
 
 @dataclass(frozen=True, slots=True)
 class Control:
-    """How Prolog runs a goal, where that has a bearing on its answers."""
+    """The details of how Prolog runs a goal that affect its answers."""
 
     needs: tuple[Variable, ...] = ()
-    """Unless these are bound when Prolog gets here, it does not treat the goal as a relation."""
+    """The variables that must be bound for Prolog to treat the goal as a pure relation."""
     why: str = ""
-    """What it would do in that case."""
+    """What Prolog would do if one of `needs` were unbound, for error messages."""
     evaluates: tuple[Variable, ...] = ()
-    """It throws an error unless these hold numbers."""
+    """The variables that must hold numbers, or Prolog throws an error."""
     total_goes_to: str = ""
-    """What takes an aggregate's total, if that may mishandle one: see given_totals.py."""
+    """The built-in that gets an aggregate's result, if it may misbehave: see given_totals.py."""
     once: bool = False
-    """It never comes back for a second solution."""
+    """Whether Prolog never backtracks into the goal for a second solution."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ class Atom:
     lookup: bool = False
     place: Place = field(default=NOWHERE, compare=False)
     spelling: Spelling | None = field(default=None, compare=False)
-    """That of the goal without its negation. An aggregate's value is its last term."""
+    """The spelling of the goal without its negation. An aggregate's value is its last term."""
     control: Control = field(default=Control(), compare=False)
 
     def __str__(self) -> str:
@@ -149,7 +149,7 @@ class Aggregate:
     value: Variable
     each: tuple[Variable, ...] = ()
     may_be_zero: bool = False
-    """Over nothing it is 0, as in aggregate_all. Otherwise it then has no value."""
+    """Whether the value over no solutions is 0, as in aggregate_all, rather than undefined."""
     counts_proofs: bool = False
     """A solution counts once for each proof of it, as in findall. See bags.py."""
 
@@ -175,9 +175,9 @@ class Clause:
     comment: str = field(default="", compare=False)
     last_line: int = field(default=0, compare=False)
     prolog: str = field(default="", compare=False)
-    """The text that it was read from, if that was Prolog."""
+    """The clause's source text, if it was Prolog."""
     is_tabled: bool = field(default=False, compare=False)
-    """Whether a Prolog directive has its relation give each answer only once."""
+    """Whether the relation has a Prolog table directive, and so gives each answer once."""
 
     @property
     def place(self) -> Place:

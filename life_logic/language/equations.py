@@ -1,4 +1,4 @@
-"""What a body's equations say of its numbers, whatever their values: that U is T + 1, say."""
+"""Solves a body's linear equations symbolically, to find, say, that U is T + 1."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -14,7 +14,7 @@ from life_logic.language.clauses import (
 )
 
 Sum = dict[Variable | None, int]
-"""A whole multiple of each variable, and under None a constant. No entry is 0."""
+"""A linear expression: each variable's coefficient, and the constant under None. No entry is 0."""
 
 
 class Equations:
@@ -33,7 +33,7 @@ class Equations:
                     self._solved[newest] = _plus({newest: 1}, zero, -zero[newest])
 
     def difference(self, one: Term, other: Term) -> Sum | None:
-        """One term less another, in the oldest variables; None if that is not linear."""
+        """`one - other` in terms of the earliest variables; None if that is not linear."""
         return self._sum_of(Arithmetic("-", one, other))
 
     def constant_difference(self, one: Term, other: Term) -> int | None:

@@ -55,7 +55,7 @@ def flat_goals(goals: tuple[Goal, ...], taken: Iterable[Variable] = ()) -> tuple
 def without_repeats(
     terms: tuple[Term, ...], fresh: FreshVariables
 ) -> tuple[tuple[Term, ...], list[Comparison]]:
-    """The terms with a new variable for each repeat, and the equations that make up for it."""
+    """The terms with a fresh variable for each repeat, and the equations that link them."""
     seen: set[Variable] = set()
     equations = []
 

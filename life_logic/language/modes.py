@@ -76,21 +76,21 @@ def bound_on_entry(clause: Clause, inputs: Inputs) -> set[Variable]:
 
 
 class _Miss(NamedTuple):
-    """A variable that is not bound where it has to be."""
+    """A variable that is unbound where it has to be bound."""
 
     variable: Variable
     goal: "Goal | None"
-    """None if it is the head that needs it."""
+    """The goal that needs the variable; None if the head does."""
 
     @property
     def why(self) -> str:
-        """What Prolog would do, if it is Prolog's way of running the goal that needs it."""
+        """What Prolog would do with the variable unbound; empty if the need is Datalog's."""
         goal = self.goal
         return goal.control.why if goal and self.variable in goal.control.needs else ""
 
 
 def binding_faults(clause: Clause, flat: Flat, inputs: Inputs) -> Iterator[Diagnostic]:
-    """Each variable of a flat clause that is used before it is bound, or is never bound."""
+    """Diagnostics for a flat clause's variables that are used unbound, or are never bound."""
     for miss in _misses(clause, inputs):
         variable, goal, name = miss.variable, miss.goal, term_text(miss.variable)
         if goal is None:
@@ -139,7 +139,7 @@ def _misses(clause: Clause, inputs: Inputs) -> Iterator[_Miss]:
 
 
 def _either_side(equation: Comparison, clause: Clause, inputs: Inputs) -> set[Variable]:
-    """In Cell = [X, Y], either side can bind the other, if the caller can give all of it."""
+    """The unbound variables of each side of an equation that the caller could bind in full."""
     earlier = clause.body[: clause.body.index(equation)]
     bound = {*bound_on_entry(clause, inputs), *variables(*earlier)}
     sides = (set(variables(side)) - bound for side in (equation.left, equation.right))
@@ -147,7 +147,7 @@ def _either_side(equation: Comparison, clause: Clause, inputs: Inputs) -> set[Va
 
 
 def _missing_input(clause: Clause, inputs: Inputs) -> int | None:
-    """The first argument that the caller would have to bind as well."""
+    """The position of another argument that the caller must bind; None if there is none."""
     head, known = clause.head.arguments, inputs.get(clause.head.name, frozenset())
     if clause.aggregate and clause.aggregate.may_be_zero:  # it could not list the keys that give 0
         return next((i for i, key in enumerate(head) if variables(key) and i not in known), None)

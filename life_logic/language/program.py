@@ -33,12 +33,12 @@ from life_logic.world.cells import as_text
 from life_logic.world.grids import CUBE, dimensions_of
 from life_logic.world.rule import WIREWORLD
 
-_A_MISSPELLING = 0.8  # of next_alive: closer than a helper such as is_alive
+_A_MISSPELLING = 0.8  # similarity to next_alive, above that of a helper such as is_alive
 
 
 @dataclass(frozen=True)
 class Program:
-    """A formulation of a rule. Making one checks it, and raises a TextError with all its faults."""
+    """A rule written as clauses. The constructor checks it, and raises `TextError` if invalid."""
 
     text: str
     source: str = "program"
@@ -72,7 +72,7 @@ class Program:
         return {}
 
     def _checked(self, dimensions: int) -> Relations | TextError:
-        """The same text may suit flat grids, the cube, or both."""
+        """The checked relations, or the error, for cells with this many dimensions."""
         if dimensions not in self._outcomes:
             try:
                 self._outcomes[dimensions] = _relations(*self._read, dimensions)
@@ -84,7 +84,7 @@ class Program:
 def _relations(
     clauses: Sequence[Clause], faults: Sequence[Diagnostic], dimensions: int
 ) -> Relations:
-    """The checked clauses, without any sample start."""
+    """The checked clauses, without any sample start pattern."""
     samples = {clause.head for clause in samples_among(clauses, dimensions)}
     clauses = [clause for clause in clauses if clause.head not in samples]
     defined = [clause.head.name for clause in clauses]
@@ -122,7 +122,7 @@ def needs_the_cube(program: Program) -> bool:
 
 
 def relations_of(program: Program, grid: str | None = None) -> Relations:
-    """The program's own clauses, as the checker left them for this grid, or for one they suit."""
+    """The program's checked relations for a grid, by default one it suits. Raises `TextError`."""
     grid = grid or (CUBE if needs_the_cube(program) else "square")
     found = program._checked(dimensions_of(grid))
     if isinstance(found, TextError):
@@ -136,7 +136,7 @@ def relations_of(program: Program, grid: str | None = None) -> Relations:
 
 
 def samples_in(program: Program) -> list[Clause]:
-    """The clauses of a sample start, which the program's relations leave out."""
+    """The clauses of a sample start pattern, which the program's relations leave out."""
     return samples_among(clauses_in(program), relations_of(program).dimensions)
 
 
@@ -150,7 +150,7 @@ def sample_left_in(program: Program) -> Diagnostic | None:
 
 
 def clauses_in(program: Program) -> list[Clause]:
-    """The clauses as the text has them."""
+    """The program's clauses as parsed."""
     return program._read[0]
 
 
@@ -161,7 +161,7 @@ def uses(program: Program) -> set[str]:
 
 
 def has_states(program: Program) -> bool:
-    """Whether it defines next_state in place of next_alive."""
+    """Whether the program defines next_state in place of next_alive."""
     return relations_of(program).goal == NEXT_STATE
 
 
@@ -171,7 +171,7 @@ def reads_lists(program: Program) -> bool:
 
 
 def reads_state_count(program: Program) -> bool:
-    """Whether it leaves the number of states to the rule."""
+    """Whether the program takes its number of states from the rule."""
     return "state_count" in uses(program)
 
 
@@ -197,7 +197,7 @@ def built_in_for(rule: Rule) -> Program:
 
 
 def check_can_read(program: Program, rule: Rule) -> None:
-    """Refuse a program that would take in only a part of the rule."""
+    """Raise if the program would ignore part of the rule."""
     if cause := _why_unread(rule, program):
         raise LifeLogicError(f"{program.source} {cause}")
 
@@ -239,8 +239,11 @@ def built_in_programs() -> dict[str, str]:
 
 
 def open_program(name: str) -> Program:
-    """The program in a file. An installed copy has no rules/ folder at hand, so where there is no
-    such file, `two_lines` and `rules/examples/two_lines.dl` both name the built-in one."""
+    """Load a program from a file or, if there is no such file, a built-in one by name.
+
+    `two_lines` and `rules/examples/two_lines.dl` name the same built-in program, since an installed
+    copy has no rules/ folder at hand.
+    """
     if not os.path.isfile(name):
         for stem, file in built_in_programs().items():
             if name in (stem, Path(file).name, f"rules/{file}"):

@@ -13,7 +13,7 @@ class Number:
     least: int
     most: int
     is_coordinate: bool = False
-    """Whether it may be a cell's column or row, or be worked out from one."""
+    """Whether the number may be a cell's coordinate, or be computed from one."""
 
     def admits(self, number: int) -> bool:
         return (number >= self.least or self.least <= -ENDLESS) and (
@@ -31,7 +31,7 @@ Sort: TypeAlias = "Number | Text | tuple[Sort, ...]"
 Signature: TypeAlias = "tuple[Sort, ...]"
 
 ENDLESS = limits.RECURSIVE_NUMBER
-"""A bound this large stands for no bound: it is where a growing number is given up on."""
+"""A bound this large stands for no bound: a recursion is stopped when a number reaches it."""
 
 COORDINATE = Number(-2 * limits.COORDINATE, 2 * limits.COORDINATE, is_coordinate=True)
 CELL = (COORDINATE, COORDINATE)
@@ -40,7 +40,7 @@ NO_SORT = Text(frozenset({UNBOUND}))
 
 
 def merged(one: Sort, other: Sort) -> "Sort | None":
-    """A sort that covers both, if they are of one kind."""
+    """The smallest sort that covers both; None if they are of different kinds."""
     if NO_SORT in (one, other):
         return other if one == NO_SORT else one
     if isinstance(one, Number) and isinstance(other, Number):
@@ -60,7 +60,7 @@ def merged(one: Sort, other: Sort) -> "Sort | None":
 
 
 def shared(one: Sort, other: Sort) -> "Sort | None":
-    """What two sorts of one kind have in common; None if no value can be of both."""
+    """The intersection of two sorts of one kind; None if it is empty."""
     if isinstance(one, Number) and isinstance(other, Number):
         least = one.least if other.least <= -ENDLESS else max(one.least, other.least)
         most = one.most if other.most >= ENDLESS else min(one.most, other.most)
@@ -76,7 +76,7 @@ def shared(one: Sort, other: Sort) -> "Sort | None":
 
 
 def widened(before: Sort, now: Sort) -> Sort:
-    """The later sort, with each bound that is still moving given up on."""
+    """Widening: the later sort, with each bound that is still growing set to ENDLESS."""
     if isinstance(before, Number) and isinstance(now, Number):
         return Number(
             before.least if now.least >= before.least else min(before.least, -ENDLESS),
@@ -96,7 +96,7 @@ def coordinates_in(sort: Sort) -> int:
 
 
 def functor_in(sort: Sort) -> str | None:
-    """A name that the terms of this sort can have; None if they are not Prolog's structures."""
+    """A functor that terms of this sort can have; None if they are not compound Prolog terms."""
     first = sort[0] if isinstance(sort, tuple) and sort else None
     if isinstance(first, Text) and min(first.words).startswith(STRUCTURE):
         return min(first.words).removeprefix(STRUCTURE)

@@ -14,7 +14,7 @@ RULE_LISTS = {"birth_config", "survival_config", "birth_shape", "survival_shape"
 
 
 def goal_among(defined: Iterable[str]) -> str:
-    """What a program with these relations is asked. With next_alive, it has two states."""
+    """The goal relation of a program that defines these names: next_alive or next_state."""
     names = set(defined)
     return NEXT_STATE if NEXT_STATE in names and NEXT_ALIVE not in names else NEXT_ALIVE
 
@@ -28,7 +28,7 @@ def cell_sort(dimensions: int) -> Signature:
 
 
 def dimensions_in(signatures: Mapping[str, Signature]) -> int:
-    """How many numbers make a cell, for relations that were checked against the vocabulary."""
+    """How many coordinates a cell has, in signatures that include the vocabulary."""
     return 3 if signatures["alive"] == (CUBE_CELL,) else 2
 
 

@@ -1,4 +1,4 @@
-"""What is sound in a program, and yet unlikely to be what its author meant."""
+"""Warnings: things that are valid in a program, but probably mistakes."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ from life_logic.world.grids import BITS, steps_of
 
 
 def warnings_of(program: Program, grid: str) -> list[Diagnostic]:
-    """In the order of the file."""
+    """The program's warnings, in source order."""
     relations = relations_of(program, grid)
     found = [*_unused(relations), *_misfits(relations), *_hiding(relations)]
     found += [*_absent_directions(relations, grid), *_singletons(program)]
@@ -36,7 +36,7 @@ def warnings_of(program: Program, grid: str) -> list[Diagnostic]:
 
 
 def meant_for_hexagons(program: Program, grid: str) -> Diagnostic | None:
-    """Where a program names the six directions of hexagons and no others, on another grid."""
+    """A warning if a program names exactly the six hex directions, on another grid."""
     named = {
         term: goal.place
         for clause in reversed(_clauses(relations_of(program)))
@@ -54,7 +54,7 @@ def meant_for_hexagons(program: Program, grid: str) -> Diagnostic | None:
 
 
 def _singletons(program: Program) -> Iterator[Diagnostic]:
-    """A variable that its clause uses only once ties nothing together, so it is often misspelt."""
+    """Warn of each variable that its clause uses only once, which is often a misspelling."""
     for occurrences in variables_by_clause(program.text, program.source):
         uses = Counter(variable.name for variable in occurrences)
         for variable in occurrences:
@@ -73,7 +73,7 @@ def _clauses(relations: Relations) -> list[Clause]:
 
 
 def _unused(relations: Relations) -> Iterator[Diagnostic]:
-    """A relation that only an unused one needs is left to that one's warning."""
+    """Warn of unused relations, except those that another unused relation calls."""
     calls, used = calls_of(relations.flat), relations.used_by([relations.goal])
     built_in = vocabulary(relations.dimensions)
     known = {as_written(name) for name in (*used, *built_in) if MADE_UP not in name}
@@ -118,7 +118,7 @@ def _what_can_match(term: Term, sort: Sort) -> str:
 
 
 def _hiding(relations: Relations) -> Iterator[Diagnostic]:
-    """A built-in relation gives way to a program's own that has its name and one of its forms."""
+    """Warn of each of the program's relations that shadows a built-in one."""
     cell = cell_sort(relations.dimensions)
     for name, sorts in vocabulary(relations.dimensions).items():
         for arity in {len(sorts), arity_apart(sorts, cell)}:

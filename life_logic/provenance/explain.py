@@ -1,4 +1,4 @@
-"""Why a cell is alive or dead, from the clauses in force."""
+"""Explains why a cell is alive or dead, from the linked program's clauses."""
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
@@ -22,7 +22,7 @@ _NEIGHBOUR = Atom("neighbour", (Variable("Cell"), Variable("Direction"), Variabl
 
 
 def steps_to_explain(generations: int, depth: int) -> int:
-    """How many of a run's last steps an explanation of this depth opens."""
+    """How many of a run's last steps an explanation of this depth covers."""
     if min(generations - 1, depth) > limits.PROOF_DEPTH:
         raise LimitError(
             f"A proof can go {limits.PROOF_DEPTH} further generations back, not {depth}. "
@@ -41,7 +41,7 @@ def explain_given(world: World, cell: Cell, automaton: Automaton) -> Explanation
 
 
 def explain_next(run: Sequence[World], cell: Cell, automaton: Automaton) -> Explanation:
-    """Explain a cell of the generation after some consecutive ones, back as far as the first."""
+    """Explain a cell in the generation after `run`, tracing back as far as its first world."""
     steps = _Steps(run, automaton)
     try:
         state = steps.state_after(len(run) - 1, cell)
@@ -98,7 +98,7 @@ class _Steps:
         )
 
     def origin(self, index: int, cell: Cell) -> tuple[Proof, ...]:
-        """The step that made a cell what it is in this generation; nothing if already told."""
+        """The proof of a cell's state in generation `index`; empty if given or already shown."""
         if index < 1 or (index, cell) in self._traced or cell not in self._run[0].board:
             return ()
         self._traced.add((index, cell))

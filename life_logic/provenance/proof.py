@@ -1,4 +1,4 @@
-"""A proof is one value. It prints as a tree, or as JSON for other programs and the studio."""
+"""Proof trees and explanations, with their text, HTML and JSON forms."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Proof:
     """fact, absence, comparison, clause, aggregate, case (of an aggregate), failure (of a goal
     that clauses define) or attempt (one clause's failure)."""
     goal: str
-    """As a query, which gives the same answer when asked again in this generation."""
+    """The goal as a query, which gives the same answer if asked in this generation."""
     holds: bool
     generation: int
     clause: Clause | None = None
@@ -30,7 +30,7 @@ class Proof:
     note: str = ""
     """Why the premises are left out or cut short."""
     supports: tuple[Cell, ...] = ()
-    """The cell, if this is the fact that it is alive."""
+    """The live cell, if this node is an `alive` fact."""
 
     def walk(self) -> Iterator["Proof"]:
         yield self
@@ -67,7 +67,7 @@ class Proof:
         return f"<Proof that {self.goal:.100} {'holds' if self.holds else 'fails'}>"
 
     def _repr_html_(self) -> str:
-        """How a notebook draws it: as a tree whose branches fold."""
+        """HTML for notebooks: a collapsible tree."""
         return self._html(self.generation)
 
     def _html(self, generation: int) -> str:
@@ -102,7 +102,7 @@ class Proof:
         return (f"{title}   ({', '.join(remarks)})" if remarks else title), details
 
     def lines(self, generation: int) -> Iterator[str]:
-        """The tree. `generation` is that of the node above."""
+        """The lines of the tree as text. `generation` is that of the parent node."""
         title, details = self._words(generation)
         yield title
         yield from (f"{'|' if self.premises else ' '}  {detail}" for detail in details)
@@ -122,7 +122,7 @@ class Explanation:
     state: int
     proof: Proof
     neighbourhood: Surroundings
-    """In the generation that the proof starts from."""
+    """The cell's neighbourhood in the generation that the proof starts from."""
     state_count: int
 
     @property

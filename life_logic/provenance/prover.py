@@ -42,7 +42,7 @@ class Prover:
         generation: int,
         origin: Callable[[int, Cell], tuple[Proof, ...]],
     ) -> None:
-        """`origin` tells how a cell came to be what it was so many generations ago."""
+        """`origin(ago, cell)` gives the proof of a cell's state `ago` generations back."""
         self._model, self._relations = model, model.linked.relations
         self._ordering = Ordering(self._relations, model.linked.facts)
         self._generation, self._origin = generation, origin
@@ -75,7 +75,7 @@ class Prover:
         )
 
     def _clauses(self, name: str) -> list[tuple[Clause, Clause]]:
-        """A relation's clauses as written, each with the form whose goals a proof shows."""
+        """A relation's clauses, as pairs of the written form and the form that proofs show."""
         relations = self._relations
         pairs = zip(relations.written.get(name, ()), relations.flat.get(name, ()), strict=True)
         return [(written, written if written.prolog else flat) for written, flat in pairs]
@@ -134,7 +134,7 @@ class Prover:
         return tuple(self.proof(goal, bindings) for goal in goals if not _is_made_up(goal))
 
     def _attempts(self, atom: Atom, written: Clause, flat: Clause) -> list[Proof]:
-        """The ways in which one clause gets furthest, each with the goal that stops it."""
+        """Failed attempts at a clause: the bindings that get furthest, and the goal that fails."""
         given = _matched(flat.head.arguments, atom.arguments)
         if given is None or not flat.body:
             return []
@@ -206,7 +206,7 @@ class Prover:
 
 
 def _clockwise(bindings: Bindings) -> list[tuple[int, Value]]:
-    """An order for solutions that is the same on every run, with directions from north."""
+    """A deterministic sort key for solutions, with directions clockwise from north."""
     return sorted(
         ((0 if value in _WAYS else 1, _WAYS.get(str(value), value)) for value in bindings.values()),
         key=lambda item: item[0],
@@ -221,7 +221,7 @@ def _own(written: Clause, bindings: Bindings) -> Bindings:
 
 
 def _is_made_up(goal: Goal) -> bool:
-    """Whether the Prolog reader added it, to tell an aggregate's cases apart."""
+    """Whether the Prolog reader generated this goal, to tell an aggregate's cases apart."""
     if not isinstance(goal, Comparison) or goal.spelling:
         return False
     return goal.right == UNBOUND or any(MADE_UP in v.name for v in variables(goal.left))

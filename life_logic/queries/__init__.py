@@ -1,1 +1,1 @@
-"""Asks any relation about one world, however large that is."""
+"""Queries on any relation, in a world of any size."""

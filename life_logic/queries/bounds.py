@@ -50,7 +50,7 @@ from life_logic.world import World
 Known = dict[Variable, Bound]
 
 _MOST_PASSES = 16  # (X < Y) & (Y < X) would narrow for ever
-_MOST_CALLS = 20_000  # past them, a call tells nothing
+_MOST_CALLS = 20_000  # beyond this, calls give no bounds
 _LONG_TABLE = 1_000  # facts; of more, only the hull is kept
 
 
@@ -66,7 +66,7 @@ class Bounds:
         self._implied: dict[tuple[Goal, ...], tuple[Goal, ...]] = {}
 
     def in_clause(self, clause: Clause, head: Bound) -> Known:
-        """What is known of a flat clause's variables, given that of its head. Raises Impossible."""
+        """Bounds on a flat clause's variables, given its head's. Raises `Impossible`."""
         known: Known = {}
         narrow(clause.head.arguments, head, known)
         if clause.body not in self._implied:
@@ -87,11 +87,11 @@ class Bounds:
         return known
 
     def _called(self, name: str, arguments: Bound, negated: bool) -> Bound:
-        """What is known of a call's arguments where it holds; or, if negated, where it does not."""
+        """Bounds on a call's arguments where it holds or, if negated, where it fails."""
         call = name, arguments, negated
         if call not in self._calls:
             heartbeat()
-            # A recursive call meets this entry, which tells it nothing new.
+            # A recursive call finds this placeholder, which narrows nothing.
             self._calls[call] = [arguments]
             if len(self._calls) < _MOST_CALLS:
                 work = self._where_false if negated else self._where_true
@@ -128,7 +128,7 @@ class Bounds:
         return _any_of(_possible(ways))
 
     def _where_false(self, name: str, arguments: Bound) -> Bound:
-        """Each of the relation's clauses fails."""
+        """Bounds on the arguments for which every clause of the relation fails."""
         if name == self._every_cell:
             raise Impossible
         if name not in self._relations.stratum_of:
@@ -137,7 +137,7 @@ class Bounds:
         return arguments
 
     def _where_it_fails(self, clause: Clause, arguments: Bound) -> Bound:
-        """One of its goals fails. That tells nothing if the clause has cells of its own to try."""
+        """Bounds on the arguments for which a clause fails; unchanged if that cannot be told."""
         head = clause.head.arguments
         if clause.aggregate or not _is_sure_to_match(head, arguments):
             return arguments
@@ -173,7 +173,7 @@ def bound_on(term: Term, known: Known) -> Bound:
 
 
 def narrow(term: Term, bound: Bound, known: Known) -> None:
-    """Add to what is known that the term fits this bound."""
+    """Narrow the bounds in `known`, given that the term lies within `bound`."""
     both = meet(bound_on(term, known), bound)
     if isinstance(term, Variable):
         known[term] = both
@@ -187,7 +187,7 @@ def narrow(term: Term, bound: Bound, known: Known) -> None:
 
 
 def _with_squares(term: Arithmetic) -> Arithmetic:
-    """X * X is never negative, which the two factors do not show apart."""
+    """Rewrite X * X as X ** 2, which interval arithmetic knows is never negative."""
     is_a_square = term.operator == "*" and term.left == term.right
     return Arithmetic("**", term.left, 2) if is_a_square else term
 
@@ -232,7 +232,7 @@ def _relate(left: Term, operator: str, right: Term, known: Known) -> None:
 
 
 def _exclude(term: Term, first: int, last: int, known: Known) -> None:
-    """The term is none of these numbers. That shows only where they hold one of its ends."""
+    """Exclude first..last from a term. This narrows its interval only if it covers an end."""
     bound = _number(term, known)
     if first <= bound.least <= last:
         narrow(term, Interval(last + 1, inf), known)
@@ -241,7 +241,7 @@ def _exclude(term: Term, first: int, last: int, known: Known) -> None:
 
 
 def _total_of(aggregate: Aggregate, known: Known) -> Bound:
-    """Over at least one item."""
+    """Bounds on an aggregate's value over at least one item."""
     count = Interval(1, size_of(bound_on(tuple(aggregate.counted), known)))
     if aggregate.kind == "len_":
         return count
@@ -281,7 +281,7 @@ def _is_sure_to_match(pattern: Term, bound: Bound) -> bool:
 
 
 def _is_a_definition(goal: Goal, bound: set[Variable]) -> bool:
-    """Whether it only gives names to a value or to its parts, and so cannot fail."""
+    """Whether a goal only binds new variables to a value or its parts, and so cannot fail."""
     if not (isinstance(goal, Comparison) and goal.operator == "=="):
         return False
     return any(

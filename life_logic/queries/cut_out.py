@@ -24,7 +24,7 @@ class _NeedsEveryCell(Exception):
 def solved_by_cutting_out(
     question: Clause, linked: LinkedProgram, world: World
 ) -> tuple[list[Row], list[Solver]] | None:
-    """The question's rows and the solvers that found them; None if it goes through every cell."""
+    """A query's rows and the solvers that found them; None if it has to scan every cell."""
     with suppress(_NeedsEveryCell):
         solver = _looking_up(linked.relations, linked, world)
         return solver.rows(question, ()), [solver]

@@ -1,4 +1,4 @@
-"""Interval arithmetic: what is known of a value, and what an operation's result says of it."""
+"""Interval arithmetic on the bounds of values, and the inequalities that a body implies."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,13 +30,13 @@ class Impossible(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Interval:
-    """The whole numbers from one to another. An end is an int, or else infinite."""
+    """The integers from `least` to `most`, inclusive. Either end may be infinite."""
 
     least: Any = -inf
     most: Any = inf
 
     def __post_init__(self) -> None:
-        """Ends beyond any number of a program are widened, so that they cannot grow for ever."""
+        """Widen ends beyond the limit on numbers, so that they cannot grow for ever."""
         object.__setattr__(self, "least", -inf if self.least < -_HUGE else min(self.least, _HUGE))
         object.__setattr__(self, "most", inf if self.most > _HUGE else max(self.most, -_HUGE))
 
@@ -65,7 +65,7 @@ class Interval:
 
 
 Bound: TypeAlias = "Interval | str | tuple[Bound, ...] | None"
-"""What is known of a value: its interval, its text, the same of each item, or nothing."""
+"""What is known of a value: an interval, an exact string, a bound for each item, or nothing."""
 
 
 def bound_of(value: Value) -> Bound:
@@ -75,7 +75,7 @@ def bound_of(value: Value) -> Bound:
 
 
 def meet(one: Bound, other: Bound) -> Bound:
-    """What is known of a value that fits both."""
+    """The intersection of two bounds. Raises `Impossible` if it is empty."""
     if one is None or other is None or one == other:
         return other if one is None else one
     if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
@@ -88,7 +88,7 @@ def meet(one: Bound, other: Bound) -> Bound:
 
 
 def hull(one: Bound, other: Bound) -> Bound:
-    """What is known of a value that fits either."""
+    """The smallest bound that contains both."""
     if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
         return tuple(map(hull, one, other))
     if isinstance(one, Interval) and isinstance(other, Interval):
@@ -134,7 +134,7 @@ def result_of(operator: str, left: Interval, right: Interval) -> Interval:
 def operands_of(
     operator: str, result: Interval, left: Interval, right: Interval
 ) -> tuple[Interval, Interval]:
-    """Intervals in which the operands must lie, for the result to lie in this one."""
+    """Intervals in which the operands must lie, for the result to lie in `result`."""
     match operator:
         case "+":
             return result - right, result - left
@@ -161,7 +161,7 @@ def _within(distance: Any) -> Interval:
 
 
 def _divided(number: Interval, divisor: Interval) -> Interval:
-    """It holds the quotient, whichever way that is rounded."""
+    """An interval that contains the quotient, whichever way it is rounded."""
     if divisor.most < 0:
         return _divided(-number, -divisor)
     if size_of(divisor) > 1 or 0 in divisor:
@@ -179,14 +179,15 @@ def _operand_of_min(result: Interval, other: Interval) -> Interval:
     return result if other.least > result.most else Interval(result.least, inf)
 
 
-# What a body's linear comparisons imply together, by Fourier-Motzkin elimination.
-#
-# No one side of the diamond `C + R < 5, C - R < 5, R - C < 5, -C - R < 5` bounds a variable. The
-# sum of the first two does.
+# Fourier-Motzkin elimination.
 
 
 def implied_inequalities(body: tuple[Goal, ...]) -> tuple[Goal, ...]:
-    """Comparisons that follow from the body's, with fewer variables each."""
+    """Comparisons that follow from a body's linear ones, by eliminating variables.
+
+    No one side of the diamond `C + R < 5, C - R < 5, R - C < 5, -C - R < 5` bounds a variable, but
+    the sum of the first two does.
+    """
     comparisons = [goal for goal in body if isinstance(goal, Comparison)]
     # A comparison of two variables may be one of cells or of text, unless another shows otherwise.
     numbers = {
@@ -202,7 +203,7 @@ def implied_inequalities(body: tuple[Goal, ...]) -> tuple[Goal, ...]:
         for t in _at_most_zero(goal)
         if numbers.intersection(variables(goal))
     ]
-    # These say X + X as 2 * X, which an interval can be divided by.
+    # The normalised sums count too: X + X becomes 2 * X, which interval division can solve.
     implied = list(sums)
     for variable in reversed(variables(*body)):
         above = [total for total in sums if total.get(variable, 0) > 0]
@@ -228,7 +229,7 @@ def _at_most_zero(goal: Comparison) -> Iterator[Sum]:
 
 
 def _without(variable: Variable, one: Sum, other: Sum) -> Sum:
-    """The sum of two multiples, in which the variable cancels."""
+    """The linear combination of two sums in which the variable cancels."""
     total = {
         key: -other[variable] * one.get(key, 0) + one[variable] * other.get(key, 0)
         for key in one | other

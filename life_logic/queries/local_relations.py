@@ -28,7 +28,7 @@ class _Anchor(NamedTuple):
     """The cell that a relation's facts are about."""
 
     positions: tuple[int, ...]
-    """One argument, or one for each of its numbers."""
+    """The argument that holds the cell, or one argument for each coordinate."""
     reach: int
 
     def cell_in(self, row: Pattern) -> Any:
@@ -40,7 +40,7 @@ class _Anchor(NamedTuple):
 
 class LocalRelations:
     def __init__(self, linked: LinkedProgram, world: World, listed: Set[Cell]) -> None:
-        """Finds the first such relations below the question. A walk gives the `listed` cells."""
+        """Find the topmost local relations under the query. A walk yields the `listed` cells."""
         self._linked, self._world, self._listed = linked, world, listed
         self._anchors: dict[str, list[_Anchor]] = {}
         self._quiet: dict[tuple[str, Pattern], bool] = {}
@@ -60,7 +60,7 @@ class LocalRelations:
         self.solver = Solver(linked.relations, linked.facts)
 
     def as_tables(self) -> Relations:
-        """The relations in force, without the clauses of those that `rows_like` answers for."""
+        """The linked relations, without the clauses of those that `rows_like` answers for."""
         linked = self._linked
         flat = {
             name: clauses
@@ -112,7 +112,7 @@ class LocalRelations:
             self.solver.cells_in_play = len(self._in_play)
 
     def _is_local(self, name: str) -> bool:
-        """A recursion counts only if all its relations do."""
+        """Whether a relation is local. A recursive one is only if its whole stratum is."""
         stratum = self._linked.own.stratum_of.get(name)
         return all(self._anchors_of(member) for member in (stratum.names if stratum else [name]))
 

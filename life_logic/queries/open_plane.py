@@ -43,9 +43,9 @@ class _Walk(Exception):
 class Solution(NamedTuple):
     rows: list[Row]
     solvers: list[Solver]
-    """Those that found the rows."""
+    """The solvers that found the rows."""
     complete: bool = True
-    """Whether the rows are known to be all that there are."""
+    """Whether the rows are known to be all the answers."""
 
 
 def solved_on_the_plane(question: Clause, linked: LinkedProgram, world: World) -> Solution:
@@ -80,7 +80,7 @@ def solved_on_the_plane(question: Clause, linked: LinkedProgram, world: World) -
 
 
 def _refuse_if_misleading(near: Solution, ranged: Ranged) -> None:
-    """A part of the answer is no use where it is empty, or where the whole was asked for."""
+    """Raise if a partial answer is empty, or the query is bounded but has too many candidates."""
     if limits.RANGE < ranged.most_answers < inf:
         raise LimitError(
             f"The bounds of this question leave {ranged.most_answers:,} answers to try, and the "
@@ -164,7 +164,7 @@ class _Walks:
         self._known: dict[tuple[str, Mode, tuple[int, ...]], bool] = {}
 
     def refuse_if_counted(self, clause: Clause, mode: Mode = ()) -> bool:
-        """Whether a clause walks. It must not do so under an aggregate or a negation."""
+        """Return whether a clause walks. Raises if it walks under an aggregate or a negation."""
         walks = False
         for step in self._ordering.plan(clause, mode):
             goal = step.goal

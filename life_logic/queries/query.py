@@ -1,4 +1,4 @@
-"""Asks any relation about one world."""
+"""Runs a query against one world."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -38,13 +38,13 @@ class Helpers(NamedTuple):
 
 
 class Answers(list[dict[str, Value]]):
-    """Each binding of the question's variables under which it holds; cells in reading order."""
+    """The variable bindings that satisfy a query, with cells in reading order."""
 
     variables: list[str]
     complete: bool
-    """Whether these are known to be all. On the plane, a question may have no end of answers."""
+    """Whether these are known to be all. On the plane, a query may have infinitely many."""
     added: list[list[tuple[Clause, list[Row]]]]
-    """By round: the new rows of each relation, which is known by its first clause."""
+    """For each round, each relation's first clause and its new rows."""
 
     @property
     def rounds(self) -> list[list[str]]:
@@ -62,7 +62,7 @@ class Answers(list[dict[str, Value]]):
 def linked_with_question(
     automaton: Automaton, question: str, helpers: Iterable[Helpers]
 ) -> LinkedProgram:
-    """The rules in force, with the helpers and the question checked and added."""
+    """The linked program, with the helpers and the query checked and added."""
     read = [read_clauses(*one) for one in helpers]
     clauses = [clause for found, _ in read for clause in found]
     linked = automaton.model().linked
@@ -124,7 +124,7 @@ def _fact_text(clause: Clause, row: Row) -> str:
 
 
 def _shown(value: Value) -> Value:
-    """A Prolog term such as 1-2 has no other value in Python than its text."""
+    """A value as returned to Python: a compound Prolog term such as 1-2 becomes its text."""
     if functor_of(value):
         return prolog_text(value)
     return tuple(map(_shown, value)) if isinstance(value, tuple) else value

@@ -39,15 +39,15 @@ _NEVER = Comparison("==", 0, 1)
 @dataclass(frozen=True)
 class Ranged:
     relations: Relations
-    """Those in force, with the ranges added. The question has the same answers under them."""
+    """The linked relations with the ranges added. The query's answers are unchanged."""
     most_answers: Any
     """How many answers the question can have at most; infinity if that is not known."""
     walked: tuple[Bound, ...]
-    """What is known of each argument that a goal would have walked the plane for."""
+    """The bounds on each argument that a goal would have walked the plane for."""
 
 
 def with_ranges(linked: LinkedProgram, world: World) -> Ranged:
-    """Goes from the question down, so each relation knows the bounds that it is called within."""
+    """Add ranges from the query downwards, so that each relation gets its callers' bounds."""
     relations, bounds = linked.relations, Bounds(linked, world)
     planner, flat, most_answers = _Planner(linked), dict(relations.flat), 0
     called_with: dict[str, Bound] = {QUESTION: None}
@@ -73,9 +73,9 @@ def with_ranges(linked: LinkedProgram, world: World) -> Ranged:
 
 
 def _with_ranges_apart(clauses: tuple[Clause, ...], bounds: Bounds) -> tuple[Clause, ...]:
-    """Where alternatives lie too far apart for one range, each lists its own arguments.
+    """Give each clause its own ranges, if one range over all the clauses would be too large.
 
-    These bounds owe nothing to the callers, so the clauses stay true just where they were.
+    These bounds do not depend on the callers, so the relation's meaning is unchanged.
     """
     ranged, heads = [], []
     for clause in clauses:
@@ -91,7 +91,7 @@ def _with_ranges_apart(clauses: tuple[Clause, ...], bounds: Bounds) -> tuple[Cla
 
 
 def _known_in(clause: Clause, called_with: dict[str, Bound], bounds: Bounds) -> Known | None:
-    """None if no answer to the question can come through this clause."""
+    """Bounds on a clause's variables; None if the clause cannot contribute to an answer."""
     if clause.head.name not in called_with:
         return None
     try:

@@ -1,4 +1,4 @@
-"""The oxidd adapter, in which diagrams are built and combined. No other module imports it."""
+"""The adapter to oxidd, which no other module imports: builds binary decision diagrams."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ _MEGABYTES = 130  # for the nodes, the cache and the threads
 
 class Manager:
     def __init__(self, inputs: Iterable[Input]) -> None:
-        """Inputs that are met later are tested after these, in the order that they are met."""
+        """These inputs come first in the variable order. Others follow in order of first use."""
         address_space.require(_MEGABYTES, "A decision diagram")
         self._manager = BCDDManager(limits.DIAGRAM_NODES, _CACHE_ENTRIES, 1)
         self._inputs: list[Input] = []
@@ -69,7 +69,7 @@ class Manager:
 
 @contextmanager
 def managing(inputs: Iterable[Input] = ()) -> Iterator[Manager]:
-    """A manager, inside which work that outgrows it ends in a LimitError."""
+    """Yield a manager. Running out of nodes or stack inside the block raises `LimitError`."""
     try:
         yield Manager(inputs)
     except DDMemoryError:

@@ -1,4 +1,4 @@
-"""Values for variables, as the evaluator finds them. A value may hold coordinates."""
+"""The evaluator's variable bindings. A value may hold symbolic coordinates."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -38,7 +38,7 @@ def value_of(term: Term, bindings: Bindings) -> Any:
 
 
 def matched(term: Term, value: Any, bindings: Bindings) -> Bindings | None:
-    """The bindings, with those that make a term equal to a value; None if none can."""
+    """The bindings, extended so that the term equals the value; None if it cannot."""
     if value is None:
         return bindings
     if isinstance(term, Variable) and term.name not in bindings:
@@ -55,7 +55,7 @@ def matched(term: Term, value: Any, bindings: Bindings) -> Bindings | None:
 
 
 def ways_of(goal: Comparison, bindings: Bindings) -> list[Bindings]:
-    """The ways in which a comparison holds."""
+    """Every extension of the bindings under which a comparison holds."""
     left, right = goal.left, goal.right
     if goal.operator == "==":
         if not _is_bound(right, bindings):

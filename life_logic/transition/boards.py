@@ -1,4 +1,4 @@
-"""On which boards a transition gives a program's whole run."""
+"""Decides on which boards a transition is enough to run its program."""
 
 from collections.abc import Iterator, Set
 from itertools import product
@@ -40,7 +40,7 @@ def join_trouble(program: Program, rule: Rule, board: Board) -> str | None:
 
 
 def edge_trouble(program: Program, board: Board) -> str:
-    """What to say of a program whose transition has an edge effect on this board."""
+    """The error message for a program whose transition has an edge effect on this board."""
     own = relations_of(program)
     goals = (
         goal for name in own.used_by([own.goal]) for c in own.flat.get(name, ()) for goal in c.body
@@ -58,21 +58,21 @@ def edge_trouble(program: Program, board: Board) -> str:
 
 
 def boards_of_every_shape(kind: str, reach: int, dimensions: int) -> list[Board]:
-    """Walled boards on which every way of being near the edges occurs."""
+    """Walled boards that together show every position of a cell relative to the edges."""
     extra = reach + 2 if board_kind(kind).leans else 0  # leaning rows need room, and both parities
     sides = range(1, 2 * reach + 2 + extra)
     return [Board(kind, *size) for size in product(sides, repeat=dimensions)]
 
 
 def cut_down(board: Board, reach: int) -> Board:
-    """A small board with the same ways of being near the edges as this walled one."""
+    """A small walled board whose cells have the same positions relative to the edges."""
     most = 4 * reach + 4
     rows = board.rows if board.rows <= most else most + board.rows % 2
     return Board(board.kind, min(board.columns, most), rows, min(board.layers, most))
 
 
 def occurrences(diagram: Diagram, boards: list[Board]) -> Iterator[tuple[Board, Cell, set[Input]]]:
-    """Each place on some walled boards where a diagram can say yes, and the least it takes."""
+    """Each (board, cell, fewest true inputs) at which a diagram can be true, on walled boards."""
     offsets = {one.cell for one in diagram.inputs}
     for board, cell, missing in windows(offsets, boards):
         fixed = {
@@ -87,7 +87,7 @@ def occurrences(diagram: Diagram, boards: list[Board]) -> Iterator[tuple[Board, 
 def windows(
     offsets: Set[Cell], boards: list[Board]
 ) -> Iterator[tuple[Board, Cell, frozenset[Cell]]]:
-    """Each set of the offsets that can be beyond the edge, with a board and a cell where it is."""
+    """Each subset of the offsets that can be off the board, with a board and cell where it is."""
     seen = set()
     for board in boards:
         for cell in board.cells():

@@ -1,4 +1,4 @@
-"""Transitions kept between runs."""
+"""The disk cache of transitions."""
 
 import json
 
@@ -13,7 +13,7 @@ _MOST_NODES = 20_000
 
 
 def entry_for(kind: str, program: Program, rule: Rule) -> str:
-    """A name in the cache that is made from every clause and fact that the program stands on."""
+    """A cache key that covers the program, its rule files and its facts."""
     linked = link(PLANE, rule, program)
     sources = program.text, *map(rule_file, linked.files), ascii(linked.facts)
     return cache.name_for(kind, *sources)

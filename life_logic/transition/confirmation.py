@@ -19,22 +19,22 @@ from life_logic.world.cells import around
 from life_logic.world.grids import dimensions_of, origin_of, steps_of
 
 SEEDED = 16
-"""Where there are too many neighbourhoods to try: how many are drawn that end alive, and not."""
+"""How many live outcomes, and how many others, to sample if neighbourhoods are too many to try."""
 
 _SEEDED_FOR_A_BIT = 4
-_DE_BRUIJN = (0, 0, 0, 1, 0, 1, 1, 1)  # as a ring, it holds each three bits once
+_DE_BRUIJN = (0, 0, 0, 1, 0, 1, 1, 1)  # as a ring, it holds every 3-bit sequence once
 _SMALL_SIZES = ((1, 1), (1, 3), (3, 1), (2, 2), (3, 2))
 
 
 def is_confirmed_whole(transition: Transition) -> bool:
-    """Whether pyDatalog is asked about every neighbourhood, and not only about seeded ones."""
+    """Whether every neighbourhood is checked against pyDatalog, not only a random sample."""
     block, is_small = Box(-1, -1, 3, 3), transition.states == 2 and transition.grid != CUBE
     inputs = transition.interior_inputs
     return is_small and all(one.asks == ALIVE and block.holds(one.cell) for one in inputs)
 
 
 def confirm(transition: Transition, program: Program, rule: Rule, reach: int) -> None:
-    """Raise unless pyDatalog gives the same fate to every cell of some telling worlds."""
+    """Raise unless pyDatalog agrees with the transition on the trial worlds."""
     for world, centres in trials_of(transition, program, rule, reach):
         model = Model(link(world.board, rule, program))
         if is_confirmed_whole(transition):  # then these worlds are the same for other programs
@@ -45,7 +45,7 @@ def confirm(transition: Transition, program: Program, rule: Rule, reach: int) ->
 def trials_of(
     transition: Transition, program: Program, rule: Rule, reach: int
 ) -> list[tuple[World, list[Cell] | None]]:
-    """Those worlds, each with the cells to try on it, or with None for all."""
+    """The trial worlds, each with the cells to check on it, or None for all of them."""
     random, planes = Random(0), planes_read(link(PLANE, rule, program))
     trials: list[tuple[World, list[Cell] | None]]
     if is_confirmed_whole(transition):
@@ -125,7 +125,7 @@ def _sheet(offsets: frozenset[Cell]) -> tuple[int, frozenset[Cell]]:
 def _seeded(
     transition: Transition, rule: Rule, reach: int, random: Random
 ) -> tuple[World, list[Cell] | None]:
-    """A row of neighbourhoods, drawn from both sides of each diagram, and their centres."""
+    """A world with a row of random neighbourhoods, covering each outcome, and their centres."""
     side, centres, inputs = 2 * reach + 1, list[Cell](), set[Input]()
     others = dimensions_of(rule.grid) - 1
     for chosen in _draws(transition, reach, random):

@@ -1,4 +1,4 @@
-"""Numbers for clauses that are evaluated round a centre which could be anywhere.
+"""Symbolic coordinates, for evaluating clauses around a centre cell whose position is unknown.
 
 A coordinate is the centre's column or row plus an offset. Two columns can be compared, because the
 unknown part cancels. Whatever would depend on where the centre is raises PlaceMatters.
@@ -13,23 +13,23 @@ from life_logic.world import Cell
 
 
 class PlaceMatters(Exception):
-    """The answer is not the same for every centre. The message goes after "this"."""
+    """The result depends on the centre's position. The message completes "this ..."."""
 
 
 @dataclass(frozen=True, slots=True)
 class Coordinate:
-    """So many times the centre's column, its row and its layer, plus an offset."""
+    """A linear combination of the centre's column, row and layer, plus an offset."""
 
     columns: int
     rows: int
     layers: int
     offset: int
     span: tuple[int, int] | None = None
-    """The least and the most that the unknown can be, if there is only one and that is known."""
+    """The range of the unknown, if there is only one unknown and its range is known."""
 
 
 class _AnyNumber:
-    """Stands for the total of an aggregate that has too many to list."""
+    """An unknown number: the value of an aggregate with too many possible values to list."""
 
 
 ANY_NUMBER = _AnyNumber()
@@ -41,7 +41,7 @@ def centre_in(dimensions: int) -> tuple[Coordinate, ...]:
 
 
 def offset_of(cell: Any) -> Cell:
-    """Where a cell lies from the centre."""
+    """A cell's offset from the centre. Raises `PlaceMatters` if that is not constant."""
     if kind_of(cell) != kind_of(centre_in(len(cell))):
         names_it = any(not isinstance(part, Coordinate) for part in cell)
         raise PlaceMatters(
@@ -51,7 +51,7 @@ def offset_of(cell: Any) -> Cell:
 
 
 def kind_of(value: Any) -> Any:
-    """Two values can be compared, wherever the centre is, if they are of one kind."""
+    """A value's coefficients. Values with equal ones compare alike wherever the centre is."""
     if isinstance(value, tuple):
         return tuple(map(kind_of, value))
     return (value.columns, value.rows, value.layers) if isinstance(value, Coordinate) else None
@@ -82,7 +82,7 @@ def compared(operator: str, left: Any, right: Any) -> bool:
 
 
 def _order(left: Any, right: Any) -> int | None:
-    """Negative if the first comes first, 0 if they are equal; None if that is open."""
+    """Negative, 0 or positive as `left` is below, equal to or above `right`; None if unknown."""
     if isinstance(left, tuple) and isinstance(right, tuple):
         return next(
             (order for pair in zip(left, right, strict=True) if (order := _order(*pair)) != 0), 0

@@ -1,4 +1,4 @@
-"""What a question about one cell looks at.
+"""Finds the cells that a query about one cell depends on.
 
 The clauses are evaluated round a centre that could be anywhere, with "maybe" for every fact about a
 cell. That meets each cell that the answer can depend on, in any world.
@@ -30,15 +30,15 @@ from life_logic.world.bit_planes import memory_planes
 
 @dataclass(frozen=True)
 class Dependencies:
-    """What one question about the centre looks at."""
+    """The dependencies of one query about the centre cell."""
 
     cells: Mapping[Cell, Place]
     """Each cell's offset from the centre, with the goal that first looks at it."""
     memory: Place | None
     looks_back: Place | None
-    """Where it asks for the neighbours of some other cell than the centre."""
+    """The goal, if any, that asks for the neighbours of a cell other than the centre."""
     rows: tuple[Row, ...]
-    """The answers that it may have."""
+    """The query's possible answers."""
 
     @property
     def reach(self) -> int:
@@ -55,7 +55,7 @@ def dependencies_of_the_goal(linked: LinkedProgram) -> Dependencies | Diagnostic
 def dependencies_of(
     linked: LinkedProgram, name: str, pattern: Row, in_empty_space: bool = False
 ) -> Dependencies | Diagnostic:
-    """What a question about the centre looks at on the plane, or why that depends on the place."""
+    """A query's dependencies on the plane, or a diagnostic if they may vary with the position."""
     survey = _Survey(linked, in_empty_space)
     try:
         try:
@@ -110,7 +110,7 @@ class _Survey(Evaluator[Possibility]):
 
 
 class _CoarseSurvey(_Survey):
-    """For a program whose totals are too many to list. It takes every negation to pass."""
+    """A survey for aggregates with too many values to list. Every negation counts as "maybe"."""
 
     def _negated(self, truth: Possibility) -> Possibility:
         return MAYBE

@@ -27,14 +27,14 @@ from life_logic.world.grids import origin_of
 
 @dataclass(frozen=True)
 class _Text:
-    """Programs with one text have one transition, whatever their files are called."""
+    """A cache key that compares programs by their text, ignoring their file names."""
 
     text: str
     program: Program = field(compare=False)
 
 
 def derived(program: Program, rule: Rule) -> Transition:
-    """What a program that treats all places alike does to a cell, confirmed by pyDatalog."""
+    """Derive a program's transition and confirm it with pyDatalog. Raises `NotLocalError`."""
     return _derived(_Text(program.text, program), rule)
 
 
@@ -56,7 +56,7 @@ def _derived(written: _Text, rule: Rule) -> Transition:
         evaluator = Evaluator(linked, manager.true, given)
         try:
             anywhere, fault = fate_of(centre_in(linked.own.dimensions), linked, evaluator, manager)
-        except PlaceMatters:  # the static check followed a deep recursion by another way
+        except PlaceMatters:  # the locality check took another path through a deep recursion
             raise LimitError(
                 "Its recursion is too deep to follow with decision diagrams."
             ) from None
@@ -81,7 +81,7 @@ def _derived(written: _Text, rule: Rule) -> Transition:
 def fate_of(
     cell: Any, linked: LinkedProgram, evaluator: Evaluator[Function], manager: Manager
 ) -> tuple[list[Function], Function]:
-    """When the cell is in each state plane next, and when it has no one next state."""
+    """The condition for each bit plane of a cell's next state, and that for an invalid state."""
     false, states = ~manager.true, states_of(linked)
     if linked.goal == NEXT_ALIVE:
         return [evaluator.truth_of(NEXT_ALIVE, cell)], false
@@ -109,7 +109,7 @@ def _on_the_board(manager: Manager, asked: Input) -> Function:
 def on_one_board(
     linked: LinkedProgram, manager: Manager, is_in: Callable[[Cell, str], Function]
 ) -> Evaluator[Function]:
-    """An evaluator for any program that runs on this board. `is_in` asks a plane about a cell."""
+    """An evaluator for one finite board. `is_in` gives the truth of a cell in a bit plane."""
 
     def cells_like(argument: Cell | None) -> list[Cell]:
         if argument is None:
@@ -123,7 +123,7 @@ def on_one_board(
 
 
 def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:
-    """The diagram that says yes where two fates differ in any plane."""
+    """The diagram that is true where two transitions differ in any bit plane."""
     with managing(set().union(*(diagram.inputs for diagram in (*one, *other)))) as manager:
         differs = ~manager.true
         for ours, theirs in zip_longest(one, other, fillvalue=NEVER):

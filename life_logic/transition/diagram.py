@@ -1,4 +1,4 @@
-"""A decision diagram as a plain value. Two for the same function are identical."""
+"""Binary decision diagrams as immutable values. Diagrams of the same function are equal."""
 
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ _DENSITIES = (0.15, 0.3, 0.4, 0.6)
 
 
 class Input(NamedTuple):
-    """One thing that a fate can depend on."""
+    """A variable of a diagram: one yes-or-no question about one cell."""
 
     cell: Cell
     asks: str
-    """Whether the cell is in this one of the world's planes; or ON_BOARD."""
+    """The name of the bit plane to look the cell up in, or ON_BOARD."""
 
     def rank(self) -> tuple[bool, Cell, str]:
-        """Diagrams test inputs in reading order.
+        """The sort key for the variable order, which is reading order.
 
-        But the centre's state goes first, since it often says what to look for in the others.
+        The centre's state bits go first, since they often decide which other inputs matter.
         """
         is_centres_state = not any(self.cell) and self.asks.startswith("bit")
         return not is_centres_state, self.cell[::-1], self.asks
@@ -31,7 +31,7 @@ class Input(NamedTuple):
 class Node(NamedTuple):
     input: Input
     low: int
-    """Where to go if the input is false: 0 for no, 1 for yes, and from 2 on an earlier node."""
+    """The branch for a false input: 0 is false, 1 is true, and n >= 2 is `nodes[n - 2]`."""
     high: int
 
 
@@ -52,7 +52,7 @@ class Diagram:
         return at == 1
 
     def smallest(self, fixed: Mapping[Input, bool]) -> set[Input] | None:
-        """The fewest true inputs, besides the fixed ones, that give a yes; None if none do."""
+        """The fewest true inputs, besides the fixed, that satisfy the diagram; None if none do."""
         sizes = [inf, 0]
         for asked, low, high in self.nodes:
             if asked in fixed:
@@ -71,14 +71,14 @@ class Diagram:
         return chosen
 
     def drawn(self, answer: bool, free: Set[Input], random: Random) -> set[Input] | None:
-        """Some of the free inputs, at random, that give this answer; None if none do."""
+        """A random set of true inputs from `free` that gives this answer; None if none does."""
         if self.root <= 1 and (self.root == 1) != answer:
             return None
         density = random.choice(_DENSITIES)
         chosen, at = {one for one in sorted(free) if random.random() < density}, self.root
         while at > 1:
             asked, low, high = self.nodes[at - 2]
-            wrong = 0 if answer else 1  # any node leads to both answers, so only this end is barred
+            wrong = 0 if answer else 1  # every node can reach both leaves, so avoid only this
             if (high if asked in chosen else low) == wrong:
                 chosen ^= {asked}
             at = high if asked in chosen else low

@@ -1,8 +1,8 @@
-"""Evaluates clauses with something else in place of each fact's truth, such as a diagram.
+"""Evaluates clauses over any algebra of truth values, such as decision diagrams.
 
-`&` is and, a second clause is or, `~` is not, and an aggregate has a truth for each total. It works
-top down, so it meets only the facts that the question can depend on. pyDatalog still gives the
-clauses their meaning: what is derived here is confirmed against it.
+A body is a conjunction, a relation's clauses are a disjunction, and an aggregate has a truth value
+for each possible total. Evaluation is top down, so it visits only the facts that the query can
+depend on. pyDatalog remains the reference: what is derived here is confirmed against it.
 """
 
 from collections import Counter
@@ -24,7 +24,7 @@ from life_logic.transition.truth import Truth
 T = TypeVar("T", bound=Truth)
 
 Call = tuple[str, Row]
-"""A relation, and its arguments with None for each that is asked for."""
+"""A relation's name and its arguments, with None for each unbound one."""
 
 _STEPS_BETWEEN_HEARTBEATS = 2_000
 _DEEPEST_CALLS = 24  # of one recursive relation, before it is asked for all its facts instead
@@ -43,10 +43,10 @@ class Evaluator(Generic[T]):
         given: Mapping[str, Callable[[Row], Mapping[Row, T]]],
         most_steps: float = float("inf"),
     ) -> None:
-        """`given` answers for the relations about cells, such as alive."""
+        """`given` has a look-up function for each relation about cells, such as alive."""
         self.tables: dict[Call, dict[Row, T]] = {}
         self.place: Place = NOWHERE
-        """The program's own goal that is being evaluated."""
+        """The position of the goal being evaluated, in the program and not the rule files."""
         self.first_callers: dict[Call, Place] = {}
         self._linked, self._relations, self._facts = linked, linked.relations, linked.facts
         self._true, self._false, self._given = true, ~true, given
@@ -61,7 +61,7 @@ class Evaluator(Generic[T]):
         return self.table(name, arguments).get(arguments, self._false)
 
     def table(self, name: str, pattern: Row) -> Mapping[Row, T]:
-        """The facts that may fit a pattern, each with its truth. Some may not fit it."""
+        """The facts that match a pattern, each with its truth value. May include other facts."""
         call = name, pattern
         if call not in self.tables:
             self.first_callers.setdefault(call, self.place)
@@ -82,7 +82,7 @@ class Evaluator(Generic[T]):
         return facts
 
     def _apart(self, work: Callable[[str, Row], Any], name: str, pattern: Row) -> Any:
-        """Work whose result must be final, whatever recursion it is part of."""
+        """Run `work` outside any recursion in progress, so that its result is final."""
         outer, self._visited = (self._visited, self._has_grown), None
         try:
             return work(name, pattern)
@@ -96,7 +96,7 @@ class Evaluator(Generic[T]):
         )
         for value, sort in zip(pattern, signature, strict=True):
             if type(value) is int and isinstance(sort, Number) and not sort.admits(value):
-                return {}  # which is what ends a descent through earlier and earlier times
+                return {}  # this ends a recursion through earlier and earlier times
         if clock and pattern[clock.position] is None:
             return self._at_all_times(name, pattern, clock.position)
         if self._depths[name] >= _DEEPEST_CALLS:
@@ -174,7 +174,7 @@ class Evaluator(Generic[T]):
     def _ways(
         self, goal: Goal, mode: tuple[bool, ...], bindings: Bindings, needs_all: bool
     ) -> Iterator[tuple[Bindings, T]]:
-        """The ways in which one goal holds, each with its truth."""
+        """Each extension of the bindings that satisfies one goal, with its truth value."""
         self._count_steps(1)
         if isinstance(goal, Comparison):
             ways = ways_of(goal, bindings)
@@ -229,7 +229,7 @@ class Evaluator(Generic[T]):
         }
 
     def _totals(self, aggregate: Aggregate, items: Mapping[Row, T]) -> dict[Any, T]:
-        """When the aggregate has each total, taking one item after another. None is no total."""
+        """Each possible total with its condition. The key None means that there is no total."""
         totals: dict[Any, T] = {0 if aggregate.may_be_zero else None: self._true}
         for item, is_in in items.items():
             amount, is_out = 1 if aggregate.kind == "len_" else item[0], ~is_in
@@ -256,7 +256,10 @@ class Evaluator(Generic[T]):
 
 
 def _check_one_kind(values: Sequence[Any]) -> None:
-    """Counting tells values apart. A column and a row, say, are equal only in some places."""
+    """Raise `PlaceMatters` if the values mix kinds, such as columns and rows.
+
+    Whether such values are distinct, and so how many there are, depends on the centre's position.
+    """
     values = [value for value in values if value != UNBOUND]
     if values and isinstance(values[0], tuple):
         for parts in zip(*values, strict=True):

@@ -1,4 +1,4 @@
-"""Shows a world in which next_state has two answers, or one that is no state."""
+"""Reports a world in which next_state has two answers, or one that is out of range."""
 
 from life_logic.datalog.fates import NoOneStateError
 from life_logic.datalog.linking import link
@@ -14,7 +14,7 @@ from life_logic.world.grids import dimensions_of
 
 
 def check_one_state_each(transition: Transition, program: Program, rule: Rule) -> None:
-    """Refuse a program that fails so on some bounded board, in pyDatalog's own words."""
+    """Raise `NoOneStateError`, with an example, if next_state is invalid on some bounded board."""
     if transition.fault == NEVER:
         return
     reach = max((abs(part) for one in transition.fault.inputs for part in one.cell), default=0)

@@ -1,4 +1,4 @@
-"""What a program's clauses can notice of a board's joins. The answers err towards yes.
+"""Static checks of whether a program can detect a board's joins. They err towards yes.
 
 A program that keeps its cells whole and only follows `neighbour` cannot tell a torus from the
 plane. A cell that is written as two arguments is still whole, while they always stand together.
@@ -22,7 +22,7 @@ Whole = tuple[Variable, ...]
 
 @lru_cache(maxsize=64)
 def ignores_joins(program: Program) -> bool:
-    """Whether nothing leads the program across a join: it finds any neighbours by arithmetic."""
+    """Whether the program never uses the relations that join a board's edges."""
     grid = CUBE if needs_the_cube(program) else "square"
     torus = Board("torus", *(3,) * dimensions_of(grid))
     linked = link(torus, Rule.from_counts((), (), grid), program)
@@ -30,7 +30,7 @@ def ignores_joins(program: Program) -> bool:
 
 
 def own_geometry(linked: LinkedProgram) -> Diagnostic | None:
-    """Where the program takes a cell apart or puts cells in order, if it does."""
+    """Where the program takes a cell apart or puts cells in order; None if it never does."""
     for clause, sorts in _clauses(linked):
         partners: dict[Variable, Whole] = {}
         for goal in (clause.head, *clause.body):
@@ -56,9 +56,9 @@ def own_geometry(linked: LinkedProgram) -> Diagnostic | None:
 
 
 def tells_cells_apart(linked: LinkedProgram) -> Diagnostic | None:
-    """Where the program can notice that two cells which it reaches in different ways are one.
+    """Where the program can detect that two paths lead to the same cell; None if it cannot.
 
-    It cannot if each clause ties its cells into a tree, and never counts or groups them.
+    It cannot if each clause links its cells into a tree, and never counts or groups them.
     """
     dimensions = linked.own.dimensions
     for clause, sorts in _clauses(linked):
@@ -78,7 +78,7 @@ def _clauses(linked: LinkedProgram) -> Iterator[tuple[Clause, Mapping[Variable, 
 def _cells_in(
     terms: tuple[Term, ...], sorts: Mapping[Variable, Sort], dimensions: int
 ) -> list[Whole] | None:
-    """The cells in some terms; None if a column stands without the rest straight after it."""
+    """The cells in some terms; None if a coordinate appears apart from the rest of its cell."""
     cells: list[Whole] = []
     begun: Whole = ()
     for leaf in _leaves(terms):

@@ -1,4 +1,4 @@
-"""The relations that a world gives as facts, with a truth in place of each fact."""
+"""A world's input relations, such as alive, with a truth value for each fact."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -22,7 +22,7 @@ def states_of(linked: LinkedProgram) -> int:
 
 
 def planes_read(linked: LinkedProgram) -> list[str]:
-    """The planes of a world that the next generation can depend on."""
+    """The bit planes that the next generation can depend on."""
     return state_planes(states_of(linked)) + memory_planes(depth_read(linked.own, [linked.goal]))
 
 
@@ -31,7 +31,11 @@ def given_relations(
     cells_like: Callable[[Any], Iterable[Any]],
     is_in: Callable[[Any, str], T],
 ) -> Given[T]:
-    """`cells_like` lists the cells that fit an argument, and `is_in` asks a plane about one."""
+    """Look-up functions for a world's input relations.
+
+    `cells_like` lists the cells that match an argument. `is_in` gives the truth of a cell in a bit
+    plane.
+    """
     further_states, depth = range(2, states_of(linked)), depth_read(linked.own, linked.own.flat)
 
     def in_plane(plane: str, pattern: Row) -> dict[Row, T]:

@@ -1,4 +1,4 @@
-"""From inputs back to the world that they tell of."""
+"""Builds a world from an assignment of a diagram's inputs."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from life_logic.world.states import States
 
 
 def placed(inputs: Iterable[Input], centre: Cell) -> set[Input]:
-    """Inputs at offsets, as inputs about the cells round this centre."""
+    """Turn inputs at offsets into inputs at absolute cells around this centre."""
     return {Input(plus(centre, one.cell), one.asks) for one in inputs}
 
 

@@ -17,7 +17,7 @@ from life_logic.world.packed import Integers
 
 @lru_cache(maxsize=4)
 def joins_of(board: Board, grid: str) -> Integers:
-    """A line for each joined position: its column and row, then those of the cell it leads to."""
+    """An array with a row for each join: an off-board column and row, then those it maps to."""
     lines = [np.zeros((0, 4), np.int64)]
     if board.traits.glued:
         rule = Rule.from_counts((), (), grid)
@@ -34,10 +34,10 @@ def joins_of(board: Board, grid: str) -> Integers:
 def _along(
     evaluator: Evaluator[Possibility], side: tuple[int | None, int | None], first: int, last: int
 ) -> Iterator[Integers]:
-    """The joins of a stretch of one side, whose None runs from the first number to the last.
+    """The joins along one side. The None in `side` is the coordinate from `first` to `last`.
 
-    The clauses are evaluated once, with that number left unknown. Where they do not treat the
-    whole stretch alike, it is cut up.
+    The clauses are evaluated once, with that coordinate symbolic. If they do not treat the whole
+    range alike, it is split.
     """
     if first > last:
         return

@@ -1,6 +1,6 @@
-"""A static check that a program treats all places alike, and of how far it looks.
+"""A static check that a program is translation-invariant, and of how far it looks.
 
-It never samples, and where it cannot tell it says no.
+The check never samples, and answers "not local" when in doubt.
 """
 
 from functools import lru_cache, partial
@@ -19,17 +19,17 @@ from life_logic.world.grids import distance_on, origin_of
 
 class Locality(NamedTuple):
     reach: int | None
-    """How many columns or rows away the program can look; None if places may differ for it."""
+    """How many columns or rows away the program can look; None if position may matter to it."""
     reason: Diagnostic | None
-    """Why its fate does not follow from a cell's immediate neighbours; None if it does."""
+    """Why a cell's immediate neighbours do not determine its next state; None if they do."""
     own_geometry: Diagnostic | None = None
-    """Where it finds cells by their coordinates, which know nothing of a board's joins."""
+    """Where the program finds cells by their coordinates, which ignore a board's joins."""
     tells_cells_apart: Diagnostic | None = None
-    """Where it can notice that two directions lead to one cell, as they do on a tiny torus."""
+    """Where the program can detect that two directions lead to one cell, as on a tiny torus."""
     looks_back: Diagnostic | None = None
-    """Where it asks who sees a cell, which on a twisted board is not whom the cell sees."""
+    """Where the program asks for another cell's neighbours, which matters on a twisted board."""
     memory: Place | None = None
-    """Where it asks about an earlier generation."""
+    """Where the program reads an earlier generation."""
 
 
 _PLAINLY_LOCAL = Locality(1, None)
@@ -79,5 +79,5 @@ def _checked(program: Program, rule: Rule) -> Locality:
 
 
 def brings_own_geometry(program: Program, rule: Rule) -> bool:
-    """Whether it finds cells by arithmetic alone, local or not."""
+    """Whether the program finds cells by arithmetic alone, local or not."""
     return ignores_joins(program) and own_geometry(link(PLANE, rule, program)) is not None

@@ -12,7 +12,7 @@ from life_logic.world import PLANE, Rule, World
 
 @lru_cache(maxsize=256)
 def with_states_needed(program: Program, rule: Rule) -> Rule:
-    """The rule, with more states if the program names more or can lead to more."""
+    """The rule, with enough states for all that the program names or can produce."""
     if not has_states(program) or reads_state_count(program):
         return rule
     from life_logic.transition.dependencies import dependencies_of_the_goal
@@ -20,7 +20,7 @@ def with_states_needed(program: Program, rule: Rule) -> Rule:
     states = max(rule.states, _highest_named(program) + 1)
     while states < limits.STATES:
         dependencies = dependencies_of_the_goal(link(PLANE, rule.with_states(states), program))
-        if isinstance(dependencies, Diagnostic):  # then its worlds gain states as they meet them
+        if isinstance(dependencies, Diagnostic):  # not local: states are added during the run
             break
         highest = max(
             (s if isinstance(s, int) else limits.STATES for _, s in dependencies.rows), default=0
@@ -44,7 +44,7 @@ def _highest_named(program: Program) -> int:
 
 
 def check_states_known(world: World, program: Program) -> None:
-    """Refuse a program that would take every further state for 0."""
+    """Raise if a two-state program is given a world with states above 1."""
     if world.states.bits and not has_states(program):
         raise LifeLogicError(
             f"{program.source} defines next_alive, so it has two states, but the pattern has "

@@ -1,4 +1,4 @@
-"""A transition: what a program does to a cell, with nothing left of how."""
+"""Transitions: a program's next-state function as decision diagrams, and its symmetries."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,20 +16,20 @@ from life_logic.world.symmetry import Symmetry, symmetries
 
 @dataclass(frozen=True)
 class Transition:
-    """A diagram for each of the state planes. With two states, that is one: alive.
+    """A decision diagram for each bit plane of the state. With two states there is one: alive.
 
-    Each tells, from inputs at offsets from a cell, whether the cell is in that plane next.
+    Each maps inputs at offsets from a cell to whether the cell is in that plane next generation.
     """
 
     grid: str
     states: int
     anywhere: tuple[Diagram, ...]
     interior: tuple[Diagram, ...]
-    """Where every cell that it looks at is on the board."""
+    """The diagrams of `anywhere`, simplified for a cell whose inputs are all on the board."""
     edge_effect: Diagram = NEVER
-    """Where a cell beyond the edge does not have the effect of a dead one."""
+    """True where a cell beyond the edge does not act like a dead one."""
     fault: Diagram = NEVER
-    """Where next_state has two answers, or one that is no state."""
+    """True where next_state has two answers, or one that is out of range."""
 
     @property
     def inputs(self) -> set[Input]:
@@ -49,7 +49,7 @@ class Transition:
 
     @property
     def has_a_truth_table(self) -> bool:
-        """Whether it has two states, and needs only a flat grid's immediate neighbours now."""
+        """Whether there are two states, a flat grid, and only current, adjacent cells as inputs."""
         is_near = all(
             one.asks == ALIVE and distance_on(self.grid, one.cell) <= 1
             for one in self.interior_inputs
@@ -57,7 +57,7 @@ class Transition:
         return is_near and self.states == 2 and self.grid != CUBE
 
     def says(self, case: Neighbourhood) -> bool:
-        """A line of its truth table."""
+        """Whether the centre of this neighbourhood is alive in the next generation."""
         steps = steps_of(self.grid)
         alive = {steps[way] for way in steps if case.shape & BITS[way]}
         if case.alive:
@@ -70,7 +70,7 @@ class Transition:
         )
 
     def lists(self) -> Rule:
-        """The neighbours with which an empty cell comes to life, and a live one stays so."""
+        """The transition's birth and survival conditions, as a rule."""
         if self.grid == CUBE:
             return Rule.from_counts(self._counts([]), self._counts([(0, 0, 0)]), CUBE, self.states)
         steps, sides = steps_of(self.grid), (set[int](), set[int]())
@@ -89,13 +89,13 @@ class Transition:
 
     @property
     def rule(self) -> Rule:
-        """Its truth table in rule notation."""
+        """The truth table as a rule."""
         assert self.has_a_truth_table
         return self.lists()
 
 
 def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
-    """What a world says to each input, at an offset from one of its cells."""
+    """A function that evaluates inputs in a world, with offsets taken from `centre`."""
     planes = planes_of(world)
 
     def is_true(asked: Input) -> bool:
@@ -105,12 +105,12 @@ def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
     return is_true
 
 
-# Which of a flat grid's rotations and reflections a transition really has.
+# Symmetries of a transition.
 
 
 @lru_cache(maxsize=8)
 def symmetries_of(transition: Transition) -> tuple[Symmetry, ...]:
-    """Those under which every pattern, away from any edge, evolves as its image does."""
+    """The flat grid's rotations and reflections that preserve the transition, away from edges."""
     with managing(transition.interior_inputs) as manager:
         return tuple(
             way

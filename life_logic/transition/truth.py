@@ -1,4 +1,4 @@
-"""What can stand for the truth of a fact: anything with and, or and not."""
+"""Truth values: any type with and, or and not."""
 
 from enum import Enum
 from typing import Protocol, Self
@@ -13,7 +13,7 @@ class Truth(Protocol):
 
 
 class Possibility(Enum):
-    """Kleene's three values. It is all that a static check needs to know of a fact."""
+    """Kleene's three-valued logic, used by the static checks."""
 
     NO = 0
     MAYBE = 1

@@ -33,7 +33,7 @@ _MOST_STEPS = limits.LOCALITY_STEPS // 20  # for each cell that is tried
 
 
 def check_crosses_joins(program: Program, rule: Rule, board: Board) -> None:
-    """Refuse a program whose run on this board would be the run on one with walls."""
+    """Raise if the program would treat this board's joins as walls, or join them wrongly."""
     if place := stops_at_a_join(program, rule, board):
         mend = (
             "To cross a join, find cells with neighbour(Cell, Direction, Other), or wrap columns "
@@ -48,7 +48,7 @@ def check_crosses_joins(program: Program, rule: Rule, board: Board) -> None:
 
 @lru_cache(maxsize=256)
 def stops_at_a_join(program: Program, rule: Rule, board: Board) -> Place | None:
-    """The goal whose step by arithmetic leads off a glued board; None if there is none."""
+    """The goal whose coordinate arithmetic steps off a glued board; None if there is none."""
     if not (board.traits.glued and own_geometry(link(board, rule, program))):
         return None
     least = _LEAST_SIDE + 2 * (locality(program, rule).reach or 0)
@@ -74,9 +74,9 @@ def _rim_cells(board: Board) -> Iterator[tuple[Cell, Cell]]:
 def _step_lost_at(
     rim: Cell, inwards: Cell, linked: LinkedProgram, is_its_size: bool
 ) -> Place | None:
-    """The goal that takes a step from cells further in, for which the rim has no counterpart.
+    """The goal, if any, whose step works from inner cells but is lost at this rim cell.
 
-    A program with a size of its own wraps rightly only on a board of that size.
+    A program with a hard-coded size wraps correctly only on a board of that size.
     """
     board = linked.board
     side = sum(abs(part) * length for part, length in zip(inwards, board.size, strict=True))
@@ -112,16 +112,16 @@ def _neighbours_of(cell: Cell, linked: LinkedProgram) -> dict[Cell, Cell]:
 
 
 def _cells_seen(cell: Cell, linked: LinkedProgram) -> dict[Cell, Place]:
-    """The other cells that a cell's fate asks about, without going through `neighbour`."""
+    """The other cells that a cell's next state reads, without going through `neighbour`."""
     probe = _Probe(linked, cell)
     _, *state = linked.own.signatures[linked.goal]
-    with suppress(LimitError, PlaceMatters, RecursionError):  # what it has met so far must do
+    with suppress(LimitError, PlaceMatters, RecursionError):  # use the cells seen so far
         probe.table(linked.goal, (cell, *(None for _ in state)))
     return {other: place for other, place in probe.seen.items() if other != cell}
 
 
 class _Probe(Evaluator[Possibility]):
-    """Here `neighbour` leads from a cell to itself, so only arithmetic leads anywhere else."""
+    """An evaluator in which `neighbour` stays in place, so only arithmetic reaches other cells."""
 
     def __init__(self, linked: LinkedProgram, cell: Cell) -> None:
         given = given_relations(linked, self._cells_like, lambda cell, asks: MAYBE)
@@ -131,7 +131,7 @@ class _Probe(Evaluator[Possibility]):
         self.seen: dict[Cell, Place] = {}
 
     def _cells_like(self, argument: Any) -> list[Cell]:
-        """A goal that goes through the whole board takes no step. One cell stands for them all."""
+        """Record the cell that a goal reads. For a scan of the board, the probed cell stands in."""
         if argument is None or ANY_NUMBER in argument:
             return [self._cell]
         self.seen.setdefault(argument, self.place)

@@ -32,7 +32,7 @@ def memory_planes(depth: int) -> list[str]:
 
 
 def state_in(lit: Iterable[str], states: int) -> int:
-    """The state of a cell that is in these planes. Any choice of them means some state."""
+    """The state of a cell that is in these bit planes. An invalid combination gives 0."""
     planes = set(lit)
     if ALIVE in planes:
         return 1
@@ -47,14 +47,14 @@ def planes_of_state(state: int) -> list[str]:
 
 
 def planes_of(world: World) -> dict[str, Set[Cell]]:
-    """Those at the end that would be empty are left out."""
+    """A world's bit planes by name. Trailing empty planes are left out."""
     bits = {bit(place): cells for place, cells in enumerate(world.states.bits)}
     past = dict(zip(memory_planes(len(world.past)), world.past, strict=True))
     return {ALIVE: world.states.alive, **bits, **past}
 
 
 def with_planes(world: World, planes: Mapping[str, Set[Cell]], **changes: Any) -> World:
-    """The world that has these planes, in their order, and nothing else."""
+    """The world with its states and past replaced by these planes, which must be in order."""
     bits = [cells for name, cells in planes.items() if name.startswith("bit")]
     past = [cells for name, cells in planes.items() if name.startswith("ago")]
     states = States(united(planes[ALIVE], *bits), bits)
@@ -66,7 +66,7 @@ def with_past(world: World, past: Sequence[Set[Cell]], **changes: Any) -> World:
 
 
 def after(world: World, states: States, depth: int) -> World:
-    """The next generation, in which cells have these states. It remembers so many before it."""
+    """The next generation, with these states and up to `depth` past generations."""
     past = (world.states.alive, *world.past)[:depth]
     return with_past(
         world,
@@ -84,6 +84,6 @@ def footprint(world: World) -> Set[Cell]:
 
 
 def changed(world: World, change: Callable[[Set[Cell]], Set[Cell]], **changes: Any) -> World:
-    """The world moved or cut, by doing the same to each of its sets of cells."""
+    """The world with `change`, such as a shift or a crop, applied to each of its sets of cells."""
     states, past = world.states.changed(change), list(map(change, world.past))
     return with_past(world, past, cells=states.cells, states=states, **changes)

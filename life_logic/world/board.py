@@ -1,4 +1,4 @@
-"""A board's kind and size. Which cells are neighbours on it is told in rules/boards/."""
+"""A board's kind and size. Its adjacency is defined by the clauses in rules/boards/."""
 
 from collections.abc import Set
 from dataclasses import dataclass
@@ -12,25 +12,25 @@ from life_logic.world.grids import CUBE
 
 
 class BoardKind(NamedTuple):
-    """All that Python knows of a kind of board. Elsewhere, kinds are told apart only by these."""
+    """The traits of a kind of board, such as whether its edges are joined."""
 
     walled: bool = False
-    """It has an edge with nothing beyond it."""
+    """The board has an edge with nothing beyond it."""
     glued: bool = False
-    """Its edges are joined."""
+    """The board's edges are joined."""
     twisted: bool = False
     """Across some join, the way back is not the opposite way."""
     pinched: bool = False
-    """However large it is, some cell has two directions that lead to one cell."""
+    """At any size, some cell has two directions that lead to the same cell."""
     leans: bool = False
-    """Its rows lean against the hex axes, so that it is a rectangle on screen."""
+    """The rows are offset against the hex axes, so that the board is a rectangle on screen."""
     is_square: bool = False
-    """It joins rows to columns, so it has as many of each."""
+    """Rows are joined to columns, so there must be as many of each."""
     can_have_layers: bool = False
 
     @property
     def grid(self) -> str | None:
-        """The only grid that it can have, if there is one."""
+        """The grid that this kind requires; None if it has no such requirement."""
         return "hex" if self.leans else None
 
 
@@ -48,7 +48,7 @@ LEANING_KIND = next(name for name, kind in BOARD_KINDS.items() if kind.leans)
 
 
 def board_kind(name: object) -> BoardKind:
-    """The kind with this name, or a refusal."""
+    """The kind with this name. Raises `LifeLogicError` if there is none."""
     if not isinstance(name, str) or name not in BOARD_KINDS:
         mend = did_you_mean(str(name), BOARD_KINDS) or f"Use {', '.join(BOARD_KINDS)}."
         raise LifeLogicError(f"There is no board called {name!r}. {mend}")
@@ -70,7 +70,7 @@ class Board:
     columns: int = 0
     rows: int = 0
     layers: int = 0
-    """Only a finite board of the cube grid has any."""
+    """0, except on a finite board of the cube grid."""
 
     def __post_init__(self) -> None:
         board_kind(self.kind)
@@ -151,7 +151,7 @@ class Board:
         )
 
     def clearance(self, cells: Set[Cell]) -> int | None:
-        """Steps from the cells to a finite board's rim: 0 on it, less beyond, None for no cells."""
+        """The cells' distance to a finite board's rim: 0 on it, less outside, None if empty."""
         box = bounding_box(cells)
         if box is None:
             return None

@@ -1,4 +1,4 @@
-"""Cells, boxes, and what can be asked of any set of cells, whatever its form."""
+"""Cells, boxes, operations on any set of cells, and checks of a caller's arguments."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Set
@@ -38,7 +38,7 @@ class Box(NamedTuple):
 
     @property
     def farthest(self) -> int:
-        """The largest coordinate of any of its cells, either way."""
+        """The largest absolute coordinate of any cell in the box."""
         return max(-self.left, -self.top, self.right, self.bottom)
 
     def holds(self, cell: Cell) -> bool:
@@ -55,7 +55,7 @@ class Box(NamedTuple):
 
 
 class BulkCells(Set[Cell]):
-    """An immutable set that answers for all its cells at once. It iterates in reading order.
+    """An immutable set of cells with bulk operations. It iterates in reading order.
 
     Packed tiles and the quadtree implement it; naming it here keeps NumPy out of small runs.
     """
@@ -70,13 +70,13 @@ class BulkCells(Set[Cell]):
     @property
     @abstractmethod
     def population(self) -> int:
-        """Unlike len(), this can be of any size."""
+        """The number of cells. Unlike len(), this can exceed a machine integer."""
 
     @abstractmethod
     def packed(self) -> "PackedCells": ...
 
     def check_listable(self) -> None:
-        """Refuse, if the cells are too many to go through one by one."""
+        """Raise `LimitError` if there are too many cells to iterate over."""
 
     @abstractmethod
     def within(self, box: Box) -> "BulkCells":
@@ -93,7 +93,7 @@ class BulkCells(Set[Cell]):
 
     @abstractmethod
     def alike(self, cells: Set[Cell]) -> "BulkCells":
-        """Other cells in this form, in which |, & and - take all the cells at once."""
+        """Convert cells to this set's representation, so that |, & and - work in bulk."""
 
     # A caller cannot tell when cells get packed, so frozenset's named methods are here too.
     def union(self, *others: Iterable[Cell]) -> Set[Cell]:
@@ -125,7 +125,7 @@ def check_listable(cells: Set[Cell]) -> None:
 
 
 def expanded(cells: Set[Cell]) -> Set[Cell]:
-    """The cells out of their quadtree, if they are in one; or past the limits, a refusal."""
+    """A quadtree's cells as packed tiles, or any other set unchanged. May raise `LimitError`."""
     if isinstance(cells, BulkCells) and cells.is_unlimited:
         cells.check_listable()
         return cells.packed()
@@ -141,7 +141,7 @@ def is_far_out(cells: Set[Cell]) -> bool:
 
 
 def keep_it_whole() -> str:
-    """The mend for whatever needs every cell of a world that only a quadtree can hold."""
+    """The advice in errors about a world so large that only a quadtree can hold it."""
     return worded(
         cli="Save it as macrocell with -o FILE.mc, draw it with -o FILE.png, or get its "
         "population with --format csv.",
@@ -158,7 +158,7 @@ def within(cells: Set[Cell], box: Box) -> Set[Cell]:
 
 
 def kept_if(cells: Set[Cell], wanted: Iterable[Cell]) -> Set[Cell]:
-    """Those of the wanted cells that are in the set, however large that is or far out they are."""
+    """The wanted cells that are in the set. Works on a set of any size or extent."""
     found = frozenset(cell for cell in wanted if cell in cells)
     return cells.alike(found) if isinstance(cells, BulkCells) and cells.is_unlimited else found
 
@@ -197,14 +197,14 @@ def plus(cell: Cell, step: Cell) -> Cell:
 
 
 def shifted(cells: Set[Cell], *step: int) -> Set[Cell]:
-    """The same shape, moved so far across and down, and on the cube so many layers on."""
+    """The cells translated by `step`: across, down and, on the cube, in layers."""
     if isinstance(cells, BulkCells):
         return cells.shifted(*step)
     return frozenset(plus(cell, step) for cell in cells)
 
 
 def united(*sets: Set[Cell]) -> Set[Cell]:
-    """The cells of any of the sets. They stay packed if some are."""
+    """The union of the sets, in a bulk representation if any of them has one."""
     forms = (cells for cells in sets if isinstance(cells, BulkCells))
     bulk = max(forms, key=lambda cells: cells.is_unlimited, default=None)
     found: Set[Cell] = frozenset()
@@ -215,7 +215,7 @@ def united(*sets: Set[Cell]) -> Set[Cell]:
 
 
 def around(cells: Iterable[Cell], distance: int) -> set[Cell]:
-    """The cells, and those within so many columns, rows and layers of one."""
+    """The cells, and all within `distance` columns, rows and layers of one."""
     found, span = set(cells), range(-distance, distance + 1)
     for axis in range(len(next(iter(found), ()))):
         found = {(*c[:axis], c[axis] + step, *c[axis + 1 :]) for c in found for step in span}
@@ -236,7 +236,7 @@ def in_reading_order(cells: Iterable[Cell]) -> list[Cell]:
 
 
 def cell_text(cell: Cell) -> str:
-    """A cell as the Prolog writes it."""
+    """A cell as a Prolog list, such as [3,4]."""
     return f"[{','.join(map(str, cell))}]"
 
 
@@ -250,7 +250,7 @@ def whole_number(value: object, what: str) -> int:
 
 
 def at_least(least: int, value: object, what: str) -> None:
-    """Refuse anything but a whole number of this size or more."""
+    """Raise unless the value is a whole number of at least `least`."""
     if whole_number(value, what) < least:
         raise LifeLogicError(f"{what} must be {least} or more, not {value}.")
 
@@ -291,7 +291,7 @@ def as_cells(values: object) -> Set[Cell]:
 
 
 def check_coordinates(*coordinates: int) -> None:
-    """Refuse a position too far out."""
+    """Raise `LimitError` if a coordinate is beyond the limit."""
     farthest = max(coordinates, key=abs)
     if abs(farthest) > limits.COORDINATE:
         raise LimitError(

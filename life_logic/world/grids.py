@@ -1,4 +1,4 @@
-"""The grids. Their directions are written in rules/grids/ alone, and read from there."""
+"""The grids. Their directions are read from rules/grids/."""
 
 import re
 from functools import cache
@@ -22,7 +22,7 @@ def steps_of(grid: str) -> dict[str, Cell]:
 
 
 BITS = {direction: 2**place for place, direction in enumerate(steps_of("square"))}
-"""What each direction adds to a shape."""
+"""Each direction's bit in a shape, which is a bit mask of neighbours."""
 
 
 def dimensions_of(grid: str) -> int:
@@ -35,7 +35,7 @@ def origin_of(grid: str) -> Cell:
 
 
 def distance_on(grid: str, offset: Cell) -> int:
-    """The fewest steps that lead so far."""
+    """The number of grid steps needed to cover an offset."""
     signs = tuple(max(-1, min(1, part)) for part in offset)
     has_the_diagonal = signs in steps_of(grid).values()
     return max(map(abs, offset)) if has_the_diagonal else sum(map(abs, offset))

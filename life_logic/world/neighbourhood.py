@@ -11,7 +11,7 @@ from life_logic.world.text import symbol_of
 
 
 class Neighbourhood(NamedTuple):
-    """With two states, on a flat grid: few enough to list them all."""
+    """A two-state neighbourhood on a flat grid, as bit masks."""
 
     alive: bool
     shape: int
@@ -35,11 +35,11 @@ class Neighbourhood(NamedTuple):
 
 
 class Surroundings(NamedTuple):
-    """What a cell sees, with any number of states and on any grid."""
+    """A neighbourhood with any number of states, on any grid."""
 
     grid: str
     states: Mapping[Cell, int]
-    """By offset from the centre. One that leads off the board is left out."""
+    """The states by offset from the centre. Offsets that are off the board are left out."""
 
     def picture(self) -> str:
         """Three lines, with the centre in brackets and # beyond an edge.

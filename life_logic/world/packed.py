@@ -1,4 +1,4 @@
-"""A set of cells as bits: millions of cells with no tuple among them.
+"""A set of cells stored as bits, for worlds too large to hold as tuples.
 
 The plane is cut into tiles of 48 columns by 64 rows, and only those with life in them are kept. A
 tile's row is the low 48 bits of a 64-bit word, which leaves the compiled engine 8 bits on each side
@@ -39,7 +39,7 @@ def position_of(keys: Any) -> tuple[Any, Any]:
 
 
 def distinct(numbers: Integers) -> Integers:
-    """The numbers sorted, each once. np.unique hashes and imports more, which is slower here."""
+    """The sorted unique numbers. np.unique hashes and imports more, which is slower here."""
     numbers = np.sort(numbers)
     return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])
 
@@ -111,13 +111,13 @@ class PackedCells(BulkCells):
         return from_tiles(keys, how(self.tiles_at(keys), other.tiles_at(keys)))
 
     def tiles_at(self, keys: Integers) -> Words:
-        """A tile for each of some sorted keys, among which are all of this set's."""
+        """This set's tile, or zeros, at each sorted key. `keys` must include all of the set's."""
         tiles = np.zeros((len(keys), HEIGHT), np.uint64)
         tiles[np.searchsorted(keys, self.keys)] = self.tiles
         return tiles
 
     def words_at(self, lefts: Integers, rows: Integers) -> Words:
-        """This set's words, at places that `words` gives for any set."""
+        """This set's words at the given positions, as yielded by another set's `words`."""
         if not self:
             return np.zeros(len(rows), np.uint64)
         keys = key_of(lefts // WIDTH, rows // HEIGHT)
@@ -137,7 +137,7 @@ class PackedCells(BulkCells):
         return f"<{len(self)} packed cells>"
 
     def digest(self) -> bytes:
-        """A fingerprint that only an equal set shares."""
+        """A hash of the cells, for comparing sets."""
         return blake2b(self.keys.tobytes() + self.tiles.tobytes(), digest_size=16).digest()
 
     def words(self) -> Iterator[tuple[Integers, Integers, Words]]:
@@ -148,7 +148,7 @@ class PackedCells(BulkCells):
         for start, stop in pairwise([*cuts, len(down)]):
             places = start * HEIGHT + np.flatnonzero(self.tiles[start:stop] != 0)
             rows = (down[places // HEIGHT] - down[start]) * HEIGHT + (places & HEIGHT - 1)
-            # NumPy sorts small kinds of number much faster.
+            # NumPy sorts narrow integer types much faster.
             order = np.argsort(rows.astype(np.min_scalar_type(rows[-1] + HEIGHT)), kind="stable")
             for first in range(0, len(order), _TILES_AT_ONCE * 16):
                 some = order[first : first + _TILES_AT_ONCE * 16]
@@ -227,7 +227,7 @@ class Packer:
         self.add_aligned(across + 1, rows, words >> (np.uint64(WIDTH) - shift))
 
     def add_aligned(self, across: Integers, rows: Integers, words: Words) -> None:
-        """Add rows of tiles."""
+        """Add words that are aligned to tiles. `across` counts tiles, not cells."""
         if not words.all():
             kept = np.flatnonzero(words)
             across, rows, words = across[kept], rows[kept], words[kept]
@@ -236,7 +236,7 @@ class Packer:
             np.bitwise_or.at(self._tiles.reshape(-1), slots * HEIGHT + rows % HEIGHT, words)
 
     def add_block(self, across: int, top: int, words: Words) -> None:
-        """Add rows of tiles that lie side by side, indexed [row, tile]."""
+        """Add a rectangle of tile-aligned words, indexed [row, tile]."""
         (down, above), (rows, columns) = divmod(top, HEIGHT), words.shape
         bands = np.zeros((-(-(above + rows) // HEIGHT) * HEIGHT, columns), np.uint64)
         bands[above : above + rows] = words
@@ -276,13 +276,13 @@ def pack(cells: Iterable[Cell]) -> PackedCells:
 
 
 def from_tiles(keys: Integers, tiles: Words) -> PackedCells:
-    """The cells of some tiles in reading order, which may be empty."""
+    """A packed set from tiles with sorted keys. Empty tiles are dropped."""
     lit = tiles.any(axis=1)
     return PackedCells(keys[lit], tiles[lit])
 
 
 def check_tiles(count: int) -> None:
-    """Refuse a pattern that would take too much memory."""
+    """Raise `LimitError` if a pattern needs too many tiles."""
     if count > limits.TILES:
         raise LimitError(
             f"The pattern is spread over more than the limit of {limits.TILES:,} tiles of "

@@ -65,9 +65,9 @@ def numbered(states: States) -> Iterator[tuple[Integers, Integers, Integers]]:
 
 
 def runs(states: States) -> Iterator[Integers]:
-    """The longest horizontal runs of one state, in reading order, in batches.
+    """The maximal horizontal runs of one state, in reading order, in batches.
 
-    Each batch has four lines: lefts, rows, lengths and states.
+    Each batch is an array with four rows: lefts, rows, lengths and states.
     """
     held = np.zeros((4, 0), np.int64)
     for columns, rows, numbers in numbered(states):
@@ -112,7 +112,7 @@ def from_bands(bands: Iterable[NDArray[np.bool_]], left: int, top: int) -> Packe
 
 
 def as_numbers(array: ArrayLike, states: int) -> NDArray[np.uint8]:
-    """A caller's array of two or three dimensions, under a rule with so many states."""
+    """A caller's 2D or 3D array as uint8. Raises unless it holds only valid states."""
     try:
         values = np.asarray(array)
     except ValueError:
@@ -129,7 +129,7 @@ def as_numbers(array: ArrayLike, states: int) -> NDArray[np.uint8]:
 
 
 def states_from_array(numbers: NDArray[np.uint8], first: int) -> States:
-    """The states in an array, whose first item is in this column and row, and layer."""
+    """The states in an array whose first item has every coordinate equal to `first`."""
     if numbers.ndim == 3:
         check_cube_population(int(np.count_nonzero(numbers)))
         places = (np.argwhere(numbers)[:, ::-1] + first).tolist()
@@ -147,7 +147,10 @@ def from_array(bits: NDArray[np.bool_], left: int, top: int) -> PackedCells:
 
 
 def to_array(cells: Set[Cell], box: Box, scale: int = 1) -> NDArray[np.bool_]:
-    """The box's cells, indexed [row, column]. At a scale above 1, an item tells of a square."""
+    """The box's cells, indexed [row, column]. An item is true if its square of cells has life.
+
+    The side of each square is `scale`.
+    """
     array = _zeros(-(-box.height // scale), -(-box.width // scale)).view(np.bool_)
     if isinstance(cells, TreeCells) and scale.bit_count() == 1:
         paint(cells.tree, box, scale, array)
@@ -165,7 +168,7 @@ def to_array(cells: Set[Cell], box: Box, scale: int = 1) -> NDArray[np.bool_]:
 
 
 def states_to_array(states: States, box: Box, scale: int = 1) -> NDArray[np.uint8]:
-    """The same, with each cell's state. A square shows a live cell if it has one."""
+    """Like `to_array`, but with states. A square with any live cell gets state 1."""
     array = _zeros(-(-box.height // scale), -(-box.width // scale))
     further = States(united(*states.bits), states.bits)
     for columns, rows, numbers in numbered(further):

@@ -23,14 +23,14 @@ LEAF_SIDE = 2**LEAF_LEVEL
 Leaves = NDArray[np.uint32]
 """A word for each row of a leaf, whose lowest bit is its first column."""
 Numbers = NDArray[Any]
-"""Integers of any size: Python's own, where 64 bits might not do."""
+"""Integers of any size: an object array where 64 bits might overflow."""
 
 _SIDES = {"west": [0, 2], "east": [1, 3], "north": [0, 1], "south": [2, 3]}
 _ACROSS, _DOWN = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
 
 
 class Quadtree(NamedTuple):
-    """Its root lies round the origin, where Golly puts it: see `corner_at`."""
+    """A tree whose root is centred on the origin, as in Golly: see `corner_at`."""
 
     leaves: Leaves
     branches: tuple[Integers, ...]
@@ -46,7 +46,7 @@ class Quadtree(NamedTuple):
 
 
 class Placed(NamedTuple):
-    """Nodes of one level, and their places, counted in nodes from a corner."""
+    """Nodes of one level, with their positions counted in nodes from `corner`."""
 
     nodes: Integers
     across: Numbers
@@ -61,7 +61,7 @@ def corner_at(level: int) -> Cell:
 
 
 def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
-    """A row of zeros, then each other row once, in a fixed order; and where each row went."""
+    """The unique rows, sorted, with a zero row first; and each input row's index among them."""
     heartbeat()
     rows = np.ascontiguousarray(np.concatenate([np.zeros((1, rows.shape[1]), rows.dtype), rows]))
     as_bytes = rows.view(f"S{rows[0].nbytes}")[:, 0]
@@ -74,9 +74,9 @@ def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
 
 
 def built(leaves: Leaves, branches: Sequence[Integers]) -> Quadtree:
-    """The tree of some levels whose rows may repeat, but all belong to the last one, the root.
+    """Build a tree from levels that may have duplicate rows, all reachable from the root.
 
-    It is in a normal form, so that trees of the same cells have the same arrays.
+    The result is canonical, so trees of the same cells have equal arrays.
     """
     leaves, numbers = distinct_rows(leaves)
     levels = []
@@ -111,7 +111,7 @@ def widened(tree: Quadtree, level: int) -> Quadtree:
 
 
 def overlaid(trees: Sequence[Quadtree], combine: Callable[..., Leaves]) -> Quadtree:
-    """The tree whose leaves are made from those that lie at the same place in these trees."""
+    """Combine trees leaf by leaf, applying `combine` to the leaves at each position."""
     level = max(tree.level for tree in trees)
     trees = [widened(tree, level) for tree in trees]
     stacks = distinct_rows(np.array([[tree.root for tree in trees]]))[0]
@@ -125,9 +125,9 @@ def overlaid(trees: Sequence[Quadtree], combine: Callable[..., Leaves]) -> Quadt
 
 
 def cut_out(tree: Quadtree, corner: Cell, level: int) -> Quadtree:
-    """The tree whose root is the square of this level that has this corner in another tree.
+    """Cut the square of this level at `corner` out of a tree, as the root of a new tree.
 
-    Each node of it is cut from a *window* of 2x2 nodes of the other, always at the same offset.
+    Each new node comes from a *window* of 2x2 old nodes, always at the same offset.
     """
     reach = max(abs(part) for part in corner) + 2**level
     tree = widened(tree, reach.bit_length() + 2)
@@ -150,7 +150,7 @@ def cut_out(tree: Quadtree, corner: Cell, level: int) -> Quadtree:
 
 
 def from_leaves(leaves: Leaves, across: Integers, down: Integers) -> Quadtree:
-    """The tree of leaves at distinct places, counted in leaves from the one at [0,1]."""
+    """Build a tree from leaves at distinct positions, counted in leaves from the one at [0,1]."""
     leaves = np.concatenate([np.zeros((1, LEAF_SIDE), np.uint32), leaves])
     farthest = max(int(abs(places).max(initial=0)) for places in (across, down))
     height = farthest.bit_length() + 1
@@ -171,7 +171,7 @@ def from_leaves(leaves: Leaves, across: Integers, down: Integers) -> Quadtree:
 
 
 def total(tree: Quadtree, of_each_leaf: Integers) -> int:
-    """The sum of a leaf's count of cells, or of less, over every place where there is a leaf."""
+    """The sum of a value per leaf, at most its cell count, over every occurrence of a leaf."""
     sums: Numbers = of_each_leaf.astype(np.int64)
     for level, parts in enumerate(tree.branches, start=LEAF_LEVEL + 1):
         sums = (sums.astype(object) if level == 32 else sums)[parts].sum(axis=1)
@@ -210,7 +210,7 @@ def bits_of(leaves: Leaves) -> NDArray[np.bool_]:
 
 
 def placed(tree: Quadtree, box: Box, level: int = LEAF_LEVEL) -> Placed:
-    """The nodes of a level that have life in them and touch the box. The root must be higher."""
+    """The non-empty nodes of a level, below the root's, that touch the box."""
     corner = corner_at(tree.level)
     left, top = box.left - corner[0], box.top - corner[1]
     right, bottom = left + box.width - 1, top + box.height - 1

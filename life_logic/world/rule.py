@@ -25,7 +25,7 @@ class Rule:
     survival_shapes: frozenset[int]
     states: int = 2
     name: str = ""
-    """Only for a rule that has no lists, and is known by the name of its program alone."""
+    """Set only for a rule without lists, such as WireWorld."""
 
     def __post_init__(self) -> None:
         check_grid(self.grid)
@@ -85,7 +85,7 @@ class Rule:
         return f"<Rule {self}>"
 
     def map_string(self) -> str:
-        """The rule in Golly's MAP notation, which can say any lists of a flat grid."""
+        """The rule in Golly's MAP notation, which can express any lists on a flat grid."""
         bits = "".join(
             "01"[shape in (self.survival_shapes if centre else self.birth_shapes)]
             for centre, shape in shapes.map_entries(self.grid, self.states > 2)
@@ -98,7 +98,7 @@ class Rule:
         return frozenset(n for n in possible if shapes.with_count(self.grid, n) <= chosen)
 
     def _digits(self, chosen: frozenset[int]) -> str | None:
-        """One side of the notation, or None if letters cannot say it."""
+        """The birth or survival part of the rule string; None if letters cannot express it."""
         text = ""
         for count in sorted({shape.bit_count() for shape in chosen}):
             text += str(count)

@@ -56,7 +56,7 @@ def directions_of(shape: int) -> list[str]:
 
 @cache
 def all_shapes(grid: str) -> tuple[int, ...]:
-    """Every shape that the grid has. The cube's rules only count, so one stands for each count."""
+    """Every shape of a grid. Cube rules only count, so there one shape stands for each count."""
     if grid == CUBE:
         return tuple(2**count - 1 for count in range(len(steps_of(grid)) + 1))
     whole = sum(BITS[direction] for direction in steps_of(grid))
@@ -111,7 +111,7 @@ MAP_ORDER = {
 def map_entries(grid: str, with_states: bool = False) -> list[tuple[bool, int]]:
     """(centre alive, shape) for each entry of a MAP string, in order."""
     order = MAP_ORDER[grid][::-1]
-    if with_states:  # then it is reading order on every grid
+    if with_states:  # multi-state MAP strings use reading order on every grid
         order = tuple(name for name in MAP_ORDER["square"][::-1] if name in order)
     lit = [
         [name for i, name in enumerate(order) if entry >> i & 1] for entry in range(2 ** len(order))

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def shrunk(items: Sequence[T], still_shows_it: Callable[[list[T]], bool]) -> list[T]:
-    """Some of the items that still show a fault, and no longer do if any one is left out."""
+    """A sublist that still shows the failure, and from which no single item can be removed."""
     kept, size = list(items), max(1, len(items) // 2)
     while True:
         before, start = len(kept), 0

@@ -17,9 +17,9 @@ _CELLS_AT_ONCE = 2**20
 
 
 def soup_cells(field: Board, density: float, seed: int, corner: Cell) -> Set[Cell]:
-    """Each cell of a finite board with this chance, and the board's [1,1] moved to the corner."""
+    """A random soup of this density that fills `field`, with its [1,1] moved to `corner`."""
     check_population(int(density * field.area))
-    # A bit generator's raw stream is fixed for good, so a seed means one soup in every release.
+    # A bit generator's raw stream is stable, so a seed gives the same soup in every release.
     bits = np.random.PCG64(seed)
     if field.layers:
         return _cube_soup(field, density, bits, corner)
@@ -35,7 +35,7 @@ def soup_cells(field: Board, density: float, seed: int, corner: Cell) -> Set[Cel
 
 
 def soup_array(size: tuple[int, int], density: float, seed: int) -> NDArray[np.bool_]:
-    """The same soup for a small rectangle, indexed [row, column]."""
+    """The soup that `soup_cells` gives for a small rectangle, indexed [row, column]."""
     columns, rows = size
     return _drawn(np.random.PCG64(seed), columns * rows, density).reshape(rows, columns)
 

@@ -17,14 +17,14 @@ from life_logic.world.cells import (
 
 
 def bits_for(states: int) -> int:
-    """How many sets of cells tell apart the states from 1 on, under a rule with so many."""
+    """How many bit planes are needed to tell apart the non-zero states of a rule."""
     return (states - 2).bit_length()
 
 
 class States(Mapping[Cell, int]):
-    """It is kept as sets of cells, so that a large one can stay packed.
+    """A mapping from cell to state, stored as sets of cells so that it can stay packed.
 
-    `bits[i]` holds the cells whose state, less 1, has bit i. With two states there are none.
+    `bits[i]` holds the cells for which bit i of `state - 1` is set. With two states it is empty.
     """
 
     def __init__(self, cells: Set[Cell], bits: Iterable[Set[Cell]] = ()) -> None:
@@ -36,7 +36,7 @@ class States(Mapping[Cell, int]):
 
     @staticmethod
     def of(states: Mapping[Cell, int]) -> "States":
-        """From a state for each cell. Those in state 0 are left out."""
+        """Build from a mapping of cells to states. Cells in state 0 are left out."""
         cells = frozenset(cell for cell, state in states.items() if state)
         places = range(bits_for(max(2, max(states.values(), default=0) + 1)))
         return States(
@@ -86,7 +86,7 @@ class States(Mapping[Cell, int]):
         return state
 
     def further(self) -> dict[Cell, int]:
-        """The cells in states from 2 on."""
+        """The cells in state 2 or above, with their states."""
         states: dict[Cell, int] = {}
         for place, cells in enumerate(self.bits):
             for cell in cells:
@@ -94,7 +94,7 @@ class States(Mapping[Cell, int]):
         return states
 
     def changed(self, change: Callable[[Set[Cell]], Set[Cell]]) -> "States":
-        """Moved or cut, by doing the same to each set of cells."""
+        """The states with `change`, such as a shift or a crop, applied to each set of cells."""
         return States(change(self.cells), map(change, self.bits))
 
 
@@ -102,7 +102,7 @@ NO_STATES = States(frozenset())
 
 
 def states_for(cells: Set[Cell], given: object) -> States:
-    """A caller's states for these cells. A cell that is given none is alive."""
+    """A caller's states for these cells, validated. A cell with no state given is alive."""
     if not isinstance(given, States):
         given = States.of(_checked(given, cells))
     if given.cells is cells:

@@ -48,6 +48,6 @@ def named_symmetries(grid: str) -> dict[str, Symmetry]:
 
 @cache
 def symmetries(grid: str) -> frozenset[Symmetry]:
-    """All of them: each is two of the named ones, one after the other."""
+    """Every symmetry of a grid: the named ones and their pairwise compositions."""
     named = named_symmetries(grid).values()
     return frozenset(second.after(first) for first in named for second in named).union(named)

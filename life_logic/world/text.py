@@ -1,4 +1,4 @@
-"""The text grid."""
+"""Prints a world as a grid of text."""
 
 from collections.abc import Mapping, Set
 from math import prod
@@ -39,12 +39,12 @@ def view_of(cells: Set[Cell], board: Board) -> Box:
 
 
 def layers_in_view(cells: Set[Cell], board: Board) -> range:
-    """The same for the cube's layers."""
+    """The layers that a picture of the cube shows: a finite board's, or those the cells span."""
     return range(1, board.layers + 1) if board.finite else layers_of(cells)
 
 
 def heading(generation: int, cells: Set[Cell], board: Board) -> str:
-    """The line above a grid. The plane has no corner, so there it says where the grid is."""
+    """The line above a text grid. On the plane it also gives the top-left cell."""
     where = f", top left {cell_text(corner_of(cells))}" if cells and not board.finite else ""
     return f"Generation {generation}, population {population_of(cells)}{where}"
 

@@ -1,4 +1,4 @@
-"""A pattern on a torus, apart from where it happens to lie."""
+"""Compares patterns on a torus up to translation."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,9 +16,9 @@ from life_logic.world.packing import to_array
 
 
 def cut_open(world: World) -> tuple[Cell, bytes]:
-    """Where to cut the torus, and a fingerprint that is the same for every moved copy.
+    """A canonical origin on the torus, and a fingerprint that is equal for all shifted copies.
 
-    The sums of the columns mostly say where. If several cuts give the same sums, the cells decide.
+    The column sums usually determine the origin. If several give the same sums, the cells decide.
     """
     if world.board.layers:
         return _cube_cut_open(world)
@@ -34,7 +34,7 @@ def cut_open(world: World) -> tuple[Cell, bytes]:
 
 
 def shortest_alike(shift: Cell, world: World) -> Cell:
-    """The shortest move with the same result: a pattern that repeats itself has several."""
+    """The shortest shift with the same effect as `shift`. A periodic pattern has several."""
     if world.board.layers:
         return _cube_shortest_alike(shift, world)
     layers = _numbered(world)
@@ -67,12 +67,12 @@ def _weights(world: World) -> dict[str, int]:
 
 
 def _cube_cuts(world: World) -> dict[Cell, list[tuple[str, list[Cell]]]]:
-    """The likely cuts, and what each shows. The work follows the live cells, not the board."""
+    """Candidate origins, each with the planes as seen from it. Cost follows the population."""
     planes, size = planes_of(world), world.board.size
     cells = list(footprint(world))
     rings = [np.bincount(np.array(cells)[:, i] - 1, minlength=side) for i, side in enumerate(size)]
     turns = [set(_greatest_turns(ring.tolist())) for ring in rings]
-    # Where several turns are as good, only a cut at one of the cells is worth trying.
+    # Where rotations tie, only an origin at one of the cells is worth trying.
     corners = [c for c in cells if all(c[i] - 1 in some for i, some in enumerate(turns))]
     corners = corners or [tuple(turn + 1 for turn in cut) for cut in product(*turns)]
 
@@ -103,7 +103,7 @@ def _cube_shortest_alike(shift: Cell, world: World) -> Cell:
 
 
 def _greatest_turns(ring: list[Any]) -> list[int]:
-    """Each place from which the ring reads greatest."""
+    """The offsets of the ring's lexicographically greatest rotation."""
     most = max(ring)
     starts = [i for i, item in enumerate(ring) if item == most and ring[i - 1] != most]
     best = max(starts, key=lambda i: ring[i:] + ring[:i], default=0)
@@ -111,7 +111,7 @@ def _greatest_turns(ring: list[Any]) -> list[int]:
 
 
 def _periods(ring: list[Any]) -> Sequence[int]:
-    """Each turn that leaves the ring as it is."""
+    """The rotations that leave the ring unchanged."""
     divisors = (turn for turn in range(1, len(ring) + 1) if len(ring) % turn == 0)
     return range(0, len(ring), next(n for n in divisors if ring[n:] + ring[:n] == ring))
 

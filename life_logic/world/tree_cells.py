@@ -34,7 +34,7 @@ class TreeCells(BulkCells):
 
     @cached_property
     def leaves_in_use(self) -> int:
-        """At how many places there is a leaf with life in it."""
+        """The number of positions that hold a non-empty leaf."""
         return quadtree.total(self.tree, np.sign(self.tree.leaves.max(axis=1)))
 
     def __len__(self) -> int:
@@ -55,7 +55,7 @@ class TreeCells(BulkCells):
         return False
 
     def _holds(self, x: int, y: int) -> bool:
-        """Counted from the root's corner."""
+        """Whether the cell at (x, y) from the root's corner is in the set."""
         tree, node = self.tree, self.tree.root
         if x >> tree.level or y >> tree.level:
             return False
@@ -113,7 +113,7 @@ class TreeCells(BulkCells):
         return as_tree(cells)
 
     def digest(self) -> bytes:
-        """A fingerprint that only a quadtree of the same cells shares."""
+        """A hash of the cells, for comparing quadtrees."""
         leaves, branches = self.tree
         sizes = ascii([len(leaves), *map(len, branches)]).encode()
         return blake2b(sizes + leaves.tobytes() + np.concatenate(branches).tobytes()).digest()
@@ -197,7 +197,7 @@ def as_tree(cells: Iterable[Cell]) -> TreeCells:
     box = bounding_box(listed) or Box(0, 0, 1, 1)
     if box.farthest <= limits.COORDINATE:
         return _from_tiles(pack(listed))
-    # Cells of a far part of a tree. Each cluster is packed near the origin, and moved back.
+    # Beyond the coordinate limit, each cluster is packed near the origin and shifted back.
     clusters: dict[Cell, set[Cell]] = {}
     for x, y in listed:
         clusters.setdefault((x >> 32 << 32, y >> 32 << 32), set()).add((x, y))
@@ -206,7 +206,7 @@ def as_tree(cells: Iterable[Cell]) -> TreeCells:
 
 
 def _from_tiles(cells: PackedCells) -> TreeCells:
-    """A tile is three strips of 16 columns, and two strips side by side make the rows of leaves."""
+    """Convert tiles to a quadtree. A tile is three strips of 16 columns, and a leaf is two."""
     across, down = position_of(cells.keys)
     strips = np.zeros((len(across), 3, 3 * LEAF_SIDE), np.uint16)
     first = LEAF_SIDE - 1  # leaves start at row 1, so a tile's row 0 ends the leaf above

@@ -1,4 +1,4 @@
-"""An array of a quadtree's cells. Its cost follows the size of the array, not of the pattern."""
+"""Draws a quadtree into an array, at a cost that follows the array's size, not the pattern's."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ def paint(tree: Quadtree, box: Box, scale: int, array: NDArray[np.bool_]) -> Non
     rows, columns = array.shape
     item_level = scale.bit_length() - 1
     level = max(item_level, LEAF_LEVEL)
-    # Cut out from the box's corner, the tree has nodes that line up with the items.
+    # Cutting the tree out at the box's corner aligns its nodes with the array's items.
     top_level = max(level + 1, (max(box.width, box.height) - 1).bit_length())
     tree = widened(cut_out(tree, (box.left, box.top), top_level), top_level)
     left, top = corner_at(tree.level)

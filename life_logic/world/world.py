@@ -40,12 +40,12 @@ class About:
 
 @dataclass(frozen=True, slots=True)
 class ProgramText:
-    """A program as a world records it: unchecked, since a world knows nothing of clauses."""
+    """A program's unchecked text and source, as recorded in a world."""
 
     text: str
     source: str
     is_carried: bool = field(default=False, compare=False)
-    """Whether it came in the pattern's file. It then applies wherever no other is given."""
+    """Whether the program came in the pattern's file. If so, it runs unless another is given."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -62,7 +62,7 @@ class World:
     states: States = NO_STATES
     """The state of each of `cells`. Any mapping may be given; a cell that it lacks is alive."""
     program: ProgramText | None = field(default=None, compare=False)
-    """The clauses that made it or came with it, if they are not the rule's own."""
+    """The program that made the world or came with it; None for the rule's built-in one."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.board, Board) and isinstance(self.rule, Rule)):
@@ -99,7 +99,7 @@ class World:
 
     @property
     def earlier(self) -> tuple[Set[Cell], ...]:
-        """Those of two generations earlier, three, and so on."""
+        """The live cells of two generations earlier, three, and so on."""
         return self.past[1:]
 
     @property
@@ -113,7 +113,7 @@ class World:
 
     @property
     def layers(self) -> range:
-        """The same for the cube's layers. A flat world has none."""
+        """The layers that the text grid and the array show. A flat world has none."""
         return layers_in_view(self.cells, self.board) if self.rule.grid == CUBE else range(0)
 
     def to_array(self) -> "NDArray[Any]":
@@ -141,7 +141,7 @@ class World:
 
 
 class OutgrownError(LimitError):
-    """A run passed a limit. It carries the last whole generation, so that nothing is lost."""
+    """A run exceeded a limit. `world` is the last complete generation."""
 
     def __init__(self, message: str, world: World) -> None:
         super().__init__(message)

@@ -1,1 +1,1 @@
-"""The checks that make clauses into sound relations."""
+"""Static checks that turn parsed clauses into `Relations`."""

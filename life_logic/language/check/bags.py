@@ -36,23 +36,23 @@ from life_logic.language.equations import Equations
 from life_logic.language.sorts import shared
 
 PROOFS = f"{MADE_UP}proofs"
-"""Ends the name of a copy."""
+"""The suffix of a copy's name."""
 
 _LONGEST_LIST_SEARCHED_FOR_REPEATS = 512
 
 
 class _Body(NamedTuple):
-    """A clause's body, in which each goal that can succeed twice with the same values says how."""
+    """A clause's body, in which each goal that can give one answer twice records its proof."""
 
     goals: tuple[Goal, ...]
     proofs: tuple[Variable, ...]
-    """The new variables that say so."""
+    """The new variables that hold those proofs."""
     size: int
-    """How many values they hold."""
+    """How many values the proofs hold in all."""
 
 
 def counting_proofs(relations: Relations) -> list[Clause] | None:
-    """The clauses, with Prolog's counts made to see each proof; None if they all do already."""
+    """The clauses, rewritten so that Prolog aggregates count each proof; None if unchanged."""
     copier = _Copier(relations)
     before = [clause for group in relations.written.values() for clause in group]
     after = [copier.counting_each_proof(clause) for clause in before]
@@ -62,7 +62,7 @@ def counting_proofs(relations: Relations) -> list[Clause] | None:
 class _Copier:
     def __init__(self, relations: Relations) -> None:
         self.clauses: list[Clause] = []
-        """Those of the copies."""
+        """The clauses of the copies made so far."""
         self._relations = relations
         self._sizes: dict[str, int] = {}
 
@@ -139,7 +139,7 @@ class _Copier:
         return size + 1
 
     def _repeating_list(self, member: Comparison, clause: Clause) -> int:
-        """The length of a list that may hold one value twice; 0 if it cannot."""
+        """The length of a member/2 goal's list if it may hold a duplicate; otherwise 0."""
         if isinstance(member.right, Between):
             return 0
         relations, name = self._relations, clause.head.name
@@ -153,7 +153,7 @@ class _Copier:
 
 
 def _offers_choices(goal: Goal) -> bool:
-    """Whether Prolog may come back to a goal for another solution."""
+    """Whether Prolog may backtrack into a goal for another solution."""
     if goal.control.once:
         return False
     return not goal.negated if isinstance(goal, Atom) else goal.operator == "in"
@@ -175,7 +175,7 @@ def _choices_in(clause: Clause) -> Iterator[Variable]:
 
 
 def _member_at(position: Variable, member: Comparison, length: int) -> Sequence[Goal]:
-    """member(X, [a, a]) as member([X, Position], [[a, 1], [a, 2]])."""
+    """Rewrite member(X, [a, a]) as member([X, Position], [[a, 1], [a, 2]])."""
     items: Term = member.right
     taken_apart = []
     if not isinstance(items, tuple):

@@ -1,4 +1,6 @@
-"""Checks of clauses as a whole: every relation defined, used rightly, and possible to evaluate."""
+"""The checker: every relation must be defined, used correctly and possible to evaluate, and no
+clause may have a form that pyDatalog gets wrong.
+"""
 
 import builtins
 import re
@@ -56,13 +58,13 @@ def checked(
     earlier: Sequence[Diagnostic] = (),
     given_aggregates: Set[str] = frozenset(),
 ) -> Relations:
-    """The clauses as relations, or a TextError with every fault, those found earlier included."""
+    """Check clauses. Raises `TextError` with every diagnostic, the `earlier` ones included."""
     relations = _checked(resolved(clauses, given), given, earlier, given_aggregates)
     check_memory(relations)
     if faults := list(given_totals(relations)):
         raise TextError(*faults)
     if recounted := counting_proofs(relations):
-        # A relation whose callers now all call its copy is still there to be asked and exported.
+        # Keep the signature of a relation that its copy replaced, for queries and exports.
         signatures = relations.signatures
         relations = _checked(recounted, given, (), given_aggregates)
         relations = replace(relations, signatures={**signatures, **relations.signatures})
@@ -72,7 +74,7 @@ def checked(
 def checked_library(
     clauses: Sequence[Clause], given: Mapping[str, Signature], earlier: Sequence[Diagnostic]
 ) -> Relations:
-    """The same for the library's rule files, whose names are never qualified."""
+    """Check the library's rule files, whose names are never qualified. Raises `TextError`."""
     return _checked(clauses, given, earlier, frozenset())
 
 
@@ -134,7 +136,7 @@ def _flattened(written: Groups) -> Groups:
 
 
 def _asked_of_each_cell(clause: Clause) -> Clause:
-    """A goal in Prolog may expect to be given its cell, as a driver's loop would."""
+    """Add cell(Cell) to a clause of the goal, which in Prolog may expect its cell bound."""
     if len(clause.head.arguments) != len(goal_signature(clause.head.name, CELL)):
         return clause
     on_board = Atom("cell", clause.head.arguments[:1], place=clause.place)
@@ -142,7 +144,10 @@ def _asked_of_each_cell(clause: Clause) -> Clause:
 
 
 def _asking_for_one_time(clause: Clause, stratum: Stratum) -> Clause:
-    """In Prolog, a table for all times would still be unfinished when it is negated or counted."""
+    """Require the time argument to be bound in a Prolog clause's recursive calls.
+
+    In Prolog, a table for all times would still be incomplete when it is negated or counted.
+    """
 
     def with_its_time(goal: Goal) -> Goal:
         if not isinstance(goal, Atom) or goal.name not in stratum.clocks or MADE_UP in goal.name:
@@ -180,7 +185,7 @@ def _use_faults(
     for atom in atoms(goals):
         name, use = as_written(atom.name), uses.get(atom.name)
         if use is None:
-            # A relation whose own clause could not be read has its fault already.
+            # A relation whose clause failed to parse already has a diagnostic.
             if not any(_may_define(fault, name) for fault in unread):
                 yield Diagnostic(
                     atom.place, f"there is no relation called {name}", _nearest(atom, uses)
@@ -215,7 +220,7 @@ def _nearest(atom: Atom, uses: Mapping[str, _Use]) -> str:
 
 
 def as_real_prolog() -> str:
-    """The mend for Prolog that is not Datalog."""
+    """The advice in errors about Prolog that is not Datalog."""
     return worded(
         cli="To check a full Prolog program, use life-logic crosscheck --prolog FILE.",
         python="To check a full Prolog program, use crosscheck(world, prolog=FILE).",
@@ -239,7 +244,7 @@ def _depth_faults(
 def _baseless_faults(
     cycles: Sequence[tuple[str, ...]], flat: Groups, known: Set[str], with_inputs: Set[str]
 ) -> Iterator[Diagnostic]:
-    """A recursion with nowhere to start has no sorts. Nor has one that nothing calls."""
+    """Report a recursion with no base case: one that is called but has no inferred signature."""
     needed, waiting = set(), [name for name in flat if name not in with_inputs]
     calls = calls_of(flat)
     while waiting:
@@ -256,11 +261,11 @@ def _baseless_faults(
             return
 
 
-# Checks of one clause on its own: the forms that pyDatalog would get wrong.
+# Checks of a single clause.
 
 
 def clause_faults(clause: Clause, is_recursive: bool) -> Iterator[Diagnostic]:
-    """What is wrong with a clause as it is written."""
+    """Diagnostics for the forms in one clause that pyDatalog would get wrong."""
     head = clause.head
     is_ours = clause.prolog or MADE_UP in head.name
     name = as_written(head.name)
@@ -269,7 +274,7 @@ def clause_faults(clause: Clause, is_recursive: bool) -> Iterator[Diagnostic]:
         yield Diagnostic(head.place, f"{name} cannot name a relation in pyDatalog", mend)
     for argument in head.arguments:
         sums = [term for term in subterms(argument) if isinstance(term, Arithmetic | Lookup)]
-        # pyDatalog never runs a recursive head as it stands, so that one may say T + 1.
+        # pyDatalog never runs a recursive head unchanged, so such a head may hold T + 1.
         is_allowed = is_recursive and all(isinstance(t, Arithmetic) for t in (argument, *sums))
         if sums and not is_allowed:
             cause = "arithmetic or an aggregate in a head matches nothing"

@@ -1,4 +1,4 @@
-"""Finds where an aggregate in Prolog is told its total, and SWI-Prolog would not just compare it.
+"""Finds Prolog aggregates called with their result bound, where SWI-Prolog would misbehave.
 
 length/2 throws an error if it is asked about a negative number. And over no solutions,
 aggregate_all(max(X), Goal, 3) succeeds in some versions, as does the same with min.
@@ -23,7 +23,9 @@ from life_logic.language.clauses import (
 from life_logic.language.sorts import Number
 
 Totals = Mapping[str, Set[tuple[int, str]]]
-"""For each relation: the arguments that it hands on as a total, each with what takes it."""
+"""For each relation, the arguments used as an aggregate's result, each with the Prolog built-in
+that receives it.
+"""
 
 
 def given_totals(relations: Relations) -> Iterator[Diagnostic]:
@@ -56,7 +58,7 @@ def _trouble(total: Term, taker: str, goal: Goal, scope: Scope) -> str | None:
 
 
 def _totals_in(goal: Goal, totals: Totals) -> Iterator[tuple[Term, str]]:
-    """The numbers and variables of a goal that end up as a total, each with what takes it."""
+    """A goal's terms that become an aggregate's result, each with the built-in that gets it."""
     if not isinstance(goal, Atom):
         return
     own = goal.control.total_goes_to
@@ -78,7 +80,7 @@ def _totals_among_the_arguments(clauses: Sequence[Clause]) -> Totals:
 
 
 def _handed_on(clause: Clause, totals: Totals) -> Iterator[tuple[int, str]]:
-    """The arguments whose first use in the clause is as a total."""
+    """The head arguments whose first use in the clause is as an aggregate's result."""
     used: set[Variable] = set()
     for goal in clause.body:
         for total, taker in _totals_in(goal, totals):

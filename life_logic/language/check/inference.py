@@ -16,7 +16,7 @@ _NARROWING_PASSES = 3
 def inferred(
     clauses: Sequence[Clause], given: Mapping[str, Signature], inputs: Inputs
 ) -> tuple[dict[str, Signature], list[Diagnostic]]:
-    """The signatures of flat clauses that come after those they use, and the faults on the way."""
+    """Infer signatures from flat clauses in dependency order. Also returns the diagnostics."""
     inference = _Inference(given, inputs)
     inference.grow(clauses)
     if max(inference.changes.values(), default=0) > _CHANGES_BEFORE_WIDENING:
@@ -37,7 +37,7 @@ class _Inference:
         self._is_stale = True
 
     def grow(self, clauses: Sequence[Clause]) -> None:
-        """Go through the clauses until none has read a sort that changed afterwards."""
+        """Iterate over the clauses until the sorts reach a fixed point."""
         while self._is_stale:
             self._is_stale, self._read = False, set()
             for number, clause in enumerate(clauses):
@@ -51,7 +51,7 @@ class _Inference:
                     self.faults[number] = error.faults[0]
 
     def narrow(self, clauses: Sequence[Clause]) -> None:
-        """Take back what widening gave away, as where a recursion stops at (T < 40)."""
+        """Tighten the bounds lost to widening, as where a recursion stops at (T < 40)."""
         if self.faults:
             return
         again: dict[str, Signature] = {}
@@ -62,7 +62,7 @@ class _Inference:
         self.signatures |= again
 
     def _signature_of(self, clause: Clause) -> "Signature | None":
-        """None if the clause needs a sort that is not known yet."""
+        """The sorts of a clause's head; None if it needs a sort that is not known yet."""
         name, entry = clause.head.name, {}
         if name in self._inputs:
             if (sorts := self._look_up(self._entries, name)) is None:

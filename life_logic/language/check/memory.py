@@ -1,4 +1,4 @@
-"""How many generations back some clauses can look, as far as their text tells."""
+"""A static bound on how many generations back clauses can look."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,7 @@ from life_logic.language.sorts import Number
 
 
 def depth_read(relations: Relations, names: Iterable[str]) -> int:
-    """No fact of these relations depends on a generation further back."""
+    """An upper bound on how many generations back these relations look."""
     used = relations.used_by(names)
     depth = 1 if "was_alive" in used else 0
     for clause, goal in looks_back(relations, used):
@@ -30,7 +30,7 @@ def looks_back(relations: Relations, names: Iterable[str]) -> Iterator[tuple[Cla
 
 
 def check_memory(relations: Relations) -> None:
-    """Refuse to ask for a generation that is never kept, which would pass for an empty one."""
+    """Raise if alive_ago can ask for a generation that is not kept, and would seem empty."""
     for clause, goal in looks_back(relations, relations.flat):
         asked = goal.arguments[1]
         scope = Scope(clause, relations.sorts_on_entry(clause.head.name))

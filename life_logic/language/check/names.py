@@ -1,8 +1,8 @@
-"""Which relation a name means, where the number of its arguments has a say.
+"""Name resolution: which relation a name and arity refer to.
 
 A program's own name always wins. A relation of its own whose name the library also has is qualified
-as name/arity, so a plain name such as `neighbour` always means the library's. The same tells
-Prolog's count/3 from count/4. And a built-in relation takes a cell whole or as its numbers.
+as name/arity, so a plain name such as `neighbour` always means the library's. Qualifying also tells
+Prolog's count/3 from count/4. A built-in relation takes a cell whole or as separate coordinates.
 """
 
 from collections.abc import Mapping, Sequence
@@ -32,7 +32,7 @@ from life_logic.language.vocabulary import (
 
 
 def arity_of(clause: Clause) -> int:
-    """How many arguments a call of it has. An aggregate's value is one."""
+    """The arity of a clause's relation. An aggregate's value counts as an argument."""
     return len(clause.head.arguments) + (1 if clause.aggregate else 0)
 
 
@@ -52,7 +52,7 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
         if (name, arity) in qualified:
             return f"{name}/{arity}"
         if name not in given and (name, first_arity.get(name)) in qualified:
-            return f"{name}/{first_arity[name]}"  # the checks will tell of the wrong arity
+            return f"{name}/{first_arity[name]}"  # the checks will report the wrong arity
         return name
 
     def in_term(term: Term) -> Term:
@@ -82,11 +82,11 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
 
 
 def with_goal_apart(clauses: Sequence[Clause]) -> Sequence[Clause]:
-    """Makes a goal in Prolog that the program calls an ordinary relation, which a new goal asks.
+    """If a Prolog program calls its own goal relation, rename it and add a wrapper as the goal.
 
-    The goal is asked only about the cells of the board, but its own calls may go beyond the edge.
-    And in Prolog next_alive/1 and next_alive/2 are two relations: the one that calls the other is
-    the goal.
+    The goal is asked only about the cells of the board, but the program's calls may go beyond the
+    edge. Also, in Prolog next_alive/1 and next_alive/2 are two relations: the one that calls the
+    other is the goal.
     """
     goal = goal_among(clause.head.name for clause in clauses)
     first = {
@@ -128,7 +128,7 @@ def with_goal_apart(clauses: Sequence[Clause]) -> Sequence[Clause]:
 
 
 def called_from(start: tuple[str, int], clauses: Sequence[Clause]) -> set[tuple[str, int]]:
-    """The relations that one calls, at any depth, each by its name and its number of arguments."""
+    """The relations that `start` calls, directly or not, as (name, arity)."""
     calls: dict[tuple[str, int], set[tuple[str, int]]] = {}
     for clause in clauses:
         called = {(atom.name, len(atom.arguments)) for atom in atoms(clause.body)}
@@ -142,7 +142,7 @@ def called_from(start: tuple[str, int], clauses: Sequence[Clause]) -> set[tuple[
 
 
 def arity_apart(signature: Signature, cell: Signature) -> int:
-    """How many arguments a relation has when each number of a cell is one."""
+    """A relation's arity when each coordinate of a cell is a separate argument."""
     return len(signature) + signature.count(cell) * (len(cell) - 1)
 
 

@@ -1,4 +1,4 @@
-"""Sound clauses, and what the checks have learnt of them."""
+"""Checked clauses, with their signatures, inputs and strata."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -21,11 +21,11 @@ class Relations:
     """A relation that has inputs has no signature until something calls it."""
     inputs: Inputs = field(default_factory=dict)
     strata: tuple[Stratum, ...] = ()
-    """The recursive ones, each after those it uses."""
+    """The recursive strata, in dependency order."""
     library: "Relations | None" = None
-    """Those of them that come from the rule files. They use none of the others."""
+    """The relations that come from the rule files. They use none of the program's."""
     stated: tuple[Clause, ...] = ()
-    """The clauses as they were read. Any that are added later are checked together with these."""
+    """The clauses as parsed. Any that are added later are checked together with these."""
 
     @property
     def goal(self) -> str:
@@ -52,7 +52,7 @@ class Relations:
         return found
 
     def sorts_on_entry(self, name: str) -> dict[int, Sort]:
-        """The sorts of the arguments that a relation is always given. The goal gets its cell."""
+        """The sorts of a relation's input arguments. The goal relation's input is its cell."""
         if name == self.goal:
             return {0: cell_sort(self.dimensions)}
         return {position: self.signatures[name][position] for position in self.inputs.get(name, ())}

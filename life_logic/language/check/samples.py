@@ -1,7 +1,7 @@
-"""A sample start that was left in a program, such as the facts alive(2, 1) and alive(2, 2).
+"""Detects a sample start pattern left in a program, such as the facts alive(2, 1), alive(2, 2).
 
-The program is about any world, so those are set aside. But a program may also have a table of its
-own under such a name, as in alive(State, Count). That is never asked about a cell's numbers.
+A program applies to any world, so those facts are set aside. A table of its own under such a name,
+like alive(State, Count), is kept: it is never called with a cell's coordinates.
 """
 
 from collections import defaultdict
@@ -19,13 +19,13 @@ from life_logic.language.vocabulary import (
 )
 
 _ABOUT_THE_WORLD = {"alive": 0, "was_alive": 0, "state": 1}
-"""Each with how many numbers follow its cell."""
+"""The world's relations, each with how many arguments follow the cell."""
 
 _A_CELL = "a cell"
 
 
 def samples_among(clauses: Sequence[Clause], dimensions: int) -> list[Clause]:
-    """The clauses of each relation that has a world's name, and lists cells of its own."""
+    """The clauses that list sample cells under the name of a world's relation, such as alive."""
     has_states = goal_among(clause.head.name for clause in clauses) == NEXT_STATE
     candidates: dict[tuple[str, int], list[Clause]] = defaultdict(list)
     for clause in clauses:
@@ -41,14 +41,14 @@ def samples_among(clauses: Sequence[Clause], dimensions: int) -> list[Clause]:
         clause
         for relation, group in candidates.items()
         if all(_has_a_cell(one.head, dimensions) for one in group)
-        and called_from(relation, clauses) <= defined - {relation}  # it never asks the world
+        and called_from(relation, clauses) <= defined - {relation}  # it calls no built-in
         and (relation not in called or (*relation, 0) in holding_cells)
         for clause in group
     ]
 
 
 def _has_a_cell(head: Atom, dimensions: int) -> bool:
-    """Whether its arguments can be a cell, and then what its name asks for."""
+    """Whether a head's arguments can be a cell, followed by a state if its name takes one."""
     arguments, after = head.arguments, _ABOUT_THE_WORLD[head.name]
     if len(arguments) == 1 + after and isinstance(arguments[0], Variable):
         return True

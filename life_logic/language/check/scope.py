@@ -1,4 +1,4 @@
-"""The sorts of one body's variables, learnt from left to right.
+"""Infers the sorts of one body's variables, from left to right.
 
 pyDatalog turns a type error or a division by zero into a value, and builds any power that it is
 asked for. So all of those are ruled out here, before it starts.
@@ -46,7 +46,7 @@ class Scope:
         """`entry` has the sorts of the arguments that the caller binds."""
         self.sorts: dict[Variable, Sort] = {}
         self.misfits: list[tuple[Goal, Term, Sort]] = []
-        """Each constant that can never match, with its goal and what could."""
+        """Each constant that can never match, with its goal and the sort expected there."""
         self._clause = clause
         self._goal: Goal = clause.head
         for position, sort in entry.items():
@@ -54,7 +54,7 @@ class Scope:
         self.misfits.clear()
 
     def learn(self, goal: Goal, signatures: Mapping[str, Signature]) -> None:
-        """Take in the next flat goal."""
+        """Update the sorts from the next flat goal. Raises `TextError` on a type error."""
         self._goal = goal
         for variable in goal.control.evaluates:
             self._number(variable)
@@ -151,7 +151,7 @@ class Scope:
         return sort
 
     def _match(self, term: Term, sort: Sort) -> None:
-        """The term has a value of this sort."""
+        """Record that the term has a value of this sort."""
         if isinstance(term, Variable) and term not in self.sorts:
             self.sorts[term] = sort
         elif isinstance(term, tuple) and isinstance(sort, tuple) and _have_one_shape(term, sort):
@@ -171,7 +171,7 @@ class Scope:
             self.misfits.append((self._goal, term, sort))
 
     def _check(self, term: Term, sort: Sort) -> None:
-        """The term must be of the same kind as this sort."""
+        """Raise `TextError` unless the term is of the same kind as this sort."""
         if not self._bound(term) or merged(self.sort_of(term), sort) is None:
             found = "a list" if isinstance(term, tuple) else sort_name(self.sort_of(term))
             cause = f"{term_text(term)} is {found}, but {sort_name(sort)} belongs here"
@@ -198,7 +198,7 @@ class Scope:
                 self._refuse(f"{term_text(term)} is not a direction", mend.strip())
 
     def _narrow(self, term: Term, operator: str, other: Term) -> None:
-        """After (N < 4), N is at most 3."""
+        """Narrow a variable's range by a comparison: after (N < 4), N is at most 3."""
         ours, theirs = self.sort_of(term), self.sort_of(other)
         if isinstance(term, Variable) and isinstance(ours, Number) and isinstance(theirs, Number):
             least, most = -ENDLESS, ENDLESS
@@ -243,7 +243,7 @@ def _have_one_shape(term: tuple[Term, ...], sort: tuple[Sort, ...]) -> bool:
 
 
 def _still_endless(result: Number, *operands: Number) -> Number:
-    """A number with no bound, less 1, still has none."""
+    """Keep an unbounded operand's result unbounded: ENDLESS - 1 is still ENDLESS."""
     if all(one.least > -ENDLESS and one.most < ENDLESS for one in operands):
         return result
     nearly = ENDLESS // 10**9

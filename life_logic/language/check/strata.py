@@ -1,4 +1,4 @@
-"""Recursion: which relations depend on each other, and in what order their facts can be found.
+"""Stratification: which relations are mutually recursive, and in what order to evaluate them.
 
 A recursion through a negation or an aggregate has a meaning only if it moves on in time: one
 argument must grow by a constant each time round.
@@ -24,7 +24,7 @@ class Clock(NamedTuple):
 
 @dataclass(frozen=True)
 class Stratum:
-    """Relations that all depend on each other."""
+    """A set of mutually recursive relations."""
 
     layers: tuple[tuple[str, ...], ...]
     """Within one moment, each layer is complete before the next. With no clocks there is one."""
@@ -39,16 +39,16 @@ class _Call(NamedTuple):
     clause: Clause
     atom: Atom
     growth: dict[tuple[int, int], int]
-    """For a position in the head and one in the atom, how much larger the first always is."""
+    """For each (head position, atom position), the constant by which the head's is larger."""
 
     @property
     def needs_all(self) -> bool:
-        """Whether it can only be answered from a complete relation."""
+        """Whether the call needs a complete relation: in a negation, condition or aggregate."""
         return self.atom.negated or self.atom.control.once or self.clause.aggregate is not None
 
 
 def components(uses: Mapping[str, Iterable[str]]) -> list[tuple[str, ...]]:
-    """The names in groups that all reach each other, each group after those it uses."""
+    """The strongly connected components of the call graph, in dependency order."""
     group_of: dict[str, tuple[str, ...]] = {name: (name,) for name in uses}
     while True:
         graph: dict[tuple[str, ...], dict[tuple[str, ...], None]] = {}
@@ -68,7 +68,7 @@ def calls_of(flat: Mapping[str, Sequence[Clause]]) -> dict[str, list[str]]:
 
 
 def stratum_of(names: Sequence[str], flat: Mapping[str, Sequence[Clause]]) -> Stratum | Diagnostic:
-    """How to evaluate relations that all depend on each other, or why there is no way."""
+    """The stratum of mutually recursive relations, or a diagnostic if they have none."""
     calls = [
         _Call(clause, atom, _growth(clause, atom))
         for name in names
@@ -95,7 +95,7 @@ def _growth(clause: Clause, atom: Atom) -> dict[tuple[int, int], int]:
 
 
 def _time_positions(chosen: dict[str, int], calls: list[_Call]) -> Iterator[dict[str, int]]:
-    """Each way to pick an argument of every relation so that it changes only by constants."""
+    """Each choice of a time argument per relation that changes only by constants in calls."""
     heartbeat()
     if not calls:
         yield chosen
@@ -121,7 +121,7 @@ def _timed(positions: dict[str, int], calls: list[_Call]) -> Stratum | None:
         for c in calls
     ]
     shifts = dict.fromkeys(positions, 0)
-    for _ in positions:  # Bellman and Ford's method
+    for _ in positions:  # Bellman-Ford
         for caller, called, growth in steps:
             shifts[caller] = max(shifts[caller], shifts[called] - growth)
     waits = [growth + shifts[caller] - shifts[called] for caller, called, growth in steps]

@@ -1,4 +1,4 @@
-"""Prolog's many ways to write a count, a sum, a least or a greatest, as one value."""
+"""Parses Prolog's many ways to write a count, sum, minimum or maximum into an `Aggregation`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,23 +17,23 @@ _COLLECTORS = ("findall", "setof", "bagof")
 @dataclass(frozen=True)
 class Aggregation:
     nodes: tuple[SyntaxNode, ...]
-    """The goals that spell it."""
+    """The goals that make up the aggregation."""
     kind: str
     """len_, sum_, min_ or max_."""
     goal: SyntaxNode
     value: SyntaxNode | None
     """What is added up or compared. A count has none."""
     distinct: SyntaxNode | None
-    """Solutions count once if they agree in this. Without it, every proof counts."""
+    """The term by which solutions are deduplicated. If None, every proof counts."""
     result: SyntaxNode
     hidden: tuple[SyntaxNode, ...] = ()
     """The template, and what stands before a ^. Their variables do not group the solutions."""
     lists: tuple[SyntaxNode, ...] = ()
     """The variables that carry the solutions from one of the goals to the next."""
     groups: bool = False
-    """Like bagof, it has a result for each value of its other variables, and none over nothing."""
+    """Whether it groups by its free variables and fails on no solutions, as bagof does."""
     total_goes_to: str = ""
-    """As in Control."""
+    """See `Control.total_goes_to`."""
 
 
 def starts_an_aggregation(node: SyntaxNode) -> bool:
@@ -43,7 +43,7 @@ def starts_an_aggregation(node: SyntaxNode) -> bool:
 
 
 def aggregation_at(nodes: Sequence[SyntaxNode], values: Values) -> Aggregation:
-    """The aggregation that the first of some goals starts."""
+    """Parse the aggregation that starts at the first of these goals."""
     first = nodes[0]
     found = _collected(nodes, values) if first.name in _COLLECTORS else _in_one_goal(first, values)
     goal, hidden = found.goal, list(found.hidden)
@@ -57,7 +57,7 @@ def aggregation_at(nodes: Sequence[SyntaxNode], values: Values) -> Aggregation:
 
 
 def _in_one_goal(node: SyntaxNode, values: Values) -> Aggregation:
-    """aggregate_all or aggregate, perhaps with a term that tells solutions apart."""
+    """Parse aggregate_all or aggregate, with or without a discriminator."""
     spec, *discriminator, goal, result = node.arguments
     if spec.is_a("count", 0):
         kind, value = "len_", None
@@ -84,7 +84,7 @@ def _in_one_goal(node: SyntaxNode, values: Values) -> Aggregation:
 
 
 def _collected(nodes: Sequence[SyntaxNode], values: Values) -> Aggregation:
-    """findall, setof or bagof, perhaps sort, and then a measure of the list."""
+    """Parse findall, setof or bagof, an optional sort, and then a fold such as length."""
     steps = _steps_to_the_measure(nodes, values)
     first, last = steps[0], steps[-1]
     item, goal, _ = first.arguments

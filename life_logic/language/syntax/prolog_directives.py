@@ -15,14 +15,14 @@ from life_logic.language.syntax.prolog_terms import SyntaxNode, term_in
 _DECLARING = ("dynamic", "discontiguous", "table")
 _START = re.compile(rf"[:?]-(?!{SIGN})\s*(?:(?P<operator>{'|'.join(_DECLARING)})\s)?")
 _STRATEGY = re.compile(r"\sas\s+(variant|subsumptive|incremental|opaque|shared|private)\s*$")
-"""How SWI-Prolog is to keep a table. The answers are the same."""
+"""Tabling options that do not change the answers."""
 _ENCODINGS = ("utf8", "iso_latin_1", "ascii", "text", "octet", "default")
 _PLAIN_LIBRARIES = re.compile(
     r"aggregate|ansi_term|apply|assoc|clpfd|debug|dif|error|gensym|heaps|lists|main|nb_set|option"
     r"|ordsets|pairs|plunit|random|rbtrees|readutil|solution_sequences|statistics|tabling|time"
     r"|ugraphs|yall"
 )
-"""Those that leave a program's own clauses as they are."""
+"""The libraries that do not change the meaning of a program's own clauses."""
 
 _RESERVED = {
     0: "at_end_of_stream begin_of_file end_of_file fail false flush_output halt nl repeat true",
@@ -49,7 +49,7 @@ _RESERVED = {
     7: "call",
     8: "call",
 }
-"""By their number of arguments: SWI-Prolog rejects a clause for these, or gives it a meaning."""
+"""The names, by arity, that SWI-Prolog will not let a program define, or treats specially."""
 
 
 class Declaration(NamedTuple):
@@ -68,7 +68,7 @@ def is_directive(text: PrologText, sentence: Sentence) -> bool:
 
 
 def declarations(text: PrologText, sentence: Sentence) -> list[Declaration]:
-    """What a directive says of relations. One that does more than declare is refused."""
+    """The declarations in a directive. Raises `TextError` if it does more than declare."""
     start = _START.match(text.code, sentence.start)
     assert start
     operator, end = start["operator"], sentence.end
@@ -113,7 +113,7 @@ def _declared_by(
 def _listed(
     text: PrologText, relations: SyntaxNode, kind: Literal["table", "import", "other"]
 ) -> list[Declaration]:
-    """Relations as a directive names them: near/4, count/3, or a list of those."""
+    """Parse a directive's predicate indicators, such as near/4, or a list of them."""
     is_a_list = relations.kind == "list" and kind != "table"
     found = []
     for item in relations.arguments if is_a_list else relations.operands(","):

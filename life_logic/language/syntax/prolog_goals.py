@@ -1,8 +1,8 @@
-"""The body of a Prolog clause, as a plain list of goals.
+"""Converts the body of a Prolog clause to a plain list of goals.
 
-So each disjunction, negated conjunction and aggregate becomes a relation of its own, over the
-variables that it shares with the rest of its clause. Where Prolog treats a goal as a relation only
-if some variables are bound, the goal's Control says so, and modes.py sees to it that they are.
+Each disjunction, negated conjunction and aggregate becomes a helper relation, over the variables
+that it shares with the rest of its clause. Where Prolog treats a goal as a relation only if some
+variables are bound, the goal's Control lists them, and language/modes.py checks that they are.
 """
 
 import re
@@ -61,19 +61,19 @@ class Context:
     after: frozenset[Variable] = frozenset()
     """The variables of the later goals."""
     bound_after: frozenset[Variable] = frozenset()
-    """Those of them that a later goal may bind, as a negation or an aggregate does not."""
+    """The variables that a later goal may bind. A negation or an aggregate binds none."""
     is_a_question: bool = False
-    """A question shows even the variables that no later goal uses."""
+    """Whether this is a query, which shows even the variables that no later goal uses."""
 
 
 class Goals:
-    """Reads the goals of one sentence, whose head has the `owner`'s name."""
+    """Reads the goals of one sentence. `owner`, its head's name, prefixes the helpers' names."""
 
     def __init__(self, text: PrologText, sentence: Sentence, owner: str) -> None:
         self._text, self._sentence, self._values = text, sentence, Values(text)
         self._owner, self._numbers = owner, count(1)
         self.helpers: list[Clause] = []
-        """The clauses of the relations that have been made up so far."""
+        """The clauses of the helper relations generated so far."""
 
     def body(self, nodes: Sequence[SyntaxNode], context: Context) -> tuple[Goal, ...]:
         waiting = [one for node in nodes for one in node.operands(",") if not one.is_a("true", 0)]
@@ -94,7 +94,7 @@ class Goals:
     def _between(
         self, earlier: Sequence[Goal], later: Sequence[SyntaxNode], outer: Context
     ) -> Context:
-        """The context of a goal that stands between these."""
+        """The context of a goal between the `earlier` and the `later` goals."""
         return replace(
             outer,
             before=tuple(variables(*outer.before, *earlier)),
@@ -225,7 +225,7 @@ class Goals:
         return call
 
     def _condition(self, node: SyntaxNode, context: Context) -> tuple[Goal, ...]:
-        """Prolog keeps only a condition's first answer. That is the same only if none is used."""
+        """Read the condition of ->. Prolog keeps only its first answer, so it must only test."""
         goals = self.body([node], replace(context, is_a_question=False))
         for variable in variables(*goals):
             if variable in context.after and variable not in context.before:
@@ -282,7 +282,7 @@ class Goals:
         is_used = not {*context.before, *context.after, *others}.isdisjoint(lists)
         if is_used or len(lists) < len(found.lists):
             raise list_refusal(first, values)
-        # Over no solution, or only one, these hand their term back without working it out.
+        # Over no solution, or only one, these built-ins return their term unevaluated.
         is_lazy = found.lists or first.is_a("aggregate_all", 3)
         value = found.value
         if value is None or found.kind == "sum_" or not is_lazy:
@@ -325,7 +325,7 @@ def _arithmetic_on(*terms: Term) -> Control:
 
 
 def _as_a_test(goal: Goal, outside: Sequence[Variable]) -> Goal:
-    """A goal of a condition. It must bind no variable that the condition shares with its clause."""
+    """Mark a goal of a condition as a test: run once, with its shared variables already bound."""
     control = replace(goal.control, once=True)
     shared = [v for v in variables(goal) if v in outside and v not in control.needs]
     if shared:

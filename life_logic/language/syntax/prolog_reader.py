@@ -1,4 +1,4 @@
-"""Prolog, read as Datalog: its sentences as clauses. Their bodies are read in prolog_goals."""
+"""Reads Prolog text as Datalog clauses. prolog_goals.py reads their bodies."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,11 +24,11 @@ _NAME_AT_START = re.compile(r"\w*")
 _INTERPRETED = {("between", 3), ("member", 2), ("memberchk", 2), ("dif", 2), ("not", 1)}
 _INTERPRETED |= {("forall", 2), *((name, 2) for name in FOLDS)}
 _INTERPRETED |= {(name, arity) for name in ("aggregate", "aggregate_all") for arity in (3, 4)}
-"""SWI-Prolog lets a program define these anew, but here they keep their usual meaning."""
+"""SWI-Prolog lets a program redefine these built-ins, but here they keep their usual meaning."""
 
 
 def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]:
-    """The clauses that can be read, and a fault for each sentence that cannot."""
+    """The clauses that parse, and a diagnostic for each sentence that does not."""
     prolog = PrologText(text, source)
     clauses: list[Clause] = []
     declared: list[Declaration] = []
@@ -51,7 +51,7 @@ def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic
 
 
 def parse_question(text: str) -> list[Clause]:
-    """A query as the clause QUESTION, after any that it needs."""
+    """Parse a query into its helper clauses, followed by the clause QUESTION."""
     prolog = PrologText(re.sub(r"^\s*\?-", lambda found: " " * len(found[0]), text), "query")
     sentences = list(prolog.sentences())
     if len(sentences) != 1:
@@ -64,7 +64,7 @@ def parse_question(text: str) -> list[Clause]:
 
 
 def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
-    """For each clause of a sound text, every occurrence of a variable."""
+    """For each clause of a valid text, every occurrence of a variable."""
     prolog = PrologText(text, source)
     values = Values(prolog)
     for sentence in prolog.sentences():
@@ -74,7 +74,7 @@ def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
 
 
 def _clauses_in(text: PrologText, sentence: Sentence) -> list[Clause]:
-    """The sentence's own clause, then those that stand for parts of its body."""
+    """The sentence's own clause, then the helper clauses for parts of its body."""
     start, end, comment = sentence
     node = term_in(text, start, end)
     head, body = node.arguments if node.is_a(":-", 2) else (node, None)

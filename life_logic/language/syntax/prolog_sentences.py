@@ -1,4 +1,4 @@
-"""A Prolog text, cut into sentences as SWI-Prolog cuts it."""
+"""Splits Prolog text into sentences, as SWI-Prolog does."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _BLANK_IN_PYTHON_ONLY = re.compile("[\x1c-\x1f\x85\u2007\u202f]")
 class Sentence(NamedTuple):
     start: int
     end: int
-    """Where its full stop is."""
+    """The offset of the full stop."""
     comment: str
     """The comment lines directly above it."""
 
@@ -49,7 +49,7 @@ class PrologText:
         return Place(self.source, number, column + 1, min(end - start, len(line) - column), line)
 
     def quote(self, start: int, end: int) -> str:
-        """A stretch of code on one line."""
+        """The code between two offsets, joined onto one line."""
         return re.sub(r"\s*\n\s*", " ", self.code[start:end])
 
     def refusal(self, start: int, end: int, cause: str, mend: str) -> TextError:
@@ -57,7 +57,7 @@ class PrologText:
 
 
 def _without_comments(text: str) -> str:
-    """A comment that is never closed stays, and is then a syntax error."""
+    """The text with comments blanked out. An unclosed one stays, and causes a syntax error."""
     pieces, done = [], 0
     while found := _COMMENT_START.search(text, done):
         end = _end_of_block_comment(text, found.end()) if found["block"] else found.end()
@@ -72,7 +72,7 @@ def _without_comments(text: str) -> str:
 
 
 def _end_of_block_comment(text: str, inside: int) -> int | None:
-    """In SWI-Prolog, one such comment may hold another."""
+    """The offset after a block comment, or None if unclosed. In SWI-Prolog, comments nest."""
     depth = 1
     for mark in _COMMENT_MARK.finditer(text, inside):
         depth += 1 if mark[1] == "/*" else -1

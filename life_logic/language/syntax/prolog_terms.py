@@ -1,6 +1,6 @@
-"""Prolog sentences to terms, with SWI-Prolog's operators. What they mean is for prolog_reader.
+"""Parses Prolog sentences into syntax trees, with SWI-Prolog's operators.
 
-It reads less than SWI-Prolog does, but what it reads is the same term there.
+The grammar is a subset of SWI-Prolog's: whatever it accepts is the same term there.
 """
 
 import re
@@ -89,7 +89,7 @@ class SyntaxNode:
     end: int
     arguments: tuple["SyntaxNode", ...] = ()
     is_bare: bool = False
-    """Whether it is a word or an operation with no quotes or brackets round it."""
+    """Whether the node is a word or an operation with no quotes or brackets round it."""
 
     def is_a(self, name: str, arity: int) -> bool:
         return self.kind in ("atom", "compound") and (self.name, len(self.arguments)) == (
@@ -114,7 +114,7 @@ class SyntaxNode:
 
 
 def term_in(text: PrologText, start: int, end: int) -> SyntaxNode:
-    """The term that a stretch of the text holds."""
+    """Parse the text between two offsets as one term. Raises `TextError`."""
     try:
         tree: Any = _parser().parse(text.code[start:end])
         node = _moved(tree, start)
@@ -165,7 +165,7 @@ def _span(first: SyntaxNode | Token, last: SyntaxNode | Token) -> tuple[int, int
 
 
 class _BadWord(Exception):
-    """A token that the grammar lets through. The arguments are the word, a cause and a mend."""
+    """An invalid token that the grammar accepts. The arguments are the token, cause and advice."""
 
 
 def _is_variable(word: str) -> bool:
@@ -173,12 +173,12 @@ def _is_variable(word: str) -> bool:
 
 
 def _name_in(word: str, token: Token) -> str:
-    """What a name, a quoted atom or a string says."""
+    """The text of a name, quoted atom or string, without quotes and escapes."""
     quote = word[0]
     if quote not in "'\"":
         if quote not in "!\\-+" and not word.isidentifier():
             raise _BadWord(token, f"{word} is not a name", "Use letters, digits and _.")
-        return str(word)  # a plain one, not lark's kind
+        return str(word)  # a plain str, not a lark Token
 
     def unescaped(found: re.Match[str]) -> str:
         if found[0][1] not in "\\'\"`":

@@ -41,7 +41,7 @@ class Values:
         return list(dict.fromkeys(map(self.variable, found)))
 
     def data(self, node: SyntaxNode, depth: int = 0) -> Term:
-        """A term that stands for itself."""
+        """Read a term as data, without evaluating it."""
         self._check_depth(node, depth)
         if node.kind == "variable":
             return self.variable(node)
@@ -67,7 +67,7 @@ class Values:
         return structure(node.name, items)
 
     def number(self, node: SyntaxNode, depth: int = 0) -> Term:
-        """A term that is worked out."""
+        """Read a term as an arithmetic expression."""
         self._check_depth(node, depth)
         if node.kind in ("variable", "number"):
             return self.data(node)
@@ -94,7 +94,7 @@ class Values:
         shown: Collection[Variable],
         value: SyntaxNode | None = None,
     ) -> Spelling:
-        """Some neighbouring terms as written, with slots for the shown variables and the value."""
+        """The source text of adjacent terms, with slots for the shown variables and the value."""
         slots = [
             part
             for node in nodes

@@ -1,4 +1,4 @@
-"""Text to clause values, through `ast`. Nothing is ever executed: unlisted syntax is refused."""
+"""Reads pyDatalog syntax into clauses, through `ast`. Nothing is ever executed."""
 
 import ast
 import re
@@ -45,7 +45,7 @@ _AGGREGATE_FORMS = (
 
 
 def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]:
-    """The clauses that can be read, and a fault for each statement that cannot."""
+    """The clauses that parse, and a diagnostic for each statement that does not."""
     clauses: list[Clause] = []
     faults: list[Diagnostic] = []
     is_script = _IMPORTS_PYDATALOG.search(text) is not None
@@ -60,7 +60,7 @@ def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic
 
 
 def parse_question(text: str) -> list[Clause]:
-    """A query as the clause QUESTION, after any that it needs. Its head has what is shown."""
+    """Parse a query into its helper clauses, then QUESTION, whose head is what is shown."""
     lines = within_limit(text, "query").strip().removesuffix(".").splitlines()
     reader = _Reader(Statement(1, [" ".join(lines)], ""), "query")
     match reader.tree():
@@ -76,7 +76,7 @@ def parse_question(text: str) -> list[Clause]:
 
 
 def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
-    """For each clause of a sound text, every occurrence of a variable."""
+    """For each clause of a valid text, every occurrence of a variable."""
     for clause in parse_clauses(text, source)[0]:
         terms = [term for goal in (clause.head, *clause.body) for term in subterms(goal)]
         terms += clause.aggregate.counted if clause.aggregate else []
@@ -84,7 +84,7 @@ def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
 
 
 def _asking_for_head(clause: Clause) -> list[Clause]:
-    """A question may be a clause. Its answers are its head's; an aggregate's has its name."""
+    """Turn a clause into a query for its head. An aggregate's value is shown under its name."""
     head = clause.head
     if clause.aggregate:
         value = Variable(head.name)
@@ -93,7 +93,7 @@ def _asking_for_head(clause: Clause) -> list[Clause]:
 
 
 def _is_preamble(node: ast.stmt, is_script: bool) -> bool:
-    """What a real pyDatalog script starts with. It is skipped, and like all else never run."""
+    """Whether a statement is a pyDatalog script's boilerplate, which is skipped."""
     match node:
         case ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant(value=str())):
             return is_script
@@ -180,7 +180,7 @@ class _Reader(TermReader):
         return Aggregate(kind, names[0], tuple(names[1:]))
 
     def question(self, node: ast.expr) -> list[Clause]:
-        """With a goal such as (N == len_(X)), each value of what else is shown has an N."""
+        """Read a query. A goal like (N == len_(X)) groups by the other shown variables."""
         nodes = _conjuncts(node)
         for one in nodes:
             match one:

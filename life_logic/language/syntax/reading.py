@@ -21,13 +21,13 @@ _PROLOGS_OWN = {"between", "member", "memberchk", "dif"}
 
 
 def is_prolog(text: str) -> bool:
-    """Whether the first mark that only one syntax has is Prolog's."""
+    """Whether the first token that belongs to only one of the two syntaxes is Prolog's."""
     first = next((found.lastgroup for found in _TELLTALE.finditer(text) if found.lastgroup), None)
     return first == "prolog"
 
 
 def read_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]:
-    """The clauses that can be read, and a fault for each one that cannot."""
+    """The clauses that parse, and a diagnostic for each one that does not."""
     pydatalog_reader.within_limit(text, source)
     clauses, faults = (_prolog_reader() if is_prolog(text) else pydatalog_reader).parse_clauses(
         text, source
@@ -39,16 +39,16 @@ def read_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]
 
 
 def variables_by_clause(text: str, source: str) -> Iterable[list[Variable]]:
-    """For each clause of a sound text, every occurrence of a variable."""
+    """For each clause of a valid text, every occurrence of a variable."""
     reader = _prolog_reader() if is_prolog(text) else pydatalog_reader
     found: Iterable[list[Variable]] = reader.variables_by_clause(text, source)
     return found
 
 
 def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
-    """A query as the clause QUESTION, which comes last, after any that it needs.
+    """Parse a query into its helper clauses, followed by the clause QUESTION.
 
-    One that could be in either syntax is taken to be in that of the clauses beside it.
+    A query that is valid in both syntaxes is read in that of the `beside` clauses.
     """
     code = re.sub(_QUOTED, "''", pydatalog_reader.within_limit(text, "query"))
     if re.search(r"[&~]|<=|!=|\bin\b|\b(len|sum|min|max|range)_\(|\w\[", code):
@@ -56,7 +56,7 @@ def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
     called, defined = set(re.findall(r"(\w+)\(", code)), {clause.head.name for clause in beside}
     has_prologs_marks = len(re.findall(r"\b_\b", code)) > 1 or (called - defined) & _PROLOGS_OWN
     is_beside_prolog = any(clause.prolog for clause in beside)
-    if '"' in text and not any(map(_holds_a_string, beside)):  # as a string it could match nothing
+    if '"' in text and not any(map(_holds_a_string, beside)):  # a Prolog string could not match
         is_beside_prolog = False
     if not (has_prologs_marks or is_beside_prolog):
         with suppress(TextError):
