@@ -55,8 +55,8 @@ def find_still_life(
     **options: Unpack[_Options],
 ) -> "Findings":
     """A pattern of at most this size that never changes."""
-    law = rule_on_the_plane(as_setup(rule=rule, grid=grid))
-    return findings_for(questions.Periodic(law, as_pair(size, "size")), **options)
+    plane_rule = rule_on_the_plane(as_setup(rule=rule, grid=grid))
+    return findings_for(questions.Periodic(plane_rule, as_pair(size, "size")), **options)
 
 
 def find_oscillator(
@@ -68,8 +68,8 @@ def find_oscillator(
     **options: Unpack[_Options],
 ) -> "Findings":
     """A pattern of exactly this period, whose phases all fit one box of this size."""
-    law = rule_on_the_plane(as_setup(rule=rule, grid=grid))
-    return findings_for(questions.oscillator(law, as_pair(size, "size"), period), **options)
+    plane_rule = rule_on_the_plane(as_setup(rule=rule, grid=grid))
+    return findings_for(questions.oscillator(plane_rule, as_pair(size, "size"), period), **options)
 
 
 def find_spaceship(
@@ -82,9 +82,10 @@ def find_spaceship(
     **options: Unpack[_Options],
 ) -> "Findings":
     """A pattern that moves by `shift` in exactly this period."""
-    law = rule_on_the_plane(as_setup(rule=rule, grid=grid))
+    plane_rule = rule_on_the_plane(as_setup(rule=rule, grid=grid))
     return findings_for(
-        questions.spaceship(law, as_pair(size, "size"), period, as_pair(shift, "shift")), **options
+        questions.spaceship(plane_rule, as_pair(size, "size"), period, as_pair(shift, "shift")),
+        **options,
     )
 
 

@@ -62,7 +62,8 @@ class Store:
                 return Kept(first, tally)
         raise LifeLogicError(
             f"The store {self._path} is damaged, in the batch from soup {first}. To have that "
-            f"one run again, give sqlite3 this: DELETE FROM batches WHERE first = {first};"
+            "one run again, give sqlite3 this: "
+            f"DELETE FROM batches WHERE rule = '{rule}' AND first = {first};"
         )
 
     def keep(self, batch: Batch, tally: Tally) -> None:

@@ -51,9 +51,9 @@ def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
 def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]) -> Verdict | None:
     """The verdict for the first of these cells on which the sides can differ, or None."""
     with managing() as manager:
-        books = [side.on(trial.board).linked for side in trial.sides]
+        programs = [side.on(trial.board).linked for side in trial.sides]
         is_in = partial(input_within, manager, trial.states)
-        evaluators = [(linked, on_one_board(linked, manager, is_in)) for linked in books]
+        evaluators = [(linked, on_one_board(linked, manager, is_in)) for linked in programs]
         false, planes = ~manager.true, state_planes(trial.rule.states)
 
         def world_in_which(truth: Function) -> World:

@@ -74,17 +74,17 @@ class _SymbolicRun:
 
     def __init__(self, trial: Trial, manager: Manager, patch: list[Cell], steps: int) -> None:
         self._trial, self._manager, self._patch = trial, manager, patch
-        self._books = [side.on(trial.board).linked for side in trial.sides]
+        self._programs = [side.on(trial.board).linked for side in trial.sides]
         self._evaluators = [
             [on_one_board(linked, manager, partial(self._is_in, n)) for n in range(steps)]
-            for linked in self._books
+            for linked in self._programs
         ]
 
     def fate(self, side: int, generation: int, cell: Cell) -> list[Function]:
         """For each state plane, the condition under which a side puts the cell in it next."""
         heartbeat()
         evaluator = self._evaluators[side][generation]
-        return fate_of(cell, self._books[side], evaluator, self._manager)[0]
+        return fate_of(cell, self._programs[side], evaluator, self._manager)[0]
 
     def _is_in(self, generation: int, cell: Cell, plane: str) -> Function:
         false, past = ~self._manager.true, memory_planes(self._trial.memory)

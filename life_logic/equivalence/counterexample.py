@@ -61,8 +61,8 @@ class Trial:
         self.states = min(side.states for side in sides)
         """The number of states that both sides have. A start uses no others."""
         self._models = [_model(side, board) for side in sides]
-        books = (model.linked for model in self._models)
-        self.memory = max(depth_read(linked.own, [linked.goal]) for linked in books)
+        programs = (model.linked for model in self._models)
+        self.memory = max(depth_read(linked.own, [linked.goal]) for linked in programs)
 
     def world_of(self, facts: Iterable[Input]) -> World:
         """The world in which just these inputs, which name cells of the board, are true."""

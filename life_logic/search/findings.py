@@ -30,20 +30,20 @@ class Findings:
 def findings(
     question: Question,
     options: SearchOptions,
-    law: str,
+    rule_name: str,
     worlds: tuple[World, ...],
     complete: bool,
     optimal: bool,
     cut_short: str,
 ) -> Findings:
-    """`law` names the rule or program, and `cut_short` says why the search ended, if early."""
+    """`rule_name` names the rule or program, and `cut_short` says why the search ended, if early."""
     sought = question.sought(plural=len(worlds) > 1) + options.narrowing()
     among = question.cells_that_count() if isinstance(question, Predecessor) else ""
     if options.narrowing() and among:
         sought += " among the cells that can affect the box"
     if worlds:
         number = f"{len(worlds):,}" if len(worlds) > 1 else "an" if sought[0] in "ao" else "a"
-        sentences = [f"Found {number} {sought}, under {law}."]
+        sentences = [f"Found {number} {sought}, under {rule_name}."]
         if options.optimum:
             extreme = "smaller" if options.smallest else "denser"
             sentences.append(
@@ -61,7 +61,9 @@ def findings(
             sentences.append(f"{cut_short}, so there may be more.")
     elif complete:
         corollary = [] if options.narrowing() else [question.corollary()]
-        sentences = [f"Proved: under {law} there is no {sought}.", *corollary]
+        sentences = [f"Proved: under {rule_name} there is no {sought}.", *corollary]
     else:
-        sentences = [f"Undecided: under {law}, no {sought} was found or ruled out. {cut_short}."]
+        sentences = [
+            f"Undecided: under {rule_name}, no {sought} was found or ruled out. {cut_short}."
+        ]
     return Findings(worlds, complete, optimal, " ".join(sentences))

@@ -59,9 +59,9 @@ class Search:
 
     def findings(self) -> Findings:
         source = "" if self._automaton.is_built_in else f" ({self._automaton.program.source})"
-        law = f"{self._transition.rule}{source}"
+        rule_name = f"{self._transition.rule}{source}"
         state = tuple(self.found.values()), self._complete, self._optimal, self._cut_short
-        return findings(self._question, self._options, law, *state)
+        return findings(self._question, self._options, rule_name, *state)
 
     def _answers(self, events: Iterator[Model | str]) -> Iterator[Model]:
         """The models that are answers: all of them, or only the best."""
