@@ -29,9 +29,9 @@ from life_logic.transition.locality import Locality, locality
 from life_logic.transition.states import with_states_needed
 from life_logic.transition.transition import Transition
 from life_logic.wording import give_a_size, worded
-from life_logic.world import CUBE, PLANE, Board, ProgramText, Rule, World
+from life_logic.world import PLANE, Board, ProgramText, Rule, World
 from life_logic.world.bit_planes import memory_planes
-from life_logic.world.grids import origin_of
+from life_logic.world.grids import has_layers, origin_of
 from life_logic.world.rule import WIREWORLD
 
 if TYPE_CHECKING:
@@ -188,7 +188,7 @@ class Automaton:
     @property
     def why_no_truth_table(self) -> str | None:
         """Why no table of live and dead neighbours can express the program; None if one can."""
-        if self.rule.grid == CUBE:
+        if has_layers(self.rule.grid):
             return "A cell of the cube grid has 26 neighbours, which are too many for one."
         if self.states > 2:
             return f"It has {self.states} states, and a truth table has two."

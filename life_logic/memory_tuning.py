@@ -1,4 +1,4 @@
-"""Keeps Python's garbage collector from going through the imports over and over."""
+"""Settings of the garbage collector and of the C allocator, where they were measured to pay."""
 
 import ctypes
 import gc

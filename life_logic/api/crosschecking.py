@@ -31,7 +31,7 @@ from life_logic.formats.library import FIXTURES
 from life_logic.formats.pattern import Source
 from life_logic.formats.reading import built_in_pattern
 from life_logic.language.program import Program
-from life_logic.language.syntax.reading import is_prolog
+from life_logic.language.syntax.reading import PROLOG
 from life_logic.progress import notify
 from life_logic.wording import option
 from life_logic.world import PLANE, Board, Rule, World
@@ -207,7 +207,7 @@ def _our_prolog(world: World, request: Request) -> Oracle:
             return oracles.Recording(fixture)
         if oracles.within_reach_of_life_6(world):
             return oracles.Reconstruction(request.timeout)
-    elif is_prolog(request.program.text):
+    elif request.program.syntax is PROLOG:
         return oracles.AsWritten(request.program, request.timeout)
     return oracles.Export(partial(as_automaton, program=request.program), request.timeout)
 

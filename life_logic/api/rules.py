@@ -26,7 +26,7 @@ from life_logic.language.program import (
 from life_logic.wording import counted, in_a_list
 from life_logic.world import CUBE, PLANE, Board, Rule, World
 from life_logic.world.board import kinds_for
-from life_logic.world.grids import dimensions_of
+from life_logic.world.grids import dimensions_of, has_layers
 
 EXPORTS = ("prolog", "clingo")
 
@@ -88,7 +88,7 @@ def check(program: Program, rule: Rule) -> str:
         verdict = f"{program.source} is sound, but not local: it runs on pyDatalog only."
         return "\n\n".join([f"{verdict}\n{found.reason}", *about_joins])
     verdict = f"{program.source} is sound and local. {_what_it_computes(automaton)}"
-    if rule.grid == CUBE:
+    if has_layers(rule.grid):
         return "\n\n".join([f"{verdict} On the cube, it runs on pyDatalog only.", *about_joins])
     kinds = [kind for kind in kinds_for(rule.grid) if kind != "plane"]
     exceptions: dict[str, str] = {}

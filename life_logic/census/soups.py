@@ -16,7 +16,7 @@ from life_logic.engines.circuit.threads import thread_count
 from life_logic.errors import LifeLogicError
 from life_logic.language.clauses import MADE_UP
 from life_logic.language.program import clauses_in, samples_in
-from life_logic.language.syntax.reading import is_prolog
+from life_logic.language.syntax.reading import PROLOG
 from life_logic.progress import heartbeat
 from life_logic.wording import option
 from life_logic.world.board import size_text
@@ -63,7 +63,7 @@ def _check_the_reading(job: Job, store: Store) -> None:
     from life_logic.census.batch import tally_of
 
     program, rule = job.automata[0].program, str(job.automata[0].rule)
-    if not (is_prolog(program.text) or samples_in(program)):
+    if not (program.syntax is PROLOG or samples_in(program)):
         return
     if kept := store.next_kept(rule, 0, job.soups):
         batch = Batch(

@@ -14,8 +14,9 @@ from life_logic.progress import heartbeat
 from life_logic.transition.diagram import Input
 from life_logic.transition.transition import Transition, symmetries_of
 from life_logic.wording import worded
-from life_logic.world import CUBE, PLANE, Cell, World
+from life_logic.world import PLANE, Cell, World
 from life_logic.world.bit_planes import ALIVE, memory_planes
+from life_logic.world.grids import has_layers
 
 Shape = frozenset[Cell]
 Moment = tuple[Shape, ...]
@@ -76,7 +77,7 @@ def check_two_flat_states(automaton: Automaton) -> None:
     rule = automaton.rule
     way = worded(cli="use identify", python="use identify()", studio="run it")
     mend = f"To see what one pattern does there, {way}."
-    if rule.grid == CUBE:
+    if has_layers(rule.grid):
         raise LifeLogicError(f"A census needs a flat grid, and {rule} is for the cube. {mend}")
     if rule.states > 2:
         culprit = (

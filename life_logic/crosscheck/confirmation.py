@@ -10,7 +10,7 @@ from life_logic.crosscheck.oracles import AsWritten
 from life_logic.crosscheck.trace import Reference
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
-from life_logic.language.syntax.reading import is_prolog
+from life_logic.language.syntax.reading import PROLOG
 from life_logic.transition.confirmation import cells_with_one_fate, trials_of
 from life_logic.transition.derivation import derived
 from life_logic.transition.locality import locality
@@ -19,7 +19,7 @@ from life_logic.world import Cell, World, cell_text
 
 
 def can_be_confirmed(program: Program) -> bool:
-    return is_prolog(program.text) and swipl.available()
+    return program.syntax is PROLOG and swipl.available()
 
 
 def confirm_as_written(program: Program, soup: World, seconds: float) -> None:

@@ -15,9 +15,9 @@ from life_logic.crosscheck.surroundings import cells_in_play, neighbourhood_of
 from life_logic.crosscheck.trace import Boards, is_flat_with_two_states
 from life_logic.errors import LimitError
 from life_logic.wording import option
-from life_logic.world import CUBE, Board, Box, Cell, World
+from life_logic.world import Board, Box, Cell, World
 from life_logic.world.cells import around
-from life_logic.world.grids import BITS, steps_of
+from life_logic.world.grids import BITS, has_layers, steps_of
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
 from life_logic.world.states import States
 
@@ -63,7 +63,7 @@ def soups_like(world: World, boards: Boards, seed: int) -> Iterator[World]:
 def _by_chance_alone(world: World, random: Random) -> Iterator[World]:
     """Purely random soups: more states, or the cube, give too many neighbourhoods to plant."""
     for (columns, rows), density in zip(cycle(_SIZES), cycle(_DENSITIES), strict=False):
-        if world.rule.grid == CUBE:
+        if has_layers(world.rule.grid):
             field = Board("bounded", 2 + columns // 4, 2 + rows // 4, random.randint(2, 5))
             board = replace(field, kind=world.board.kind) if world.board.finite else world.board
             cells = field.cells()

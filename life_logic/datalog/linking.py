@@ -22,8 +22,8 @@ from life_logic.language.vocabulary import (
     cell_sort,
     vocabulary,
 )
-from life_logic.world import CUBE, Board, Rule
-from life_logic.world.grids import BITS
+from life_logic.world import Board, Rule
+from life_logic.world.grids import BITS, is_flat
 
 Facts = Mapping[str, Sequence[tuple[Value, ...]]]
 
@@ -68,18 +68,18 @@ class LinkedProgram:
     @property
     def facts(self) -> Facts:
         """The rule's lists and the board's size."""
-        rule, is_flat = self.rule, self.rule.grid != CUBE
+        rule, has_shapes = self.rule, is_flat(self.rule.grid)
         lists = {
             "birth_config": rule.birth,
             "survival_config": rule.survival,
-            "birth_shape": rule.birth_shapes if is_flat else (),
-            "survival_shape": rule.survival_shapes if is_flat else (),
+            "birth_shape": rule.birth_shapes if has_shapes else (),
+            "survival_shape": rule.survival_shapes if has_shapes else (),
             "state_count": [rule.states],
         }
         facts: dict[str, Sequence[tuple[Value, ...]]] = {
             name: [(number,) for number in sorted(numbers)] for name, numbers in lists.items()
         }
-        facts["bit"] = list(BITS.items()) if is_flat else []
+        facts["bit"] = list(BITS.items()) if has_shapes else []
         for name in "size", "board_size":
             facts[name] = [self.board.size] if self.board.finite else []
         return facts
@@ -126,7 +126,7 @@ def link(board: Board, rule: Rule, program: Program) -> LinkedProgram:
 
 
 def _geometry_files(board: Board, grid: str) -> list[str]:
-    if grid != CUBE:
+    if is_flat(grid):
         glue = ["boards/bounded.dl", "boards/edges.dl"] if board.traits.glued else []
         return ["neighbours.dl", f"grids/{grid}.dl", *glue, f"boards/{board.kind}.dl"]
     if not board.finite:

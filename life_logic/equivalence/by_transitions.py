@@ -34,10 +34,10 @@ from life_logic.transition.inputs import placed
 from life_logic.transition.locality import Locality
 from life_logic.transition.transition import Transition
 from life_logic.wording import counted, in_a_list, worded
-from life_logic.world import CUBE, PLANE, Board, Cell
+from life_logic.world import PLANE, Board, Cell
 from life_logic.world.board import board_kind, kinds_for, size_text
 from life_logic.world.cells import plus
-from life_logic.world.grids import BITS, dimensions_of, origin_of, steps_of
+from life_logic.world.grids import BITS, dimensions_of, has_layers, origin_of, steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods
 
 _SAME_CELLS_ALIVE = (
@@ -195,7 +195,7 @@ class _Pair:
         return (
             PLANE
             if kind == "plane"
-            else Board(kind, columns, side, side if self._grid == CUBE else 0)
+            else Board(kind, columns, side, side if has_layers(self._grid) else 0)
         )
 
     def _has_room(self, board: Board) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Set
 from dataclasses import replace
 
 from life_logic import limits
-from life_logic.world import CUBE, Board, Cell, Rule, World
-from life_logic.world.grids import steps_of
+from life_logic.world import Board, Cell, Rule, World
+from life_logic.world.grids import is_flat, steps_of
 from life_logic.world.states import NO_STATES
 
 _BAND_ROWS = 1_024
@@ -17,7 +17,7 @@ _BAND_ROWS = 1_024
 
 def has_birth_on_zero(rule: Rule) -> bool:
     """Whether the rule has birth on 0 and is flat with two states, as Golly requires of it."""
-    return 0 in rule.birth and rule.states == 2 and rule.grid != CUBE
+    return 0 in rule.birth and rule.states == 2 and is_flat(rule.grid)
 
 
 def is_stored_inverted(rule: Rule, generation: int) -> bool:

@@ -9,7 +9,7 @@ from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.formats.board_suffix import board_of, suffix_of
 from life_logic.progress import notify
 from life_logic.world import CUBE, Board, Rule, shapes
-from life_logic.world.grids import BITS, check_grid, steps_of
+from life_logic.world.grids import BITS, check_grid, has_layers, steps_of
 from life_logic.world.rule import SUFFIXES, WIREWORLD
 
 DEFAULT_RULE = "B3/S23"
@@ -232,7 +232,7 @@ def _tell_if_it_looks_like_a_range(compact: str, text: str) -> None:
 def _side(counts: str, grid: str, text: str) -> frozenset[int]:
     chosen: set[int] = set()
     most = len(steps_of(grid))
-    if grid == CUBE and re.fullmatch(r"[0-9,]*", counts) and re.search(r"1[0-9]|,", counts):
+    if has_layers(grid) and re.fullmatch(r"[0-9,]*", counts) and re.search(r"1[0-9]|,", counts):
         raise LifeLogicError(
             f"On the cube a count can have two digits, so {text} is not clear. Write it like "
             "3D4,5/5: survival, then birth."

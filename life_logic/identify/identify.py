@@ -12,9 +12,9 @@ from life_logic.engines.cycles import run_to_a_repeat
 from life_logic.engines.driver import Engine
 from life_logic.engines.repeats import Repeat
 from life_logic.identify.growth import Growth, growth_in
-from life_logic.world import CUBE, Cell, World
+from life_logic.world import Cell, World
 from life_logic.world.cells import plus
-from life_logic.world.grids import distance_on
+from life_logic.world.grids import distance_on, is_flat
 from life_logic.world.torus import shortest_alike
 
 GENERATIONS = 10_000
@@ -120,7 +120,7 @@ def _slow_enough(seen: Repeat, start: World, engine: Engine, automaton: Automato
 
 
 def _can_have_codes(world: World) -> bool:
-    return world.rule.states == 2 and world.rule.grid != CUBE
+    return world.rule.states == 2 and is_flat(world.rule.grid)
 
 
 def _apgcode(

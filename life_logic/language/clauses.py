@@ -70,17 +70,24 @@ class Between:
 
 
 @dataclass(frozen=True, slots=True)
+class Printer:
+    """How one syntax writes a term, and what it puts before a negated goal."""
+
+    term: Callable[[Term], str]
+    negation: str
+
+
+@dataclass(frozen=True, slots=True)
 class Spelling:
     """A goal's source text, where that differs from how the goal would print."""
 
     template: str
     """With {0}, {1} and so on where the terms go."""
     terms: tuple[Term, ...]
-    is_prolog: bool = True
+    printer: Printer
 
     def __str__(self) -> str:
-        write = prolog_text if self.is_prolog else term_text
-        text = self.template.format(*map(write, self.terms))
+        text = self.template.format(*map(self.printer.term, self.terms))
         return re.sub(r"(?<=[-+*/^<>=:\\])(-[0-9]+)", r"(\1)", text)  # 1+-1 would not read back
 
 
@@ -121,9 +128,8 @@ class Atom:
             call = f"({term_text(Lookup(self.name, tuple(keys)))} == {term_text(value)})"
         else:
             call = f"{self.name}({_listed(self.arguments)})"
-        if not self.negated:
-            return call
-        return f"\\+ {call}" if self.spelling and self.spelling.is_prolog else f"~{call}"
+        printer = self.spelling.printer if self.spelling else PYDATALOG_PRINTER
+        return printer.negation + call if self.negated else call
 
 
 @dataclass(frozen=True, slots=True)
@@ -266,6 +272,9 @@ def _operand(term: Term) -> str:
 
 def _listed(terms: Iterable[Term]) -> str:
     return ", ".join(map(term_text, terms))
+
+
+PYDATALOG_PRINTER, PROLOG_PRINTER = Printer(term_text, "~"), Printer(prolog_text, "\\+ ")
 
 
 def parts(whole: "Term | Goal") -> tuple[Term, ...]:

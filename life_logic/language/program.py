@@ -16,7 +16,7 @@ from life_logic.language.check.relations import Relations
 from life_logic.language.check.samples import samples_among
 from life_logic.language.clauses import Clause
 from life_logic.language.sorts import merged
-from life_logic.language.syntax.reading import is_prolog, read_clauses
+from life_logic.language.syntax.reading import PROLOG, Syntax, read_clauses, syntax_of
 from life_logic.language.vocabulary import (
     NEXT_ALIVE,
     NEXT_STATE,
@@ -30,7 +30,7 @@ from life_logic.language.vocabulary import (
 from life_logic.wording import in_a_list, option
 from life_logic.world import Rule
 from life_logic.world.cells import as_text
-from life_logic.world.grids import CUBE, dimensions_of
+from life_logic.world.grids import CUBE, dimensions_of, has_layers, is_flat
 from life_logic.world.rule import WIREWORLD
 
 _A_MISSPELLING = 0.8  # similarity to next_alive, above that of a helper such as is_alive
@@ -57,6 +57,10 @@ class Program:
     @staticmethod
     def from_file(path: str | PathLike[str]) -> "Program":
         return Program(read_text(as_path(path)), as_path(path))
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        return syntax_of(self.text)
 
     @cached_property
     def _read(self) -> tuple[list[Clause], list[Diagnostic]]:
@@ -112,7 +116,7 @@ def _no_goal_fault(clauses: Sequence[Clause], program: Program) -> Diagnostic:
         if mend := did_you_mean(clause.head.name, [NEXT_ALIVE, NEXT_STATE], _A_MISSPELLING):
             return Diagnostic(clause.place, cause, mend)
     mend = f"Add a clause such as {NEXT_ALIVE}(Cell) <= neighbour_count(Cell, 3)."
-    if is_prolog(program.text):
+    if program.syntax is PROLOG:
         mend = f"Add one such as {NEXT_ALIVE}(X, Y) :- neighbour_count(X, Y, 3). {as_real_prolog()}"
     return Diagnostic(Place(program.source, 0), cause, mend)
 
@@ -127,7 +131,7 @@ def relations_of(program: Program, grid: str | None = None) -> Relations:
     found = program._checked(dimensions_of(grid))
     if isinstance(found, TextError):
         suits, mend = "flat grids", "Give each cell a layer too, or keep cells whole."
-        if grid != CUBE:
+        if is_flat(grid):
             suits, mend = "the cube", f"If that is meant, set {option('grid')} to cube."
         first = found.faults[0]
         note = f"These clauses suit {suits} alone, and the grid is {grid}. {mend}"
@@ -215,7 +219,7 @@ def _why_unread(rule: Rule, program: Program) -> str | None:
             f"reads lists of counts, but in {rule} the neighbours' positions matter too. Use a "
             "rule without letters, or birth_shape and survival_shape."
         )
-    if rule.grid == CUBE and not shapes <= counts:
+    if has_layers(rule.grid) and not shapes <= counts:
         return "reads lists of shapes, but the cube has none. Use birth_config and survival_config."
     if rule.states > 2 and not has_states(program):
         return (

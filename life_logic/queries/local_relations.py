@@ -123,7 +123,11 @@ class LocalRelations:
             self._anchors[name] = [
                 _Anchor(positions, dependencies.reach)
                 for positions in _cell_positions(signature, own.dimensions)
-                if (dependencies := self._sight(name, (None,) * len(signature), positions, False))
+                if (
+                    dependencies := self._dependencies(
+                        name, (None,) * len(signature), positions, False
+                    )
+                )
             ]
         return self._anchors[name]
 
@@ -134,11 +138,11 @@ class LocalRelations:
             None if coordinates_in(s) else v for v, s in zip(pattern, sorts, strict=True)
         )
         if (name, general) not in self._quiet:
-            dependencies = self._sight(name, general, anchor.positions, True)
+            dependencies = self._dependencies(name, general, anchor.positions, True)
             self._quiet[name, general] = dependencies is not None and not dependencies.rows
         return self._quiet[name, general]
 
-    def _sight(
+    def _dependencies(
         self, name: str, pattern: Pattern, positions: tuple[int, ...], in_empty_space: bool
     ) -> Dependencies | None:
         centred: list[Any] = list(pattern)

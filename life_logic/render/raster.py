@@ -11,7 +11,8 @@ from life_logic import limits
 from life_logic.render.colours import COLOURS, colour_of
 from life_logic.render.isometric import stage_for
 from life_logic.render.svg import ROW_PITCH, frame_of, picture_view
-from life_logic.world import CUBE, Board, Box, World, bounding_box
+from life_logic.world import Board, Box, World, bounding_box
+from life_logic.world.grids import has_layers
 from life_logic.world.packed import Integers
 from life_logic.world.packing import states_to_array
 
@@ -26,7 +27,7 @@ _BITS_OF_A_SIDE = 20  # more than any finite board has
 def raster(worlds: Sequence[World], kind: str) -> bytes:
     """The worlds, all in one view, as the frames of a picture file."""
     side = min(limits.PICTURE_SIDE, sqrt(_PIXELS_IN_ALL_FRAMES / len(worlds)))
-    draw = _cube_frames if worlds[0].rule.grid == CUBE else _flat_frames
+    draw = _cube_frames if has_layers(worlds[0].rule.grid) else _flat_frames
     first, *rest = draw(worlds, side)
     file = io.BytesIO()
     if kind == "gif":

@@ -11,6 +11,7 @@ from life_logic.render.isometric import Point, stage_for
 from life_logic.world import CUBE, PLANE, Rule, World
 from life_logic.world.board import Board
 from life_logic.world.cells import Box, Cell, shifted
+from life_logic.world.grids import has_layers, is_flat
 from life_logic.world.neighbourhood import Surroundings
 from life_logic.world.states import States
 from life_logic.world.text import view_of
@@ -55,10 +56,10 @@ def world_svg(world: World) -> str:
             f"{world.population:,} cells are too many for an SVG: the limit is "
             f"{limits.SVG_CELLS:,}. Save a .png."
         )
-    if world.rule.grid != CUBE and max(world.box[2:]) > 2 * limits.COORDINATE + 1:
+    if is_flat(world.rule.grid) and max(world.box[2:]) > 2 * limits.COORDINATE + 1:
         raise LimitError("The pattern is too wide for an SVG. Save a .png.")
     title = world.about.name or repr(world)
-    if world.rule.grid == CUBE:
+    if has_layers(world.rule.grid):
         return _cube_svg(world, title)
     board, view = world.board, picture_view(world.cells, world.board)
     ground = None
@@ -71,7 +72,7 @@ def world_svg(world: World) -> str:
 def neighbourhood_svg(case: Surroundings, count: int = 2) -> str:
     """A picture of one neighbourhood, under a rule with `count` states."""
     states, title = States.of(case.states), "A cell's neighbourhood"
-    if case.grid == CUBE:
+    if has_layers(case.grid):
         cube = states.changed(lambda cells: shifted(cells, 2, 2, 2))
         rule = Rule.from_counts((), (), CUBE, count)
         return _cube_svg(World(Board("bounded", 3, 3, 3), rule, cube.cells, states=cube), title)

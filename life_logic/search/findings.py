@@ -36,7 +36,7 @@ def findings(
     optimal: bool,
     cut_short: str,
 ) -> Findings:
-    """`rule_name` names the rule or program, and `cut_short` says why the search ended, if early."""
+    """`rule_name` may name a program. `cut_short` says why the search ended, if early."""
     sought = question.sought(plural=len(worlds) > 1) + options.narrowing()
     among = question.cells_that_count() if isinstance(question, Predecessor) else ""
     if options.narrowing() and among:

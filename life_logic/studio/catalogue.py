@@ -15,9 +15,9 @@ from life_logic.language.program import (
     has_states,
     relations_of,
 )
-from life_logic.world import CUBE, FLAT_GRIDS, Rule, shapes
+from life_logic.world import FLAT_GRIDS, Rule, shapes
 from life_logic.world.board import kinds_for
-from life_logic.world.grids import steps_of
+from life_logic.world.grids import is_flat, steps_of
 from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
 from life_logic.world.symmetry import named_symmetries
 
@@ -33,7 +33,7 @@ def presets(grid: str) -> list[Rule]:
 @cache
 def gallery() -> dict[str, Pattern]:
     patterns = {name: built_in_pattern(name) for name in built_in_patterns()}
-    return {name: one for name, one in patterns.items() if one.rule and one.rule.grid != CUBE}
+    return {name: one for name, one in patterns.items() if one.rule and is_flat(one.rule.grid)}
 
 
 def kinds_of_shape(grid: str) -> list[int]:

@@ -20,7 +20,8 @@ from life_logic.language.program import (
 )
 from life_logic.studio.catalogue import presets
 from life_logic.transition.states import with_states_needed
-from life_logic.world import CUBE, Rule, World
+from life_logic.world import Rule, World
+from life_logic.world.grids import has_layers
 
 OWN_SOURCE = "your clauses"
 
@@ -54,7 +55,7 @@ def simulation_for(world: World, program: Program | None) -> Simulation:
 
 
 def check_can_be_shown(rule: Rule) -> None:
-    if rule.grid == CUBE:
+    if has_layers(rule.grid):
         raise LifeLogicError(
             f"The studio shows flat worlds, and {rule} has three dimensions. Pick a flat rule."
         )

@@ -13,10 +13,10 @@ from life_logic.transition.diagram import NEVER, Input
 from life_logic.transition.given import planes_read
 from life_logic.transition.inputs import placed, world_where
 from life_logic.transition.transition import Transition, facts_round
-from life_logic.world import CUBE, PLANE, Board, Box, Cell, Rule, World, cell_text
+from life_logic.world import PLANE, Board, Box, Cell, Rule, World, cell_text
 from life_logic.world.bit_planes import ALIVE, state_planes
 from life_logic.world.cells import around
-from life_logic.world.grids import dimensions_of, origin_of, steps_of
+from life_logic.world.grids import dimensions_of, has_layers, is_flat, origin_of, steps_of
 
 SEEDED = 16
 """How many live outcomes, and how many others, to sample if neighbourhoods are too many to try."""
@@ -28,7 +28,7 @@ _SMALL_SIZES = ((1, 1), (1, 3), (3, 1), (2, 2), (3, 2))
 
 def is_confirmed_whole(transition: Transition) -> bool:
     """Whether every neighbourhood is checked against pyDatalog, not only a random sample."""
-    block, is_small = Box(-1, -1, 3, 3), transition.states == 2 and transition.grid != CUBE
+    block, is_small = Box(-1, -1, 3, 3), transition.states == 2 and is_flat(transition.grid)
     inputs = transition.interior_inputs
     return is_small and all(one.asks == ALIVE and block.holds(one.cell) for one in inputs)
 
@@ -60,7 +60,7 @@ def trials_of(
         trials = [_seeded(transition, rule, reach, random)]
     if transition.edge_effect != NEVER:  # the sheet has every side and corner, but no thin board
         for columns, rows in _SMALL_SIZES:
-            board = Board("bounded", columns, rows, rows if rule.grid == CUBE else 0)
+            board = Board("bounded", columns, rows, rows if has_layers(rule.grid) else 0)
             inputs = (Input(cell, plane) for plane in planes for cell in board.cells())
             soup = [one for one in inputs if random.random() < 0.5]
             trials.append((world_where(soup, board, rule), None))

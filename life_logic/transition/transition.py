@@ -9,7 +9,7 @@ from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input, Node
 from life_logic.world import CUBE, Cell, Rule, World
 from life_logic.world.bit_planes import ALIVE, planes_of, state_in, state_planes
 from life_logic.world.cells import plus
-from life_logic.world.grids import BITS, distance_on, steps_of
+from life_logic.world.grids import BITS, distance_on, has_layers, is_flat, steps_of
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
 from life_logic.world.symmetry import Symmetry, symmetries
 
@@ -54,7 +54,7 @@ class Transition:
             one.asks == ALIVE and distance_on(self.grid, one.cell) <= 1
             for one in self.interior_inputs
         )
-        return is_near and self.states == 2 and self.grid != CUBE
+        return is_near and self.states == 2 and is_flat(self.grid)
 
     def says(self, case: Neighbourhood) -> bool:
         """Whether the centre of this neighbourhood is alive in the next generation."""
@@ -71,7 +71,7 @@ class Transition:
 
     def lists(self) -> Rule:
         """The transition's birth and survival conditions, as a rule."""
-        if self.grid == CUBE:
+        if has_layers(self.grid):
             return Rule.from_counts(self._counts([]), self._counts([(0, 0, 0)]), CUBE, self.states)
         steps, sides = steps_of(self.grid), (set[int](), set[int]())
         for case in all_neighbourhoods(self.grid):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError, did_you_mean
 from life_logic.world.cells import Box, Cell, bounding_box, layers_of, slanted_span, whole_number
-from life_logic.world.grids import CUBE
+from life_logic.world.grids import CUBE, has_layers
 
 
 class BoardKind(NamedTuple):
@@ -57,7 +57,7 @@ def board_kind(name: object) -> BoardKind:
 
 def kinds_for(grid: str) -> list[str]:
     """The names of the boards that a grid can have."""
-    if grid == CUBE:
+    if has_layers(grid):
         return [name for name, kind in BOARD_KINDS.items() if kind.can_have_layers]
     return [name for name, kind in BOARD_KINDS.items() if kind.grid in (None, grid)]
 
@@ -124,7 +124,7 @@ class Board:
         return BOARD_KINDS[self.kind]
 
     def suits(self, grid: str) -> bool:
-        has_its_layers = not self.finite or bool(self.layers) == (grid == CUBE)
+        has_its_layers = not self.finite or bool(self.layers) == has_layers(grid)
         return self.kind in kinds_for(grid) and has_its_layers
 
     @property

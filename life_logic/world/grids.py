@@ -29,6 +29,14 @@ def dimensions_of(grid: str) -> int:
     return len(steps_of(grid)["n"])
 
 
+def is_flat(grid: str) -> bool:
+    return dimensions_of(grid) == 2
+
+
+def has_layers(grid: str) -> bool:
+    return dimensions_of(grid) == 3
+
+
 def origin_of(grid: str) -> Cell:
     """The cell [0,0], or [0,0,0]. As an offset, it is the cell itself."""
     return (0,) * dimensions_of(grid)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from life_logic.world import shapes
 from life_logic.world.cells import Cell
-from life_logic.world.grids import BITS, CUBE, origin_of, steps_of
+from life_logic.world.grids import BITS, has_layers, origin_of, steps_of
 from life_logic.world.symmetry import symmetries
 from life_logic.world.text import symbol_of
 
@@ -46,7 +46,7 @@ class Surroundings(NamedTuple):
 
         The cube's three layers stand side by side.
         """
-        centre, is_cube = origin_of(self.grid), self.grid == CUBE
+        centre, is_cube = origin_of(self.grid), has_layers(self.grid)
         lines = [[" "] * (25 if is_cube else 7) for _ in range(3)]
         for offset in (centre, *steps_of(self.grid).values()):
             across, down = offset[:2]

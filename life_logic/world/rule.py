@@ -11,7 +11,7 @@ from life_logic import limits
 from life_logic.errors import LifeLogicError
 from life_logic.world import shapes
 from life_logic.world.cells import listed, whole_number
-from life_logic.world.grids import CUBE, check_grid, steps_of
+from life_logic.world.grids import check_grid, has_layers, steps_of
 
 SUFFIXES = {"square": "", "hex": "H", "von-neumann": "V"}
 
@@ -73,7 +73,7 @@ class Rule:
         states = f"/C{self.states}" if self.states > 2 else ""
         if self.name:
             return self.name
-        if self.grid == CUBE:
+        if has_layers(self.grid):
             lists = (",".join(map(str, sorted(side))) for side in (self.survival, self.birth))
             return f"3D{'/'.join(lists)}{states}"
         birth, survival = self._digits(self.birth_shapes), self._digits(self.survival_shapes)

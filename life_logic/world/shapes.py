@@ -5,7 +5,7 @@ This is the vocabulary of rule notation. It names neighbourhoods and decides not
 
 from functools import cache
 
-from life_logic.world.grids import BITS, CUBE, steps_of
+from life_logic.world.grids import BITS, has_layers, steps_of
 from life_logic.world.symmetry import Symmetry, symmetries
 
 # One member of each lettered class; the others are its rotations and reflections.
@@ -57,7 +57,7 @@ def directions_of(shape: int) -> list[str]:
 @cache
 def all_shapes(grid: str) -> tuple[int, ...]:
     """Every shape of a grid. Cube rules only count, so there one shape stands for each count."""
-    if grid == CUBE:
+    if has_layers(grid):
         return tuple(2**count - 1 for count in range(len(steps_of(grid)) + 1))
     whole = sum(BITS[direction] for direction in steps_of(grid))
     return tuple(shape for shape in range(256) if shape & whole == shape)

@@ -17,7 +17,7 @@ from life_logic.world.cells import (
     layers_of,
     population_of,
 )
-from life_logic.world.grids import CUBE
+from life_logic.world.grids import has_layers
 from life_logic.world.states import States
 
 ALIVE, DEAD = "O", "."
@@ -74,7 +74,7 @@ def text_grid(
 ) -> str:
     """One line a row. Each row of hexagons starts half a cell left of the one above."""
     view = view or view_of(cells, board)
-    if grid == CUBE:
+    if has_layers(grid):
         return _layer_grids(cells, board, view, marks or {})
     check_printable(view)
     rows = [bytearray(DEAD.encode() * view.width) for _ in range(view.height)]

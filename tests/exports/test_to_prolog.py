@@ -21,7 +21,7 @@ from life_logic.crosscheck import swipl
 from life_logic.crosscheck.oracles import AsWritten, Export
 from life_logic.crosscheck.trace import Reference
 from life_logic.language.program import built_in_programs
-from life_logic.language.syntax.reading import is_prolog
+from life_logic.language.syntax.reading import PROLOG
 
 pytestmark = pytest.mark.needs("swipl")
 
@@ -31,7 +31,7 @@ REFUSED = {*dir(builtins), *keyword.kwlist}  # pyDatalog's syntax cannot have th
 def against_export(world, count, seconds, program=None):
     """The first difference, if there is one."""
     automaton_for = partial(as_automaton, program=program)
-    is_written = program and is_prolog(program.text)
+    is_written = program and program.syntax is PROLOG
     prolog = AsWritten(program, seconds) if is_written else Export(automaton_for, seconds)
     trace = prolog.trace(world, count)
     assert len(trace.generations) == count + 1

@@ -10,7 +10,7 @@ from life_logic.automaton import Automaton
 from life_logic.engines.driver import Tally
 from life_logic.errors import LimitError, NotLocalError
 from life_logic.transition.transition import Transition
-from life_logic.world import CUBE, Board, Cell, World
+from life_logic.world import Board, Cell, World
 from life_logic.world.bit_planes import (
     footprint,
     memory_planes,
@@ -18,6 +18,7 @@ from life_logic.world.bit_planes import (
     state_planes,
     with_planes,
 )
+from life_logic.world.grids import has_layers
 from life_logic.world.text import view_of
 from life_logic.world.world import OutgrownError
 
@@ -50,7 +51,7 @@ class CompiledEngine:
     seconds_a_cell = 2.5e-7
 
     def __init__(self, automaton: Automaton, processor: "Processor | None" = None) -> None:
-        if automaton.rule.grid == CUBE:
+        if has_layers(automaton.rule.grid):
             raise NotLocalError("It steps flat grids, and this is the cube.")
         resources.require_extra("The much faster compiled engine", "llvmlite")
         transition = automaton.local_transition()

@@ -19,6 +19,7 @@ from life_logic.language.check.relations import Relations
 from life_logic.language.check.strata import Stratum, calls_of, components, stratum_of
 from life_logic.language.clauses import (
     MADE_UP,
+    PROLOG_PRINTER,
     Arithmetic,
     Atom,
     Clause,
@@ -214,7 +215,7 @@ def _may_define(fault: Diagnostic, name: str) -> bool:
 def _nearest(atom: Atom, uses: Mapping[str, _Use]) -> str:
     known = {as_written(name) for name in uses if MADE_UP not in name}
     mend = did_you_mean(atom.name, known) or f"Define it, or use: {', '.join(sorted(known))}."
-    if atom.spelling and atom.spelling.is_prolog and not mend.startswith("Did"):
+    if atom.spelling and atom.spelling.printer is PROLOG_PRINTER and not mend.startswith("Did"):
         return f"{mend} {as_real_prolog()}"
     return mend
 

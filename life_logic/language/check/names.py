@@ -11,6 +11,7 @@ from itertools import islice
 
 from life_logic.errors import Diagnostic, TextError
 from life_logic.language.clauses import (
+    PYDATALOG_PRINTER,
     Atom,
     Clause,
     Goal,
@@ -155,4 +156,4 @@ def _spelling(atom: Atom) -> Spelling | None:
     if atom.spelling or atom.lookup:
         return atom.spelling
     slots = ", ".join(f"{{{position}}}" for position in range(len(atom.arguments)))
-    return Spelling(f"{atom.name}({slots})", atom.arguments, is_prolog=False)
+    return Spelling(f"{atom.name}({slots})", atom.arguments, PYDATALOG_PRINTER)

@@ -16,6 +16,7 @@ from life_logic.language.arithmetic import OPPOSITES
 from life_logic.language.check.check import as_real_prolog
 from life_logic.language.clauses import (
     MADE_UP,
+    PROLOG_PRINTER,
     Aggregate,
     Atom,
     Between,
@@ -354,4 +355,6 @@ def _binding_goals(nodes: Sequence[SyntaxNode]) -> Iterator[SyntaxNode]:
 def _counterexample_spelling(condition: Spelling, test: Spelling) -> Spelling:
     later = [f"{{{len(condition.terms) + number}}}" for number in range(len(test.terms))]
     template = re.sub(r"(?<!\{)\{([0-9]+)\}", lambda slot: later[int(slot[1])], test.template)
-    return Spelling(f"({condition.template}, \\+ {template})", condition.terms + test.terms)
+    return Spelling(
+        f"({condition.template}, \\+ {template})", condition.terms + test.terms, PROLOG_PRINTER
+    )

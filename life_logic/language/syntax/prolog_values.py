@@ -8,6 +8,7 @@ from life_logic.errors import TextError
 from life_logic.language.check.check import as_real_prolog
 from life_logic.language.clauses import (
     MADE_UP,
+    PROLOG_PRINTER,
     STRING,
     STRUCTURE,
     UNBOUND,
@@ -107,7 +108,8 @@ class Values:
         for number, slot in sorted(enumerate(slots), key=lambda item: item[1].start):
             template += f"{self._literally(at, slot.start)}{{{number}}}"
             at = slot.end
-        return Spelling(template + self._literally(at, nodes[-1].end), tuple(map(self.data, slots)))
+        template += self._literally(at, nodes[-1].end)
+        return Spelling(template, tuple(map(self.data, slots)), PROLOG_PRINTER)
 
     def operand_spelling(self, goal: SyntaxNode, shown: Collection[Variable]) -> Spelling:
         """A goal as written, in brackets if it would otherwise fall apart after a \\+."""

@@ -1,13 +1,24 @@
 """Clauses and questions in either syntax, which is recognised by content."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from types import ModuleType
+from dataclasses import dataclass
+from typing import Protocol
 
 from life_logic import limits
 from life_logic.errors import Diagnostic, LimitError, TextError
-from life_logic.language.clauses import MADE_UP, STRING, Clause, Variable, functor_of, subterms
+from life_logic.language.clauses import (
+    MADE_UP,
+    PROLOG_PRINTER,
+    PYDATALOG_PRINTER,
+    STRING,
+    Clause,
+    Printer,
+    Variable,
+    functor_of,
+    subterms,
+)
 from life_logic.language.syntax import pydatalog_reader
 
 _QUOTED = r""""{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
@@ -20,18 +31,44 @@ _TELLTALE = re.compile(
 _PROLOGS_OWN = {"between", "member", "memberchk", "dif"}
 
 
-def is_prolog(text: str) -> bool:
-    """Whether the first token that belongs to only one of the two syntaxes is Prolog's."""
+class Reader(Protocol):
+    """What the module that reads one syntax provides."""
+
+    def parse_clauses(self, text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]: ...
+
+    def parse_question(self, text: str) -> list[Clause]: ...
+
+    def variables_by_clause(self, text: str, source: str) -> Iterable[list[Variable]]: ...
+
+
+@dataclass(frozen=True)
+class Syntax:
+    reader: Callable[[], Reader]
+    """It is loaded when it is first needed."""
+    printer: Printer
+    """How its goals are printed back."""
+
+
+def _prolog_reader() -> Reader:
+    from life_logic.language.syntax import prolog_reader  # its grammar takes a tenth of a second
+
+    return prolog_reader
+
+
+PYDATALOG = Syntax(lambda: pydatalog_reader, PYDATALOG_PRINTER)
+PROLOG = Syntax(_prolog_reader, PROLOG_PRINTER)
+
+
+def syntax_of(text: str) -> Syntax:
+    """The syntax of the first token that belongs to only one of the two."""
     first = next((found.lastgroup for found in _TELLTALE.finditer(text) if found.lastgroup), None)
-    return first == "prolog"
+    return PROLOG if first == "prolog" else PYDATALOG
 
 
 def read_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]:
     """The clauses that parse, and a diagnostic for each one that does not."""
     pydatalog_reader.within_limit(text, source)
-    clauses, faults = (_prolog_reader() if is_prolog(text) else pydatalog_reader).parse_clauses(
-        text, source
-    )
+    clauses, faults = syntax_of(text).reader().parse_clauses(text, source)
     written = sum(1 for clause in clauses if MADE_UP not in clause.head.name)
     if written > limits.CLAUSES:
         raise LimitError(f"{source} has {written:,} clauses; the limit is {limits.CLAUSES:,}.")
@@ -40,9 +77,7 @@ def read_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]
 
 def variables_by_clause(text: str, source: str) -> Iterable[list[Variable]]:
     """For each clause of a valid text, every occurrence of a variable."""
-    reader = _prolog_reader() if is_prolog(text) else pydatalog_reader
-    found: Iterable[list[Variable]] = reader.variables_by_clause(text, source)
-    return found
+    return syntax_of(text).reader().variables_by_clause(text, source)
 
 
 def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
@@ -62,21 +97,14 @@ def read_question(text: str, beside: Sequence[Clause] = ()) -> list[Clause]:
         with suppress(TextError):
             return pydatalog_reader.parse_question(text)
     try:
-        clauses: list[Clause] = _prolog_reader().parse_question(text)
+        return PROLOG.reader().parse_question(text)
     except TextError:
         if not has_prologs_marks:
             with suppress(TextError):
                 return pydatalog_reader.parse_question(text)
         raise
-    return clauses
 
 
 def _holds_a_string(clause: Clause) -> bool:
     terms = (term for goal in (clause.head, *clause.body) for term in subterms(goal))
     return any(functor_of(term) == STRING for term in terms)
-
-
-def _prolog_reader() -> ModuleType:
-    from life_logic.language.syntax import prolog_reader  # its grammar takes a tenth of a second
-
-    return prolog_reader
