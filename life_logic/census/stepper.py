@@ -12,7 +12,8 @@ from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, NotLocalError
 from life_logic.progress import heartbeat
 from life_logic.transition.diagram import Input
-from life_logic.transition.transition import Transition, symmetries_of
+from life_logic.transition.symmetry import symmetries_of
+from life_logic.transition.transition import Transition
 from life_logic.wording import worded
 from life_logic.world import PLANE, Cell, World
 from life_logic.world.bit_planes import ALIVE, memory_planes

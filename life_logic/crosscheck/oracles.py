@@ -8,7 +8,6 @@ from life_logic import resources
 from life_logic.automaton import Automaton, AutomatonFor
 from life_logic.crosscheck import swipl
 from life_logic.crosscheck.trace import Boards, Oracle, Trace
-from life_logic.exports.own_text import with_own_text
 from life_logic.exports.prolog import export
 from life_logic.exports.prolog_clauses import quoted
 from life_logic.files import read_text
@@ -118,6 +117,8 @@ class AsWritten(_CalledOneWay):
         return f"{self.program.source} as it is written"
 
     def trace(self, world: World, count: int) -> Trace:
+        from life_logic.exports.own_text import with_own_text  # it loads the Prolog grammar
+
         script = with_own_text(world, Automaton.of(world.board, world.rule, self.program))
         return _trace_of(script, world, count, self.seconds, self._clauses)
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Set
 
 from life_logic.errors import LifeLogicError, did_you_mean
-from life_logic.transition.transition import Transition, symmetries_of
+from life_logic.transition.symmetry import symmetries_of
+from life_logic.transition.transition import Transition
 from life_logic.world import Box, Cell
 from life_logic.world.symmetry import SYMMETRY_NAMES, named_symmetries
 

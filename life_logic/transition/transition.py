@@ -1,17 +1,14 @@
-"""Transitions: a program's next-state function as decision diagrams, and its symmetries."""
+"""Transitions: a program's next-state function as decision diagrams."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
-from life_logic.transition.bdd import managing
-from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input, Node
+from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input
 from life_logic.world import CUBE, Cell, Rule, World
 from life_logic.world.bit_planes import ALIVE, planes_of, state_in, state_planes
 from life_logic.world.cells import plus
 from life_logic.world.grids import BITS, distance_on, has_layers, is_flat, steps_of
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
-from life_logic.world.symmetry import Symmetry, symmetries
 
 
 @dataclass(frozen=True)
@@ -103,25 +100,3 @@ def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
         return cell in (world.board if asked.asks == ON_BOARD else planes.get(asked.asks, ()))
 
     return is_true
-
-
-# Symmetries of a transition.
-
-
-@lru_cache(maxsize=8)
-def symmetries_of(transition: Transition) -> tuple[Symmetry, ...]:
-    """The flat grid's rotations and reflections that preserve the transition, away from edges."""
-    with managing(transition.interior_inputs) as manager:
-        return tuple(
-            way
-            for way in sorted(symmetries(transition.grid))
-            if all(
-                manager.function_of(_turned(diagram, way)) == manager.function_of(diagram)
-                for diagram in transition.interior
-            )
-        )
-
-
-def _turned(diagram: Diagram, way: Symmetry) -> Diagram:
-    nodes = (Node(Input(way.image(cell), asks), *ends) for (cell, asks), *ends in diagram.nodes)
-    return Diagram(tuple(nodes), diagram.root)

@@ -21,7 +21,8 @@ from oracle import COMMAND, ROOT
 
 import life_logic as ll
 from life_logic.automaton import Automaton
-from life_logic.census import workers
+from life_logic.census import remote, workers
+from life_logic.census import store as stores
 from life_logic.census.edition import our_edition
 from life_logic.census.soups import Job, running_totals
 from life_logic.census.specification import Batch, SoupSpecification
@@ -219,7 +220,7 @@ def test_a_worker_checks_the_version_of_each_batch():
 
 
 def test_a_scheduler_that_is_not_there(cli, monkeypatch):
-    monkeypatch.setattr("life_logic.census.remote._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr(remote, "_SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
@@ -276,8 +277,8 @@ def test_batches_wait_for_a_lock_to_go(tmp_path, lock):
 
 
 def test_a_lock_that_never_goes_costs_neither_the_result_nor_the_store(tmp_path, monkeypatch):
-    monkeypatch.setattr("life_logic.census.store._SECONDS_AT_THE_END", 0.1)
-    monkeypatch.setattr("life_logic.census.store._SECONDS_TO_READ", 0.1)
+    monkeypatch.setattr(stores, "_SECONDS_AT_THE_END", 0.1)
+    monkeypatch.setattr(stores, "_SECONDS_TO_READ", 0.1)
     options, notices = {"store": tmp_path / "census.db", "workers": 1, **OPTIONS}, []
     ll.census(soups=10, **options)
     with held(options["store"], AS_RELEASED, *READING), listening(on_notice=notices.append):
