@@ -1,5 +1,6 @@
 """Settings of the garbage collector and of the C allocator, where they were measured to pay."""
 
+import atexit
 import ctypes
 import gc
 import os
@@ -12,28 +13,35 @@ _DURING_A_BATCH = {_TRIM_THRESHOLD: 2**27, _MMAP_THRESHOLD: 2**25}
 _USUAL_MMAP_THRESHOLD = 2**17
 
 
+def skip_last_collection() -> None:
+    """The collection at exit frees nothing that matters, and is a tenth of a short command."""
+    atexit.register(gc.freeze)
+
+
+def skip_existing_objects() -> None:
+    """After Ctrl-C, the collector would otherwise go through all of an unfinished proof."""
+    gc.freeze()
+
+
 @contextmanager
-def starting_up() -> Iterator[None]:
-    """For work that makes many lasting objects and little garbage."""
+def collector_paused() -> Iterator[None]:
+    """For pyDatalog, whose growing proof the collector would scan again and again."""
+    was_collecting = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        # This moves them to the oldest generation, which is seldom looked at, at no cost.
-        gc.freeze()
-        gc.unfreeze()
-        gc.enable()
-
-
-# Keeps freed memory at hand during a batch.
-#
-# Dask starts its workers with glibc told to give freed memory back to the system at once. A batch
-# makes and drops large arrays all the time, and would spend a fifth of its time getting them back.
+        if was_collecting:
+            gc.enable()
 
 
 @contextmanager
 def keeping_freed_memory() -> Iterator[None]:
-    """The worker may serve others too, so its setting is put back afterwards."""
+    """For a batch of soups on a Dask worker, where glibc gives freed memory back at once.
+
+    A batch makes and drops large arrays all the time, and would spend a fifth of its time getting
+    them back. The worker may serve others too, so its setting is put back afterwards.
+    """
     trim = os.environ.get("MALLOC_TRIM_THRESHOLD_", "")
     if not (trim.isdecimal() and platform.libc_ver()[0] == "glibc"):
         yield

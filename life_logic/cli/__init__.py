@@ -1,7 +1,5 @@
 """The command line."""
 
-import atexit
-import gc
 import io
 import os
 import signal
@@ -15,7 +13,7 @@ import click
 from life_logic import address_space
 from life_logic.cli.terminal import notify
 from life_logic.errors import LifeLogicError, TimeLimitError, did_you_mean, printable
-from life_logic.memory_tuning import starting_up
+from life_logic.memory_tuning import skip_existing_objects, skip_last_collection
 from life_logic.progress import listening
 from life_logic.wording import speaking_for
 
@@ -44,8 +42,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}. {did_you_mean(cmd_name, _COMMANDS)}")
-        with starting_up():
-            return cast(click.Command, import_module(f"life_logic.cli.{cmd_name}").command)
+        return cast(click.Command, import_module(f"life_logic.cli.{cmd_name}").command)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -75,7 +72,7 @@ class _Commands(click.Group):
 
 
 def _stop_at_once(number: int, frame: object) -> None:
-    gc.freeze()  # or the collector would first go through all of an unfinished proof
+    skip_existing_objects()
     raise KeyboardInterrupt
 
 
@@ -88,7 +85,7 @@ def main() -> None:
     """
     # NumPy's linear algebra is never used, and its idle threads would spin on the engine's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)  # the last collection is a tenth of a short command's time
+    skip_last_collection()
     for number in signal.SIGINT, signal.SIGTERM:
         if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
             signal.signal(number, _stop_at_once)

@@ -25,7 +25,6 @@ from life_logic.cli.terminal import WorldPrinter, generations_bar, notify
 from life_logic.engines.watch import STOPS
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.writing import check_can_hold
-from life_logic.memory_tuning import starting_up
 from life_logic.world import World
 from life_logic.world.text import check_printable
 from life_logic.world.world import OutgrownError
@@ -84,8 +83,7 @@ def command(
         check_spares_inputs(output, common, pattern, saver.saves_a_world)
         if saver.path is None and not saver.takes_the_listing:
             refuse_together(to=True, format=form != "text", animate=animate)
-    with starting_up():
-        world = as_world_for(_starting_world(pattern, density, seed, common), common.program)
+    world = as_world_for(_starting_world(pattern, density, seed, common), common.program)
     if saver and not saver.takes_the_listing:
         check_can_hold(world, saver.format)
     if count is None:
@@ -101,16 +99,15 @@ def command(
     if animate and prints:
         notify("--animate needs a terminal, so the generations are printed in turn.")
 
-    with starting_up():
-        worlds = run(
-            world,
-            count,
-            every=stride,
-            stop_on=stop_on,
-            program=common.program,
-            engine=engine,
-            max_memory=max_memory,
-        )
+    worlds = run(
+        world,
+        count,
+        every=stride,
+        stop_on=stop_on,
+        program=common.program,
+        engine=engine,
+        max_memory=max_memory,
+    )
     with ExitStack() as stack:
         outlets: list[Callable[[World], None]] = [saver] if saver else []
         if animates:

@@ -1,6 +1,5 @@
 """The adapter to pyDatalog, which no other module imports: a private database of clauses."""
 
-import gc
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -21,6 +20,7 @@ from life_logic.language.clauses import (
     Value,
     Variable,
 )
+from life_logic.memory_tuning import collector_paused
 
 Row = tuple[Value, ...]
 Pattern = tuple["Value | None", ...]
@@ -151,17 +151,13 @@ class Database:
         ]
         saved = [dict(state) for state in states]
         Logic.tl.logic, pyEngine.Fresh_var.tl.counter = self._logic, 0
-        collecting = gc.isenabled()
-        if collecting:
-            gc.disable()  # it would scan the growing proof again and again, doubling the time
         try:
-            yield self._logic
+            with collector_paused():
+                yield self._logic
         finally:
             for state, before in zip(states, saved, strict=True):
                 state.clear()
                 state.update(before)
-            if collecting:
-                gc.enable()
 
 
 class _Result(pyEngine.VarTuple):  # type: ignore[misc]
