@@ -90,10 +90,13 @@ class LinkedProgram:
         """A copy with these clauses checked and added. They may call the rule files' helpers."""
         mine = self.own.stated
         taken = {(clause.head.name, arity_of(clause)) for clause in mine}
-        taken |= {(goal.name, len(goal.arguments)) for one in mine for goal in atoms(one.body)}
+        asked = {(goal.name, len(goal.arguments)) for one in mine for goal in atoms(one.body)}
         dimensions = self.own.dimensions
         for clause in clauses:
             name = clause.head.name
+            if (name, arity_of(clause)) in asked - taken:
+                cause = f"{name} is built in, and {self.program.source} uses it"
+                raise TextError(Diagnostic(clause.place, cause, "Give this one another name."))
             if (name, arity_of(clause)) in taken or name in (self.goal, NEXT_ALIVE):
                 cause = f"{self.program.source} has a relation called {name} already"
                 raise TextError(Diagnostic(clause.place, cause, "Give this one another name."))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from life_logic.engines.driver import Tally
 from life_logic.errors import LimitError
 from life_logic.world import World
-from life_logic.world.bit_planes import after
+from life_logic.world.bit_planes import next_world
 from life_logic.world.world import OutgrownError
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class DatalogEngine:
         deadline = time.monotonic() + seconds
         for _ in range(generations):
             try:
-                world = after(world, self._model.next_states(world), self.memory)
+                world = next_world(world, self._model.next_states(world), self.memory)
             except LimitError as error:
                 raise OutgrownError(str(error), world) from None
             if tally is not None:

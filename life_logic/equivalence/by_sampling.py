@@ -20,7 +20,7 @@ from life_logic.transition.diagram import Input
 from life_logic.transition.locality import brings_own_geometry
 from life_logic.transition.walls import stops_at_a_join
 from life_logic.world import PLANE, Board, World, in_reading_order
-from life_logic.world.bit_planes import after, state_planes
+from life_logic.world.bit_planes import next_world, state_planes
 from life_logic.world.board import board_kind
 from life_logic.world.grids import dimensions_of
 from life_logic.world.states import differing
@@ -113,7 +113,7 @@ class Sampler:
             if one != other:
                 cell = in_reading_order(differing(one, other))[0]
                 return Verdict("different", counterexample=trial.small_counterexample(run, cell))
-            run.append(after(run[-1], one, trial.memory))
+            run.append(next_world(run[-1], one, trial.memory))
         return None
 
 

@@ -13,7 +13,7 @@ from life_logic.transition.diagram import Input
 from life_logic.transition.inputs import world_where
 from life_logic.transition.transition import Transition
 from life_logic.world import Board, Cell, World, in_reading_order
-from life_logic.world.bit_planes import after, footprint, planes_of
+from life_logic.world.bit_planes import footprint, next_world, planes_of
 from life_logic.world.cells import around, extent_of
 from life_logic.world.shrinking import shrunk
 from life_logic.world.states import States, differing
@@ -87,7 +87,7 @@ class Trial:
             one, other = self.results(run[-1])
             if one != other:
                 return run, in_reading_order(differing(one, other))[0]
-            run.append(after(run[-1], one, self.memory))
+            run.append(next_world(run[-1], one, self.memory))
         return None
 
     def small_counterexample(self, run: Sequence[World], cell: Cell) -> Counterexample:

@@ -22,7 +22,7 @@ from life_logic.language.program import Program, relations_of, sample_left_in
 from life_logic.language.sorts import Number, Sort, Text
 from life_logic.language.syntax.reading import variables_by_clause
 from life_logic.language.vocabulary import NEXT_STATE, cell_sort, vocabulary
-from life_logic.wording import in_a_list, option
+from life_logic.wording import counted, in_a_list, option
 from life_logic.world.grids import BITS, steps_of
 
 
@@ -125,7 +125,7 @@ def _hiding(relations: Relations) -> Iterator[Diagnostic]:
             if own := relations.flat.get(f"{name}/{arity}"):
                 yield Diagnostic(
                     own[0].place,
-                    f"this hides the built-in {name}, so its goals ask these clauses instead",
+                    f"this hides the built-in {name} from goals with {counted(arity, 'argument')}",
                     "If that is not meant, remove it or give it another name.",
                 )
 

@@ -65,7 +65,7 @@ def with_past(world: World, past: Sequence[Set[Cell]], **changes: Any) -> World:
     return replace(world, past=tuple(past), **changes)
 
 
-def after(world: World, states: States, depth: int) -> World:
+def next_world(world: World, states: States, depth: int) -> World:
     """The next generation, with these states and up to `depth` past generations."""
     past = (world.states.alive, *world.past)[:depth]
     return with_past(

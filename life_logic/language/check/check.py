@@ -256,8 +256,8 @@ def _baseless_faults(
         names = [name for name in cycle if name in needed and name not in known]
         if names:
             name = min(names, key=lambda name: MADE_UP in name)
-            ring = " -> ".join([n for n in (*cycle, cycle[0]) if MADE_UP not in n])
-            cause = f"{name} is recursive ({ring}) and has no clause to start from"
+            ring = " -> ".join([as_written(n) for n in (*cycle, cycle[0]) if MADE_UP not in n])
+            cause = f"{as_written(name)} is recursive ({ring}) and has no clause to start from"
             yield Diagnostic(flat[name][0].place, cause, "Add one that does not use the recursion.")
             return
 
