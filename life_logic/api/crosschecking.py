@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING
 
 from life_logic import limits
 from life_logic.api.arguments import (
@@ -37,12 +36,7 @@ from life_logic.wording import option
 from life_logic.world import PLANE, Board, Rule, World
 from life_logic.world.cells import as_text, at_least, check_timeout
 
-if TYPE_CHECKING:
-    from life_logic.crosscheck.report import Crosscheck
-
 TIMEOUT = 60
-
-
 GENERATIONS = 32
 GENERATIONS_OF_A_SOUP = 2
 
@@ -65,13 +59,12 @@ def crosscheck(
     rule: Rule | str | None = None,
     program: ProgramLike = None,
     timeout: float = TIMEOUT,
-) -> "Crosscheck":
+) -> Crosscheck:
     """Compare every cell of every generation with SWI-Prolog, or with its saved output.
 
     With no world it checks the four fixtures, or a transcript from its own first grid. `size`,
     `board` and `rule` are for those.
     """
-
     setup, named = as_setup(size, board, None, None, rule), []
     if world is not None:
         if setup != Setup():
