@@ -13,8 +13,9 @@ from life_logic.exports.clingo_numbers import LARGEST, check_numbers
 from life_logic.exports.names import comment, plain_names
 from life_logic.language.check.relations import Relations
 from life_logic.language.check.scope import scope_of
-from life_logic.language.clauses import Value, atoms
+from life_logic.language.clauses import Value, as_written, atoms
 from life_logic.language.sorts import ENDLESS, Number
+from life_logic.language.vocabulary import library_names, vocabulary
 from life_logic.world import Cell, World
 
 
@@ -25,7 +26,10 @@ def export(world: World, automaton: Automaton) -> str:
     used = relations.used_by([linked.goal, "cell", "alive", "was_alive"])
     ordered = [name for name in (*relations.flat, *relations.signatures) if name in used]
     helpers = [f"{name}_{role}#" for name in ordered for role in ("asked", "case")]
-    names = plain_names(dict.fromkeys([*ordered, *helpers, "in_play#"]), taken=["not"])
+    # A program's own relation keeps its name where a helper of the library has that name too.
+    own_names = set(map(as_written, linked.own.flat)) - vocabulary(linked.own.dimensions).keys()
+    hidden = own_names & library_names()
+    names = plain_names(dict.fromkeys([*ordered, *helpers, "in_play#"]), ["not"], hidden)
     axes = ("Column", "Row", "Layer")[: linked.own.dimensions]
     cells = {name: rows for name, rows in facts_of(world, linked).items() if name in used}
     writer = ClauseWriter(relations, names, _last_times(relations, used))

@@ -1,17 +1,27 @@
 """Names that any logic language can read: ASCII, distinct, and as near the author's as can be."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from life_logic.language.clauses import MADE_UP, Clause, Variable, variables
 from life_logic.language.flatten import FreshVariables
 
 
-def plain_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
-    """A distinct ASCII name for each relation. A plain name is kept, unless it is taken."""
+def plain_names(
+    names: Iterable[str], taken: Iterable[str] = (), giving_way: Set[str] = frozenset()
+) -> dict[str, str]:
+    """A name for each relation. One that is plain already stays, unless it is taken.
+
+    The relations in `giving_way` choose last.
+    """
+
+    def turn(name: str) -> tuple[bool, bool]:
+        return name in giving_way, not re.fullmatch(r"[a-z]\w*", name, re.ASCII)
+
     used, plain = set(taken), {}
-    for name in sorted(names, key=lambda name: not re.fullmatch(r"[a-z]\w*", name, re.ASCII)):
-        stem = re.sub(r"\W", "_", name.partition(MADE_UP)[0].partition("/")[0], flags=re.ASCII)
+    for name in sorted(names, key=turn):
+        unqualified = re.sub(r"/[0-9]+'?", "", name.partition(MADE_UP)[0])
+        stem = re.sub(r"\W", "_", unqualified, flags=re.ASCII)
         stem = stem if re.match(r"[a-z]", stem) else f"p{stem}"
         plain[name], number = stem, 1
         while plain[name] in used:

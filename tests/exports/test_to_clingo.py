@@ -149,6 +149,12 @@ def test_small_numbers_without_a_plain_bound_are_exported(name):
     assert right_or_refused(open_program(name).text, ll.load("glider", board="plane"))
 
 
+def test_a_programs_own_relation_keeps_its_name_beside_a_helper_of_the_library():
+    program = ll.Program("+row(3)\nnext_alive(C) <= neighbour_count(C, N) & row(N)")
+    lines = ll.export(ll.load("glider"), "clingo", program=program).splitlines()
+    assert "row(3)." in lines and any(line.startswith("row_2(Row) :- ") for line in lines)
+
+
 def test_a_search_far_out_counts_from_its_own_corner():
     far = ll.load("blinker", at=(9_000_000_000, -9_000_000_000))
     [parent] = ll.find_predecessor(far, max_population=2**32 + 1).worlds
