@@ -1,6 +1,7 @@
 """Oracles with a known interface: the reconstruction, our exports, and parsed transcripts."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -77,8 +78,32 @@ class Text(_CalledOneWay):
         return self.said
 
 
+class _Script(_CalledOneWay, ABC):
+    """An oracle that has SWI-Prolog run a script with the export's driver in it."""
+
+    seconds: float
+
+    @property
+    @abstractmethod
+    def _clauses(self) -> str:
+        """What messages call the clauses."""
+
+    @abstractmethod
+    def _script(self, world: World) -> str: ...
+
+    @property
+    def name(self) -> str:
+        return f"SWI-Prolog running {self._clauses}"
+
+    def trace(self, world: World, count: int) -> Trace:
+        goal = f"run_lists({count})"
+        printed = swipl.output_of(self._script(world), goal, self.seconds, self._clauses)
+        states = tuple(map(_listed, printed.split()))
+        return Trace(world, 0, tuple(frozenset(one) for one in states), states=states)
+
+
 @dataclass(frozen=True)
-class Export(_CalledOneWay):
+class Export(_Script):
     """The clauses in force, translated to Prolog."""
 
     automaton_for: AutomatonFor
@@ -86,47 +111,31 @@ class Export(_CalledOneWay):
     boards: Boards = "any"
 
     @property
-    def name(self) -> str:
-        return f"SWI-Prolog running {self._clauses}"
-
-    @property
     def _clauses(self) -> str:
         return worded(
             cli="the exported clauses (rules export --to prolog)", python="the exported clauses"
         )
 
-    def trace(self, world: World, count: int) -> Trace:
-        script = export(world, self.automaton_for(world.board, world.rule))
-        return _trace_of(script, world, count, self.seconds, self._clauses)
+    def _script(self, world: World) -> str:
+        return export(world, self.automaton_for(world.board, world.rule))
 
 
 @dataclass(frozen=True)
-class AsWritten(_CalledOneWay):
-    """An oracle that runs a program in Prolog's syntax as written, without translating it."""
+class AsWritten(_Script):
+    """A program in Prolog's syntax, run as written, without translating it."""
 
     program: Program
     seconds: float
     boards: Boards = "any"
 
     @property
-    def name(self) -> str:
-        return f"SWI-Prolog running {self._clauses}"
-
-    @property
     def _clauses(self) -> str:
         return f"{self.program.source} as it is written"
 
-    def trace(self, world: World, count: int) -> Trace:
+    def _script(self, world: World) -> str:
         from life_logic.exports.own_text import with_own_text  # it loads the Prolog grammar
 
-        script = with_own_text(world, Automaton.of(world.board, world.rule, self.program))
-        return _trace_of(script, world, count, self.seconds, self._clauses)
-
-
-def _trace_of(script: str, world: World, count: int, seconds: float, name: str) -> Trace:
-    printed = swipl.output_of(script, f"run_lists({count})", seconds, name)
-    states = tuple(map(_listed, printed.split()))
-    return Trace(world, 0, tuple(frozenset(one) for one in states), states=states)
+        return with_own_text(world, Automaton.of(world.board, world.rule, self.program))
 
 
 def _listed(line: str) -> States:
