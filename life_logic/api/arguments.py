@@ -48,7 +48,7 @@ def resolved(world: object, program: ProgramLike) -> tuple[World, Automaton]:
 
     The world records the program, and its rule has as many states as the program needs.
     """
-    return start_under(as_world(world), as_program_for(world, program))
+    return start_under(as_world(world), as_program(program))
 
 
 def start_under(world: World, program: Program | None) -> tuple[World, Automaton]:
