@@ -115,11 +115,9 @@ class Solver:
     def solve(self, goals: tuple[Goal, ...], given: Bindings | None = None) -> list[Bindings]:
         """Every way to bind the goals' other variables so that they all hold."""
         given = given or {}
-        known = tuple(v for v in variables(*goals) if v.name in given)
-        unknown = tuple(v for v in variables(*goals) if v.name not in given)
-        question = Clause(Atom("", known + unknown), flat_goals(goals))
-        rows = self.rows(question, tuple(given[variable.name] for variable in known))
-        return [{v.name: value for v, value in zip(unknown, row, strict=True)} for row in rows]
+        question, known, unknown = _question_of(goals, frozenset(given))
+        rows = self.rows(question, tuple(given[name] for name in known))
+        return [dict(zip(unknown, row, strict=True)) for row in rows]
 
     def rows(self, question: Clause, known: Row) -> list[Row]:
         """Query a flat clause with its first head arguments bound. Returns rows of the others."""
@@ -187,6 +185,17 @@ class Solver:
                 f"pyDatalog was stopped after {steps:,} steps on one question. Look for goals that "
                 "share no variable, such as cell(A) & cell(B), or use a smaller board."
             )
+
+
+@lru_cache(maxsize=256)
+def _question_of(
+    goals: tuple[Goal, ...], given: frozenset[str]
+) -> tuple[Clause, list[str], list[str]]:
+    """The goals as a flat clause, with the names of the known and the unknown head arguments."""
+    known = [one for one in variables(*goals) if one.name in given]
+    unknown = [one for one in variables(*goals) if one.name not in given]
+    question = Clause(Atom("", (*known, *unknown)), flat_goals(goals))
+    return question, [one.name for one in known], [one.name for one in unknown]
 
 
 def _relation_answering(question: Clause) -> str:
