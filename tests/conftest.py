@@ -56,8 +56,11 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    os.environ["LIFE_LOGIC_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+def private_cache(tmp_path_factory, worker_id):
+    """One cache for the whole test run, so that its workers do not each derive the same things."""
+    own_folder = tmp_path_factory.getbasetemp()
+    folder_of_the_run = own_folder if worker_id == "master" else own_folder.parent
+    os.environ["LIFE_LOGIC_CACHE"] = str(folder_of_the_run / "cache")
 
 
 @pytest.fixture
