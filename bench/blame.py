@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import life_logic as ll
 from bench.measure import Report
-from life_logic.language.program import clauses_in, open_program
+from life_logic.language.built_in import open_program
+from life_logic.language.program import clauses_in
 from life_logic.language.terms import MADE_UP
 
 REFERENCES = {

@@ -4,7 +4,7 @@ from functools import partial
 
 import life_logic as ll
 from bench.measure import Report, both, side_by_side
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.transition.derivation import forget_derivations
 
 NAMES = ("life", "two_lines", "cell_by_cell", "nine_cell_sum", "no_arithmetic")

@@ -7,7 +7,7 @@ import life_logic as ll
 from bench.measure import LIFE_LOGIC, Report, both, peak_megabytes, process, side_by_side
 from life_logic.crosscheck import swipl
 from life_logic.crosscheck.oracles import RECONSTRUCTION
-from life_logic.exports.prolog_clauses import quoted
+from life_logic.exports.prolog import quoted
 
 
 def datalog(world: ll.World, generations: int = 1) -> Callable[[], ll.World]:

@@ -8,7 +8,8 @@ from pathlib import Path
 import life_logic as ll
 from bench.measure import LIFE_LOGIC, Report, both, process, side_by_side
 from life_logic.datalog.database import Database, Row
-from life_logic.language.program import open_program, relations_of
+from life_logic.language.built_in import open_program
+from life_logic.language.program import relations_of
 from life_logic.language.syntax.pydatalog_reader import parse_clauses
 from life_logic.world.cells import around
 

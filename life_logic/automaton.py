@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from life_logic.datalog.linking import LinkedProgram, link
 from life_logic.errors import Diagnostic, LifeLogicError, LimitError, NotLocalError
-from life_logic.language.check.memory import depth_read, looks_back
+from life_logic.language.built_in import built_in_for
+from life_logic.language.check.relations import depth_read, looks_back
 from life_logic.language.clauses import variables
 from life_logic.language.program import (
     Program,
-    built_in_for,
     check_can_read,
     has_states,
     reads_lists,

@@ -14,7 +14,8 @@ from life_logic.automaton import Automaton
 from life_logic.engines.choice import Choice
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path
-from life_logic.language.program import Program, open_program, rule_file_of, sample_left_in
+from life_logic.language.built_in import open_program
+from life_logic.language.program import Program, rule_file_of, sample_left_in
 from life_logic.progress import notify
 from life_logic.transition.states import check_states_known
 from life_logic.wording import option

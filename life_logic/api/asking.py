@@ -17,7 +17,7 @@ from life_logic.engines.choice import engine_for
 from life_logic.engines.driver import generations_of
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path, read_text
-from life_logic.language.check.memory import depth_read
+from life_logic.language.check.relations import depth_read
 from life_logic.world import World, cell_text
 from life_logic.world.cells import as_cell
 from life_logic.world.checks import as_text, at_least

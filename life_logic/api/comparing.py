@@ -15,12 +15,11 @@ from life_logic.errors import LifeLogicError, TimeLimitError
 from life_logic.files import as_path
 from life_logic.formats import notation
 from life_logic.formats.rule_files import SUFFIXES
+from life_logic.language.built_in import built_in_programs, open_program
 from life_logic.language.program import (
     Program,
-    built_in_programs,
     has_states,
     needs_the_cube,
-    open_program,
     reads_state_count,
     rule_file_of,
 )

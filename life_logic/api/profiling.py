@@ -5,8 +5,7 @@ from typing import overload
 
 from life_logic.api.arguments import ProgramLike, as_generations, resolved
 from life_logic.errors import LifeLogicError
-from life_logic.profiling.measure import measure
-from life_logic.profiling.report import Profile, Profiles
+from life_logic.profiling import Profile, Profiles, measure
 from life_logic.world import World
 from life_logic.world.checks import at_least
 

@@ -13,7 +13,8 @@ from life_logic.api.setup import Setup
 from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path, read_text, tidied
-from life_logic.language.program import Program, rule_file
+from life_logic.language.built_in import rule_file
+from life_logic.language.program import Program
 from life_logic.wording import option, worded
 from life_logic.world import PLANE, Board, Rule
 from life_logic.world.checks import check_timeout

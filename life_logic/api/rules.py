@@ -17,9 +17,9 @@ from life_logic.api.worlds import parse_rule
 from life_logic.automaton import Automaton, rule_computed
 from life_logic.errors import Diagnostic, LifeLogicError, LimitError, NotLocalError, TimeLimitError
 from life_logic.formats import notation
+from life_logic.language.built_in import built_in_for
 from life_logic.language.program import (
     Program,
-    built_in_for,
     has_states,
     needs_the_cube,
     reads_lists,

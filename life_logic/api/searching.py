@@ -17,8 +17,7 @@ from life_logic.world import Rule, World
 from life_logic.world.checks import listed
 
 if TYPE_CHECKING:
-    from life_logic.search.findings import Findings
-    from life_logic.search.search import Search
+    from life_logic.search.search import Findings, Search
 
 
 class _Options(TypedDict, total=False):
@@ -107,12 +106,11 @@ def search_for(
     **options: Any,
 ) -> "Search":
     """Builds a search without running it. Invalid questions and options raise here."""
-    from life_logic.search.options import SearchOptions
     from life_logic.search.search import Search
 
     names = [symmetry] if isinstance(symmetry, str) else listed(symmetry, "The symmetries")
     _, automaton = resolved(question.blank, program)
-    return Search(question, SearchOptions(tuple(map(str, names)), **options), automaton)
+    return Search(question, questions.SearchOptions(tuple(map(str, names)), **options), automaton)
 
 
 def findings_for(

@@ -22,8 +22,9 @@ from life_logic.crosscheck.foreign.program import source_of
 from life_logic.errors import LifeLogicError, LimitError, TextError, TimeLimitError
 from life_logic.files import as_path
 from life_logic.formats.pattern import Source
+from life_logic.language.built_in import open_program
 from life_logic.language.own_names import OwnNames
-from life_logic.language.program import Program, open_program, relations_of, uses
+from life_logic.language.program import Program, relations_of, uses
 from life_logic.language.syntax.reading import PROLOG, TABLE, syntax_of
 from life_logic.language.vocabulary import NEXT_ALIVE
 from life_logic.progress import time_limit

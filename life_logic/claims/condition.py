@@ -9,7 +9,7 @@ from life_logic import limits
 from life_logic.automaton import Automaton
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.errors import Diagnostic
-from life_logic.language.check.memory import depth_read
+from life_logic.language.check.relations import depth_read
 from life_logic.language.clauses import Clause, atoms, subterms, variables
 from life_logic.language.modes import QUESTION
 from life_logic.language.program import rule_file_of, stated_by

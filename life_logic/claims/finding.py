@@ -6,8 +6,7 @@ from operator import contains
 from textwrap import indent
 from typing import Any
 
-from life_logic.language.printing import term_text
-from life_logic.language.terms import Value
+from life_logic.language.terms import Value, term_text
 from life_logic.render import html
 from life_logic.render.layout import gallery
 from life_logic.render.svg import world_svg

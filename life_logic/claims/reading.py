@@ -7,9 +7,7 @@ from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.errors import Diagnostic, LimitError, Place, TextError
 from life_logic.language.claims import Claim, Question
-from life_logic.language.syntax import pydatalog_claims
-from life_logic.language.syntax.pydatalog_reader import within_limit
-from life_logic.language.syntax.reading import PROLOG, read_clauses, syntax_of
+from life_logic.language.syntax.reading import read_claims, read_clauses
 from life_logic.language.warnings import misfits_in
 from life_logic.progress import notify
 from life_logic.queries.query import Helpers
@@ -65,12 +63,7 @@ def _mention_slips(claim: LinkedClaim) -> None:
 
 
 def _read_claims(text: str, source: str) -> tuple[list[Claim], list[Diagnostic]]:
-    if syntax_of(within_limit(text, source)) is PROLOG or text.lstrip().startswith("%"):
-        from life_logic.language.syntax import prolog_claims  # its grammar is slow to load
-
-        claims, faults = prolog_claims.parse_claims(text, source)
-    else:
-        claims, faults = pydatalog_claims.parse_claims(text, source)
+    claims, faults = read_claims(text, source)
     if not (claims or faults):
         mend = "Write one such as dead(C) :- is_born(C)."
         faults = [Diagnostic(Place(source, 0), "there is no claim here", mend)]

@@ -21,8 +21,9 @@ from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_counts
 from life_logic.formats.reading import READERS, open_pattern, read_file
 from life_logic.formats.rule_files import carrying
+from life_logic.language.built_in import open_program
 from life_logic.language.own_names import OwnNames, own_names
-from life_logic.language.program import Program, open_program, reads_lists
+from life_logic.language.program import Program, reads_lists
 from life_logic.world import BOARD_KINDS, GRIDS, ProgramText, Rule, World
 
 _DIGITS = rf"[0-9]{{1,{limits.GENERATION_DIGITS}}}"

@@ -8,7 +8,8 @@ import click
 from life_logic.api.profiling import profile
 from life_logic.cli.options import CommonOptions, common_options, count_option, format_option
 from life_logic.cli.terminal import generations_bar, notify, show
-from life_logic.language.program import open_program, reads_lists
+from life_logic.language.built_in import open_program
+from life_logic.language.program import reads_lists
 
 
 @click.command("profile")

@@ -9,8 +9,7 @@ from life_logic import resources
 from life_logic.automaton import Automaton, AutomatonFor
 from life_logic.crosscheck import swipl
 from life_logic.crosscheck.trace import Boards, Oracle, Trace
-from life_logic.exports.prolog import export
-from life_logic.exports.prolog_clauses import quoted
+from life_logic.exports.prolog import export, quoted
 from life_logic.files import read_text
 from life_logic.language.program import Program
 from life_logic.language.syntax.reading import PROLOG

@@ -7,17 +7,11 @@ from string import ascii_uppercase, digits
 
 from life_logic import limits
 from life_logic.errors import Diagnostic, TextError
+from life_logic.language.built_in import rule_file
 from life_logic.language.check.check import checked, checked_library
-from life_logic.language.check.names import arity_of
 from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import Atom, Clause, atoms
-from life_logic.language.program import (
-    Program,
-    relations_of,
-    rule_file,
-    rule_file_of,
-    stated_by,
-)
+from life_logic.language.program import Program, relations_of, rule_file_of, stated_by
 from life_logic.language.sorts import Number, Signature, Text
 from life_logic.language.syntax.pydatalog_reader import parse_clauses
 from life_logic.language.terms import Value
@@ -124,15 +118,15 @@ class LinkedProgram:
     ) -> "LinkedProgram":
         """A copy with these clauses checked and added. They may call the rule files' helpers."""
         mine = self.own.stated
-        taken = {(clause.head.name, arity_of(clause)) for clause in mine}
+        taken = {clause.indicator for clause in mine}
         asked = {(goal.name, len(goal.arguments)) for one in mine for goal in atoms(one.body)}
         dimensions = self.own.dimensions
         for clause in clauses:
             name = clause.head.name
-            if (name, arity_of(clause)) in asked - taken:
+            if clause.indicator in asked - taken:
                 cause = f"{name} is built in, and {self.program.source} uses it"
                 raise TextError(Diagnostic(clause.place, cause, "Give this one another name."))
-            if (name, arity_of(clause)) in taken or name in (self.goal, NEXT_ALIVE):
+            if clause.indicator in taken or name in (self.goal, NEXT_ALIVE):
                 cause = f"{self.program.source} has a relation called {name} already"
                 raise TextError(Diagnostic(clause.place, cause, "Give this one another name."))
         library = _library(self.files, dimensions)

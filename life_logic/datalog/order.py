@@ -14,12 +14,11 @@ from typing import NamedTuple
 
 from life_logic.datalog.linking import Facts
 from life_logic.datalog.nearness import implied_goals
-from life_logic.language.arithmetic import DIVISIONS
 from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import Atom, Clause, Comparison, Goal, atoms, subterms, variables
 from life_logic.language.modes import awaited
 from life_logic.language.sorts import coordinates_in
-from life_logic.language.terms import Arithmetic, Between, Range, Term, Variable
+from life_logic.language.terms import DIVISIONS, Arithmetic, Between, Range, Term, Variable
 from life_logic.language.vocabulary import RULE_LISTS
 
 Mode = tuple[bool, ...]

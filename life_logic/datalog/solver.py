@@ -16,11 +16,10 @@ from life_logic.datalog.order import Mode
 from life_logic.datalog.table import Pattern, Row
 from life_logic.datalog.translate import Translation, primitive_name, translator_for
 from life_logic.errors import LimitError
-from life_logic.language.arithmetic import FUNCTIONS, numbers_between
 from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import Atom, Clause, Goal, variables
 from life_logic.language.flatten import flat_goals
-from life_logic.language.terms import Value, Variable
+from life_logic.language.terms import FUNCTIONS, Value, Variable, numbers_between
 from life_logic.progress import heartbeat
 
 if TYPE_CHECKING:

@@ -15,7 +15,6 @@ from typing import NamedTuple
 from life_logic.datalog.linking import Facts
 from life_logic.datalog.order import Mode, Ordering, Step, bound_by
 from life_logic.datalog.table import Row
-from life_logic.language.arithmetic import FUNCTIONS
 from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import (
     Aggregate,
@@ -30,7 +29,7 @@ from life_logic.language.clauses import (
     with_values,
 )
 from life_logic.language.flatten import FreshVariables, without_repeats
-from life_logic.language.terms import Arithmetic, Between, Range, Term, Variable, ends_of
+from life_logic.language.terms import FUNCTIONS, Arithmetic, Between, Range, Term, Variable, ends_of
 
 _LARGEST_TERM = 8  # or a chain such as (B == A + A) & (C == B + B) would double at each link
 

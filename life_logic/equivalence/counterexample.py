@@ -6,7 +6,7 @@ from itertools import product
 
 from life_logic.automaton import Automaton
 from life_logic.datalog.model import Model
-from life_logic.language.check.memory import depth_read
+from life_logic.language.check.relations import depth_read
 from life_logic.transition.confirmation import disagreement
 from life_logic.transition.derivation import derived
 from life_logic.transition.diagram import Input

@@ -13,10 +13,10 @@ from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.model import facts_of
 from life_logic.datalog.order import Mode, Step, bound_by
 from life_logic.errors import Diagnostic, LimitError, Place
-from life_logic.language.check.inference import inferred
-from life_logic.language.check.scope import Scope
+from life_logic.language.built_in import is_built_in
+from life_logic.language.check.scope import Scope, inferred
 from life_logic.language.clauses import Aggregate, Clause, Comparison, Goal, subterms
-from life_logic.language.program import is_built_in, rule_file_of
+from life_logic.language.program import rule_file_of
 from life_logic.language.sorts import Number, Sort
 from life_logic.language.tables.rule_file import RuleFile
 from life_logic.language.tables.table import RuleTable
@@ -71,7 +71,7 @@ def check_numbers(linked: LinkedProgram, world: World, reach: int) -> None:
     extent = farthest + 2 * reach + sum(world.board.size) + 1
     if is_built_in(linked.program) or _are_bounded(clauses, linked, extent):
         return
-    _Watcher(linked, world, reach).check()
+    _OverflowFinder(linked, world, reach).check()
 
 
 def _check_choices(file: RuleFile) -> None:
@@ -133,7 +133,7 @@ def _fits(sort: Sort) -> bool:
     return not isinstance(sort, Number) or max(-sort.least, sort.most) <= LARGEST
 
 
-class _Watcher(Evaluator[Possibility]):
+class _OverflowFinder(Evaluator[Possibility]):
     """Derives the next generation, and stops at the first number that is too large."""
 
     def __init__(self, linked: LinkedProgram, world: World, reach: int) -> None:

@@ -1,11 +1,14 @@
 """Names that any logic language can read: ASCII, distinct, and as near the author's as can be."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 
 from life_logic.language.clauses import Clause, variables
 from life_logic.language.flatten import FreshVariables
 from life_logic.language.terms import MADE_UP, Variable
+
+Names = Mapping[Variable, str]
+"""What each variable of a clause is called."""
 
 
 def plain_names(
@@ -32,7 +35,7 @@ def plain_names(
     return plain
 
 
-def variable_names(clause: Clause, fresh: FreshVariables) -> dict[Variable, str]:
+def variable_names(clause: Clause, fresh: FreshVariables) -> Names:
     return {
         v: v.name if re.fullmatch(r"[A-Z]\w*", v.name, re.ASCII) else fresh().name
         for v in variables(clause.head, *clause.body)

@@ -10,13 +10,11 @@ from collections.abc import Iterator
 
 from life_logic.automaton import Automaton
 from life_logic.datalog.linking import LinkedProgram
-from life_logic.exports.prolog import assembled
-from life_logic.exports.prolog_clauses import quoted, term_text
-from life_logic.language.check.names import arity_of
+from life_logic.exports.prolog import export, quoted, term_text
 from life_logic.language.program import Program, clauses_in, samples_in
 from life_logic.language.sorts import Signature
-from life_logic.language.syntax.prolog_directives import is_directive
-from life_logic.language.syntax.prolog_sentences import PrologText
+from life_logic.language.syntax.prolog_reader import is_directive
+from life_logic.language.syntax.prolog_terms import PrologText
 from life_logic.language.terms import MADE_UP, Term, Variable, as_written
 from life_logic.language.vocabulary import cell_sort, goal_signature, vocabulary
 from life_logic.world import World
@@ -32,14 +30,14 @@ _HALT_AT_AN_ERROR = (
 def with_own_text(world: World, automaton: Automaton) -> str:
     """The export, with the program's text loaded into a module of its own."""
     linked, program = automaton.linked, automaton.program
-    samples = {(fact.head.name, arity_of(fact)) for fact in samples_in(program)}
-    defined = {(clause.head.name, arity_of(clause)) for clause in clauses_in(program)} - samples
+    samples = {fact.indicator for fact in samples_in(program)}
+    defined = {clause.indicator for clause in clauses_in(program)} - samples
     tables = "".join(f":- table {quoted(name)}/{arity}. " for name, arity in _recursive(linked))
     quiet = "".join(f":- style_check(-{one}). " for one in _STYLE_CHECKS)
     text = quoted(quiet + tables + _without_declarations(program))
     name = quoted(program.source)
     goal, cell = linked.goal, cell_sort(linked.own.dimensions)
-    asked = {(clause.head.name, arity_of(clause)) for clause in linked.own.stated}
+    asked = {clause.indicator for clause in linked.own.stated}
     built_in = [
         (_call(relation, theirs), _call(relation, ours))
         for relation, signature in vocabulary(len(cell)).items()
@@ -64,7 +62,7 @@ def with_own_text(world: World, automaton: Automaton) -> str:
         *(f":- assertz(program:({theirs} :- user:{ours}))." for theirs, ours in built_in),
         *(f"{ours} :- program:{theirs}." for theirs, ours in goals),
     ]
-    return assembled(world, automaton, "\n".join(lines))
+    return export(world, automaton, "\n".join(lines))
 
 
 def _recursive(linked: LinkedProgram) -> Iterator[tuple[str, int]]:
@@ -72,7 +70,7 @@ def _recursive(linked: LinkedProgram) -> Iterator[tuple[str, int]]:
     for name in linked.own.stratum_of:
         first = linked.own.flat[name][0]
         if MADE_UP not in name and not first.is_tabled:
-            yield as_written(name), arity_of(first)
+            yield as_written(name), first.arity
 
 
 def _without_declarations(program: Program) -> str:
@@ -80,12 +78,9 @@ def _without_declarations(program: Program) -> str:
 
     Only tabling affects what the clauses mean, and the sandbox would refuse some of the others.
     """
-    prolog, text = PrologText(program.text, program.source), program.text
-    for sentence in prolog.sentences():
-        start, end, _ = sentence
-        if is_directive(prolog, sentence) and not _TABLING.match(prolog.code, start):
-            text = text[:start] + re.sub(r".", " ", text[start : end + 1]) + text[end + 1 :]
-    return text
+    text = PrologText(program.text, program.source)
+    directives = (one for one in text.sentences() if is_directive(text, one))
+    return text.without(one for one in directives if not _TABLING.match(text.code, one.start))
 
 
 def _forms(signature: Signature, cell: Signature) -> Iterator[tuple[list[Term], list[Term]]]:

@@ -10,10 +10,24 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from life_logic.errors import Place
-from life_logic.language.printing import PYDATALOG_PRINTER, Printer, term_text, terms_text
-from life_logic.language.terms import NOWHERE, Arithmetic, Between, Lookup, Range, Term, Variable
+from life_logic.language.terms import (
+    NOWHERE,
+    PROLOG_PRINTER,
+    PYDATALOG_PRINTER,
+    Arithmetic,
+    Between,
+    Lookup,
+    Printer,
+    Range,
+    Term,
+    Variable,
+    term_text,
+    terms_text,
+)
 
 Goal: TypeAlias = "Atom | Comparison"
+Indicator = tuple[str, int]
+"""A relation's name and arity, which Prolog writes as name/arity."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +55,7 @@ class Control:
     evaluates: tuple[Variable, ...] = ()
     """The variables that must hold numbers, or Prolog throws an error."""
     total_goes_to: str = ""
-    """The built-in that gets an aggregate's result, if it may misbehave: see given_totals.py."""
+    """The built-in that gets an aggregate's result, if it may misbehave: see check/bags.py."""
     once: bool = False
     """Whether Prolog never backtracks into the goal for a second solution."""
 
@@ -59,6 +73,10 @@ class Atom:
     """The spelling of the goal without its negation. An aggregate's value is its last term."""
     control: Control = field(default=Control(), compare=False)
 
+    @property
+    def indicator(self) -> Indicator:
+        return self.name, len(self.arguments)
+
     def __str__(self) -> str:
         if self.spelling:
             call = str(self.spelling)
@@ -68,7 +86,7 @@ class Atom:
         else:
             call = f"{self.name}({terms_text(self.arguments)})"
         printer = self.spelling.printer if self.spelling else PYDATALOG_PRINTER
-        return printer.negation + call if self.negated else call
+        return printer.negation.format(call) if self.negated else call
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +114,7 @@ class Aggregate:
     may_be_zero: bool = False
     """Whether the value over no solutions is 0, as in aggregate_all, rather than undefined."""
     counts_proofs: bool = False
-    """A solution counts once for each proof of it, as in findall. See bags.py."""
+    """A solution counts once for each proof of it, as in findall. See check/bags.py."""
 
     @property
     def counted(self) -> list[Variable]:
@@ -133,6 +151,23 @@ class Clause:
     @property
     def is_fact(self) -> bool:
         return not self.body and not variables(self.head)
+
+    @property
+    def arity(self) -> int:
+        """An aggregate's value counts as an argument."""
+        return len(self.head.arguments) + (1 if self.aggregate else 0)
+
+    @property
+    def indicator(self) -> Indicator:
+        return self.head.name, self.arity
+
+    @property
+    def printer(self) -> Printer:
+        return PROLOG_PRINTER if self.prolog else PYDATALOG_PRINTER
+
+    def terms(self) -> Iterator[Term]:
+        """Every term of the head and the body, at any depth."""
+        return (term for goal in (self.head, *self.body) for term in subterms(goal))
 
     def __str__(self) -> str:
         if self.prolog:
@@ -204,18 +239,19 @@ def with_parts(term: Term, change: Callable[[Term], Term]) -> Term:
     return term
 
 
+def with_terms(goal: Goal, change: Callable[[Term], Term]) -> Goal:
+    """The goal with each argument, or each side, changed."""
+    if isinstance(goal, Atom):
+        return replace(goal, arguments=tuple(map(change, goal.arguments)))
+    return replace(goal, left=change(goal.left), right=change(goal.right))
+
+
 def with_values(goal: Goal, bindings: Mapping[str, Term]) -> Goal:
     """The goal with its bound variables replaced by their values, in its spelling too."""
-
-    def change(term: Term) -> Term:
-        return substituted(term, bindings)
-
-    spelling = goal.spelling
-    if spelling:
-        spelling = replace(spelling, terms=tuple(map(change, spelling.terms)))
-    if isinstance(goal, Atom):
-        return replace(goal, arguments=tuple(map(change, goal.arguments)), spelling=spelling)
-    return replace(goal, left=change(goal.left), right=change(goal.right), spelling=spelling)
+    if spelling := goal.spelling:
+        terms = tuple(substituted(term, bindings) for term in spelling.terms)
+        goal = replace(goal, spelling=replace(spelling, terms=terms))
+    return with_terms(goal, lambda term: substituted(term, bindings))
 
 
 def substituted(term: Term, bindings: Mapping[str, Term]) -> Term:

@@ -1,12 +1,15 @@
-"""Solves a body's linear equations symbolically, to find, say, that U is T + 1."""
+"""What follows from a body's linear comparisons: that U is T + 1, say, or that C is below 5."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, product
 
 from life_logic.language.clauses import Comparison, Goal, substituted, variables
 from life_logic.language.terms import Arithmetic, Term, Value, Variable
 
 Sum = dict[Variable | None, int]
 """A linear expression: each variable's coefficient, and the constant under None. No entry is 0."""
+
+_MOST_IMPLIED = 40  # for each variable; leaving some out only leaves bounds wider
 
 
 class Equations:
@@ -68,6 +71,65 @@ def implied_values(goals: Sequence[Goal], given: Mapping[str, Value]) -> dict[st
                 found = {unknown.name: -zero[unknown] * zero.get(None, 0)}
                 return implied_values(goals, values | found)
     return values
+
+
+def implied_inequalities(body: tuple[Goal, ...]) -> tuple[Goal, ...]:
+    """Comparisons that follow from a body's linear ones, by Fourier-Motzkin elimination.
+
+    No one side of the diamond `C + R < 5, C - R < 5, R - C < 5, -C - R < 5` bounds a variable, but
+    the sum of the first two does.
+    """
+    comparisons = [goal for goal in body if isinstance(goal, Comparison)]
+    # A comparison of two variables may be one of cells or of text, unless another shows otherwise.
+    numbers = {
+        variable
+        for goal in comparisons
+        if not (isinstance(goal.left, Variable) and isinstance(goal.right, Variable))
+        for total in _at_most_zero(goal)
+        for variable in total
+    }
+    sums = [
+        t
+        for goal in comparisons
+        for t in _at_most_zero(goal)
+        if numbers.intersection(variables(goal))
+    ]
+    # The normalised sums count too: X + X becomes 2 * X, which interval division can solve.
+    implied = list(sums)
+    for variable in reversed(variables(*body)):
+        above = [total for total in sums if total.get(variable, 0) > 0]
+        below = [total for total in sums if total.get(variable, 0) < 0]
+        pairs = islice(product(above, below), _MOST_IMPLIED)
+        combined = [_without(variable, *pair) for pair in pairs]
+        sums = [total for total in sums if variable not in total] + combined
+        implied += combined
+    return tuple(dict.fromkeys(Comparison("<=", _as_a_term(total), 0) for total in implied))
+
+
+def _at_most_zero(goal: Comparison) -> Iterator[Sum]:
+    """A linear comparison of numbers, as sums that are at most 0."""
+    sides = []
+    if goal.operator in ("<", "<=", "=="):
+        sides.append((goal.left, goal.right))
+    if goal.operator in (">", ">=", "=="):
+        sides.append((goal.right, goal.left))
+    for small, large in sides:
+        gap = 0 if goal.operator.endswith("=") else 1
+        if (total := Equations(()).difference(Arithmetic("+", small, gap), large)) is not None:
+            yield total
+
+
+def _without(variable: Variable, one: Sum, other: Sum) -> Sum:
+    """The linear combination of two sums in which the variable cancels."""
+    return _plus(_plus({}, one, -other[variable]), other, one[variable])
+
+
+def _as_a_term(total: Sum) -> Term:
+    term: Term = total.get(None, 0)
+    for variable, multiple in total.items():
+        if variable is not None:
+            term = Arithmetic("+", term, Arithmetic("*", multiple, variable))
+    return term
 
 
 def _plus(total: Sum, other: Sum, times: int) -> Sum:

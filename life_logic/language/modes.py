@@ -11,8 +11,7 @@ from typing import NamedTuple
 from life_logic import limits
 from life_logic.errors import Diagnostic
 from life_logic.language.clauses import Atom, Clause, Comparison, Goal, variables
-from life_logic.language.printing import term_text
-from life_logic.language.terms import Arithmetic, Variable
+from life_logic.language.terms import Arithmetic, Variable, term_text
 
 Flat = Mapping[str, Sequence[Clause]]
 Inputs = Mapping[str, frozenset[int]]

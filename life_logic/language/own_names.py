@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError, did_you_mean
-from life_logic.language.clauses import Atom, Clause, atoms
-from life_logic.language.syntax.reading import PROLOG, read_clauses, syntax_of
+from life_logic.language.clauses import Atom, Clause, Indicator, atoms
+from life_logic.language.syntax.reading import read_clauses, syntax_of
 from life_logic.language.template import Template
+from life_logic.language.terms import Printer
 from life_logic.wording import option
 from life_logic.world import Cell
 
@@ -52,33 +53,29 @@ def own_names(alive: str | None, next: str | None) -> OwnNames | None:
 
 def tied(text: str, source: str, names: OwnNames) -> tuple[str, Diagnostic | None]:
     """The program's text, and where a sample start was set aside. Raises `TextError`."""
-    is_prolog = syntax_of(text) is PROLOG
+    syntax = syntax_of(text)
     clauses, faults = read_clauses(text, source)
     if faults:
         raise TextError(*faults)
     after = names.next or names.alive
-    holder, follower = (_atom_of(one, is_prolog) for one in (names.alive, after))
+    holder, follower = (_atom_of(one, syntax.printer) for one in (names.alive, after))
     called = [atom for clause in clauses for atom in atoms(clause.body)]
     _check_is_among(names.alive, holder, called, source)
     _check_is_among(after, follower, [clause.head for clause in clauses], source)
     timed = next((atom for atom in (holder, follower) if _TIME in atom.arguments), None)
     first_time = _first_time(timed, clauses) if timed else 0
     samples = [one for one in clauses if _is_a_start(one, holder, first_time)]
-    defined = {_key(clause.head) for clause in clauses} | {_key(holder)}
-    ties = "\n".join(_ties(names, first_time, defined, is_prolog))
+    defined = {clause.head.indicator for clause in clauses} | {holder.indicator}
+    ties = "\n".join(_ties(names, first_time, defined, syntax.printer))
     cause = f"the cells that it lists for {holder.name} are a sample start, and were set aside"
     sample = Diagnostic(samples[0].place, cause) if samples else None
-    return f"{_without(text, source, samples)}\n\n{ties}\n", sample
+    return f"{syntax.reader().without(samples, text, source)}\n\n{ties}\n", sample
 
 
-def _key(atom: Atom) -> tuple[str, int]:
-    return atom.name, len(atom.arguments)
-
-
-def _atom_of(template: Template, is_prolog: bool) -> Atom:
+def _atom_of(template: Template, printer: Printer) -> Atom:
     """The template as an atom, with a word in place of T."""
     text = template.filled(C=0, R=0, T=_TIME)
-    clauses, faults = read_clauses(f"{text}." if is_prolog else f"+{text}", "the template")
+    clauses, faults = read_clauses(printer.fact.format(text), "the template")
     if faults or len(clauses) != 1:
         raise LifeLogicError(
             f"The template {template} is not a goal in the syntax of these clauses."
@@ -87,7 +84,7 @@ def _atom_of(template: Template, is_prolog: bool) -> Atom:
 
 
 def _check_is_among(template: Template, atom: Atom, others: list[Atom], source: str) -> None:
-    if _key(atom) not in map(_key, others):
+    if all(atom.indicator != other.indicator for other in others):
         mend = did_you_mean(atom.name, {one.name for one in others} - {atom.name})
         cause = f"it has no relation {atom.name} with the arguments of {template}"
         raise TextError(Diagnostic(Place(source, 0), cause, mend))
@@ -98,54 +95,37 @@ def _time_in(head: Atom, timed: Atom) -> object:
 
 
 def _first_time(timed: Atom, clauses: list[Clause]) -> int:
-    times = [_time_in(one.head, timed) for one in clauses if _key(one.head) == _key(timed)]
+    times = [_time_in(one.head, timed) for one in clauses if one.head.indicator == timed.indicator]
     return min((time for time in times if isinstance(time, int)), default=0)
 
 
 def _is_a_start(clause: Clause, holder: Atom, first_time: int) -> bool:
-    if _key(clause.head) != _key(holder):
+    if clause.head.indicator != holder.indicator:
         return False
     return _TIME not in holder.arguments or _time_in(clause.head, holder) == first_time
 
 
-def _ties(
-    names: OwnNames, first: int, defined: set[tuple[str, int]], is_prolog: bool
-) -> Iterator[str]:
+def _ties(names: OwnNames, first: int, defined: set[Indicator], printer: Printer) -> Iterator[str]:
     def built_in(name: str) -> str:
         """With the cell whole, unless the program has a relation of its own in that form."""
         return f"{name}(Column, Row)" if (name, 1) in defined else f"{name}([Column, Row])"
 
     def clause(head: str, *body: str) -> str:
-        return f"{head} :- {', '.join(body)}." if is_prolog else f"{head} <= {' & '.join(body)}"
+        return printer.rule.format(head, printer.conjunction.join(body))
 
     across, down = 1 - names.origin[0], 1 - names.origin[1]
     moves = [f"C is Column - ({across})", f"R is Row - ({down})"] if across or down else []
     cell = {} if moves else {"C": "Column", "R": "Row"}
     start = names.alive.filled(T=first, **cell)
     after = (names.next or names.alive).filled(T=first + 1, **cell)
-    yield f"{'%' if is_prolog else '#'} {ADDED_CLAUSES}"
+    yield printer.comment.format(ADDED_CLAUSES)
     yield clause(start, built_in("alive"), *moves)
     yield clause(built_in("next_alive"), built_in("cell"), *moves, after)
 
 
-def _without(text: str, source: str, clauses: list[Clause]) -> str:
-    if syntax_of(text) is not PROLOG:
-        gone = {clause.place.line for clause in clauses}
-        return "\n".join("" if n in gone else line for n, line in enumerate(text.split("\n"), 1))
-    from life_logic.language.syntax.prolog_sentences import PrologText
-
-    prolog = PrologText(text, source)
-    places = {(clause.place.line, clause.place.column) for clause in clauses}
-    for start, end, _ in prolog.sentences():
-        place = prolog.place(start, end)
-        if (place.line, place.column) in places:
-            text = _blanked(text, start, end)
-    return text
-
-
 def only_what_is_used(text: str, source: str, names: OwnNames) -> str:
     """Without the clauses that the next generation never reaches, and most directives."""
-    from life_logic.language.syntax.prolog_sentences import PrologText
+    from life_logic.language.syntax.prolog_terms import PrologText
 
     prolog = PrologText(text, source)
     words = {
@@ -158,11 +138,4 @@ def only_what_is_used(text: str, source: str, names: OwnNames) -> str:
         - used
     ):
         used |= more
-    for sentence, some in words.items():
-        if not some or some[0] not in used:
-            text = _blanked(text, sentence.start, sentence.end)
-    return text
-
-
-def _blanked(text: str, start: int, end: int) -> str:
-    return text[:start] + re.sub(r".", " ", text[start : end + 1]) + text[end + 1 :]
+    return prolog.without(one for one, some in words.items() if not some or some[0] not in used)

@@ -1,21 +1,17 @@
 """A program: checked clauses that define next_alive(Cell), or next_state(Cell, State)."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from itertools import takewhile
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from life_logic import resources
 from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError, did_you_mean
 from life_logic.files import as_path, read_text
 from life_logic.language.check.check import as_real_prolog, checked
-from life_logic.language.check.names import with_goal_apart
+from life_logic.language.check.names import samples_among, with_goal_apart
 from life_logic.language.check.relations import Relations
-from life_logic.language.check.samples import samples_among
 from life_logic.language.clauses import Clause, atoms
 from life_logic.language.own_names import (
     ADDED_CLAUSES,
@@ -41,7 +37,6 @@ from life_logic.wording import in_a_list, option, worded
 from life_logic.world import SQUARE, Grid, Rule
 from life_logic.world.checks import as_text
 from life_logic.world.grids import CUBE, some_wide_grid, usual_grid
-from life_logic.world.named_rules import table_rules
 
 if TYPE_CHECKING:
     from life_logic.language.tables.rule_file import RuleFile
@@ -272,32 +267,6 @@ def reads_state_count(program: Program) -> bool:
     return "state_count" in uses(program)
 
 
-@cache
-def rule_file(name: str) -> str:
-    """The text of a file under rules/."""
-    return (resources.RULES / name).read_text(encoding="utf-8")
-
-
-@cache
-def built_in(name: str) -> Program:
-    """A program under rules/."""
-    return Program(rule_file(name), f"rules/{name}")
-
-
-@lru_cache(maxsize=16)
-def _program_of(text: str, source: str) -> Program:
-    return Program(text, source)
-
-
-def built_in_for(rule: Rule) -> Program:
-    """The built-in program that can read this rule."""
-    if rule.table:
-        return _program_of(rule.table.text, rule.table.source)
-    if rule.states > 2:
-        return built_in("generations.dl")
-    return built_in("positional.dl" if rule.positional else "life.dl")
-
-
 def check_can_read(program: Program, rule: Rule) -> None:
     """Raise if the program would ignore part of the rule."""
     if cause := _why_unread(rule, program):
@@ -326,29 +295,3 @@ def _why_unread(rule: Rule, program: Program) -> str | None:
             "with two, or define next_state."
         )
     return None
-
-
-def is_built_in(program: Program) -> bool:
-    file = program.source.removeprefix("rules/")
-    return file in built_in_programs().values() and program == built_in(file)
-
-
-def built_in_programs() -> dict[str, str]:
-    """The programs that ship with life-logic: each one's name, and its file under rules/."""
-    examples = sorted((resources.RULES / "examples").glob("*.[dp]l"))
-    tables = [Path(rule.table.source).name for rule in table_rules().values() if rule.table]
-    files = ["life.dl", "positional.dl", "generations.dl", *tables]
-    return {Path(file).stem: file for file in (*files, *(f"examples/{e.name}" for e in examples))}
-
-
-def open_program(name: str) -> Program:
-    """Load a program from a file or, if there is no such file, a built-in one by name.
-
-    `two_lines` and `rules/examples/two_lines.dl` name the same built-in program, since an installed
-    copy has no rules/ folder at hand.
-    """
-    if not os.path.isfile(name):
-        for stem, file in built_in_programs().items():
-            if name in (stem, Path(file).name, f"rules/{file}"):
-                return built_in(file)
-    return Program.from_file(name)

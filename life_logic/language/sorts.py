@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from life_logic import limits
-from life_logic.language.arithmetic import OPERATIONS
-from life_logic.language.terms import STRING, STRUCTURE, UNBOUND
+from life_logic.language.terms import OPERATIONS, STRING, STRUCTURE, UNBOUND
 
 
 @dataclass(frozen=True, slots=True)

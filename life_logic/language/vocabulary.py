@@ -34,7 +34,8 @@ def dimensions_in(signatures: Mapping[str, Signature]) -> int:
 
 def vocabulary(dimensions: int) -> dict[str, Signature]:
     """The built-in relations, each with the sorts of its arguments."""
-    cell, direction = cell_sort(dimensions), _direction_sort(dimensions)
+    cell = cell_sort(dimensions)
+    direction = Text(frozenset(usual_grid(dimensions).steps), is_direction=True)
     count = Number(0, len(direction.words))
     return {
         "cell": (cell,),
@@ -79,7 +80,3 @@ def library_names() -> frozenset[str]:
     files += [*resources.RULES.glob("grids/**/*.dl"), *resources.RULES.glob("boards/**/*.dl")]
     text = re.sub("#.*", "", "\n".join(file.read_text("utf-8") for file in files))
     return frozenset(re.findall(r"\b[a-z]\w*(?=[(\[])", text))
-
-
-def _direction_sort(dimensions: int) -> Text:
-    return Text(frozenset(usual_grid(dimensions).steps), is_direction=True)

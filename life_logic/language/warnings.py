@@ -9,11 +9,9 @@ from life_logic.language.check.names import arity_apart
 from life_logic.language.check.relations import Relations
 from life_logic.language.check.strata import calls_of, components
 from life_logic.language.clauses import Clause, atoms, subterms
-from life_logic.language.printing import term_text
 from life_logic.language.program import Program, relations_of, rule_file_of, sample_left_in
 from life_logic.language.sorts import Number, Sort, Text
-from life_logic.language.syntax.reading import variables_by_clause
-from life_logic.language.terms import MADE_UP, Term, as_written
+from life_logic.language.terms import MADE_UP, Term, as_written, term_text
 from life_logic.language.vocabulary import NEXT_STATE, cell_sort, vocabulary
 from life_logic.wording import counted, in_a_list, option
 from life_logic.world import HEX, Grid
@@ -51,7 +49,7 @@ def meant_for_hexagons(program: Program, grid: Grid) -> Diagnostic | None:
 
 def _singletons(program: Program) -> Iterator[Diagnostic]:
     """Warn of each variable that its clause uses only once, which is often a misspelling."""
-    for occurrences in variables_by_clause(program.text, program.source):
+    for occurrences in program.syntax.reader().variables_by_clause(program.text, program.source):
         uses = Counter(variable.name for variable in occurrences)
         for variable in occurrences:
             name = variable.name

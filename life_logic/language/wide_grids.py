@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from life_logic.language.arithmetic import COMPARISONS, OPERATIONS
+from life_logic.language.built_in import rule_file
 from life_logic.language.clauses import Clause, Comparison
-from life_logic.language.program import rule_file
 from life_logic.language.syntax.pydatalog_reader import parse_clauses
-from life_logic.language.terms import Arithmetic, Term, Variable
+from life_logic.language.terms import COMPARISONS, OPERATIONS, Arithmetic, Term, Variable
 from life_logic.world.grids import FLAT_GRIDS, Grid, WideGrid
 from life_logic.world.stencil import Stencil, Weights
 

@@ -7,11 +7,12 @@ from typing import cast
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.errors import LimitError
+from life_logic.datalog.model import Model
+from life_logic.errors import LimitError, Place
 from life_logic.language.clauses import Atom
+from life_logic.language.program import rule_file_of
 from life_logic.language.terms import Value, Variable
-from life_logic.provenance.citation import Citation, citation
-from life_logic.provenance.proof import Explanation, Proof
+from life_logic.provenance.proof import Citation, Explanation, Proof
 from life_logic.provenance.prover import Prover
 from life_logic.transition.dependencies import Dependencies, dependencies_of_the_goal
 from life_logic.wording import option
@@ -21,6 +22,7 @@ from life_logic.world.cells import around, kept_if, plus
 from life_logic.world.neighbourhood import Surroundings
 
 _NEIGHBOUR = Atom("neighbour", (Variable("Cell"), Variable("Direction"), Variable("Other")))
+_APPLIES = Atom("applies", (Variable("Cell"), Variable("Line"), Variable("Form")))
 
 
 def steps_to_explain(generations: int, depth: int) -> int:
@@ -51,13 +53,13 @@ def explain_next(run: Sequence[World], cell: Cell, automaton: Automaton) -> Expl
     except RecursionError:
         raise LimitError(f"This proof is nested too deeply. Lower {option('depth')}.") from None
     found = steps.explanation(cell, run[-1].generation + 1, state, proof)
-    return replace(found, citation=steps.last_citation(cell))
+    return replace(found, citation=citation(steps.models[-1], cell))
 
 
 def explain_fate(world: World, cell: Cell, fate: str, automaton: Automaton) -> Proof | None:
     """The proof of dies(Cell), say, or of fate(Cell, "dies"); None if the program has neither."""
     steps = _Steps([world], automaton)
-    own, prover = steps.linked.own, steps.prover(0, cell)
+    own, prover = steps.models[0].linked.own, steps.prover(0, cell)
     for goal in Atom(fate, (cell,)), Atom("fate", (cell, fate)):
         sorts = own.signatures.get(goal.name, ())
         takes_a_cell = len(sorts) == len(goal.arguments) and isinstance(sorts[0], tuple)
@@ -65,6 +67,23 @@ def explain_fate(world: World, cell: Cell, fate: str, automaton: Automaton) -> P
             proof = prover.proof(goal, {})
             return proof if proof.holds else None
     return None
+
+
+def citation(model: Model, cell: Cell) -> Citation | None:
+    """The line that decides a cell of the model's world; None if the program is no rule file."""
+    program = model.linked.program
+    file = rule_file_of(program)
+    if file is None:
+        return None
+    answers = model.solve((_APPLIES,), {"Cell": cell})
+    if not answers:
+        return Citation(Place(program.source, 0))
+    # A symmetric line matches in several forms. The plainest has the shortest name.
+    form = min((str(one["Form"]) for one in answers), key=lambda name: (len(name), name))
+    from life_logic.language.tables.tree import RuleTree  # other programs never need it
+
+    place = file.row_at(cast(int, answers[0]["Line"])).place()
+    return Citation(place, form, isinstance(file.body, RuleTree))
 
 
 def _reach_in(automaton: Automaton) -> int | None:
@@ -101,19 +120,18 @@ class _Steps:
         self._further = _further_offsets(automaton)
         folds = automaton.rule.grid.is_wide or (automaton.locality.reach or 1) > 1
         # A program that is not local may lead to more states as it runs.
-        self._models = [replace(automaton, rule=world.rule).model() for world in run]
+        self.models = [replace(automaton, rule=world.rule).model() for world in run]
         self._provers = [
             Prover(model, run[i].generation, partial(self._origin_of_fact, i), folds=folds)
-            for i, model in enumerate(self._models)
+            for i, model in enumerate(self.models)
         ]
-        self.linked = self._models[0].linked
         self._in_sight: list[set[Cell]] = [set() for _ in run]
         self._ready: set[tuple[int, Cell]] = set()
         self._traced: set[tuple[int, Cell]] = set()
 
     def explanation(self, cell: Cell, generation: int, state: int, proof: Proof) -> Explanation:
         last = self._run[-1]
-        grid, found = last.rule.grid, self._models[-1].solve((_NEIGHBOUR,), {"Cell": cell})
+        grid, found = last.rule.grid, self.models[-1].solve((_NEIGHBOUR,), {"Cell": cell})
         seen = {_offset_of(row["Direction"], grid): cast(Cell, row["Other"]) for row in found}
         for step in self._further:
             # This is the one cell there, round a torus if need be, or none beyond a wall.
@@ -126,28 +144,25 @@ class _Steps:
             cell, generation, state, proof, around_it, max(last.rule.states, state + 1)
         )
 
-    def last_citation(self, cell: Cell) -> Citation | None:
-        return citation(self._models[-1], cell)
-
     def origin(self, index: int, cell: Cell) -> tuple[Proof, ...]:
         """The proof of a cell's state in generation `index`; empty if given or already shown."""
         if index < 1 or (index, cell) in self._traced or cell not in self._run[0].board:
             return ()
         self._traced.add((index, cell))
-        prover, model = self.prover(index - 1, cell), self._models[index - 1]
+        prover, model = self.prover(index - 1, cell), self.models[index - 1]
         answers = model.solve((model.goal,), {"Cell": cell})
         return (prover.proof(model.goal, {"Cell": cell, **(answers[0] if answers else {})}),)
 
     def state_after(self, index: int, cell: Cell) -> int:
         self.prover(index, cell)
-        return self._models[index].next_state_of(cell, self._run[index])
+        return self.models[index].next_state_of(cell, self._run[index])
 
     def _origin_of_fact(self, index: int, ago: int, cell: Cell) -> tuple[Proof, ...]:
         return self.origin(index - ago, cell)
 
     def prover(self, index: int, cell: Cell) -> Prover:
         """The prover for a generation, made ready for questions about this cell."""
-        world, sight, model = self._run[index], self._in_sight[index], self._models[index]
+        world, sight, model = self._run[index], self._in_sight[index], self.models[index]
         if (index, cell) in self._ready:
             return self._provers[index]
         self._ready.add((index, cell))
@@ -160,7 +175,7 @@ class _Steps:
         return self._provers[index]
 
     def _within_reach(self, index: int, cell: Cell, reach: int) -> Set[Cell]:
-        board, model = self._run[index].board, self._models[index]
+        board, model = self._run[index].board, self.models[index]
         if not board.finite or model.linked.rule.grid.is_wide:
             return board.around([cell], reach)
         found = {near for near in around([cell], reach) if near in board}

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
-from life_logic.language.clauses import Clause
-from life_logic.language.printing import term_text
-from life_logic.language.terms import Value
-from life_logic.provenance.citation import Citation
+from life_logic.errors import Place, printable
+from life_logic.language.clauses import Atom, Clause
+from life_logic.language.terms import Value, term_text
 from life_logic.render import html
 from life_logic.render.svg import neighbourhood_svg
 from life_logic.wording import state_in_words
@@ -122,6 +121,33 @@ class Proof:
             is_last = number == len(self.premises)
             yield f"{'`' if is_last else '|'}- {first}"
             yield from (f"{' ' if is_last else '|'}  {line}" for line in rest)
+
+
+class Citation(NamedTuple):
+    """The line of a rule file that decides a cell's next state."""
+
+    place: Place
+    """Its line is 0 if no line matches."""
+    form: str = ""
+    """The rotation or reflection in which the line matches."""
+    is_in_a_tree: bool = False
+
+    def __str__(self) -> str:
+        if not self.place.line:
+            return f"No line of {self.place.source} matches, so the cell keeps its state."
+        quoted = printable(" ".join(self.place.text.split()))
+        if self.is_in_a_tree:
+            return f"The walk down the tree ends at {self.place}:\n    {quoted}"
+        return f"The first line to match is {self.place}, {self.form}:\n    {quoted}"
+
+    def as_clause(self) -> Clause:
+        """The line, for whatever shows a clause with its place."""
+        text = self.place.text.strip()
+        return Clause(Atom("", (), place=self.place), last_line=self.place.line, prolog=text)
+
+    def as_json(self) -> dict[str, Any] | None:
+        source, line, text = self.place.source, self.place.line, self.place.text.strip()
+        return {"file": source, "line": line, "text": text, "form": self.form} if line else None
 
 
 @dataclass(frozen=True, repr=False)

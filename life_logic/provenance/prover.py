@@ -210,7 +210,7 @@ class Prover:
             own = {name: value for name, value in _own(written, way).items() if name not in given}
             return Proof(
                 "case",
-                (", " if written.prolog else " & ").join(p.goal for p in premises),
+                written.printer.conjunction.join(premise.goal for premise in premises),
                 True,
                 self._generation,
                 None,

@@ -14,7 +14,6 @@ from typing import cast
 
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.model import facts_of
-from life_logic.language.arithmetic import MIRRORED, OPPOSITES
 from life_logic.language.clauses import (
     Aggregate,
     Atom,
@@ -25,8 +24,18 @@ from life_logic.language.clauses import (
     variables,
     with_values,
 )
+from life_logic.language.equations import implied_inequalities
 from life_logic.language.sorts import Number, Sort
-from life_logic.language.terms import Arithmetic, Between, Range, Term, Variable, ends_of
+from life_logic.language.terms import (
+    MIRRORED,
+    OPPOSITES,
+    Arithmetic,
+    Between,
+    Range,
+    Term,
+    Variable,
+    ends_of,
+)
 from life_logic.progress import heartbeat
 from life_logic.queries.intervals import (
     Bound,
@@ -34,7 +43,6 @@ from life_logic.queries.intervals import (
     Interval,
     bound_of,
     hull,
-    implied_inequalities,
     meet,
     operands_of,
     result_of,

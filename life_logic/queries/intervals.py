@@ -1,20 +1,13 @@
-"""Interval arithmetic on the bounds of values, and the inequalities that a body implies."""
+"""Interval arithmetic on the bounds of values."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product
 from math import inf, isqrt, prod
 from typing import Any, TypeAlias
 
 from life_logic import limits
-from life_logic.language.clauses import Comparison, Goal, variables
-from life_logic.language.equations import Equations, Sum
-from life_logic.language.terms import Arithmetic, Term, Value, Variable
+from life_logic.language.terms import Value
 
 _HUGE = 10**limits.NUMBER_DIGITS
-
-
-_MOST_IMPLIED = 40  # for each variable; leaving some out only leaves bounds wider
 
 
 class Impossible(Exception):
@@ -170,69 +163,3 @@ def _factor(product: Interval, other: Interval) -> Interval:
 
 def _operand_of_min(result: Interval, other: Interval) -> Interval:
     return result if other.least > result.most else Interval(result.least, inf)
-
-
-# Fourier-Motzkin elimination.
-
-
-def implied_inequalities(body: tuple[Goal, ...]) -> tuple[Goal, ...]:
-    """Comparisons that follow from a body's linear ones, by eliminating variables.
-
-    No one side of the diamond `C + R < 5, C - R < 5, R - C < 5, -C - R < 5` bounds a variable, but
-    the sum of the first two does.
-    """
-    comparisons = [goal for goal in body if isinstance(goal, Comparison)]
-    # A comparison of two variables may be one of cells or of text, unless another shows otherwise.
-    numbers = {
-        variable
-        for goal in comparisons
-        if not (isinstance(goal.left, Variable) and isinstance(goal.right, Variable))
-        for total in _at_most_zero(goal)
-        for variable in total
-    }
-    sums = [
-        t
-        for goal in comparisons
-        for t in _at_most_zero(goal)
-        if numbers.intersection(variables(goal))
-    ]
-    # The normalised sums count too: X + X becomes 2 * X, which interval division can solve.
-    implied = list(sums)
-    for variable in reversed(variables(*body)):
-        above = [total for total in sums if total.get(variable, 0) > 0]
-        below = [total for total in sums if total.get(variable, 0) < 0]
-        pairs = islice(product(above, below), _MOST_IMPLIED)
-        combined = [_without(variable, *pair) for pair in pairs]
-        sums = [total for total in sums if variable not in total] + combined
-        implied += combined
-    return tuple(dict.fromkeys(Comparison("<=", _as_a_term(total), 0) for total in implied))
-
-
-def _at_most_zero(goal: Comparison) -> Iterator[Sum]:
-    """A linear comparison of numbers, as sums that are at most 0."""
-    sides = []
-    if goal.operator in ("<", "<=", "=="):
-        sides.append((goal.left, goal.right))
-    if goal.operator in (">", ">=", "=="):
-        sides.append((goal.right, goal.left))
-    for small, large in sides:
-        gap = 0 if goal.operator.endswith("=") else 1
-        if (total := Equations(()).difference(Arithmetic("+", small, gap), large)) is not None:
-            yield total
-
-
-def _without(variable: Variable, one: Sum, other: Sum) -> Sum:
-    """The linear combination of two sums in which the variable cancels."""
-    total = {
-        key: -other[variable] * one.get(key, 0) + one[variable] * other.get(key, 0)
-        for key in one | other
-    }
-    return {key: multiple for key, multiple in total.items() if multiple}
-
-
-def _as_a_term(total: Sum) -> Term:
-    term: Term = total.get(None, 0)
-    for variable, multiple in total.items():
-        if variable is not None:
-            term = Arithmetic("+", term, Arithmetic("*", multiple, variable))
-    return term

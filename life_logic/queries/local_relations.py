@@ -6,6 +6,7 @@ empty space, its facts near life are all the facts that it has.
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from life_logic.datalog.database import Pattern, Row
@@ -14,7 +15,7 @@ from life_logic.datalog.model import hand_over
 from life_logic.datalog.order import Mode
 from life_logic.datalog.solver import Solver
 from life_logic.language.check.relations import Relations
-from life_logic.language.clauses import Atom, atoms
+from life_logic.language.clauses import Atom, Clause, atoms
 from life_logic.language.modes import QUESTION
 from life_logic.language.sorts import Number, Signature, Sort, coordinates_in
 from life_logic.language.terms import Variable
@@ -26,6 +27,14 @@ from life_logic.world.bit_planes import footprint
 
 _OF_A_STRIP = ("strip_columns", "strip_rows", "joined", "leads_to")
 """The relations that say something else on the plane than on a tube or a strip."""
+
+
+class Solution(NamedTuple):
+    rows: list[Row]
+    solvers: list[Solver]
+    """The solvers that found the rows."""
+    complete: bool = True
+    """Whether the rows are known to be all the answers."""
 
 
 class _Anchor(NamedTuple):
@@ -64,7 +73,7 @@ class LocalRelations:
         self.solver = Solver(linked.relations, linked.facts)
 
     def as_tables(self) -> Relations:
-        """The linked relations, without the clauses of those that `rows_like` answers for."""
+        """The linked relations, without the clauses of the local ones."""
         linked = self._linked
         flat = {
             name: clauses
@@ -73,6 +82,12 @@ class LocalRelations:
         }
         strata = tuple(one for one in linked.relations.strata if one.names[0] in flat)
         return replace(linked.relations, flat=flat, strata=strata)
+
+    def solved(self, question: Clause, solver: Solver) -> Solution:
+        """Asks a solver of `as_tables()`, which gets the local relations' rows from here."""
+        for name in self.names:
+            solver.supply(name, partial(self._rows_like, name))
+        return Solution(solver.rows(question, ()), [self.solver, solver])
 
     def walk(self) -> Iterable[Cell]:
         self.has_walked = True
@@ -90,7 +105,7 @@ class LocalRelations:
     def is_anchored(self, name: str, mode: Mode) -> bool:
         return any(all(mode[i] for i in anchor.positions) for anchor in self._anchors[name])
 
-    def rows_like(self, name: str, pattern: Pattern) -> list[Row]:
+    def _rows_like(self, name: str, pattern: Pattern) -> list[Row]:
         anchors = self._anchors[name]
         anchor = next((one for one in anchors if one.cell_in(pattern)), anchors[0])
         if cell := anchor.cell_in(pattern):
@@ -128,13 +143,9 @@ class LocalRelations:
             own = self._linked.own
             signature = () if name in own.inputs else own.signatures[name]
             self._anchors[name] = [
-                _Anchor(positions, dependencies.reach)
+                _Anchor(positions, found.reach)
                 for positions in _cell_positions(signature, own.dimensions)
-                if (
-                    dependencies := self._dependencies(
-                        name, (None,) * len(signature), positions, False
-                    )
-                )
+                if (found := self._dependencies(name, (None,) * len(signature), positions, False))
             ]
         return self._anchors[name]
 

@@ -1,27 +1,30 @@
 """Runs a query against one world."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence, Set
+from contextlib import suppress
+from functools import cache, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn, cast
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.datalog.database import Row
+from life_logic.datalog.database import Pattern, Row
 from life_logic.datalog.effort import check_effort, check_range
 from life_logic.datalog.linking import LinkedProgram
-from life_logic.datalog.model import Model
+from life_logic.datalog.model import Model, facts_of
 from life_logic.datalog.solver import Solver
 from life_logic.errors import LimitError
+from life_logic.language.check.relations import Relations
 from life_logic.language.clauses import Atom, Clause, variables
 from life_logic.language.modes import QUESTION
-from life_logic.language.printing import prolog_text
 from life_logic.language.syntax.reading import read_clauses, read_question
-from life_logic.language.terms import MADE_UP, Value, as_written, functor_of
-from life_logic.queries.open_plane import Solution, solved_on_the_plane
-from life_logic.world import World
+from life_logic.language.terms import MADE_UP, Value, as_written, functor_of, prolog_text
+from life_logic.queries.local_relations import LocalRelations, Solution
+from life_logic.queries.open_plane import solved_on_the_plane
+from life_logic.world import Cell, World
 
 _CELLS_GIVEN_WHOLE = 1_000  # of a larger world, pyDatalog gets only what the question needs
+_CELLS_IN_PLAY = 10_000  # sets how much work such a question may take
 _NAME_THE_CELLS = "Name the cells that it is about, as in next_alive([10, 20])."
 
 
@@ -84,11 +87,9 @@ def answers(world: World, linked: LinkedProgram) -> Answers:
 
 def _solved(question: Clause, linked: LinkedProgram, world: World) -> Solution:
     check_effort(linked, QUESTION, world, _NAME_THE_CELLS)
-    if world.population > _CELLS_GIVEN_WHOLE:
-        from life_logic.queries.cut_out import solved_by_cutting_out
-
-        if solved := solved_by_cutting_out(question, linked, world):
-            return Solution(*solved)
+    is_large = world.population > _CELLS_GIVEN_WHOLE
+    if is_large and (solution := _solved_from_a_part(question, linked, world)):
+        return solution
     if world.population > limits.DATALOG_CELLS:
         raise LimitError(
             f"This question goes through every cell, and {world.population:,} live cells are too "
@@ -129,3 +130,61 @@ def _shown(value: Value) -> Value:
 
 def _reading_key(row: tuple[Value, ...]) -> tuple[Value, ...]:
     return tuple(value[::-1] if isinstance(value, tuple) else value for value in row)
+
+
+# Questions about named cells of a large world.
+
+
+class _NeedsEveryCell(Exception):
+    pass
+
+
+def _solved_from_a_part(question: Clause, linked: LinkedProgram, world: World) -> Solution | None:
+    """Gives pyDatalog only the cells that matter; None if the query has to scan every cell."""
+    with suppress(_NeedsEveryCell):
+        solver = _looking_up(linked.relations, linked, world)
+        return Solution(solver.rows(question, ()), [solver])
+    if world.board.finite:
+        return None
+    # A recursion is derived for all the cells that it is given, so it gets those within its reach.
+    with suppress(_NeedsEveryCell):
+        local = _NearNamedCells(linked, world, set())
+        return local.solved(question, _looking_up(local.as_tables(), linked, world))
+    return None
+
+
+def _looking_up(relations: Relations, linked: LinkedProgram, world: World) -> Solver:
+    """A solver that looks up each cell in the world when a goal asks about it."""
+    solver = Solver(relations, linked.facts)
+    solver.cells_in_play = _CELLS_IN_PLAY
+
+    def rows_like(name: str, pattern: Pattern) -> list[Row]:
+        if pattern[0] is None:
+            raise _NeedsEveryCell
+        cell = cast(Cell, pattern[0])
+        if name == "near_life":
+            return [(cell,)]
+        return [
+            row
+            for row in facts_of(world, linked, among=[cell])[name]
+            if all(wanted in (None, value) for wanted, value in zip(pattern, row, strict=True))
+        ]
+
+    names = [*facts_of(world, linked, among=()), *([] if world.board.finite else ["near_life"])]
+    for name in filter(relations.signatures.__contains__, names):
+        solver.supply(name, partial(rows_like, name))
+    return solver
+
+
+class _NearNamedCells(LocalRelations):
+    """Local relations that are only ever asked about one cell."""
+
+    def walk(self) -> NoReturn:
+        raise _NeedsEveryCell
+
+    def near_life(self, reach: int) -> NoReturn:
+        raise _NeedsEveryCell
+
+    def hand_over(self, in_play: Set[Cell]) -> None:
+        for name, rows in facts_of(self._world, self._linked, among=in_play).items():
+            self.solver.set_facts(name, rows)

@@ -5,9 +5,8 @@ from itertools import groupby
 
 from life_logic import limits
 from life_logic.errors import LimitError
-from life_logic.language.program import rule_file
-from life_logic.search.options import SearchOptions
-from life_logic.search.questions import Periodic, Question
+from life_logic.language.built_in import rule_file
+from life_logic.search.questions import Periodic, Question, SearchOptions
 from life_logic.transition.transition import Transition
 from life_logic.world import Board, Box, Cell, Rule
 from life_logic.world.grids import BITS
@@ -49,12 +48,13 @@ def clingo_program(
 
     `board` is the question's effective board.
     """
-    generated = constraints(transition)
+    rule = transition.rule
+    generated = list(_by_position(transition) if rule.positional else _by_count(rule))
     check_size(question, len(generated))
     files = ("world.lp", question.file, "options.lp")
     sections = [
         *((f"rules/search/{name}", rule_file(f"search/{name}")) for name in files),
-        (f"generated from the truth table {transition.rule}", "\n".join(generated)),
+        (f"generated from the truth table {rule}", "\n".join(generated)),
         ("facts", "\n".join(_facts(question, options, board))),
     ]
     return "\n\n".join(f"% ==== {title} ====\n\n{text.strip()}" for title, text in sections)
@@ -94,13 +94,7 @@ def _area(relation: str, box: Box, board: Board) -> str:
     )
 
 
-# The rule's truth table as clingo constraints.
-
-
-def constraints(transition: Transition) -> list[str]:
-    """Constraints that hold exactly when every `ruled` cell follows the truth table."""
-    table = transition.rule
-    return list(_by_position(transition) if table.positional else _by_count(table))
+# The rule as constraints, which hold exactly when every `ruled` cell follows its truth table.
 
 
 def _by_count(table: Rule) -> Iterator[str]:

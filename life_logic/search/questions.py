@@ -1,52 +1,22 @@
-"""The questions. Each gives the facts for its file in rules/search/, and can test an answer."""
+"""What a search asks for, as facts for the files in rules/search/.
+
+The facts of a question are relative to an origin, since clingo's integers are small.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from typing import Protocol
 
 from life_logic import limits
-from life_logic.errors import LifeLogicError, LimitError
-from life_logic.search.symmetry import canonical
+from life_logic.errors import LifeLogicError, LimitError, did_you_mean
+from life_logic.transition.symmetry import symmetries_of
 from life_logic.transition.transition import Transition
-from life_logic.world import PLANE, Box, Cell, Rule, World, bounding_box, cell_text
+from life_logic.world import PLANE, Box, Cell, Grid, Rule, World, bounding_box, cell_text
 from life_logic.world.cells import shifted
-from life_logic.world.checks import at_least
+from life_logic.world.checks import at_least, check_timeout
+from life_logic.world.symmetry import SYMMETRY_NAMES, named_symmetries
 
 Run = Sequence[Set[Cell]]
 """The cells of an answer, and of the generations after it."""
-
-
-class Question(Protocol):
-    """A search problem. Its facts are relative to `origin`, since clingo's integers are small."""
-
-    @property
-    def file(self) -> str: ...
-
-    @property
-    def blank(self) -> World:
-        """An empty world with the board, rule and generation of an answer."""
-
-    @property
-    def steps(self) -> int: ...
-
-    @property
-    def bounds(self) -> Box: ...
-
-    @property
-    def in_play(self) -> Box:
-        """The bounds, plus the surrounding cells that the rule is applied to or reads."""
-
-    def facts(self, origin: Cell) -> Iterator[str]: ...
-
-    def is_answered_by(self, run: Run) -> bool: ...
-
-    def kind_of(self, run: Run, transition: Transition) -> Hashable:
-        """A key that is equal for answers that count as the same."""
-
-    def sought(self, plural: bool) -> str: ...
-
-    def corollary(self) -> str:
-        """A sentence on what follows if there is no answer."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +50,7 @@ class Predecessor:
 
     @property
     def blank(self) -> World:
+        """An empty world with the board, rule and generation of an answer."""
         world = self.world
         generation = max(0, world.generation - self.steps)
         return World(world.board, world.rule, frozenset(), generation, program=world.program)
@@ -96,6 +67,7 @@ class Predecessor:
 
     @property
     def in_play(self) -> Box:
+        """The bounds, plus the surrounding cells that the rule is applied to or reads."""
         board = self.world.board
         return board.box if board.finite else self.bounds.widened(self.steps)
 
@@ -111,7 +83,7 @@ class Predecessor:
         return last == set(self.world.cells)
 
     def kind_of(self, run: Run, transition: Transition) -> Hashable:
-        """The cells themselves: the target is fixed, so a mirrored parent is a different answer."""
+        """A key for answers that count as the same. A mirrored parent is a different answer."""
         return frozenset(run[0])
 
     def sought(self, plural: bool) -> str:
@@ -134,6 +106,7 @@ class Predecessor:
         return words if self.world.board.finite else words + within
 
     def corollary(self) -> str:
+        """A sentence on what follows if there is no answer."""
         on_board = self.world.board.finite
         if self.close or not (self.orphan or on_board):
             return "A larger one is not ruled out."
@@ -189,7 +162,12 @@ class Periodic:
         )
 
     def kind_of(self, run: Run, transition: Transition) -> Hashable:
-        return canonical(run[:-1], transition)
+        """The canonical form: independent of phase, position and the rule's symmetries."""
+        return min(
+            _cornered([symmetry.image(cell) for cell in cells])
+            for cells in run[:-1]
+            for symmetry in symmetries_of(transition)
+        )
 
     def sought(self, plural: bool) -> str:
         s, size = "s" if plural else "", "{}x{}".format(*self.size)
@@ -202,6 +180,9 @@ class Periodic:
 
     def corollary(self) -> str:
         return "A larger one is not ruled out."
+
+
+Question = Predecessor | Periodic
 
 
 def oscillator(rule: Rule, size: tuple[int, int], period: int) -> Periodic:
@@ -219,3 +200,85 @@ def spaceship(rule: Rule, size: tuple[int, int], period: int, shift: Cell) -> Pe
 def _same_shape(first: Set[Cell], second: Set[Cell]) -> bool:
     (x, y), (to_x, to_y) = min(first), min(second, default=(0, 0))
     return second == shifted(first, to_x - x, to_y - y)
+
+
+def _cornered(cells: list[Cell]) -> tuple[Cell, ...]:
+    left, top = map(min, zip(*cells, strict=True))
+    return tuple(sorted((column - left, row - top) for column, row in cells))
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """What any search may ask for besides its question. See rules/search/options.lp."""
+
+    symmetry: tuple[str, ...] = ()
+    min_population: int | None = None
+    max_population: int | None = None
+    smallest: bool = False
+    densest: bool = False
+    count: int | None = 1
+    """How many answers to find. None asks for all."""
+    timeout: float | None = None
+
+    def __post_init__(self) -> None:
+        least, most = self.min_population, self.max_population
+        for bound in (least, most):
+            if bound is not None:
+                at_least(0, bound, "A bound on the population")
+        if least is not None and most is not None and least > most:
+            raise LifeLogicError(
+                f"No population is at least {least} and at most {most}. Swap the bounds."
+            )
+        if self.smallest and self.densest:
+            raise LifeLogicError("Ask for the smallest or for the densest, not for both.")
+        if self.count is not None:
+            at_least(1, self.count, "The count")
+        if self.timeout is not None:
+            check_timeout(self.timeout)
+
+    @property
+    def optimum(self) -> str | None:
+        return "smallest" if self.smallest else "densest" if self.densest else None
+
+    def facts(self, grid: Grid, bounds: Box) -> Iterator[str]:
+        for name in self.symmetry:
+            yield "symmetry({}, {}).".format(*_about_the_centre(name, grid, bounds))
+        for name in ("min_population", "max_population"):
+            if (bound := getattr(self, name)) is not None:
+                yield f"{name}({min(bound, limits.CELLS)})."  # clingo's integers have 32 bits
+        if self.optimum:
+            yield f"{self.optimum}."
+
+    def narrowing(self) -> str:
+        """A phrase for the options that restrict answers, such as ", with a population of 5"."""
+        least, most = self.min_population, self.max_population
+        parts = []
+        if self.symmetry:
+            parts.append(f"{' and '.join(self.symmetry)} symmetry about the centre")
+        if most is not None:
+            span = most if least == most else f"{least} to {most}" if least else f"at most {most}"
+            parts.append(f"a population of {span}")
+        elif least:
+            parts.append(f"a population of at least {least}")
+        return f", with {' and '.join(parts)}" if parts else ""
+
+
+def _about_the_centre(name: str, grid: Grid, box: Box) -> tuple[tuple[int, int, int], ...]:
+    """The column and the row of a cell's image under a named symmetry of this box.
+
+    Each is (a, b, c), which stands for a * column + b * row + c.
+    """
+    known = named_symmetries(grid)
+    if name not in known:
+        near = "" if name in SYMMETRY_NAMES else did_you_mean(name, known)
+        mend = near or f"Use {', '.join(sorted(known))}."
+        raise LifeLogicError(f"The {grid} grid has no symmetry called {name!r}. {mend}")
+    right, down = known[name]
+    twice_centre = box.left + box.right, box.top + box.bottom
+    x, y = (a - b for a, b in zip(twice_centre, known[name].image(twice_centre), strict=True))
+    if x % 2 or y % 2:
+        raise LifeLogicError(
+            f"About the centre of {box.width}x{box.height} cells, {name} symmetry does not take "
+            "cells to cells. Bounds whose sides are both odd suit every symmetry."
+        )
+    return (right[0], down[0], x // 2), (right[1], down[1], y // 2)

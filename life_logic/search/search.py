@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from life_logic import resources
 from life_logic.automaton import Automaton
@@ -10,25 +11,37 @@ from life_logic.engines.datalog import DatalogEngine
 from life_logic.engines.driver import generations_of
 from life_logic.errors import LifeLogicError, NotLocalError
 from life_logic.progress import heartbeat
-from life_logic.search.findings import Findings, findings
 from life_logic.search.grounding import check_size, clingo_program, origin_of
-from life_logic.search.options import SearchOptions
-from life_logic.search.questions import Periodic, Question
+from life_logic.search.questions import Periodic, Predecessor, Question, SearchOptions
 from life_logic.search.solver import EXHAUSTED, OPTIMUM, Model, solving
 from life_logic.transition.transition import Transition
 from life_logic.world import World
 from life_logic.world.cells import shifted
 
 
+@dataclass(frozen=True)
+class Findings:
+    """The result of a search. `str` gives its conclusion."""
+
+    worlds: tuple[World, ...]
+    complete: bool
+    """Whether it is proved that there are no other answers."""
+    optimal: bool
+    """Whether the answers are proved the smallest, or the densest."""
+    conclusion: str
+
+    @property
+    def outcome(self) -> Literal["found", "impossible", "undecided"]:
+        return "found" if self.worlds else "impossible" if self.complete else "undecided"
+
+    def __str__(self) -> str:
+        return self.conclusion
+
+
 class Search:
     """One search. The constructor checks the question; `findings` is valid however `run` ends."""
 
-    def __init__(
-        self,
-        question: Question,
-        options: SearchOptions,
-        automaton: Automaton,
-    ) -> None:
+    def __init__(self, question: Question, options: SearchOptions, automaton: Automaton) -> None:
         self._started = time.monotonic()
         resources.require_extra("Search", "clingo")
         check_size(question)
@@ -58,10 +71,44 @@ class Search:
             raise
 
     def findings(self) -> Findings:
+        worlds = tuple(self.found.values())
+        return Findings(worlds, self._complete, self._optimal, self._conclusion(worlds))
+
+    def _conclusion(self, worlds: tuple[World, ...]) -> str:
+        """Says what was found, and exactly what was proved."""
+        question, options, optimal = self._question, self._options, self._optimal
         source = "" if self._automaton.is_built_in else f" ({self._automaton.program.source})"
         rule_name = f"{self._transition.rule}{source}"
-        state = tuple(self.found.values()), self._complete, self._optimal, self._cut_short
-        return findings(self._question, self._options, rule_name, *state)
+        sought = question.sought(plural=len(worlds) > 1) + options.narrowing()
+        among = question.cells_that_count() if isinstance(question, Predecessor) else ""
+        if options.narrowing() and among:
+            sought += " among the cells that can affect the box"
+        if worlds:
+            number = f"{len(worlds):,}" if len(worlds) > 1 else "an" if sought[0] in "ao" else "a"
+            sentences = [f"Found {number} {sought}, under {rule_name}."]
+            cells = f"{worlds[0].population:,} cells"
+            if options.optimum and optimal:
+                extreme = "smaller" if options.smallest else "denser"
+                sentences.append(f"It is proved that none is {extreme} than {cells}{among}.")
+            elif options.optimum:
+                best = options.optimum
+                sentences.append(f"{self._cut_short}, so {cells} is not proved the {best}.")
+            if self._complete:
+                others = "others of that population" if optimal else "others"
+                if isinstance(question, Periodic):
+                    others += ", apart from shifts, phases and the rule's symmetries"
+                sentences.append(f"There are no {others}{among}.")
+            elif len(worlds) != options.count and (optimal or not options.optimum):
+                sentences.append(f"{self._cut_short}, so there may be more.")
+        elif self._complete:
+            corollary = [] if options.narrowing() else [question.corollary()]
+            sentences = [f"Proved: under {rule_name} there is no {sought}.", *corollary]
+        else:
+            sentences = [
+                f"Undecided: under {rule_name}, no {sought} was found or ruled out.",
+                f"{self._cut_short}.",
+            ]
+        return " ".join(sentences)
 
     def _answers(self, events: Iterator[Model | str]) -> Iterator[Model]:
         """The models that are answers: all of them, or only the best."""

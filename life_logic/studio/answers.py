@@ -6,13 +6,11 @@ from typing import Any, cast
 
 from life_logic.api.asking import query
 from life_logic.errors import LifeLogicError
-from life_logic.language.check.memory import depth_read
-from life_logic.language.check.relations import Relations
+from life_logic.language.check.relations import Relations, depth_read
 from life_logic.language.clauses import Clause, atoms, subterms, variables
 from life_logic.language.modes import QUESTION
-from life_logic.language.printing import term_text
 from life_logic.language.sorts import coordinates_in
-from life_logic.language.terms import Term, Value, Variable
+from life_logic.language.terms import Term, Value, Variable, term_text
 from life_logic.progress import listening
 from life_logic.queries.query import Answers, Helpers, linked_with_question
 from life_logic.studio.reports import refusal

@@ -8,13 +8,8 @@ from life_logic.formats.notation import parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import READERS, built_in_pattern
 from life_logic.formats.writing import FORMATS, PICTURES
-from life_logic.language.program import (
-    Program,
-    built_in,
-    built_in_programs,
-    has_states,
-    relations_of,
-)
+from life_logic.language.built_in import built_in, built_in_programs
+from life_logic.language.program import Program, has_states, relations_of
 from life_logic.world import FLAT_GRIDS, HEX, SQUARE, Grid, Rule, shapes
 from life_logic.world.board import all_kinds_for
 from life_logic.world.named_rules import named_notations, table_rules

@@ -7,7 +7,8 @@ from life_logic.api.arguments import as_setup
 from life_logic.api.comparing import TIMEOUT, compare_under
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LifeLogicError
-from life_logic.language.program import Program, built_in, built_in_programs
+from life_logic.language.built_in import built_in, built_in_programs
+from life_logic.language.program import Program
 from life_logic.studio.edits import rule_in
 from life_logic.studio.scene import Scene
 from life_logic.studio.simulation import program_in, rule_to_suit

@@ -9,9 +9,9 @@ from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import names_its_grid, parse_rule
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.rule_files import carrying, program_to_carry
+from life_logic.language.built_in import built_in_for
 from life_logic.language.program import (
     Program,
-    built_in_for,
     check_can_read,
     reads_lists,
     reads_state_count,

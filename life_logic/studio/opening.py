@@ -9,7 +9,8 @@ from life_logic.api.setup import Setup, carried_by, world_of
 from life_logic.api.worlds import placed, soup_for
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.pattern import Pattern
-from life_logic.language.program import built_in_for, rule_file_of
+from life_logic.language.built_in import built_in_for
+from life_logic.language.program import rule_file_of
 from life_logic.progress import listening, notify
 from life_logic.studio.edits import what_runs
 from life_logic.studio.run import in_tiles_if_modest

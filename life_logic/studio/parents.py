@@ -6,8 +6,8 @@ from typing import Any
 
 from life_logic.api.searching import findings_for
 from life_logic.errors import LifeLogicError
-from life_logic.search.findings import Findings
 from life_logic.search.questions import Predecessor
+from life_logic.search.search import Findings
 from life_logic.studio.scene import Scene
 from life_logic.wording import counted
 from life_logic.world import PLANE, World

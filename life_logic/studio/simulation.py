@@ -10,15 +10,8 @@ from life_logic.engines.choice import fastest_engine
 from life_logic.engines.driver import Engine
 from life_logic.errors import LifeLogicError
 from life_logic.files import tidied
-from life_logic.language.program import (
-    Program,
-    built_in,
-    built_in_for,
-    built_in_programs,
-    has_states,
-    reads_lists,
-    rule_file_of,
-)
+from life_logic.language.built_in import built_in, built_in_for, built_in_programs
+from life_logic.language.program import Program, has_states, reads_lists, rule_file_of
 from life_logic.studio.catalogue import presets
 from life_logic.transition.states import with_states_needed
 from life_logic.world import Rule, World

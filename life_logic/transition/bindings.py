@@ -3,9 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from life_logic.language.arithmetic import numbers_between
 from life_logic.language.clauses import Comparison
-from life_logic.language.terms import Arithmetic, Between, Range, Term, Variable, ends_of
+from life_logic.language.terms import (
+    Arithmetic,
+    Between,
+    Range,
+    Term,
+    Variable,
+    ends_of,
+    numbers_between,
+)
 from life_logic.transition.coordinates import (
     ANY_NUMBER,
     Coordinate,

@@ -5,7 +5,8 @@ from typing import Any
 
 from life_logic import cache, limits
 from life_logic.datalog.linking import link
-from life_logic.language.program import Program, rule_file
+from life_logic.language.built_in import rule_file
+from life_logic.language.program import Program
 from life_logic.transition.count import Count
 from life_logic.transition.diagram import Diagram, Input, Node
 from life_logic.transition.transition import Transition

@@ -7,8 +7,7 @@ unknown part cancels. Whatever would depend on where the centre is raises PlaceM
 from dataclasses import dataclass
 from typing import Any
 
-from life_logic.language.arithmetic import COMPARISONS, OPERATIONS
-from life_logic.language.terms import UNBOUND
+from life_logic.language.terms import COMPARISONS, OPERATIONS, UNBOUND
 from life_logic.transition.stretches import Stretch
 from life_logic.world import Cell
 

@@ -13,10 +13,9 @@ from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.order import Mode, Ordering, Step
 from life_logic.errors import LimitError, Place
-from life_logic.language.arithmetic import numbers_between
 from life_logic.language.clauses import Aggregate, Atom, Clause, Comparison, Goal, variables
 from life_logic.language.sorts import Number
-from life_logic.language.terms import NOWHERE, UNBOUND
+from life_logic.language.terms import NOWHERE, UNBOUND, numbers_between
 from life_logic.progress import heartbeat
 from life_logic.transition.bindings import Bindings, Row, matched, value_of, ways_of
 from life_logic.transition.coordinates import PlaceMatters, kind_of, worked_out

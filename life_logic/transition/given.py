@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from life_logic.datalog.linking import LinkedProgram
-from life_logic.language.check.memory import depth_read
+from life_logic.language.check.relations import depth_read
 from life_logic.language.vocabulary import NEXT_STATE
 from life_logic.transition.bindings import Row
 from life_logic.transition.diagram import ON_BOARD

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from life_logic.datalog.linking import link
-from life_logic.language.program import built_in_for
+from life_logic.language.built_in import built_in_for
 from life_logic.transition.coordinates import Coordinate, PlaceMatters
 from life_logic.transition.evaluator import Evaluator
 from life_logic.transition.truth import YES, Possibility

@@ -14,8 +14,7 @@ from operator import or_, xor
 
 from life_logic import limits
 from life_logic.errors import LimitError
-from life_logic.language.tables.neighbourhoods import PERMUTE
-from life_logic.language.tables.table import Entry, Line, RuleTable
+from life_logic.language.tables.table import PERMUTE, Entry, Line, RuleTable
 from life_logic.language.tables.tree import RuleTree
 from life_logic.memory_tuning import collector_paused
 from life_logic.progress import heartbeat

@@ -27,7 +27,7 @@ from life_logic.census.edition import our_edition
 from life_logic.census.soups import Job, running_totals
 from life_logic.census.specification import Batch, SoupSpecification
 from life_logic.census.store import VERSION
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.progress import listening
 
 # Large, thin soups: many batches, each of them short.

@@ -14,8 +14,8 @@ from life_logic.datalog.model import Model
 from life_logic.datalog.solver import Solver
 from life_logic.datalog.table import Table
 from life_logic.errors import TimeLimitError
+from life_logic.language.built_in import open_program
 from life_logic.language.clauses import Atom
-from life_logic.language.program import open_program
 from life_logic.language.terms import Variable
 from life_logic.progress import time_limit
 from life_logic.transition.confirmation import confirm

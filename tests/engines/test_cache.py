@@ -11,7 +11,7 @@ from oracle import COMMAND, step
 
 import life_logic as ll
 from life_logic import cache, resources
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.transition.derivation import forget_derivations
 
 

@@ -6,7 +6,7 @@ import life_logic as ll
 from life_logic.engines.circuit import synthesis
 from life_logic.engines.circuit.circuit import ZERO, Gate, gates_of, ones_and_mixed
 from life_logic.engines.circuit.sharing import round_of
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.transition.derivation import derived
 
 

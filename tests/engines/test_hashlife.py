@@ -26,7 +26,7 @@ from life_logic.engines.choice import AUTO, engine_for
 from life_logic.engines.circuit.machine import Processor
 from life_logic.engines.hashlife.engine import HashLifeEngine
 from life_logic.engines.hashlife.store import Store
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 
 GUN = ll.load("gosper_gun")
 

@@ -22,7 +22,7 @@ import life_logic as ll
 from life_logic.api import marking
 from life_logic.api.arguments import as_automaton
 from life_logic.datalog.model import Model
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.processes import ProcessPool
 
 COORDINATES = open_program("by_coordinates").text

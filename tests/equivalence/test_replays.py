@@ -7,7 +7,7 @@ from hypothesis import given, note, settings
 from strategies import seeds
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 
 BRAIN = "next_alive(C) <= neighbour_count(C, 2) & ~alive(C) & ~was_alive(C)\n"
 LIFE = open_program("two_lines").text

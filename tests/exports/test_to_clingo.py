@@ -11,7 +11,8 @@ from strategies import BOARD_KINDS, where_it_runs, worlds
 from wide_rules import SMALL_RULES, small_soup, step_by_weights
 
 import life_logic as ll
-from life_logic.language.program import built_in_programs, has_states, open_program
+from life_logic.language.built_in import built_in_programs, open_program
+from life_logic.language.program import has_states
 
 clingo = pytest.importorskip("clingo")
 

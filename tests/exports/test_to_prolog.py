@@ -20,7 +20,7 @@ from life_logic.api.arguments import as_automaton
 from life_logic.crosscheck import swipl
 from life_logic.crosscheck.oracles import AsWritten, Export
 from life_logic.crosscheck.trace import Reference
-from life_logic.language.program import built_in_programs
+from life_logic.language.built_in import built_in_programs
 from life_logic.language.syntax.reading import PROLOG
 
 pytestmark = pytest.mark.needs("swipl")

@@ -9,7 +9,7 @@ import pytest
 from oracle import bgolly, drawn, json_cells, step
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.studio import edits, keeping, opening, selecting, transfer
 from life_logic.studio.request import Request
 from life_logic.studio.scene import first_scene

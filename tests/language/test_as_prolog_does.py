@@ -10,10 +10,9 @@ from hypothesis import assume, given, settings
 from strategies import seeds
 
 import life_logic as ll
-from life_logic.exports.prolog_clauses import quoted
-from life_logic.language.syntax.prolog_directives import _PLAIN_LIBRARIES, is_reserved
-from life_logic.language.syntax.prolog_sentences import PrologText
-from life_logic.language.syntax.prolog_terms import term_in
+from life_logic.exports.prolog import quoted
+from life_logic.language.syntax.prolog_reader import _PLAIN_LIBRARIES, is_reserved
+from life_logic.language.syntax.prolog_terms import PrologText, term_in
 
 needs_swipl = pytest.mark.needs("swipl")
 WORLD = (Path(__file__).parent / "world.pl").read_text()

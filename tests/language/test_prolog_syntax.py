@@ -9,7 +9,7 @@ from random_prolog import program_text
 from strategies import seeds
 
 import life_logic as ll
-from life_logic.language.program import built_in_programs, open_program
+from life_logic.language.built_in import built_in_programs, open_program
 
 TWO = "next_alive(C) :- neighbour_count(C, 3).\nnext_alive(C) :- alive(C), neighbour_count(C, 2).\n"
 

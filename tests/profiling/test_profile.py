@@ -9,7 +9,7 @@ import pytest
 
 import life_logic as ll
 from life_logic.datalog.meter import Meter
-from life_logic.language.program import built_in_programs
+from life_logic.language.built_in import built_in_programs
 
 SOUP = ll.soup(0.4, (6, 5))
 GLIDER = ll.load("glider")

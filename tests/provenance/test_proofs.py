@@ -12,7 +12,7 @@ from strategies import where_it_runs, worlds
 import life_logic as ll
 from life_logic.api.arguments import as_automaton
 from life_logic.datalog.database import Database
-from life_logic.language.program import is_built_in, open_program, rule_file
+from life_logic.language.built_in import is_built_in, open_program, rule_file
 from life_logic.language.syntax.reading import read_question
 from life_logic.world.cells import around
 

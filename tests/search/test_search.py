@@ -11,7 +11,7 @@ from oracle import COMPASS, STEPS, arrive, board_cells, cornered, drawn, moved, 
 from strategies import rules, worlds
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.search import search
 from life_logic.transition.derivation import derived
 from life_logic.world import FLAT_GRIDS

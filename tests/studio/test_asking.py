@@ -5,7 +5,7 @@ from driving import GLIDER
 from oracle import moved, step
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import examples_for
 from life_logic.studio.proving import findings

@@ -5,7 +5,7 @@ import re
 import pytest
 from driving import GLIDER
 
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 
 BLOCK, BLINKER = {(0, 0), (1, 0), (0, 1), (1, 1)}, {(6, 0), (7, 0), (8, 0)}
 

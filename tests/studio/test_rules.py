@@ -5,7 +5,7 @@ from driving import GLIDER, SLOW, Studio
 from oracle import cornered, step
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 
 ROW = {(0, 0), (1, 0), (2, 0)}
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from oracle import step
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.studio import edits, keeping, selecting
 from life_logic.studio.comparing import comparison
 from life_logic.studio.pieces import UNTURNED, cut_out

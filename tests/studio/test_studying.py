@@ -3,7 +3,7 @@
 from driving import GLIDER
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 
 
 def test_a_claim_is_proved_or_its_counterexample_goes_on_the_board(studio):

@@ -6,7 +6,7 @@ from driving import GLIDER
 from oracle import cornered, step
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 
 BORN_ON_SIX = "\nnext_alive(Cell) <= dead(Cell) & neighbour_count(Cell, 6)"
 

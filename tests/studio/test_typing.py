@@ -3,7 +3,7 @@
 import pytest
 from driving import GLIDER
 
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 
 FIRST, SECOND = "next_alive(X, Y) :-", "neighbour_count(X, Y, 3)."
 

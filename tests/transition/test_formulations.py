@@ -15,7 +15,7 @@ from strategies import where_it_runs, worlds
 import life_logic as ll
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.progress import listening
 from life_logic.transition.boards import effective_board
 from life_logic.transition.locality import locality

@@ -6,19 +6,19 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from life_logic.datalog.linking import LinkedProgram
-from life_logic.language.arithmetic import OPPOSITES
 from life_logic.language.check.bags import PROOFS
 from life_logic.language.clauses import Atom, Clause, Comparison, Goal, atoms, parts, variables
-from life_logic.language.printing import term_text
 from life_logic.language.sorts import Number, Sort, Text, coordinates_in
 from life_logic.language.terms import (
     MADE_UP,
+    OPPOSITES,
     Arithmetic,
     Between,
     Range,
     Term,
     Variable,
     as_written,
+    term_text,
 )
 
 _OTHER_BOUNDS = {"<": ["<="], "<=": ["<", "=="], ">": [">="], ">=": [">", "=="], "==": ["<=", ">="]}

@@ -4,7 +4,7 @@ from life_logic.automaton import Automaton
 from life_logic.datalog.model import Model
 from life_logic.equivalence.blame.suspect import Suspect
 from life_logic.equivalence.counterexample import Counterexample
-from life_logic.provenance.citation import citation
+from life_logic.provenance.explain import citation
 
 
 def suspect_lines(

@@ -20,11 +20,12 @@ from life_logic.equivalence.blame.suspect import Authorship, Suspect, position_o
 from life_logic.equivalence.blame.trails import Lead, leads_in
 from life_logic.equivalence.counterexample import Counterexample
 from life_logic.errors import LifeLogicError, LimitError, TextError
+from life_logic.language.built_in import is_built_in
 from life_logic.language.check.relations import Relations
 from life_logic.language.check.strata import reachable
 from life_logic.language.clauses import Atom, Clause, atoms, with_values
 from life_logic.language.modes import binding_faults
-from life_logic.language.program import is_built_in, rule_file_of
+from life_logic.language.program import rule_file_of
 from life_logic.language.terms import Variable
 from life_logic.mistakes.observations import with_neighbours
 from life_logic.progress import heartbeat, time_limit

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from life_logic.equivalence.blame.suspect import Authorship
 from life_logic.language.clauses import Atom, Clause, variables
-from life_logic.language.printing import term_text
-from life_logic.language.terms import MADE_UP
+from life_logic.language.terms import MADE_UP, term_text
 from life_logic.provenance.proof import Proof
 
 _MOST_VALUES = 3

@@ -1,9 +1,9 @@
-"""Counting as Prolog does: a solution counts once for each proof of it.
+"""Makes a Prolog aggregate mean what it does in SWI-Prolog, or else refuses it.
 
-In Datalog a relation is a set, so a count would see that solution once. So each relation under a
-count that can prove one answer in two ways gets a copy with one more argument, which records the
-proof: the clause that was used, and the choices made in its body. The copy has an answer for each
-proof, and it is an ordinary relation that every engine can run.
+There, a solution counts once for each proof of it. In Datalog a relation is a set, so a count would
+see that solution once. So each relation under a count that can prove one answer in two ways gets a
+copy with one more argument, which records the proof: the clause that was used, and the choices made
+in its body. The copy has an answer for each proof, and every engine can run it.
 
     side(X) :- X < 0.          side#proofs(X, [1, _]) :- X < 0.
     side(X) :- edge(X, Y).     side#proofs(X, [2, Y]) :- edge(X, Y).
@@ -11,7 +11,8 @@ proof, and it is an ordinary relation that every engine can run.
 A tabled or recursive relation gives each answer once in Prolog too, and so does a built-in one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import combinations, count
 from typing import NamedTuple
@@ -19,10 +20,11 @@ from typing import NamedTuple
 from life_logic import limits
 from life_logic.errors import Diagnostic, TextError
 from life_logic.language.check.relations import Relations
-from life_logic.language.clauses import Atom, Clause, Comparison, Goal, variables
+from life_logic.language.check.scope import Scope
+from life_logic.language.clauses import Atom, Clause, Comparison, Goal, subterms, variables
 from life_logic.language.equations import Equations
-from life_logic.language.sorts import shared
-from life_logic.language.terms import MADE_UP, UNBOUND, Between, Term, Variable
+from life_logic.language.sorts import Number, shared
+from life_logic.language.terms import MADE_UP, UNBOUND, Between, Term, Variable, term_text
 
 PROOFS = f"{MADE_UP}proofs"
 """The suffix of a copy's name."""
@@ -172,3 +174,78 @@ def _member_at(position: Variable, member: Comparison, length: int) -> Sequence[
         taken_apart = [Comparison("==", items, member.right, member.place)]
     numbered = tuple(zip(items, count(1), strict=False))
     return [*taken_apart, replace(member, left=(member.left, position), right=numbered)]
+
+
+# Aggregates that are called with their result bound.
+
+_Totals = Mapping[str, Set[tuple[int, str]]]
+"""For each relation, the arguments used as an aggregate's result, each with the Prolog built-in
+that receives it.
+"""
+
+
+def bound_total_faults(relations: Relations) -> Iterator[Diagnostic]:
+    """Diagnostics for the calls with a bound result on which SWI-Prolog would misbehave.
+
+    length/2 throws an error if it is asked about a negative number. And over no solutions,
+    aggregate_all(max(X), Goal, 3) succeeds in some versions, as does the same with min.
+    """
+    called = (relations.written.get(name, ()) for name in relations.signatures)
+    clauses = [clause for group in called for clause in group if clause.prolog]
+    totals = _totals_among_the_arguments(clauses)
+    for clause in clauses:
+        if any(any(_totals_in(goal, totals)) for goal in clause.body):
+            scope = Scope(clause, relations.sorts_on_entry(clause.head.name))
+            for goal in clause.body:
+                for total, taker in _totals_in(goal, totals):
+                    if cause := _trouble(total, taker, goal, scope):
+                        mend = "Take the total in a new variable, and compare it afterwards."
+                        yield Diagnostic(goal.place, cause, mend)
+                scope.learn(goal, relations.signatures)
+
+
+def _trouble(total: Term, taker: str, goal: Goal, scope: Scope) -> str | None:
+    is_known = not isinstance(total, Variable) or total in scope.sorts
+    if taker == "length":
+        sort = scope.sort_of(total) if is_known else None
+        if isinstance(sort, Number) and sort.least < 0:
+            return f"{term_text(total)} can be negative, and length/2 would throw an error"
+    elif is_known or list(subterms(goal)).count(total) > 1:
+        return (
+            f"{term_text(total)} is given as a least or greatest, and over no solutions "
+            "SWI-Prolog's aggregate_all would accept it"
+        )
+    return None
+
+
+def _totals_in(goal: Goal, totals: _Totals) -> Iterator[tuple[Term, str]]:
+    """A goal's terms that become an aggregate's result, each with the built-in that gets it."""
+    if not isinstance(goal, Atom):
+        return
+    own = goal.control.total_goes_to
+    for position, taker in [(-1, own)] if own else sorted(totals.get(goal.name, ())):
+        parts = subterms(goal.arguments[position])
+        yield from ((part, taker) for part in parts if isinstance(part, int | Variable))
+
+
+def _totals_among_the_arguments(clauses: Sequence[Clause]) -> _Totals:
+    totals: dict[str, set[tuple[int, str]]] = defaultdict(set)
+    has_grown = True
+    while has_grown:
+        has_grown = False
+        for clause in clauses:
+            if new := set(_handed_on(clause, totals)) - totals[clause.head.name]:
+                totals[clause.head.name] |= new
+                has_grown = True
+    return totals
+
+
+def _handed_on(clause: Clause, totals: _Totals) -> Iterator[tuple[int, str]]:
+    """The head arguments whose first use in the clause is as an aggregate's result."""
+    used: set[Variable] = set()
+    for goal in clause.body:
+        for total, taker in _totals_in(goal, totals):
+            for position, argument in enumerate(clause.head.arguments):
+                if total in variables(argument) and total not in used:
+                    yield position, taker
+        used.update(variables(goal))

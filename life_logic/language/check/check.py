@@ -10,19 +10,24 @@ from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import Diagnostic, TextError, did_you_mean
-from life_logic.language.check.bags import counting_proofs
-from life_logic.language.check.given_totals import given_totals
-from life_logic.language.check.inference import inferred
-from life_logic.language.check.memory import check_memory
-from life_logic.language.check.names import arity_of, resolved
-from life_logic.language.check.relations import Relations
+from life_logic.language.check.bags import bound_total_faults, counting_proofs
+from life_logic.language.check.names import resolved
+from life_logic.language.check.relations import Relations, looks_back
+from life_logic.language.check.scope import Scope, inferred
 from life_logic.language.check.strata import Stratum, calls_of, components, reachable, stratum_of
 from life_logic.language.clauses import Atom, Clause, Comparison, Goal, atoms, subterms, variables
 from life_logic.language.flatten import flat_clause
 from life_logic.language.modes import binding_faults, inputs_of
-from life_logic.language.printing import PROLOG_PRINTER, term_text
-from life_logic.language.sorts import CELL, Signature
-from life_logic.language.terms import MADE_UP, Arithmetic, Lookup, Variable, as_written
+from life_logic.language.sorts import CELL, Number, Signature
+from life_logic.language.terms import (
+    MADE_UP,
+    PROLOG_PRINTER,
+    Arithmetic,
+    Lookup,
+    Variable,
+    as_written,
+    term_text,
+)
 from life_logic.language.vocabulary import goal_among, goal_signature
 from life_logic.wording import counted, worded
 
@@ -48,8 +53,8 @@ def checked(
 ) -> Relations:
     """Check clauses. Raises `TextError` with every diagnostic, the `earlier` ones included."""
     relations = _checked(resolved(clauses, given), given, earlier, given_aggregates)
-    check_memory(relations)
-    if faults := list(given_totals(relations)):
+    _check_memory(relations)
+    if faults := list(bound_total_faults(relations)):
         raise TextError(*faults)
     if recounted := counting_proofs(relations):
         # Keep the signature of a relation that its copy replaced, for queries and exports.
@@ -75,7 +80,7 @@ def _checked(
     written: Groups = {}
     for clause in clauses:
         written[clause.head.name] = (*written.get(clause.head.name, ()), clause)
-    flat = _flattened(written)
+    flat = {name: tuple(map(flat_clause, group)) for name, group in written.items()}
     calls = calls_of(flat)
     groups = components(calls)
     cycles = [group for group in groups if len(group) > 1 or group[0] in calls[group[0]]]
@@ -98,7 +103,7 @@ def _checked(
     for name in (name for group in groups for name in group):
         for position, (clause, simple) in enumerate(zip(written[name], flat[name], strict=True)):
             found = [
-                *clause_faults(clause, name in recursive),
+                *_clause_faults(clause, name in recursive),
                 *binding_faults(simple, flat, inputs),
                 *_definition_faults(clause, written[name][0] if position else None),
                 *_use_faults(simple.body, uses, earlier),
@@ -117,10 +122,6 @@ def _checked(
     return Relations(
         written, flat, signatures, inputs, tuple(s for s in strata if isinstance(s, Stratum))
     )
-
-
-def _flattened(written: Groups) -> Groups:
-    return {name: tuple(map(flat_clause, group)) for name, group in written.items()}
 
 
 def _asked_of_each_cell(clause: Clause) -> Clause:
@@ -149,7 +150,7 @@ def _asking_for_one_time(clause: Clause, stratum: Stratum) -> Clause:
 
 
 def _use_of(clause: Clause) -> _Use:
-    return _Use(arity_of(clause), clause.aggregate is not None)
+    return _Use(clause.arity, clause.aggregate is not None)
 
 
 def _definition_faults(clause: Clause, first: Clause | None) -> Iterator[Diagnostic]:
@@ -163,7 +164,7 @@ def _definition_faults(clause: Clause, first: Clause | None) -> Iterator[Diagnos
             clause.place, cause, "Gather the cases in one relation, and aggregate over that."
         )
     elif first and _use_of(clause) != _use_of(first):
-        cause = f"{name} has {counted(arity_of(first), 'argument')} at line {first.place.line}"
+        cause = f"{name} has {counted(first.arity, 'argument')} at line {first.place.line}"
         yield Diagnostic(clause.place, cause, "Use as many here, or another name.")
 
 
@@ -216,6 +217,22 @@ def as_real_prolog() -> str:
     )
 
 
+def _check_memory(relations: Relations) -> None:
+    """Raise if alive_ago can ask for a generation that is not kept, and would seem empty."""
+    for clause, goal in looks_back(relations, relations.flat):
+        asked = goal.arguments[1]
+        scope = Scope(clause, relations.sorts_on_entry(clause.head.name))
+        for before in clause.body[: clause.body.index(goal)]:
+            scope.learn(before, relations.signatures)
+        if all(variable in scope.sorts for variable in variables(asked)):
+            sort = scope.sort_of(asked)
+            if isinstance(sort, Number) and not 1 <= sort.most <= limits.MEMORY:
+                verb = f"{term_text(asked)} can be" if variables(asked) else "this is"
+                cause = f"alive_ago looks 1 to {limits.MEMORY} generations back, and {verb}"
+                mend = "Keep within that. The present generation is alive(Cell)."
+                raise TextError(Diagnostic(goal.place, f"{cause} {sort.most:,}", mend))
+
+
 def _depth_faults(
     groups: Sequence[tuple[str, ...]], calls: Mapping[str, list[str]], flat: Groups
 ) -> Iterator[Diagnostic]:
@@ -248,7 +265,7 @@ def _baseless_faults(
 # Checks of a single clause.
 
 
-def clause_faults(clause: Clause, is_recursive: bool) -> Iterator[Diagnostic]:
+def _clause_faults(clause: Clause, is_recursive: bool) -> Iterator[Diagnostic]:
     """Diagnostics for the forms in one clause that pyDatalog would get wrong."""
     head = clause.head
     is_ours = clause.prolog or MADE_UP in head.name

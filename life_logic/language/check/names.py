@@ -3,30 +3,46 @@
 A program's own name always wins. A relation of its own whose name the library also has is qualified
 as name/arity, so a plain name such as `neighbour` always means the library's. Qualifying also tells
 Prolog's count/3 from count/4. A built-in relation takes a cell whole or as separate coordinates.
+
+The exception is a sample start pattern, such as the facts alive(2, 1), alive(2, 2). A program
+applies to any world, so those are set aside. A table of its own under such a name, like
+alive(State, Count), is kept: it is never called with a cell's coordinates.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from life_logic.errors import Diagnostic, TextError
 from life_logic.language.check.strata import reachable
-from life_logic.language.clauses import Atom, Clause, Goal, Spelling, atoms, with_parts
-from life_logic.language.printing import PYDATALOG_PRINTER
+from life_logic.language.clauses import (
+    Atom,
+    Clause,
+    Goal,
+    Indicator,
+    Spelling,
+    atoms,
+    variables,
+    with_parts,
+    with_terms,
+)
 from life_logic.language.sorts import Signature
-from life_logic.language.terms import Lookup, Term, Variable
+from life_logic.language.terms import PYDATALOG_PRINTER, Lookup, Term, Variable
 from life_logic.language.vocabulary import (
+    NEXT_STATE,
     cell_sort,
     dimensions_in,
     goal_among,
     goal_signature,
     library_names,
+    vocabulary,
 )
 
+_ABOUT_THE_WORLD = {"alive": 0, "was_alive": 0, "state": 1}
+"""The world's relations, each with how many arguments follow the cell."""
 
-def arity_of(clause: Clause) -> int:
-    """The arity of a clause's relation. An aggregate's value counts as an argument."""
-    return len(clause.head.arguments) + (1 if clause.aggregate else 0)
+_A_CELL = "a cell"
 
 
 def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[Clause]:
@@ -36,7 +52,7 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
     first_arity: dict[str, int] = {}
     qualified = set()
     for clause in clauses:
-        name, arity = clause.head.name, arity_of(clause)
+        name, arity = clause.indicator
         is_second_use = first_arity.setdefault(name, arity) != arity and clause.prolog
         if name != goal and (name in given or name in library_names() or is_second_use):
             qualified.add((name, arity))
@@ -66,11 +82,10 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
     def in_body(part: Goal) -> Goal:
         if isinstance(part, Atom):
             return meant(part, len(part.arguments))
-        return replace(part, left=in_term(part.left), right=in_term(part.right))
+        return with_terms(part, in_term)
 
     return [
-        replace(c, head=meant(c.head, arity_of(c)), body=tuple(map(in_body, c.body)))
-        for c in clauses
+        replace(c, head=meant(c.head, c.arity), body=tuple(map(in_body, c.body))) for c in clauses
     ]
 
 
@@ -85,7 +100,7 @@ def with_goal_apart(clauses: Sequence[Clause]) -> Sequence[Clause]:
     first = {
         len(c.head.arguments): c for c in reversed(clauses) if c.head.name == goal and c.prolog
     }
-    reached = {arity: called_from((goal, arity), clauses) for arity in first}
+    reached = {arity: _called_from((goal, arity), clauses) for arity in first}
     if len(first) < 2 and not any(name == goal for some in reached.values() for name, _ in some):
         return clauses
     outermost = [a for a in first if all((goal, b) in reached[a] for b in first if b != a)]
@@ -120,12 +135,11 @@ def with_goal_apart(clauses: Sequence[Clause]) -> Sequence[Clause]:
     return apart
 
 
-def called_from(start: tuple[str, int], clauses: Sequence[Clause]) -> set[tuple[str, int]]:
-    """The relations that `start` calls, directly or not, as (name, arity)."""
-    calls: dict[tuple[str, int], set[tuple[str, int]]] = {}
+def _called_from(start: Indicator, clauses: Sequence[Clause]) -> set[Indicator]:
+    """The relations that `start` calls, directly or not."""
+    calls: dict[Indicator, set[Indicator]] = {}
     for clause in clauses:
-        called = {(atom.name, len(atom.arguments)) for atom in atoms(clause.body)}
-        calls.setdefault((clause.head.name, arity_of(clause)), set()).update(called)
+        calls.setdefault(clause.indicator, set()).update(a.indicator for a in atoms(clause.body))
     return reachable(calls.get(start, ()), lambda relation: calls.get(relation, ()))
 
 
@@ -144,3 +158,74 @@ def _spelling(atom: Atom) -> Spelling | None:
         return atom.spelling
     slots = ", ".join(f"{{{position}}}" for position in range(len(atom.arguments)))
     return Spelling(f"{atom.name}({slots})", atom.arguments, PYDATALOG_PRINTER)
+
+
+# Sample start patterns.
+
+
+def samples_among(clauses: Sequence[Clause], dimensions: int) -> list[Clause]:
+    """The clauses that list sample cells under the name of a world's relation, such as alive."""
+    has_states = goal_among(clause.head.name for clause in clauses) == NEXT_STATE
+    candidates: dict[Indicator, list[Clause]] = defaultdict(list)
+    for clause in clauses:
+        name = clause.head.name
+        if name in _ABOUT_THE_WORLD and (has_states or name != "state"):
+            candidates[clause.indicator].append(clause)
+    if not candidates:
+        return []
+    defined = {clause.indicator for clause in clauses}
+    called = {atom.indicator for clause in clauses for atom in atoms(clause.body)}
+    holding_cells = _linked_to_cells(clauses, defined, dimensions)
+    return [
+        clause
+        for relation, group in candidates.items()
+        if all(_has_a_cell(one.head, dimensions) for one in group)
+        and _called_from(relation, clauses) <= defined - {relation}  # it calls no built-in
+        and (relation not in called or (*relation, 0) in holding_cells)
+        for clause in group
+    ]
+
+
+def _has_a_cell(head: Atom, dimensions: int) -> bool:
+    """Whether a head's arguments can be a cell, followed by a state if its name takes one."""
+    arguments, after = head.arguments, _ABOUT_THE_WORLD[head.name]
+    if len(arguments) == 1 + after and isinstance(arguments[0], Variable):
+        return True
+    if arguments and isinstance(arguments[0], tuple) and len(arguments[0]) == dimensions:
+        arguments = (*arguments[0], *arguments[1:])
+    are_numbers = all(isinstance(argument, int | Variable) for argument in arguments)
+    return are_numbers and len(arguments) == dimensions + after
+
+
+def _linked_to_cells(
+    clauses: Sequence[Clause], defined: set[Indicator], dimensions: int
+) -> set[Hashable]:
+    """The arguments, as (name, arity, position), that shared variables tie to a real cell."""
+    goal, cell = goal_among(clause.head.name for clause in clauses), cell_sort(dimensions)
+    signatures = vocabulary(dimensions) | {goal: goal_signature(goal, cell)}
+    links: dict[Hashable, set[Hashable]] = defaultdict(set)
+
+    def link(place: Hashable, term: Term, clause: int) -> None:
+        for variable in variables(term):
+            links[place].add((clause, variable))
+            links[clause, variable].add(place)
+
+    for number, clause in enumerate(clauses):
+        for order, part in enumerate((clause.head, *clause.body)):
+            if not isinstance(part, Atom):
+                link((number, order), (part.left, part.right), number)
+                continue
+            relation = part.indicator if order else clause.indicator
+            if relation in defined:
+                for position, argument in enumerate(part.arguments):
+                    link((*relation, position), argument, number)
+            if part.name == goal or relation not in defined:
+                link(_A_CELL, tuple(_cells_of(part, signatures.get(part.name, ()), cell)), number)
+    return reachable([_A_CELL], links.__getitem__)
+
+
+def _cells_of(atom: Atom, signature: Signature, cell: Signature) -> Iterator[Term]:
+    """The arguments of a built-in relation that are cells, or the numbers of cells."""
+    width = 1 if len(atom.arguments) == len(signature) else len(cell)
+    are_cells = [sort == cell for sort in signature for _ in range(width if sort == cell else 1)]
+    return (one for one, is_a_cell in zip(atom.arguments, are_cells, strict=False) if is_a_cell)

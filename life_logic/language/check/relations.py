@@ -1,14 +1,15 @@
 """Checked clauses, with their signatures, inputs and strata."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from life_logic import limits
 from life_logic.language.check.scope import Scope
 from life_logic.language.check.strata import Stratum, reachable
-from life_logic.language.clauses import Clause, atoms
+from life_logic.language.clauses import Atom, Clause, atoms
 from life_logic.language.modes import Inputs
-from life_logic.language.sorts import Signature, Sort
+from life_logic.language.sorts import Number, Signature, Sort
 from life_logic.language.vocabulary import cell_sort, dimensions_in, goal_among
 
 
@@ -68,3 +69,22 @@ class Relations:
 
     def is_aggregate(self, name: str) -> bool:
         return any(clause.aggregate for clause in self.flat.get(name, ()))
+
+
+def depth_read(relations: Relations, names: Iterable[str]) -> int:
+    """An upper bound on how many generations back these relations look."""
+    used = relations.used_by(names)
+    depth = 1 if "was_alive" in used else 0
+    for clause, goal in looks_back(relations, used):
+        scope = relations.scope_of(clause)
+        generations = scope.sort_of(goal.arguments[1])
+        assert isinstance(generations, Number)
+        depth = max(depth, generations.most)
+    return min(depth, limits.MEMORY)
+
+
+def looks_back(relations: Relations, names: Iterable[str]) -> Iterator[tuple[Clause, Atom]]:
+    """Each goal of these relations that asks the built-in alive_ago, with its clause."""
+    for name in filter(relations.signatures.__contains__, names):
+        for clause in relations.flat.get(name, ()):
+            yield from ((clause, a) for a in atoms(clause.body) if a.name == "alive_ago")

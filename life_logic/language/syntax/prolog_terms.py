@@ -1,19 +1,28 @@
-"""Parses Prolog sentences into syntax trees, with SWI-Prolog's operators.
+"""Parses Prolog text into syntax trees, a sentence at a time.
 
 The grammar is a subset of SWI-Prolog's: whatever it accepts is the same term there.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from life_logic import limits
-from life_logic.errors import TextError
-from life_logic.language.syntax.prolog_sentences import SIGN, PrologText
+from life_logic.errors import Diagnostic, Place, TextError
+
+SIGN = r"[-+*\/\\^<>=~:.?@#&$]"
+"""Prolog reads a run of these characters as one word."""
+
+_QUOTED = r"""0'.|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+_COMMENT_START = re.compile(rf"{_QUOTED}|(?P<line>%.*)|(?P<block>(?<!{SIGN})/\*)")
+_COMMENT_MARK = re.compile(r"(?=(/\*|\*/))")  # in /*/ the two marks share their star
+_FULL_STOP = re.compile(rf"{_QUOTED}|(?P<stop>(?<!{SIGN})\.(?=\s|\Z))")
+_BLANK_IN_PYTHON_ONLY = re.compile("[\x1c-\x1f\x85\u2007\u202f]")
+
 
 _ALONE = f"(?!{SIGN})"  # =- is one word, and not = followed by -
 _GRAMMAR = rf"""
@@ -92,10 +101,8 @@ class SyntaxNode:
     """Whether the node is a word or an operation with no quotes or brackets round it."""
 
     def is_a(self, name: str, arity: int) -> bool:
-        return self.kind in ("atom", "compound") and (self.name, len(self.arguments)) == (
-            name,
-            arity,
-        )
+        is_callable = self.kind in ("atom", "compound")
+        return self.name == name and len(self.arguments) == arity and is_callable
 
     def walk(self) -> Iterator["SyntaxNode"]:
         yield self
@@ -113,6 +120,81 @@ class SyntaxNode:
         ]
 
 
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    """The offset of the full stop."""
+    comment: str
+    """The comment lines directly above it."""
+
+
+class PrologText:
+    def __init__(self, text: str, source: str) -> None:
+        self.text, self.source = text, source
+        self.code = _BLANK_IN_PYTHON_ONLY.sub("\0", _without_comments(text))
+        """The text with its comments blanked out, so that offsets still fit the original."""
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Each clause or directive. The last may lack its full stop."""
+        stops = [found.start() for found in _FULL_STOP.finditer(self.code) if found["stop"]]
+        after = 0
+        for stop in [*stops, len(self.code.rstrip())]:
+            start = stop - len(self.code[after:stop].lstrip())
+            if start < stop or self.code.startswith(".", stop):
+                above = re.search(r"(?m)(?:^[ \t]*%.*\n)*[ \t]*\Z", self.text[after:start])
+                lines = above[0].strip().splitlines() if above else []
+                yield Sentence(start, stop, "\n".join(x.strip().lstrip("%").strip() for x in lines))
+            after = stop + 1
+
+    def place(self, start: int, end: int) -> Place:
+        first = self.text.rfind("\n", 0, start) + 1
+        line = self.text[first:].partition("\n")[0]
+        number, column = self.text.count("\n", 0, first) + 1, start - first
+        return Place(self.source, number, column + 1, min(end - start, len(line) - column), line)
+
+    def quote(self, start: int, end: int) -> str:
+        """The code between two offsets, joined onto one line."""
+        return re.sub(r"\s*\n\s*", " ", self.code[start:end])
+
+    def without(self, sentences: Iterable[Sentence]) -> str:
+        """The text with these sentences blanked out, so that the others keep their places."""
+        text = self.text
+        for start, end, _ in sentences:
+            text = text[:start] + re.sub(r".", " ", text[start : end + 1]) + text[end + 1 :]
+        return text
+
+    def refusal(self, part: SyntaxNode | Sentence, cause: str, mend: str) -> TextError:
+        return self.refusal_at(part.start, part.end, cause, mend)
+
+    def refusal_at(self, start: int, end: int, cause: str, mend: str) -> TextError:
+        return TextError(Diagnostic(self.place(start, end), cause, mend))
+
+
+def _without_comments(text: str) -> str:
+    """The text with comments blanked out. An unclosed one stays, and causes a syntax error."""
+    pieces, done = [], 0
+    while found := _COMMENT_START.search(text, done):
+        end = _end_of_block_comment(text, found.end()) if found["block"] else found.end()
+        if end is None:
+            break
+        piece = text[found.start() : end]
+        is_a_comment = found["line"] or found["block"]
+        pieces.append(text[done : found.start()])
+        pieces.append(re.sub(r"[^\n]", " ", piece) if is_a_comment else piece)
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _end_of_block_comment(text: str, inside: int) -> int | None:
+    """The offset after a block comment, or None if unclosed. In SWI-Prolog, comments nest."""
+    depth = 1
+    for mark in _COMMENT_MARK.finditer(text, inside):
+        depth += 1 if mark[1] == "/*" else -1
+        if depth == 0:
+            return mark.end(1)
+    return None
+
+
 def term_in(text: PrologText, start: int, end: int) -> SyntaxNode:
     """Parse the text between two offsets as one term. Raises `TextError`."""
     try:
@@ -124,11 +206,11 @@ def term_in(text: PrologText, start: int, end: int) -> SyntaxNode:
     except _BadWord as error:
         word, cause, mend = error.args
         first, last = _span(word, word)
-        raise text.refusal(start + first, start + last, cause, mend) from None
+        raise text.refusal_at(start + first, start + last, cause, mend) from None
     except RecursionError:
         is_too_deep = True
     if is_too_deep:
-        raise text.refusal(
+        raise text.refusal_at(
             start, end, "this is nested too deeply", "Split it into several clauses."
         )
     return node
@@ -140,14 +222,14 @@ def _syntax_error(text: PrologText, start: int, end: int, error: UnexpectedInput
         mend = "Is a goal missing before the full stop?"
         if code.count("(") > code.count(")") or code.count("[") > code.count("]"):
             mend = "Is a bracket still open?"
-        return text.refusal(end, end + 1, "this ends too soon", mend)
+        return text.refusal_at(end, end + 1, "this ends too soon", mend)
     at = start + (error.pos_in_stream or 0)
     word = re.match(rf"\w+|!?{SIGN}+|.", text.code[at:], re.DOTALL)
     slips = (mend for form, mend in _SLIPS.items() if re.match(form, text.code[at:]))
     mend = next(slips, "Is a comma, a full stop or a bracket missing before it?")
     if text.code[at] == "(" and text.code[at - 1].isspace():
         mend = "Prolog allows no space between a name and its bracket."
-    return text.refusal(at, at + 1, f"{word[0] if word else ''!r} cannot stand here", mend)
+    return text.refusal_at(at, at + 1, f"{word[0] if word else ''!r} cannot stand here", mend)
 
 
 def _moved(node: SyntaxNode, by: int) -> SyntaxNode:

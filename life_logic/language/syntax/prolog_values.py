@@ -4,14 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from life_logic import limits
-from life_logic.errors import TextError
 from life_logic.language.check.check import as_real_prolog
 from life_logic.language.clauses import Spelling
-from life_logic.language.printing import PROLOG_PRINTER
-from life_logic.language.syntax.prolog_sentences import PrologText
-from life_logic.language.syntax.prolog_terms import SyntaxNode
+from life_logic.language.syntax.prolog_terms import PrologText, SyntaxNode
 from life_logic.language.terms import (
     MADE_UP,
+    PROLOG_PRINTER,
     STRING,
     STRUCTURE,
     UNBOUND,
@@ -26,12 +24,11 @@ _OPERATORS |= {"rem": "rem", "**": "**", "^": "**", "min": "min", "max": "max"}
 _PAIRS = ("-", "/", ":", ",")
 
 
-class Values:
+class TermReader:
+    """Turns the syntax trees of one text into terms."""
+
     def __init__(self, text: PrologText) -> None:
         self.text = text
-
-    def refusal(self, node: SyntaxNode, cause: str, mend: str) -> TextError:
-        return self.text.refusal(node.start, node.end, cause, mend)
 
     def variable(self, node: SyntaxNode) -> Variable:
         name = f"_{MADE_UP}{node.start}" if node.name == "_" else node.name
@@ -49,7 +46,7 @@ class Values:
         if node.kind == "number":
             return self._number(node)
         if node.name == UNBOUND or node.name.startswith(STRUCTURE):
-            raise self.refusal(node, "life-logic uses this text itself", "Use other text.")
+            raise self.text.refusal(node, "life-logic uses this text itself", "Use other text.")
         if node.kind == "atom":
             return node.name
         if node.kind == "string":
@@ -59,12 +56,14 @@ class Values:
             return items
         if node.name == "|":
             cause = "an open list is not Datalog, whose lists are written out in full"
-            raise self.refusal(node, cause, f"Use member/2, or facts. {as_real_prolog()}")
+            raise self.text.refusal(node, cause, f"Use member/2, or facts. {as_real_prolog()}")
         is_pair = node.name in _PAIRS and len(items) == 2
         if not is_pair and (node.name in _OPERATORS or not node.name.isidentifier()):
             quoted = self.text.quote(node.start, node.end)
             cause = "Prolog does not work this out: it works out arithmetic only after `is`"
-            raise self.refusal(node, cause, f"Use `is`, as in Value is {quoted}, and then Value.")
+            raise self.text.refusal(
+                node, cause, f"Use `is`, as in Value is {quoted}, and then Value."
+            )
         return structure(node.name, items)
 
     def number(self, node: SyntaxNode, depth: int = 0) -> Term:
@@ -73,7 +72,7 @@ class Values:
         if node.kind in ("variable", "number"):
             return self.data(node)
         if node.is_a("/", 2):
-            raise self.refusal(node, "/ gives fractions", "Use // for whole-number division.")
+            raise self.text.refusal(node, "/ gives fractions", "Use // for whole-number division.")
         operands = [self.number(argument, depth + 1) for argument in node.arguments]
         match node.name, operands:
             case name, [left, right] if name in _OPERATORS:
@@ -87,7 +86,7 @@ class Values:
             case "sign", [number]:
                 return Arithmetic("max", -1, Arithmetic("min", 1, number))
         mend = "Use whole numbers, + - * // mod rem div ** abs sign min and max."
-        raise self.refusal(node, "this is not arithmetic", mend)
+        raise self.text.refusal(node, "this is not arithmetic", mend)
 
     def spelling(
         self,
@@ -124,13 +123,15 @@ class Values:
     def _number(self, node: SyntaxNode) -> int:
         digits = node.name.removeprefix("-")
         if not digits.isdigit():
-            raise self.refusal(node, f"{node.name} is not a whole number", "Use a whole number.")
+            raise self.text.refusal(
+                node, f"{node.name} is not a whole number", "Use a whole number."
+            )
         if len(digits) > limits.NUMBER_DIGITS:
             cause = f"this number has more than {limits.NUMBER_DIGITS} digits"
-            raise self.refusal(node, cause, "Use a smaller one.")
+            raise self.text.refusal(node, cause, "Use a smaller one.")
         return int(node.name)
 
     def _check_depth(self, node: SyntaxNode, depth: int) -> None:
         if depth > limits.NESTING:
             cause = f"terms are nested more than {limits.NESTING} deep"
-            raise self.refusal(node, cause, "Name a part of it with X = ... or X is ...")
+            raise self.text.refusal(node, cause, "Name a part of it with X = ... or X is ...")

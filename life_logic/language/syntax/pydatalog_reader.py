@@ -2,12 +2,24 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from life_logic import limits
 from life_logic.errors import Diagnostic, LimitError, Place, TextError
-from life_logic.language.clauses import Aggregate, Atom, Clause, Comparison, Goal, subterms
+from life_logic.language.claims import Claim, asking, check_head
+from life_logic.language.clauses import (
+    Aggregate,
+    Atom,
+    Clause,
+    Comparison,
+    Goal,
+    subterms,
+    variables,
+    with_parts,
+    with_terms,
+)
 from life_logic.language.modes import question_of
 from life_logic.language.syntax.pydatalog_terms import (
     AGGREGATE_KEYWORDS,
@@ -16,7 +28,7 @@ from life_logic.language.syntax.pydatalog_terms import (
     TermReader,
     statements,
 )
-from life_logic.language.terms import MADE_UP, Range, Term, Variable
+from life_logic.language.terms import MADE_UP, OPPOSITES, Lookup, Range, Term, Variable
 
 _COMPARISONS = {
     ast.Eq: "==",
@@ -32,6 +44,10 @@ _IMPORTS_PYDATALOG = re.compile(r"^[ \t]*(?:from|import)\s+pyDatalog\b", re.MULT
 _AGGREGATE_FORMS = (
     "The aggregates are len_(X), sum_(X, for_each=Y), min_(X, order_by=X) and max_(X, order_by=X)."
 )
+_CLAIM_FORMS = (
+    "Write head <= goal & goal, with a comparison in parentheses of its own. For goals that never "
+    "hold together, leave out the head: <= goal & goal."
+)
 
 
 def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic]]:
@@ -40,7 +56,7 @@ def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic
     faults: list[Diagnostic] = []
     is_script = _IMPORTS_PYDATALOG.search(text) is not None
     for statement in statements(within_limit(text, source)):
-        reader = ClauseReader(statement, source)
+        reader = _ClauseReader(statement, source)
         try:
             nodes = [node for node in reader.tree() if not _is_preamble(node, is_script)]
             clauses += [reader.clause(node) for node in nodes]
@@ -51,8 +67,8 @@ def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic
 
 def parse_question(text: str) -> list[Clause]:
     """Parse a query into its helper clauses, then QUESTION, whose head is what is shown."""
-    lines = within_limit(text, "query").strip().removesuffix(".").splitlines()
-    reader = ClauseReader(Statement(1, [" ".join(lines)], ""), "query")
+    lines = text.strip().removesuffix(".").splitlines()
+    reader = _ClauseReader(Statement(1, [" ".join(lines)], ""), "query")
     match reader.tree():
         case [
             ast.Expr(value=ast.Compare(left=ast.Call() | ast.Compare(), ops=[ast.LtE()])) as node
@@ -65,12 +81,39 @@ def parse_question(text: str) -> list[Clause]:
     )
 
 
+def parse_claims(text: str, source: str) -> tuple[list[Claim], list[Diagnostic]]:
+    """The claims that parse, and a diagnostic for each statement that does not."""
+    claims: list[Claim] = []
+    faults: list[Diagnostic] = []
+    for statement in statements(text):
+        try:
+            claims.append(_claim(statement, source))
+        except TextError as error:
+            faults += error.faults
+    return claims, faults
+
+
 def variables_by_clause(text: str, source: str) -> Iterator[list[Variable]]:
     """For each clause of a valid text, every occurrence of a variable."""
     for clause in parse_clauses(text, source)[0]:
-        terms = [term for goal in (clause.head, *clause.body) for term in subterms(goal)]
-        terms += clause.aggregate.counted if clause.aggregate else []
+        terms = [*clause.terms(), *(clause.aggregate.counted if clause.aggregate else ())]
         yield [term for term in terms if isinstance(term, Variable)]
+
+
+def without(clauses: Sequence[Clause], text: str, source: str) -> str:
+    """The text with the lines of these clauses left empty."""
+    gone = {clause.place.line for clause in clauses}
+    return "\n".join("" if n in gone else line for n, line in enumerate(text.split("\n"), 1))
+
+
+def within_limit(text: str, source: str) -> str:
+    characters = len(text) - text.count("\n")  # a fact file's cells leave only their line ends
+    if characters > limits.PROGRAM_CHARACTERS:
+        raise LimitError(
+            f"{source} has {characters:,} characters of clauses; "
+            f"the limit is {limits.PROGRAM_CHARACTERS:,}."
+        )
+    return text
 
 
 def _asking_for_head(clause: Clause) -> list[Clause]:
@@ -92,17 +135,7 @@ def _is_preamble(node: ast.stmt, is_script: bool) -> bool:
     return False
 
 
-def within_limit(text: str, source: str) -> str:
-    characters = len(text) - text.count("\n")  # a fact file's cells leave only their line ends
-    if characters > limits.PROGRAM_CHARACTERS:
-        raise LimitError(
-            f"{source} has {characters:,} characters of clauses; "
-            f"the limit is {limits.PROGRAM_CHARACTERS:,}."
-        )
-    return text
-
-
-class ClauseReader(TermReader):
+class _ClauseReader(TermReader):
     """Reads one statement as a clause or a question."""
 
     def clause(self, node: ast.stmt) -> Clause:
@@ -171,7 +204,7 @@ class ClauseReader(TermReader):
 
     def question(self, node: ast.expr) -> list[Clause]:
         """Read a query. A goal like (N == len_(X)) groups by the other shown variables."""
-        nodes = _conjuncts(node)
+        nodes = _operands(node, ast.BitAnd)
         for one in nodes:
             match one:
                 case ast.Compare(
@@ -189,7 +222,7 @@ class ClauseReader(TermReader):
         return [question_of(self.goals(node))]
 
     def goals(self, node: ast.expr) -> tuple[Goal, ...]:
-        goals = [self._goal(one) for one in _conjuncts(node)]
+        goals = [self._goal(one) for one in _operands(node, ast.BitAnd)]
         if len(goals) > limits.GOALS_IN_CLAUSE:
             cause = f"there are {len(goals)} goals here; the limit is {limits.GOALS_IN_CLAUSE}"
             raise self.refusal(node, cause, "Give some of them a relation of their own.")
@@ -258,12 +291,93 @@ class ClauseReader(TermReader):
         return self.refusal(second, cause, "Join goals with &.")
 
 
-def _conjuncts(node: ast.expr) -> list[ast.expr]:
+def _operands(node: ast.expr, joint: type[ast.operator]) -> list[ast.expr]:
+    """The goals that & joins, or the alternatives that | does."""
     found, waiting = [], [node]
     while waiting:
         match waiting.pop():
-            case ast.BinOp(op=ast.BitAnd(), left=left, right=right):
+            case ast.BinOp(left, operator, right) if isinstance(operator, joint):
                 waiting += [right, left]
             case goal:
                 found.append(goal)
     return found
+
+
+# Claims. A head may be goals joined by & and |, or be left out.
+
+
+def _claim(statement: Statement, source: str) -> Claim:
+    *earlier, last = statement.lines  # as in a query, a full stop does no harm
+    statement = statement._replace(lines=[*earlier, last.rstrip().removesuffix(".") or last])
+    first, *rest = statement.lines
+    place = Place(source, statement.line, 1, len(first), first)
+    has_a_head = not first.lstrip().startswith("<=")
+    if not has_a_head:  # Python cannot parse it until the arrow is blanked out
+        statement = statement._replace(lines=[first.replace("<=", "  ", 1), *rest])
+    reader = _ClauseReader(statement, source)
+    match reader.tree():
+        case [ast.Expr(value=node)]:
+            head, body = _head_and_body(node, reader) if has_a_head else (None, node)
+            text = reader.quote(node) if has_a_head else f"<= {reader.quote(node)}"
+        case _:
+            raise TextError(Diagnostic(place, "this is not one claim", _CLAIM_FORMS))
+
+    blanks = count(1)
+    given = _with_blanks_apart(reader.goals(body), blanks) if body else ()
+    goals, helpers = list(given), list[Clause]()
+    for number, node in enumerate(_operands(head, ast.BitOr) if head else ()):
+        alternative = _with_blanks_apart(reader.goals(node), blanks)
+        check_head(alternative, given)
+        if denial := _opposite(alternative, given):
+            goals.append(denial)
+        else:
+            arguments = tuple(variables(*given)) or (0,)
+            call = Atom(f"head{MADE_UP}{number}", arguments, place=reader.place(node))
+            helpers.append(Clause(call, (*given, *alternative)))
+            goals.append(replace(call, negated=True))
+    premise = asking(given, given, ()) if head and body else None
+    return Claim(text, place, asking(goals, given, helpers), premise)
+
+
+def _head_and_body(
+    node: ast.expr, reader: _ClauseReader
+) -> tuple[ast.expr | None, ast.expr | None]:
+    match node:
+        case ast.Compare(left=ast.Constant(value=False), ops=[ast.LtE()], comparators=[body]):
+            return None, body
+        case ast.Compare(left=head, ops=[ast.LtE()], comparators=[body]):
+            return head, body
+        case ast.UnaryOp(op=ast.UAdd(), operand=fact):
+            return fact, None
+        case ast.Tuple(elts=[_, second, *_]) | ast.BoolOp(values=[_, second, *_]):
+            raise reader.refusal(second, "a comma, `and` or `or` does not join goals", "Use &.")
+        case ast.Compare(ops=[_, _, *_]):
+            raise reader.refusal(node, "each comparison needs its own parentheses", _CLAIM_FORMS)
+        case ast.Call() | ast.UnaryOp(op=ast.Invert()):
+            return node, None
+    raise reader.refusal(node, "this is not a claim", _CLAIM_FORMS)
+
+
+def _opposite(head: Sequence[Goal], body: Sequence[Goal]) -> "Goal | None":
+    """One goal that holds just where the head does not; None if that takes a helper relation."""
+    goal, *others = head
+    if others or any(isinstance(term, Lookup) for term in subterms(goal)):
+        return None
+    if isinstance(goal, Atom) and goal.negated:
+        return replace(goal, negated=False)
+    if not set(variables(goal)) <= set(variables(*body)):
+        return None
+    if isinstance(goal, Comparison):
+        return replace(goal, operator=OPPOSITES[goal.operator])
+    return replace(goal, negated=True)
+
+
+def _with_blanks_apart(goals: Sequence[Goal], numbers: Iterator[int]) -> tuple[Goal, ...]:
+    """The goals with a variable of its own for each _, which in pyDatalog is one variable."""
+
+    def apart(term: Term) -> Term:
+        if isinstance(term, Variable) and term.name == "_":
+            return Variable(f"_{MADE_UP}{next(numbers)}", term.place)
+        return with_parts(term, apart)
+
+    return tuple(with_terms(goal, apart) for goal in goals)

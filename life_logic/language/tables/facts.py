@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from life_logic.language.sorts import Number, Signature, Text
-from life_logic.language.tables.neighbourhoods import IN_ANY_ORDER, PERMUTE
-from life_logic.language.tables.table import Entry, RuleTable
+from life_logic.language.tables.table import IN_ANY_ORDER, PERMUTE, Entry, RuleTable
 from life_logic.language.tables.tree import RuleTree
 from life_logic.language.terms import Value
 from life_logic.language.vocabulary import STATE, vocabulary

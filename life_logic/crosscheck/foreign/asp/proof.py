@@ -11,7 +11,7 @@ from life_logic.crosscheck.foreign.child import SilentError
 from life_logic.crosscheck.foreign.interface import Interface
 from life_logic.crosscheck.foreign.program import shift_for
 from life_logic.crosscheck.surroundings import way_on
-from life_logic.language.program import rule_file
+from life_logic.language.built_in import rule_file
 from life_logic.transition.transition import Transition
 from life_logic.wording import counted
 from life_logic.world import World

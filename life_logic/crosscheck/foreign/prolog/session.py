@@ -15,7 +15,7 @@ from life_logic.crosscheck.foreign.program import shift_for
 from life_logic.crosscheck.foreign.terms import Term, term_of
 from life_logic.crosscheck.trace import Ending, Trace
 from life_logic.errors import Diagnostic, LifeLogicError, Place, TimeLimitError
-from life_logic.exports.prolog_clauses import quoted
+from life_logic.exports.prolog import quoted
 from life_logic.formats.pattern import Source
 from life_logic.wording import option
 from life_logic.world import Cell, World

@@ -1,1 +1,0 @@
-"""What each clause of a program costs on pyDatalog."""
