@@ -12,7 +12,7 @@ from life_logic.exports.clingo_numbers import LARGEST, as_clingo_computes, check
 from life_logic.exports.names import Names, comment, plain_names, variable_names
 from life_logic.language.check.relations import Relations
 from life_logic.language.check.scope import Scope
-from life_logic.language.clauses import Aggregate, Atom, Clause, Goal, atoms, variables
+from life_logic.language.clauses import Aggregate, Atom, Clause, Goal, atoms
 from life_logic.language.flatten import FreshVariables
 from life_logic.language.sorts import ENDLESS, Number
 from life_logic.language.terms import (
@@ -153,7 +153,7 @@ class _ClauseWriter:
         """Yields the clause's rules. Inputs are bound by `_asked` rules, as with magic sets."""
         relations, head = self._relations, clause.head
         scope = relations.scope_of(clause)
-        fresh = FreshVariables(variables(head, *clause.body), "X")
+        fresh = FreshVariables([head, *clause.body], "X")
         names = variable_names(clause, fresh)
         guard = [self._asked(head, names)] if head.name in relations.inputs else []
         body = list(guard)

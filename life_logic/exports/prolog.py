@@ -179,7 +179,7 @@ def _clause_text(clause: Clause, relations: Relations, relation_names: Mapping[s
     numbers = {variable for variable, sort in sorts.items() if isinstance(sort, Number)}
     first = tuple(_time_first(clause, relations))
     clause = replace(clause, body=(*first, *_from_the_head_outwards(clause, relations)))
-    fresh = FreshVariables(variables(clause.head, *clause.body), "X")
+    fresh = FreshVariables([clause.head, *clause.body], "X")
     names = _marking_singletons(clause, variable_names(clause, fresh))
     goals = [
         _atom(replace(goal, name=relation_names[goal.name]), names)

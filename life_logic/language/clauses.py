@@ -29,6 +29,8 @@ Goal: TypeAlias = "Atom | Comparison"
 Indicator = tuple[str, int]
 """A relation's name and arity, which Prolog writes as name/arity."""
 
+_LEAVES = (Variable, int, str)
+
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
@@ -185,7 +187,7 @@ def parts(whole: "Term | Goal") -> tuple[Term, ...]:
     match whole:
         case tuple():
             return whole
-        case Arithmetic() | Comparison():
+        case Comparison() | Arithmetic():
             return whole.left, whole.right
         case Atom():
             return whole.arguments
@@ -200,23 +202,29 @@ def parts(whole: "Term | Goal") -> tuple[Term, ...]:
 
 def subterms(whole: "Term | Goal") -> Iterator[Term]:
     """Every term at any depth, the term itself included."""
-    if not isinstance(whole, Atom | Comparison):
+    if not isinstance(whole, (Atom, Comparison)):
         yield whole
-    for part in parts(whole):
-        yield from subterms(part)
+    if not isinstance(whole, _LEAVES):
+        for part in parts(whole):
+            yield from subterms(part)
 
 
 def variables(*wholes: "Term | Goal") -> list[Variable]:
     """The variables, each once, in order of appearance."""
     found: dict[str, Variable] = {}
-    waiting = list(reversed(wholes))
-    while waiting:
-        whole = waiting.pop()
-        if isinstance(whole, Variable):
-            found.setdefault(whole.name, whole)
-        else:
-            waiting += reversed(parts(whole))
+    _collect_variables(wholes, found)
     return list(found.values())
+
+
+def _collect_variables(wholes: Iterable["Term | Goal"], found: dict[str, Variable]) -> None:
+    """Checking and planning spend much of their time here, so it makes no call for a leaf."""
+    for whole in wholes:
+        if type(whole) is Variable:
+            found.setdefault(whole.name, whole)
+        elif type(whole) is Atom:
+            _collect_variables(whole.arguments, found)
+        elif not isinstance(whole, _LEAVES):
+            _collect_variables(parts(whole), found)
 
 
 def atoms(goals: Iterable[Goal]) -> list[Atom]:
@@ -225,6 +233,8 @@ def atoms(goals: Iterable[Goal]) -> list[Atom]:
 
 def with_parts(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with each direct part changed."""
+    if isinstance(term, _LEAVES):
+        return term
     match term:
         case tuple():
             return tuple(map(change, term))
@@ -236,7 +246,6 @@ def with_parts(term: Term, change: Callable[[Term], Term]) -> Term:
             return Range(change(term.stop))
         case Between():
             return Between(change(term.low), change(term.high))
-    return term
 
 
 def with_terms(goal: Goal, change: Callable[[Term], Term]) -> Goal:

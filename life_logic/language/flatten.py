@@ -4,41 +4,48 @@ In a flat goal an aggregate is an atom of its own, arithmetic stands only on a s
 and no variable appears twice in one positive atom (pyDatalog mismatches some of those).
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
-from life_logic.language.clauses import Atom, Clause, Comparison, Goal, variables, with_parts
+from life_logic.language.clauses import Atom, Clause, Comparison, Goal, parts, variables, with_parts
 from life_logic.language.terms import Arithmetic, Lookup, Term, Variable
 
 
 class FreshVariables:
-    """Makes variables whose names are not yet taken."""
+    """Makes variables that are not among those of these terms and goals."""
 
-    def __init__(self, taken: Iterable[Variable], stem: str = "Value") -> None:
-        names = {variable.name for variable in taken}
-        self._names = (f"{stem}{n}" for n in count(1) if f"{stem}{n}" not in names)
+    def __init__(self, taken: Iterable["Term | Goal"], stem: str = "Value") -> None:
+        self._fresh = _variables_not_in(tuple(taken), stem)
 
     def __call__(self) -> Variable:
-        return Variable(next(self._names))
+        return next(self._fresh)
+
+
+def _variables_not_in(taken: tuple["Term | Goal", ...], stem: str) -> Iterator[Variable]:
+    """As a generator, it searches the goals only once a variable is wanted. Most need none."""
+    used = set(variables(*taken))
+    yield from (one for n in count(1) if (one := Variable(f"{stem}{n}")) not in used)
 
 
 def flat_clause(clause: Clause) -> Clause:
     """The clause with a flat body, and with any arithmetic in its head moved to the body's end."""
-    body = flat_goals(clause.body, variables(clause.head))
-    fresh, arguments = FreshVariables(variables(clause.head, *body)), []
+    body = flat_goals(clause.body, clause.head)
+    fresh, arguments = FreshVariables([clause.head, *body]), []
     for argument in clause.head.arguments:
         if isinstance(argument, Arithmetic):
             name = fresh()
             body += (Comparison("==", name, argument, clause.place),)
             argument = name
         arguments.append(argument)
+    if body == clause.body:
+        return clause
     return replace(clause, head=replace(clause.head, arguments=tuple(arguments)), body=body)
 
 
-def flat_goals(goals: tuple[Goal, ...], taken: Iterable[Variable] = ()) -> tuple[Goal, ...]:
-    """Flat goals that hold exactly when these do."""
-    fresh = FreshVariables([*taken, *variables(*goals)])
+def flat_goals(goals: tuple[Goal, ...], *beside: Goal) -> tuple[Goal, ...]:
+    """Flat goals that hold exactly when these do. No new variable is one of those `beside`."""
+    fresh = FreshVariables([*beside, *goals])
     return tuple(flat for goal in goals for flat in _flat(goal, fresh))
 
 
@@ -62,6 +69,10 @@ def without_repeats(
 
 
 def _flat(goal: Goal, fresh: FreshVariables) -> list[Goal]:
+    terms = parts(goal)
+    are_simple = all(isinstance(term, (Variable, int, str)) for term in terms)
+    if are_simple and len(set(terms)) == len(terms):
+        return [goal]  # as most are
     before: list[Goal] = []
 
     def pattern(term: Term) -> Term:

@@ -5,15 +5,16 @@ In Datalog a clause binds all its own variables. In Prolog it may leave some to 
 Prolog would not treat a goal as a relation, as in `ok(N) :- memberchk(N, [3, 2]).`
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import Diagnostic
-from life_logic.language.clauses import Atom, Clause, Comparison, Goal, variables
+from life_logic.language.clauses import Atom, Clause, Comparison, Goal, atoms, variables
 from life_logic.language.terms import Arithmetic, Variable, term_text
 
-Flat = Mapping[str, Sequence[Clause]]
+_Flat = Mapping[str, Sequence[Clause]]
 Inputs = Mapping[str, frozenset[int]]
 """For each relation that has inputs, their positions."""
 
@@ -31,6 +32,8 @@ def awaited(goal: Goal, bound: Set[Variable], inputs: Inputs) -> list[Variable]:
     """The variables that must be bound before a flat goal can run, and are not."""
     if isinstance(goal, Atom):
         positions = range(len(goal.arguments)) if goal.negated else inputs.get(goal.name, ())
+        if not positions:
+            return []
         needed = (argument for i, argument in enumerate(goal.arguments) if i in positions)
         return [variable for variable in variables(*needed) if variable not in bound]
     left, right = (
@@ -44,7 +47,7 @@ def awaited(goal: Goal, bound: Set[Variable], inputs: Inputs) -> list[Variable]:
     return left + right
 
 
-def inputs_of(flat: Flat, asked: str = QUESTION) -> Inputs:
+def inputs_of(flat: _Flat, asked: str = QUESTION) -> Inputs:
     """The fewest inputs with which each Prolog clause can run from left to right.
 
     The relation that is `asked` has no caller to leave anything to.
@@ -52,13 +55,18 @@ def inputs_of(flat: Flat, asked: str = QUESTION) -> Inputs:
     inputs: dict[str, frozenset[int]] = {}
     called = (group for name, group in flat.items() if name not in (QUESTION, asked))
     clauses = [one for group in called for one in group if one.prolog or one.may_have_inputs]
-    changed = True
-    while changed:
-        changed = False
-        for clause in clauses:
-            if (position := _missing_input(clause, inputs)) is not None:
-                name = clause.head.name
-                inputs[name], changed = inputs.get(name, frozenset()) | {position}, True
+    mentioning = defaultdict(set)
+    for number, clause in enumerate(clauses):
+        for atom in clause.head, *atoms(clause.body):
+            mentioning[atom.name].add(number)
+    unsettled = set(range(len(clauses)))
+    while unsettled:
+        for number in filter(unsettled.__contains__, range(len(clauses))):
+            unsettled.remove(number)
+            if (position := _missing_input(clauses[number], inputs)) is not None:
+                name = clauses[number].head.name
+                inputs[name] = inputs.get(name, frozenset()) | {position}
+                unsettled |= mentioning[name]
     return inputs
 
 
@@ -81,7 +89,7 @@ class _Miss(NamedTuple):
         return goal.control.why if goal and self.variable in goal.control.needs else ""
 
 
-def binding_faults(clause: Clause, flat: Flat, inputs: Inputs) -> Iterator[Diagnostic]:
+def binding_faults(clause: Clause, flat: _Flat, inputs: Inputs) -> Iterator[Diagnostic]:
     """Diagnostics for a flat clause's variables that are used unbound, or are never bound."""
     for miss in _misses(clause, inputs):
         variable, goal, name = miss.variable, miss.goal, term_text(miss.variable)
@@ -105,7 +113,7 @@ def binding_faults(clause: Clause, flat: Flat, inputs: Inputs) -> Iterator[Diagn
         )
 
 
-def _where_it_is_needed(miss: _Miss, flat: Flat, inputs: Inputs) -> _Miss:
+def _where_it_is_needed(miss: _Miss, flat: _Flat, inputs: Inputs) -> _Miss:
     """Follows an unbound argument down through the calls, to the goal that needs it."""
     for _ in range(limits.NESTING):
         call = miss.goal

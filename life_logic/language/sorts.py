@@ -35,19 +35,21 @@ ENDLESS = limits.RECURSIVE_NUMBER
 COORDINATE = Number(-2 * limits.COORDINATE, 2 * limits.COORDINATE, is_coordinate=True)
 CELL = (COORDINATE, COORDINATE)
 CUBE_CELL = (COORDINATE, COORDINATE, COORDINATE)
-NO_SORT = Text(frozenset({UNBOUND}))
+_NO_SORT = Text(frozenset({UNBOUND}))
 
 
 def merged(one: Sort, other: Sort) -> "Sort | None":
     """The smallest sort that covers both; None if they are of different kinds."""
-    if NO_SORT in (one, other):
-        return other if one == NO_SORT else one
+    if one is other:
+        return one
     if isinstance(one, Number) and isinstance(other, Number):
         return Number(
             min(one.least, other.least),
             max(one.most, other.most),
             one.is_coordinate or other.is_coordinate,
         )
+    if _NO_SORT in (one, other):
+        return other if one == _NO_SORT else one
     if isinstance(one, Text) and isinstance(other, Text):
         return Text(one.words | other.words, one.is_direction and other.is_direction)
     if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):

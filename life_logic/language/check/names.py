@@ -70,7 +70,8 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
         return with_parts(term, in_term)
 
     def meant(atom: Atom, arity: int) -> Atom:
-        atom = replace(atom, arguments=tuple(map(in_term, atom.arguments)))
+        if (arguments := tuple(map(in_term, atom.arguments))) != atom.arguments:
+            atom = replace(atom, arguments=arguments)
         if (name := name_for(atom.name, arity)) != atom.name:
             return replace(atom, name=name, spelling=_spelling(atom))
         signature = takes_cells.get(atom.name, ())
@@ -82,7 +83,8 @@ def resolved(clauses: Sequence[Clause], given: Mapping[str, Signature]) -> list[
     def in_body(part: Goal) -> Goal:
         if isinstance(part, Atom):
             return meant(part, len(part.arguments))
-        return with_terms(part, in_term)
+        is_same = (in_term(part.left), in_term(part.right)) == (part.left, part.right)
+        return part if is_same else with_terms(part, in_term)
 
     return [
         replace(c, head=meant(c.head, c.arity), body=tuple(map(in_body, c.body))) for c in clauses

@@ -87,36 +87,36 @@ class BodyReader:
             raise self._text.refusal(nodes[0], cause, "Give some a relation of their own.")
         goals: list[Goal] = []
         while waiting:
-            if starts_an_aggregation(waiting[0]):
-                aggregation = aggregation_at(waiting, self._text)
-                waiting = waiting[len(aggregation.nodes) :]
-                around = self._context_between(goals, waiting, context)
-                goals.append(self._aggregate(aggregation, around))
+            node, *waiting = waiting
+            if starts_an_aggregation(node):
+                found = aggregation_at([node, *waiting], self._text)
+                waiting = waiting[len(found.nodes) - 1 :]
+                goals.append(self._aggregate(found, self._context(goals, waiting, context)))
+            elif node.is_a(";", 2) or node.is_a("->", 2):
+                goals.append(self._disjunction(node, self._context(goals, waiting, context)))
+            elif _is_negation(node):
+                goals.append(self._negation(node, self._context(goals, waiting, context)))
             else:
-                node, *waiting = waiting
-                goals.append(self._goal(node, self._context_between(goals, waiting, context)))
+                goals.append(self._simple_goal(node))
         return tuple(goals)
 
-    def _context_between(
+    def _context(
         self, earlier: Sequence[Goal], later: Sequence[SyntaxNode], outer: Context
     ) -> Context:
         """The context of a goal between the `earlier` and the `later` goals."""
-        return replace(
-            outer,
-            before=tuple(variables(*outer.before, *earlier)),
-            after=outer.after.union(self._terms.variables(*later)),
-            bound_after=outer.bound_after.union(self._terms.variables(*_binding_goals(later))),
+        return Context(
+            tuple(variables(*outer.before, *earlier)),
+            outer.after.union(self._terms.variables(*later)),
+            outer.bound_after.union(self._terms.variables(*_binding_goals(later))),
+            outer.is_a_question,
         )
 
-    def _goal(self, node: SyntaxNode, context: Context) -> Goal:
+    def _simple_goal(self, node: SyntaxNode) -> Goal:
+        """Read a goal that has no other inside it: a comparison, or a call of a relation."""
         terms, arguments = self._terms, node.arguments
         if node.kind not in ("atom", "compound"):
             mend = "A goal is a relation such as alive(Cell), its negation, or a comparison."
             raise self._text.refusal(node, "this is not a goal", mend)
-        if node.is_a(";", 2) or node.is_a("->", 2):
-            return self._disjunction(node, context)
-        if _is_negation(node):
-            return self._negation(node, context)
         if node.is_a("fail", 0) or node.is_a("false", 0):
             return self.constant(node, False)
         if node.is_a("between", 3):
@@ -213,7 +213,7 @@ class BodyReader:
             then = branch
             if branch.is_a("->", 2):
                 condition, then = branch.arguments
-                tests = self._condition(condition, self._context_between([], [then], inside))
+                tests = self._condition(condition, self._context([], [then], inside))
             goals = self.body([then], inside)
             bodies.append((*failed_tests, *tests, *goals))
             bound_in.append([v for v in variables(*goals) if v not in known])
@@ -275,7 +275,7 @@ class BodyReader:
 
         spelling = terms.spelling(found.nodes, keys, found.result)
         call = self._helper(found.kind.removesuffix("_"), keys or [0], first, spelling)
-        self._define(call, tuple(goals), replace(first, end=found.nodes[-1].end), aggregate)
+        self._define(call, tuple(goals), first._replace(end=found.nodes[-1].end), aggregate)
         why = f"{first.name} would take all its values together"
         return replace(
             call,
@@ -340,7 +340,7 @@ def negated(node: SyntaxNode) -> SyntaxNode:
 def _binding_goals(nodes: Sequence[SyntaxNode]) -> Iterator[SyntaxNode]:
     """The goals, at any depth, that are in no negation and no aggregate."""
     for node in nodes:
-        if any(node.is_a(connective, 2) for connective in (",", ";", "->")):
+        if node.name in (",", ";", "->") and len(node.arguments) == 2:
             yield from _binding_goals(node.arguments)
         elif not (_is_negation(node) or starts_an_aggregation(node)):
             yield node

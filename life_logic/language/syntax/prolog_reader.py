@@ -90,7 +90,7 @@ def parse_clauses(text: str, source: str) -> tuple[list[Clause], list[Diagnostic
             name = _NAME_AT_START.match(prolog.code, sentence.start)
             faults += [replace(fault, subject=name[0] if name else "") for fault in error.faults]
     tabled = {(one.name, one.arity) for one in declared if one.kind == "table"}
-    clauses = [replace(one, is_tabled=one.head.indicator in tabled) for one in clauses]
+    clauses = [replace(c, is_tabled=True) if c.head.indicator in tabled else c for c in clauses]
     return clauses, faults or list(_declaration_faults(declared, clauses))
 
 

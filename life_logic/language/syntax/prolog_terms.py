@@ -4,12 +4,13 @@ The grammar is a subset of SWI-Prolog's: whatever it accepts is the same term th
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import NamedTuple, cast
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, TextSlice, Token, Transformer, UnexpectedInput, v_args
 
 from life_logic import limits
 from life_logic.errors import Diagnostic, Place, TextError
@@ -89,8 +90,7 @@ _SLIPS = {
 }
 
 
-@dataclass(frozen=True)
-class SyntaxNode:
+class SyntaxNode(NamedTuple):
     kind: str
     """variable, number, atom, string, compound or list. An open list is a compound named |."""
     name: str
@@ -133,6 +133,8 @@ class PrologText:
         self.text, self.source = text, source
         self.code = _BLANK_IN_PYTHON_ONLY.sub("\0", _without_comments(text))
         """The text with its comments blanked out, so that offsets still fit the original."""
+        self._lines = text.split("\n")
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._lines[:-1])]
 
     def sentences(self) -> Iterator[Sentence]:
         """Each clause or directive. The last may lack its full stop."""
@@ -147,9 +149,8 @@ class PrologText:
             after = stop + 1
 
     def place(self, start: int, end: int) -> Place:
-        first = self.text.rfind("\n", 0, start) + 1
-        line = self.text[first:].partition("\n")[0]
-        number, column = self.text.count("\n", 0, first) + 1, start - first
+        number = bisect_right(self._line_starts, start)
+        line, column = self._lines[number - 1], start - self._line_starts[number - 1]
         return Place(self.source, number, column + 1, min(end - start, len(line) - column), line)
 
     def quote(self, start: int, end: int) -> str:
@@ -198,15 +199,13 @@ def _end_of_block_comment(text: str, inside: int) -> int | None:
 def term_in(text: PrologText, start: int, end: int) -> SyntaxNode:
     """Parse the text between two offsets as one term. Raises `TextError`."""
     try:
-        tree: Any = _parser().parse(text.code[start:end])
-        node = _moved(tree, start)
+        node = cast(SyntaxNode, _parser().parse(TextSlice(text.code, start, end)))
         is_too_deep = _depth_of(node) > 2 * (limits.NESTING + limits.GOALS_IN_CLAUSE)
     except UnexpectedInput as error:
         raise _syntax_error(text, start, end, error) from None
     except _BadWord as error:
         word, cause, mend = error.args
-        first, last = _span(word, word)
-        raise text.refusal_at(start + first, start + last, cause, mend) from None
+        raise text.refusal_at(*_span(word, word), cause, mend) from None
     except RecursionError:
         is_too_deep = True
     if is_too_deep:
@@ -223,18 +222,13 @@ def _syntax_error(text: PrologText, start: int, end: int, error: UnexpectedInput
         if code.count("(") > code.count(")") or code.count("[") > code.count("]"):
             mend = "Is a bracket still open?"
         return text.refusal_at(end, end + 1, "this ends too soon", mend)
-    at = start + (error.pos_in_stream or 0)
+    at = error.pos_in_stream or start
     word = re.match(rf"\w+|!?{SIGN}+|.", text.code[at:], re.DOTALL)
     slips = (mend for form, mend in _SLIPS.items() if re.match(form, text.code[at:]))
     mend = next(slips, "Is a comma, a full stop or a bracket missing before it?")
     if text.code[at] == "(" and text.code[at - 1].isspace():
         mend = "Prolog allows no space between a name and its bracket."
     return text.refusal_at(at, at + 1, f"{word[0] if word else ''!r} cannot stand here", mend)
-
-
-def _moved(node: SyntaxNode, by: int) -> SyntaxNode:
-    arguments = tuple(_moved(argument, by) for argument in node.arguments)
-    return replace(node, start=node.start + by, end=node.end + by, arguments=arguments)
 
 
 def _depth_of(node: SyntaxNode) -> int:
@@ -310,7 +304,7 @@ class _Nodes(Transformer[Token, SyntaxNode]):
 
     def bracketed(self, opening: Token, inside: SyntaxNode, closing: Token) -> SyntaxNode:
         start, end = _span(opening, closing)
-        return replace(inside, start=start, end=end, is_bare=False)
+        return inside._replace(start=start, end=end, is_bare=False)
 
     def arguments(self, *items: SyntaxNode | Token) -> tuple[SyntaxNode, ...]:
         return tuple(item for item in items if isinstance(item, SyntaxNode))

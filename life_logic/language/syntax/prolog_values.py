@@ -29,10 +29,13 @@ class TermReader:
 
     def __init__(self, text: PrologText) -> None:
         self.text = text
+        self._variables: dict[SyntaxNode, Variable] = {}
 
     def variable(self, node: SyntaxNode) -> Variable:
-        name = f"_{MADE_UP}{node.start}" if node.name == "_" else node.name
-        return Variable(name, self.text.place(node.start, node.end))
+        if node not in self._variables:
+            name = f"_{MADE_UP}{node.start}" if node.name == "_" else node.name
+            self._variables[node] = Variable(name, self.text.place(node.start, node.end))
+        return self._variables[node]
 
     def variables(self, *nodes: SyntaxNode) -> list[Variable]:
         found = (part for node in nodes for part in node.walk() if part.kind == "variable")
