@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from forked_swipl import with_forked_swipl
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 from random_programs import programs
@@ -70,12 +71,14 @@ def test_crosscheck_says_which_prolog_it_ran(cli):
     assert "exported" in cli("crosscheck", "glider", "-n", 2, "--program", "two_lines").stdout
 
 
+@with_forked_swipl
 @settings(max_examples=25)
 @given(worlds(sides=st.integers(1, 5)))
 def test_the_export_agrees_on_every_grid_board_and_rule(world):
     assert against_export(world, 2, 60) is None
 
 
+@with_forked_swipl
 @settings(max_examples=120)
 @given(programs, worlds(kinds=BOARD_KINDS[:-1], sides=st.integers(1, 4), positional=False))
 def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
@@ -84,6 +87,7 @@ def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
     assert against_export(world, 2, 60, program) is None
 
 
+@with_forked_swipl
 @settings(max_examples=30)
 @given(
     prolog_programs, worlds(kinds=["bounded", "torus"], sides=st.integers(1, 4), positional=False)

@@ -1,11 +1,11 @@
 """A file in Prolog's syntax means what SWI-Prolog makes of it, or is refused."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
 from any_prolog import any_program
+from forked_swipl import output_of, with_forked_swipl
 from hypothesis import assume, given, settings
 from strategies import seeds
 
@@ -21,13 +21,10 @@ BORN = "next_alive(C) :- neighbour_count(C, 3).\n"
 
 
 def printed_by_swipl(text, goal):
-    command = ["swipl", "-q", "-f", "none", "-g", f"load_files(t, [stream(user_input)]), {goal}"]
-    text = f":- encoding(utf8).\n{text}"
-    done = subprocess.run([*command, "-t", "halt"], input=text.encode(), capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    return done.stdout.decode().splitlines()
+    return output_of(f":- encoding(utf8).\n{text}", goal).splitlines()
 
 
+@with_forked_swipl
 @needs_swipl
 @given(seeds)
 def test_any_program_is_refused_or_has_swi_prologs_answers(random):
@@ -132,6 +129,7 @@ EIGHT = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 OVERLAPPING = f"d(I, J) :- {NINE}, I \\= 0.\nd(I, J) :- {NINE}, J \\= 0."
 
 
+@with_forked_swipl
 @pytest.mark.parametrize(
     ("offsets", "facts", "which", "verdict"),
     [
@@ -172,6 +170,7 @@ def test_a_question_counts_each_proof_too():
     assert ll.query(ll.load("blinker"), question) == [{"N": 6}]
 
 
+@with_forked_swipl
 @pytest.mark.parametrize(
     "text",
     [
@@ -270,6 +269,7 @@ def test_counting_proofs_has_a_limit():
 BY_PAIRS = "next_alive(X, Y) :- neighbour_count(X, Y, N), ( N = 3 ; N = 2, alive(X, Y) ).\n"
 
 
+@with_forked_swipl
 @pytest.mark.parametrize(
     ("text", "rule"),
     [
@@ -296,6 +296,7 @@ def test_a_sample_start_is_set_aside_with_a_notice(cli, text, rule):
     assert "sample start" in cli("compare", "mine.txt", rule, "--format", "json").stderr
 
 
+@with_forked_swipl
 @pytest.mark.parametrize(
     "table",
     [

@@ -152,6 +152,7 @@ def test_a_fixed_range_in_a_clause_that_binds_nothing_on_entry():
     assert ll.query(ll.load("glider"), "small()", program=program) == [{}]
 
 
+GLIDER = ll.load("glider")
 WORDS = [*(ROOT / "rules/counting.dl").read_text().split(), *"()[],&~+<=\n", "next_alive(Cell) <="]
 
 
@@ -159,6 +160,6 @@ WORDS = [*(ROOT / "rules/counting.dl").read_text().split(), *"()[],&~+<=\n", "ne
 @given(st.text() | st.lists(st.sampled_from(WORDS), max_size=20).map(" ".join))
 def test_any_text_is_a_program_or_our_error(text):
     with contextlib.suppress(ll.LifeLogicError):
-        assert ll.advance(ll.load("glider"), program=ll.Program(SOUND + text)).generation == 1
+        assert ll.advance(GLIDER, program=ll.Program(SOUND + text)).generation == 1
     with contextlib.suppress(ll.LifeLogicError):
-        assert isinstance(ll.query(ll.load("glider"), text), list)
+        assert isinstance(ll.query(GLIDER, text), list)

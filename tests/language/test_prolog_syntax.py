@@ -12,6 +12,7 @@ import life_logic as ll
 from life_logic.language.built_in import built_in_programs, open_program
 
 TWO = "next_alive(C) :- neighbour_count(C, 3).\nnext_alive(C) :- alive(C), neighbour_count(C, 2).\n"
+SMALL_GLIDER = ll.load("glider", size=(4, 4))
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_damaged_prolog_is_read_or_refused_cleanly(random, junk):
     at = random.randrange(len(text))
     try:
         program = ll.Program(text[:at] + junk + text[at + random.randint(0, 3) :])
-        ll.advance(ll.load("glider", size=(4, 4)), program=program, engine="datalog")
+        ll.advance(SMALL_GLIDER, program=program, engine="datalog")
     except ll.LifeLogicError as error:
         assert "#" not in str(error) and "fault in life-logic" not in str(error)
 

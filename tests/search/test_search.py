@@ -1,7 +1,7 @@
 """Search against published objects, and against brute force with the tests' own stepper."""
 
 from functools import cache
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 import pytest
@@ -44,7 +44,8 @@ def stepped(states, board, rule):
 
 
 def chosen(states, mask):
-    return {frozenset(c for c in states if states[c][i]) for i in np.flatnonzero(mask)}
+    rows = np.transpose([column[mask] for column in states.values()]).tolist()
+    return {frozenset(compress(states, row)) for row in rows}
 
 
 def equal(first, second):
