@@ -1,6 +1,7 @@
 """The programs that ship with life-logic, under rules/."""
 
 import os
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def is_built_in(program: Program) -> bool:
     return file in built_in_programs().values() and program == built_in(file)
 
 
-def built_in_programs() -> dict[str, str]:
+@cache
+def built_in_programs() -> Mapping[str, str]:
     """The programs that ship with life-logic: each one's name, and its file under rules/."""
     examples = sorted((resources.RULES / "examples").glob("*.[dp]l"))
     tables = [Path(rule.table.source).name for rule in table_rules().values() if rule.table]

@@ -4,8 +4,9 @@ In a flat goal an aggregate is an atom of its own, arithmetic stands only on a s
 and no variable appears twice in one positive atom (pyDatalog mismatches some of those).
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
 from life_logic.language.clauses import Atom, Clause, Comparison, Goal, parts, variables, with_parts
@@ -16,16 +17,14 @@ class FreshVariables:
     """Makes variables that are not among those of these terms and goals."""
 
     def __init__(self, taken: Iterable["Term | Goal"], stem: str = "Value") -> None:
-        self._fresh = _variables_not_in(tuple(taken), stem)
+        self._taken, self._candidates = tuple(taken), (Variable(f"{stem}{n}") for n in count(1))
 
     def __call__(self) -> Variable:
-        return next(self._fresh)
+        return next(one for one in self._candidates if one not in self._used)
 
-
-def _variables_not_in(taken: tuple["Term | Goal", ...], stem: str) -> Iterator[Variable]:
-    """As a generator, it searches the goals only once a variable is wanted. Most need none."""
-    used = set(variables(*taken))
-    yield from (one for n in count(1) if (one := Variable(f"{stem}{n}")) not in used)
+    @cached_property
+    def _used(self) -> set[Variable]:
+        return set(variables(*self._taken))
 
 
 def flat_clause(clause: Clause) -> Clause:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError, did_you_mean
+from life_logic.language.check.strata import reachable
 from life_logic.language.clauses import Atom, Clause, Indicator, atoms
 from life_logic.language.syntax.reading import read_clauses, syntax_of
 from life_logic.language.template import Template
@@ -132,10 +133,9 @@ def only_what_is_used(text: str, source: str, names: OwnNames) -> str:
         one: re.findall(r"\b[a-z]\w*", prolog.code[one.start : one.end])
         for one in prolog.sentences()
     }
-    used = {(names.next or names.alive).name, "table"}
-    while (
-        more := {word for some in words.values() if some[:1] and some[0] in used for word in some}
-        - used
-    ):
-        used |= more
+
+    def words_in_clauses_of(name: str) -> Iterator[str]:
+        return (word for some in words.values() if some[:1] == [name] for word in some)
+
+    used = reachable([(names.next or names.alive).name, "table"], words_in_clauses_of)
     return prolog.without(one for one, some in words.items() if not some or some[0] not in used)

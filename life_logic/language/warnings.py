@@ -7,8 +7,8 @@ from life_logic.errors import Diagnostic, did_you_mean
 from life_logic.language.check.bags import PROOFS
 from life_logic.language.check.names import arity_apart
 from life_logic.language.check.relations import Relations
-from life_logic.language.check.strata import calls_of, components
-from life_logic.language.clauses import Clause, atoms, subterms
+from life_logic.language.check.strata import components
+from life_logic.language.clauses import atoms, subterms
 from life_logic.language.program import Program, relations_of, rule_file_of, sample_left_in
 from life_logic.language.sorts import Number, Sort, Text
 from life_logic.language.terms import MADE_UP, Term, as_written, term_text
@@ -31,9 +31,10 @@ def warnings_of(program: Program, grid: Grid) -> list[Diagnostic]:
 
 def meant_for_hexagons(program: Program, grid: Grid) -> Diagnostic | None:
     """A warning if a program names exactly the six hex directions, on another grid."""
+    relations = relations_of(program)
     named = {
         term: goal.place
-        for clause in reversed(_clauses(relations_of(program)))
+        for clause in reversed(relations.clauses_of(relations.flat))
         for goal in (clause.head, *clause.body)
         for term in subterms(goal)
         if term in BITS
@@ -62,13 +63,9 @@ def _singletons(program: Program) -> Iterator[Diagnostic]:
                 yield Diagnostic(variable.place, f"{name} is used only once", mend.strip())
 
 
-def _clauses(relations: Relations) -> list[Clause]:
-    return [clause for group in relations.flat.values() for clause in group]
-
-
 def _unused(relations: Relations) -> Iterator[Diagnostic]:
     """Warn of unused relations, except those that another unused relation calls."""
-    calls, used = calls_of(relations.flat), relations.used_by([relations.goal])
+    calls, used = relations.calls, relations.used_by([relations.goal])
     built_in = vocabulary(relations.dimensions)
     known = {as_written(name) for name in (*used, *built_in) if MADE_UP not in name}
     for group in components(calls):
@@ -90,7 +87,7 @@ def _unused(relations: Relations) -> Iterator[Diagnostic]:
 
 
 def misfits_in(relations: Relations) -> Iterator[Diagnostic]:
-    for clause in _clauses(relations):
+    for clause in relations.clauses_of(relations.flat):
         names = [clause.head.name, *(atom.name for atom in atoms(clause.body))]
         if all(name in relations.signatures for name in names):
             scope = relations.scope_of(clause)
@@ -125,7 +122,7 @@ def _hiding(relations: Relations) -> Iterator[Diagnostic]:
 
 
 def _absent_directions(relations: Relations, grid: Grid) -> Iterator[Diagnostic]:
-    for clause in _clauses(relations):
+    for clause in relations.clauses_of(relations.flat):
         for atom in atoms(clause.body):
             direction = atom.arguments[1] if atom.name == "neighbour" else None
             if direction in BITS and direction not in grid.steps:

@@ -15,7 +15,8 @@ from life_logic.datalog.model import hand_over
 from life_logic.datalog.order import Mode
 from life_logic.datalog.solver import Solver
 from life_logic.language.check.relations import Relations
-from life_logic.language.clauses import Atom, Clause, atoms
+from life_logic.language.check.strata import reachable
+from life_logic.language.clauses import Atom, Clause
 from life_logic.language.modes import QUESTION
 from life_logic.language.sorts import Number, Signature, Sort, coordinates_in
 from life_logic.language.terms import Variable
@@ -60,16 +61,12 @@ class LocalRelations:
         self._in_play: set[Cell] = set()
         self.walked: set[str] = set()
         self.has_walked = False
-        self.names, self._above = set[str](), set[str]()
-        waiting = [QUESTION]
-        while waiting:
-            name = waiting.pop()
-            if name in linked.own.flat and self._is_local(name):
-                self.names.add(name)
-            elif name not in self._above:
-                self._above.add(name)
-                clauses = linked.own.flat.get(name, ())
-                waiting += [atom.name for clause in clauses for atom in atoms(clause.body)]
+        calls = linked.own.calls
+        reached = reachable(
+            [QUESTION], lambda name: () if self._is_local(name) else calls.get(name, ())
+        )
+        self.names = set(filter(self._is_local, reached))
+        self._above = reached - self.names
         self.solver = Solver(linked.relations, linked.facts)
 
     def as_tables(self) -> Relations:
@@ -135,8 +132,9 @@ class LocalRelations:
 
     def _is_local(self, name: str) -> bool:
         """Whether a relation is local. A recursive one is only if its whole stratum is."""
-        stratum = self._linked.own.stratum_of.get(name)
-        return all(self._anchors_of(member) for member in (stratum.names if stratum else [name]))
+        own = self._linked.own
+        members = own.stratum_of[name].names if name in own.stratum_of else [name]
+        return name in own.flat and all(map(self._anchors_of, members))
 
     def _anchors_of(self, name: str) -> list[_Anchor]:
         if name not in self._anchors:

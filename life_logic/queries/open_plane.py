@@ -265,9 +265,9 @@ def _callers_first(own: Relations) -> list[str]:
     names = sorted(own.used_by([QUESTION]) & own.flat.keys())
     callers: dict[str, set[str]] = {name: set() for name in names}
     for name in names:
-        for atom in (atom for clause in own.flat[name] for atom in atoms(clause.body)):
-            if atom.name in callers and atom.name not in own.stratum_of:
-                callers[atom.name].add(name)
+        for called in own.calls[name]:
+            if called in callers and called not in own.stratum_of:
+                callers[called].add(name)
     return list(TopologicalSorter(callers).static_order())
 
 

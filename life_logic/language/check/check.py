@@ -31,7 +31,7 @@ from life_logic.language.terms import (
 from life_logic.language.vocabulary import goal_among, goal_signature
 from life_logic.wording import counted, worded
 
-Groups = dict[str, tuple[Clause, ...]]
+_Groups = dict[str, tuple[Clause, ...]]
 
 
 _RESERVED = {"ask", "concat", "rank", "running_sum", *dir(builtins)}
@@ -77,7 +77,7 @@ def _checked(
     earlier: Sequence[Diagnostic],
     given_aggregates: Set[str],
 ) -> Relations:
-    written: Groups = {}
+    written: _Groups = {}
     for clause in clauses:
         written[clause.head.name] = (*written.get(clause.head.name, ()), clause)
     flat = {name: tuple(map(flat_clause, group)) for name, group in written.items()}
@@ -234,7 +234,7 @@ def _check_memory(relations: Relations) -> None:
 
 
 def _depth_faults(
-    groups: Sequence[tuple[str, ...]], calls: Mapping[str, list[str]], flat: Groups
+    groups: Sequence[tuple[str, ...]], calls: Mapping[str, list[str]], flat: _Groups
 ) -> Iterator[Diagnostic]:
     depths: dict[str, int] = {}
     for group in groups:
@@ -247,7 +247,7 @@ def _depth_faults(
 
 
 def _baseless_faults(
-    cycles: Sequence[tuple[str, ...]], flat: Groups, known: Set[str], with_inputs: Set[str]
+    cycles: Sequence[tuple[str, ...]], flat: _Groups, known: Set[str], with_inputs: Set[str]
 ) -> Iterator[Diagnostic]:
     """Report a recursion with no base case: one that is called but has no inferred signature."""
     calls = calls_of(flat)

@@ -1,4 +1,4 @@
-"""Checked clauses, with their signatures, inputs and strata."""
+"""Checked clauses, and what can be told from them without running them."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from functools import cached_property
 
 from life_logic import limits
 from life_logic.language.check.scope import Scope
-from life_logic.language.check.strata import Stratum, reachable
+from life_logic.language.check.strata import Stratum, calls_of, reachable
 from life_logic.language.clauses import Atom, Clause, atoms
 from life_logic.language.modes import Inputs
 from life_logic.language.sorts import Number, Signature, Sort
@@ -42,12 +42,14 @@ class Relations:
     def stratum_of(self) -> dict[str, Stratum]:
         return {name: stratum for stratum in self.strata for name in stratum.names}
 
+    @cached_property
+    def calls(self) -> dict[str, list[str]]:
+        """The call graph."""
+        return calls_of(self.flat)
+
     def used_by(self, names: Iterable[str]) -> set[str]:
         """These relations and all that they depend on."""
-        return reachable(names, self._called_by)
-
-    def _called_by(self, name: str) -> list[str]:
-        return [atom.name for clause in self.flat.get(name, ()) for atom in atoms(clause.body)]
+        return reachable(names, lambda name: self.calls.get(name, ()))
 
     def clauses_of(self, names: Container[str]) -> list[Clause]:
         """The flat clauses of these relations, in the order of the text."""
