@@ -10,10 +10,26 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from life_logic.errors import Place
-from life_logic.language.printing import PYDATALOG_PRINTER, Printer, term_text, terms_text
-from life_logic.language.terms import NOWHERE, Arithmetic, Between, Lookup, Range, Term, Variable
+from life_logic.language.terms import (
+    NOWHERE,
+    PROLOG_PRINTER,
+    PYDATALOG_PRINTER,
+    Arithmetic,
+    Between,
+    Lookup,
+    Printer,
+    Range,
+    Term,
+    Variable,
+    term_text,
+    terms_text,
+)
 
 Goal: TypeAlias = "Atom | Comparison"
+Indicator = tuple[str, int]
+"""A relation's name and arity, which Prolog writes as name/arity."""
+
+_LEAVES = (Variable, int, str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +57,7 @@ class Control:
     evaluates: tuple[Variable, ...] = ()
     """The variables that must hold numbers, or Prolog throws an error."""
     total_goes_to: str = ""
-    """The built-in that gets an aggregate's result, if it may misbehave: see given_totals.py."""
+    """The built-in that gets an aggregate's result, if it may misbehave: see check/bags.py."""
     once: bool = False
     """Whether Prolog never backtracks into the goal for a second solution."""
 
@@ -59,6 +75,10 @@ class Atom:
     """The spelling of the goal without its negation. An aggregate's value is its last term."""
     control: Control = field(default=Control(), compare=False)
 
+    @property
+    def indicator(self) -> Indicator:
+        return self.name, len(self.arguments)
+
     def __str__(self) -> str:
         if self.spelling:
             call = str(self.spelling)
@@ -68,7 +88,7 @@ class Atom:
         else:
             call = f"{self.name}({terms_text(self.arguments)})"
         printer = self.spelling.printer if self.spelling else PYDATALOG_PRINTER
-        return printer.negation + call if self.negated else call
+        return printer.negation.format(call) if self.negated else call
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +116,7 @@ class Aggregate:
     may_be_zero: bool = False
     """Whether the value over no solutions is 0, as in aggregate_all, rather than undefined."""
     counts_proofs: bool = False
-    """A solution counts once for each proof of it, as in findall. See bags.py."""
+    """A solution counts once for each proof of it, as in findall. See check/bags.py."""
 
     @property
     def counted(self) -> list[Variable]:
@@ -134,6 +154,23 @@ class Clause:
     def is_fact(self) -> bool:
         return not self.body and not variables(self.head)
 
+    @property
+    def arity(self) -> int:
+        """An aggregate's value counts as an argument."""
+        return len(self.head.arguments) + (1 if self.aggregate else 0)
+
+    @property
+    def indicator(self) -> Indicator:
+        return self.head.name, self.arity
+
+    @property
+    def printer(self) -> Printer:
+        return PROLOG_PRINTER if self.prolog else PYDATALOG_PRINTER
+
+    def terms(self) -> Iterator[Term]:
+        """Every term of the head and the body, at any depth."""
+        return (term for goal in (self.head, *self.body) for term in subterms(goal))
+
     def __str__(self) -> str:
         if self.prolog:
             return self.prolog
@@ -150,7 +187,7 @@ def parts(whole: "Term | Goal") -> tuple[Term, ...]:
     match whole:
         case tuple():
             return whole
-        case Arithmetic() | Comparison():
+        case Comparison() | Arithmetic():
             return whole.left, whole.right
         case Atom():
             return whole.arguments
@@ -165,23 +202,29 @@ def parts(whole: "Term | Goal") -> tuple[Term, ...]:
 
 def subterms(whole: "Term | Goal") -> Iterator[Term]:
     """Every term at any depth, the term itself included."""
-    if not isinstance(whole, Atom | Comparison):
+    if not isinstance(whole, (Atom, Comparison)):
         yield whole
-    for part in parts(whole):
-        yield from subterms(part)
+    if not isinstance(whole, _LEAVES):
+        for part in parts(whole):
+            yield from subterms(part)
 
 
 def variables(*wholes: "Term | Goal") -> list[Variable]:
     """The variables, each once, in order of appearance."""
     found: dict[str, Variable] = {}
-    waiting = list(reversed(wholes))
-    while waiting:
-        whole = waiting.pop()
-        if isinstance(whole, Variable):
-            found.setdefault(whole.name, whole)
-        else:
-            waiting += reversed(parts(whole))
+    _collect_variables(wholes, found)
     return list(found.values())
+
+
+def _collect_variables(wholes: Iterable["Term | Goal"], found: dict[str, Variable]) -> None:
+    """Checking and planning spend much of their time here, so it makes no call for a leaf."""
+    for whole in wholes:
+        if type(whole) is Variable:
+            found.setdefault(whole.name, whole)
+        elif type(whole) is Atom:
+            _collect_variables(whole.arguments, found)
+        elif not isinstance(whole, _LEAVES):
+            _collect_variables(parts(whole), found)
 
 
 def atoms(goals: Iterable[Goal]) -> list[Atom]:
@@ -190,6 +233,8 @@ def atoms(goals: Iterable[Goal]) -> list[Atom]:
 
 def with_parts(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with each direct part changed."""
+    if isinstance(term, _LEAVES):
+        return term
     match term:
         case tuple():
             return tuple(map(change, term))
@@ -201,21 +246,21 @@ def with_parts(term: Term, change: Callable[[Term], Term]) -> Term:
             return Range(change(term.stop))
         case Between():
             return Between(change(term.low), change(term.high))
-    return term
+
+
+def with_terms(goal: Goal, change: Callable[[Term], Term]) -> Goal:
+    """The goal with each argument, or each side, changed."""
+    if isinstance(goal, Atom):
+        return replace(goal, arguments=tuple(map(change, goal.arguments)))
+    return replace(goal, left=change(goal.left), right=change(goal.right))
 
 
 def with_values(goal: Goal, bindings: Mapping[str, Term]) -> Goal:
     """The goal with its bound variables replaced by their values, in its spelling too."""
-
-    def change(term: Term) -> Term:
-        return substituted(term, bindings)
-
-    spelling = goal.spelling
-    if spelling:
-        spelling = replace(spelling, terms=tuple(map(change, spelling.terms)))
-    if isinstance(goal, Atom):
-        return replace(goal, arguments=tuple(map(change, goal.arguments)), spelling=spelling)
-    return replace(goal, left=change(goal.left), right=change(goal.right), spelling=spelling)
+    if spelling := goal.spelling:
+        terms = tuple(substituted(term, bindings) for term in spelling.terms)
+        goal = replace(goal, spelling=replace(spelling, terms=terms))
+    return with_terms(goal, lambda term: substituted(term, bindings))
 
 
 def substituted(term: Term, bindings: Mapping[str, Term]) -> Term:

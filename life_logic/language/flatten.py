@@ -6,39 +6,45 @@ and no variable appears twice in one positive atom (pyDatalog mismatches some of
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
-from life_logic.language.clauses import Atom, Clause, Comparison, Goal, variables, with_parts
+from life_logic.language.clauses import Atom, Clause, Comparison, Goal, parts, variables, with_parts
 from life_logic.language.terms import Arithmetic, Lookup, Term, Variable
 
 
 class FreshVariables:
-    """Makes variables whose names are not yet taken."""
+    """Makes variables that are not among those of these terms and goals."""
 
-    def __init__(self, taken: Iterable[Variable], stem: str = "Value") -> None:
-        names = {variable.name for variable in taken}
-        self._names = (f"{stem}{n}" for n in count(1) if f"{stem}{n}" not in names)
+    def __init__(self, taken: Iterable["Term | Goal"], stem: str = "Value") -> None:
+        self._taken, self._candidates = tuple(taken), (Variable(f"{stem}{n}") for n in count(1))
 
     def __call__(self) -> Variable:
-        return Variable(next(self._names))
+        return next(one for one in self._candidates if one not in self._used)
+
+    @cached_property
+    def _used(self) -> set[Variable]:
+        return set(variables(*self._taken))
 
 
 def flat_clause(clause: Clause) -> Clause:
     """The clause with a flat body, and with any arithmetic in its head moved to the body's end."""
-    body = flat_goals(clause.body, variables(clause.head))
-    fresh, arguments = FreshVariables(variables(clause.head, *body)), []
+    body = flat_goals(clause.body, clause.head)
+    fresh, arguments = FreshVariables([clause.head, *body]), []
     for argument in clause.head.arguments:
         if isinstance(argument, Arithmetic):
             name = fresh()
             body += (Comparison("==", name, argument, clause.place),)
             argument = name
         arguments.append(argument)
+    if body == clause.body:
+        return clause
     return replace(clause, head=replace(clause.head, arguments=tuple(arguments)), body=body)
 
 
-def flat_goals(goals: tuple[Goal, ...], taken: Iterable[Variable] = ()) -> tuple[Goal, ...]:
-    """Flat goals that hold exactly when these do."""
-    fresh = FreshVariables([*taken, *variables(*goals)])
+def flat_goals(goals: tuple[Goal, ...], *beside: Goal) -> tuple[Goal, ...]:
+    """Flat goals that hold exactly when these do. No new variable is one of those `beside`."""
+    fresh = FreshVariables([*beside, *goals])
     return tuple(flat for goal in goals for flat in _flat(goal, fresh))
 
 
@@ -62,6 +68,10 @@ def without_repeats(
 
 
 def _flat(goal: Goal, fresh: FreshVariables) -> list[Goal]:
+    terms = parts(goal)
+    are_simple = all(isinstance(term, (Variable, int, str)) for term in terms)
+    if are_simple and len(set(terms)) == len(terms):
+        return [goal]  # as most are
     before: list[Goal] = []
 
     def pattern(term: Term) -> Term:

@@ -6,6 +6,7 @@ empty space, its facts near life are all the facts that it has.
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from life_logic.datalog.database import Pattern, Row
@@ -14,7 +15,8 @@ from life_logic.datalog.model import hand_over
 from life_logic.datalog.order import Mode
 from life_logic.datalog.solver import Solver
 from life_logic.language.check.relations import Relations
-from life_logic.language.clauses import Atom, atoms
+from life_logic.language.check.strata import reachable
+from life_logic.language.clauses import Atom, Clause
 from life_logic.language.modes import QUESTION
 from life_logic.language.sorts import Number, Signature, Sort, coordinates_in
 from life_logic.language.terms import Variable
@@ -26,6 +28,14 @@ from life_logic.world.bit_planes import footprint
 
 _OF_A_STRIP = ("strip_columns", "strip_rows", "joined", "leads_to")
 """The relations that say something else on the plane than on a tube or a strip."""
+
+
+class Solution(NamedTuple):
+    rows: list[Row]
+    solvers: list[Solver]
+    """The solvers that found the rows."""
+    complete: bool = True
+    """Whether the rows are known to be all the answers."""
 
 
 class _Anchor(NamedTuple):
@@ -51,20 +61,16 @@ class LocalRelations:
         self._in_play: set[Cell] = set()
         self.walked: set[str] = set()
         self.has_walked = False
-        self.names, self._above = set[str](), set[str]()
-        waiting = [QUESTION]
-        while waiting:
-            name = waiting.pop()
-            if name in linked.own.flat and self._is_local(name):
-                self.names.add(name)
-            elif name not in self._above:
-                self._above.add(name)
-                clauses = linked.own.flat.get(name, ())
-                waiting += [atom.name for clause in clauses for atom in atoms(clause.body)]
+        calls = linked.own.calls
+        reached = reachable(
+            [QUESTION], lambda name: () if self._is_local(name) else calls.get(name, ())
+        )
+        self.names = set(filter(self._is_local, reached))
+        self._above = reached - self.names
         self.solver = Solver(linked.relations, linked.facts)
 
     def as_tables(self) -> Relations:
-        """The linked relations, without the clauses of those that `rows_like` answers for."""
+        """The linked relations, without the clauses of the local ones."""
         linked = self._linked
         flat = {
             name: clauses
@@ -73,6 +79,12 @@ class LocalRelations:
         }
         strata = tuple(one for one in linked.relations.strata if one.names[0] in flat)
         return replace(linked.relations, flat=flat, strata=strata)
+
+    def solved(self, question: Clause, solver: Solver) -> Solution:
+        """Asks a solver of `as_tables()`, which gets the local relations' rows from here."""
+        for name in self.names:
+            solver.supply(name, partial(self._rows_like, name))
+        return Solution(solver.rows(question, ()), [self.solver, solver])
 
     def walk(self) -> Iterable[Cell]:
         self.has_walked = True
@@ -90,7 +102,7 @@ class LocalRelations:
     def is_anchored(self, name: str, mode: Mode) -> bool:
         return any(all(mode[i] for i in anchor.positions) for anchor in self._anchors[name])
 
-    def rows_like(self, name: str, pattern: Pattern) -> list[Row]:
+    def _rows_like(self, name: str, pattern: Pattern) -> list[Row]:
         anchors = self._anchors[name]
         anchor = next((one for one in anchors if one.cell_in(pattern)), anchors[0])
         if cell := anchor.cell_in(pattern):
@@ -120,21 +132,18 @@ class LocalRelations:
 
     def _is_local(self, name: str) -> bool:
         """Whether a relation is local. A recursive one is only if its whole stratum is."""
-        stratum = self._linked.own.stratum_of.get(name)
-        return all(self._anchors_of(member) for member in (stratum.names if stratum else [name]))
+        own = self._linked.own
+        members = own.stratum_of[name].names if name in own.stratum_of else [name]
+        return name in own.flat and all(map(self._anchors_of, members))
 
     def _anchors_of(self, name: str) -> list[_Anchor]:
         if name not in self._anchors:
             own = self._linked.own
             signature = () if name in own.inputs else own.signatures[name]
             self._anchors[name] = [
-                _Anchor(positions, dependencies.reach)
+                _Anchor(positions, found.reach)
                 for positions in _cell_positions(signature, own.dimensions)
-                if (
-                    dependencies := self._dependencies(
-                        name, (None,) * len(signature), positions, False
-                    )
-                )
+                if (found := self._dependencies(name, (None,) * len(signature), positions, False))
             ]
         return self._anchors[name]
 

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from forked_swipl import with_forked_swipl
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 from random_programs import programs
@@ -20,7 +21,7 @@ from life_logic.api.arguments import as_automaton
 from life_logic.crosscheck import swipl
 from life_logic.crosscheck.oracles import AsWritten, Export
 from life_logic.crosscheck.trace import Reference
-from life_logic.language.program import built_in_programs
+from life_logic.language.built_in import built_in_programs
 from life_logic.language.syntax.reading import PROLOG
 
 pytestmark = pytest.mark.needs("swipl")
@@ -70,12 +71,14 @@ def test_crosscheck_says_which_prolog_it_ran(cli):
     assert "exported" in cli("crosscheck", "glider", "-n", 2, "--program", "two_lines").stdout
 
 
+@with_forked_swipl
 @settings(max_examples=25)
 @given(worlds(sides=st.integers(1, 5)))
 def test_the_export_agrees_on_every_grid_board_and_rule(world):
     assert against_export(world, 2, 60) is None
 
 
+@with_forked_swipl
 @settings(max_examples=120)
 @given(programs, worlds(kinds=BOARD_KINDS[:-1], sides=st.integers(1, 4), positional=False))
 def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
@@ -84,6 +87,7 @@ def test_pydatalog_and_swipl_agree_on_random_programs(program, world):
     assert against_export(world, 2, 60, program) is None
 
 
+@with_forked_swipl
 @settings(max_examples=30)
 @given(
     prolog_programs, worlds(kinds=["bounded", "torus"], sides=st.integers(1, 4), positional=False)

@@ -1,7 +1,7 @@
 """Search against published objects, and against brute force with the tests' own stepper."""
 
 from functools import cache
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from oracle import COMPASS, STEPS, arrive, board_cells, cornered, drawn, moved, 
 from strategies import rules, worlds
 
 import life_logic as ll
-from life_logic.language.program import open_program
+from life_logic.language.built_in import open_program
 from life_logic.search import search
 from life_logic.transition.derivation import derived
 from life_logic.world import FLAT_GRIDS
@@ -44,7 +44,8 @@ def stepped(states, board, rule):
 
 
 def chosen(states, mask):
-    return {frozenset(c for c in states if states[c][i]) for i in np.flatnonzero(mask)}
+    rows = np.transpose([column[mask] for column in states.values()]).tolist()
+    return {frozenset(compress(states, row)) for row in rows}
 
 
 def equal(first, second):
