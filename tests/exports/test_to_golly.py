@@ -114,7 +114,7 @@ def test_the_usual_name_is_read_as_the_exported_rule(source, name, tmp_path):
     (path := tmp_path / "start.rle").write_text(text.partition("@PATTERN\n")[2])
     expected = ll.advance(world, 3, program=program).states
     assert bgolly_states(path, 3, world, rules=tmp_path) == expected
-    assert ll.advance(ll.load(path), 3, engine="datalog").states == expected
+    assert ll.advance(ll.load(path), 3).states == expected
 
 
 def test_a_built_in_name_is_free_for_the_same_rule():
