@@ -33,7 +33,7 @@ from life_logic.wording import give_a_size, worded
 from life_logic.world import PLANE, Board, ProgramText, Rule, World
 from life_logic.world.bit_planes import memory_planes
 from life_logic.world.grids import CUBES
-from life_logic.world.named_rules import table_rules
+from life_logic.world.rule import table_rules
 
 if TYPE_CHECKING:
     from life_logic.datalog.model import Model

@@ -12,7 +12,7 @@ import pytest
 from oracle import ROOT
 
 from life_logic import limits
-from life_logic.world.named_rules import named_notations
+from life_logic.world.rule import named_notations
 
 PAGES = {path.name: path for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 

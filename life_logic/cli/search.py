@@ -38,7 +38,7 @@ from life_logic.search import questions
 from life_logic.search.questions import Question
 from life_logic.search.search import Search
 from life_logic.world import World
-from life_logic.world.symmetry import SYMMETRY_NAMES
+from life_logic.world.grids import SYMMETRY_NAMES
 
 _STATUS = {"found": 0, "impossible": 1, "undecided": 3}
 

@@ -11,7 +11,7 @@ from life_logic.transition.symmetry import Image, asymmetries
 from life_logic.transition.transition import placed, world_where
 from life_logic.wording import in_a_list, state_in_words
 from life_logic.world import HEX, Board, Cell, Grid
-from life_logic.world.symmetry import named_symmetries, symmetries
+from life_logic.world.grids import named_symmetries, symmetries
 
 _AXES = ("column", "row", "layer")
 _MOST_NAMED = 11

@@ -24,8 +24,7 @@ from life_logic.transition.transition import Transition
 from life_logic.wording import counted
 from life_logic.world import HEX, PLANE, SQUARE, Cell, ProgramText, Rule, World
 from life_logic.world.grids import VON_NEUMANN
-from life_logic.world.named_rules import meaning_of
-from life_logic.world.rule import Table
+from life_logic.world.rule import Table, meaning_of
 
 _NEIGHBOURHOODS = {SQUARE: "Moore", HEX: "hexagonal", VON_NEUMANN: "vonNeumann"}
 _CENTRE = "c"

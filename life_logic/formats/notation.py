@@ -26,8 +26,7 @@ from life_logic.formats.rule_files import (
 from life_logic.progress import notify
 from life_logic.world import CUBE, FLAT_GRIDS, HEX, SQUARE, Board, Grid, Rule, shapes
 from life_logic.world.grids import BITS, CUBES, VON_NEUMANN
-from life_logic.world.named_rules import meaning_of, named_notations, table_rules
-from life_logic.world.rule import TableName
+from life_logic.world.rule import TableName, meaning_of, named_notations, table_rules
 
 DEFAULT_RULE = "B3/S23"
 

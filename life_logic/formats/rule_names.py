@@ -5,7 +5,7 @@ import re
 from life_logic.errors import LifeLogicError
 from life_logic.formats.notation import rule_string
 from life_logic.progress import listening
-from life_logic.world.named_rules import meaning_of
+from life_logic.world.rule import meaning_of
 
 # Golly runs these from its own code, and never looks for their files.
 BUILT_INTO_GOLLY = ("Langtons-Loops", "JvN29", "Nobili32", "Hutton32")

@@ -41,7 +41,7 @@ from life_logic.wording import in_a_list, option, worded
 from life_logic.world import SQUARE, Grid, Rule
 from life_logic.world.checks import as_text
 from life_logic.world.grids import CUBE, some_wide_grid, usual_grid
-from life_logic.world.named_rules import table_rules
+from life_logic.world.rule import table_rules
 
 if TYPE_CHECKING:
     from life_logic.language.tables.rule_file import RuleFile

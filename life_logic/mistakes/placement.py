@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from life_logic.world import Board, Cell
-from life_logic.world.symmetry import Symmetry
+from life_logic.world.grids import Symmetry
 
 _AS_IT_IS = Symmetry((1, 0), (0, 1))
 _TURNS = {

@@ -6,7 +6,7 @@ from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.transition.symmetry import symmetries_of
 from life_logic.transition.transition import Transition
 from life_logic.world import Box, Cell, Grid
-from life_logic.world.symmetry import SYMMETRY_NAMES, named_symmetries
+from life_logic.world.grids import SYMMETRY_NAMES, named_symmetries
 
 Formula = tuple[int, int, int]
 """(a, b, c) stands for a * column + b * row + c."""

@@ -17,9 +17,9 @@ from life_logic.language.program import (
 )
 from life_logic.world import FLAT_GRIDS, HEX, SQUARE, Grid, Rule, shapes
 from life_logic.world.board import all_kinds_for
-from life_logic.world.named_rules import named_notations, table_rules
+from life_logic.world.grids import named_symmetries
 from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
-from life_logic.world.symmetry import named_symmetries
+from life_logic.world.rule import named_notations, table_rules
 
 _MORE_FOR_HEXAGONS = ("B2o/S2m34H", "B245/S3H", "B2/S35H", "B3/S23H", "B45/S123H")
 _FOR_VON_NEUMANN = ("B13/S13V", "B1/S1V", "B2/S013V")

@@ -11,9 +11,9 @@ from life_logic.errors import LifeLogicError
 from life_logic.transition.joins import joins_of
 from life_logic.world import Board, Box, Cell, Grid, World, bounding_box
 from life_logic.world.cells import BulkCells, shifted, united, within
+from life_logic.world.grids import Symmetry
 from life_logic.world.packed import Integers, Packer, pack
 from life_logic.world.states import States
-from life_logic.world.symmetry import Symmetry
 
 UNTURNED = Symmetry((1, 0), (0, 1))
 

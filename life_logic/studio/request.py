@@ -8,7 +8,7 @@ from life_logic import limits
 from life_logic.api.arguments import as_pair, count_in
 from life_logic.errors import LifeLogicError
 from life_logic.world import Box, Cell, Grid
-from life_logic.world.symmetry import Symmetry, symmetries
+from life_logic.world.grids import Symmetry, symmetries
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from life_logic.studio.pieces import Lifted, Piece, Selection, laid, lifted_from
 from life_logic.studio.scene import Scene
 from life_logic.world import Board, Box, Cell, bounding_box
 from life_logic.world.cells import plus
-from life_logic.world.symmetry import Symmetry
+from life_logic.world.grids import Symmetry
 
 
 def selected(scene: Scene, box: Box | None) -> Scene:

@@ -11,7 +11,7 @@ from life_logic.transition.derivation import difference
 from life_logic.transition.diagram import Diagram, Input, Node
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Cell
-from life_logic.world.symmetry import Symmetry, symmetries
+from life_logic.world.grids import Symmetry, symmetries
 
 if TYPE_CHECKING:
     from life_logic.world.stencil import Stencil

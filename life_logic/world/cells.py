@@ -1,10 +1,10 @@
 """Cells, boxes, and operations on any set of cells."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from itertools import islice
-from operator import add
-from typing import TYPE_CHECKING, Any, NamedTuple
+from operator import add, and_, or_
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeGuard
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Cell = tuple[int, ...]
 """(column, row), or on the cube (column, row, layer). Columns grow rightwards, rows downwards."""
+Bitwise = Callable[[Any, Any], Any]
+"""An operation on two arrays of words, such as |."""
 
 _BATCH = 50_000
 
@@ -93,12 +95,14 @@ class BulkCells(Set[Cell]):
     def within(self, box: Box) -> "BulkCells":
         """The cells in the box, and perhaps some around it."""
 
+    @property
     @abstractmethod
-    def bounding_box(self) -> Box | None: ...
+    def box(self) -> Box | None:
+        """The smallest box that holds the cells; None if there are none."""
 
     def extent(self) -> list[range]:
         """The columns that the cells span, the rows, and on the cube the layers."""
-        box = self.bounding_box()
+        box = self.box
         return [range(box.left, box.right + 1), range(box.top, box.bottom + 1)] if box else []
 
     @abstractmethod
@@ -110,6 +114,28 @@ class BulkCells(Set[Cell]):
     @abstractmethod
     def alike(self, cells: Set[Cell]) -> "BulkCells":
         """Convert cells to this set's representation, so that |, & and - work in bulk."""
+
+    @abstractmethod
+    def _combined(self, other: Self, how: Bitwise) -> Set[Cell]:
+        """The set whose words of bits `how` makes from this set's and the other's."""
+
+    def _combines_with(self, other: Set[Any]) -> TypeGuard[Self]:
+        """Whether |, & and - can work in bulk. Otherwise they go cell by cell."""
+        return isinstance(other, type(self))
+
+    def __or__(self, other: Set[Any]) -> Set[Any]:
+        return self._combined(other, or_) if self._combines_with(other) else super().__or__(other)
+
+    def __and__(self, other: Set[Any]) -> Set[Cell]:
+        return self._combined(other, and_) if self._combines_with(other) else super().__and__(other)
+
+    def __sub__(self, other: Set[Any]) -> Set[Cell]:
+        if self._combines_with(other):
+            return self._combined(other, lambda ours, theirs: ours & ~theirs)
+        return super().__sub__(other)
+
+    def __len__(self) -> int:
+        return self.population
 
     # A caller cannot tell when cells get packed, so frozenset's named methods are here too.
     def union(self, *others: Iterable[Cell]) -> Set[Cell]:
@@ -170,8 +196,7 @@ def is_far_out(cells: Set[Cell]) -> bool:
     """Whether some cells lie beyond the limit of the coordinates, as only a quadtree's can."""
     if not (isinstance(cells, BulkCells) and cells.is_unlimited):
         return False
-    box = cells.bounding_box()
-    return box is not None and box.farthest > limits.COORDINATE
+    return cells.box is not None and cells.box.farthest > limits.COORDINATE
 
 
 def keep_it_whole() -> str:
@@ -200,7 +225,7 @@ def kept_if(cells: Set[Cell], wanted: Iterable[Cell]) -> Set[Cell]:
 def bounding_box(cells: Set[Cell]) -> Box | None:
     """The smallest box that holds the cells; None if there are none."""
     if isinstance(cells, BulkCells):
-        return cells.bounding_box()
+        return cells.box
     if not cells:
         return None
     columns, rows, *_ = zip(*cells, strict=True)

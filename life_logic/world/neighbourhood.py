@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from life_logic.world import shapes
 from life_logic.world.cells import Box, Cell
-from life_logic.world.grids import BITS, Grid
-from life_logic.world.symmetry import symmetries
+from life_logic.world.grids import BITS, Grid, symmetries
 from life_logic.world.text import symbol_of
 
 _PICTURE_REACH = 10  # columns and rows each way

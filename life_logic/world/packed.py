@@ -5,7 +5,7 @@ tile's row is the low 48 bits of a 64-bit word, which leaves the compiled engine
 for the neighbouring tiles' cells.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 from hashlib import blake2b
 from itertools import chain, islice, pairwise
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from life_logic import limits
 from life_logic.errors import LimitError
-from life_logic.world.cells import Box, BulkCells, Cell, check_coordinates
+from life_logic.world.cells import Bitwise, Box, BulkCells, Cell, check_coordinates
 
 WIDTH, HEIGHT = 48, 64
 ROW_MASK = np.uint64(2**WIDTH - 1)
@@ -65,16 +65,13 @@ class PackedCells(BulkCells):
         self.keys, self.tiles = keys, tiles
         keys.flags.writeable = tiles.flags.writeable = False
 
-    def __len__(self) -> int:
-        return self.population
-
     def __bool__(self) -> bool:
         return len(self.keys) > 0
 
     def __contains__(self, cell: object) -> bool:
         match cell:
             case (int() | np.integer() as x, int() | np.integer() as y) if (
-                box := self.bounding_box()
+                box := self.box
             ) and box.holds((int(x), int(y))):
                 key = key_of(int(x) // WIDTH, int(y) // HEIGHT)
                 at = min(int(np.searchsorted(self.keys, key)), len(self.keys) - 1)
@@ -91,22 +88,7 @@ class PackedCells(BulkCells):
             return np.array_equal(self.keys, other.keys) and np.array_equal(self.tiles, other.tiles)
         return NotImplemented if isinstance(other, BulkCells) else super().__eq__(other)
 
-    def __or__(self, other: Set[Any]) -> Set[Any]:
-        if isinstance(other, PackedCells):
-            return self._combined(other, np.bitwise_or)
-        return super().__or__(other)
-
-    def __and__(self, other: Set[Any]) -> Set[Cell]:
-        if isinstance(other, PackedCells):
-            return self._combined(other, np.bitwise_and)
-        return super().__and__(other)
-
-    def __sub__(self, other: Set[Any]) -> Set[Cell]:
-        if isinstance(other, PackedCells):
-            return self._combined(other, lambda ours, theirs: ours & ~theirs)
-        return super().__sub__(other)
-
-    def _combined(self, other: "PackedCells", how: Callable[[Words, Words], Words]) -> Set[Cell]:
+    def _combined(self, other: "PackedCells", how: Bitwise) -> "PackedCells":
         keys = distinct(np.concatenate([self.keys, other.keys]))
         return from_tiles(keys, how(self.tiles_at(keys), other.tiles_at(keys)))
 
@@ -167,13 +149,10 @@ class PackedCells(BulkCells):
         near &= (down >= box.top // HEIGHT) & (down <= box.bottom // HEIGHT)
         return self if near.all() else PackedCells(self.keys[near], self.tiles[near])
 
-    def bounding_box(self) -> Box | None:
-        return self._box
-
     def shifted(self, across: int, down: int) -> "PackedCells":
         if across == down == 0:
             return self
-        if box := self._box:
+        if box := self.box:
             check_coordinates(
                 box.left + across, box.right + across, box.top + down, box.bottom + down
             )
@@ -191,7 +170,7 @@ class PackedCells(BulkCells):
         return int(np.bitwise_count(self.tiles).sum(dtype=np.int64))
 
     @cached_property
-    def _box(self) -> Box | None:
+    def box(self) -> Box | None:
         if not self:
             return None
         across, down = position_of(self.keys)

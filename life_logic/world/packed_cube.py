@@ -1,20 +1,19 @@
 """A set of the cube's cells stored as bits: each layer with life in it is a packed flat set."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 from hashlib import blake2b
 from itertools import chain, islice
-from operator import and_, or_, sub
 from types import MappingProxyType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
 from life_logic import limits
 from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
-from life_logic.world.cells import Box, BulkCube, Cell, check_coordinates
+from life_logic.world.cells import Bitwise, Box, BulkCube, Cell, check_coordinates
 from life_logic.world.packed import Integers, PackedCells, Packer, check_tiles, pack
 
 _CELLS_AT_ONCE = 2**16
@@ -35,9 +34,6 @@ class PackedCube(BulkCube):
     def layer(self, number: int) -> PackedCells:
         """The flat cells of any one layer."""
         return self._layers.get(number, _NO_CELLS)
-
-    def __len__(self) -> int:
-        return self.population
 
     def __bool__(self) -> bool:
         return bool(self._layers)
@@ -60,26 +56,9 @@ class PackedCube(BulkCube):
     def __hash__(self) -> int:
         return self._hash()  # that of an equal frozenset, without making one
 
-    def __or__(self, other: Set[Any]) -> Set[Any]:
-        return (
-            self._combined(other, or_) if isinstance(other, PackedCube) else super().__or__(other)
-        )
-
-    def __and__(self, other: Set[Any]) -> Set[Cell]:
-        if isinstance(other, PackedCube):
-            return self._combined(other, and_)
-        return super().__and__(other)
-
-    def __sub__(self, other: Set[Any]) -> Set[Cell]:
-        if isinstance(other, PackedCube):
-            return self._combined(other, sub)
-        return super().__sub__(other)
-
-    def _combined(
-        self, other: "PackedCube", how: Callable[[PackedCells, PackedCells], PackedCells]
-    ) -> "PackedCube":
+    def _combined(self, other: "PackedCube", how: Bitwise) -> "PackedCube":
         numbers = self._layers.keys() | other._layers.keys()
-        return cube_of((n, how(self.layer(n), other.layer(n))) for n in numbers)
+        return cube_of((n, self.layer(n)._combined(other.layer(n), how)) for n in numbers)
 
     def __repr__(self) -> str:
         return f"<{len(self)} packed cells of the cube>"
@@ -109,9 +88,6 @@ class PackedCube(BulkCube):
     def within(self, box: Box) -> "PackedCube":
         return PackedCube({layer: flat.within(box) for layer, flat in self._layers.items()})
 
-    def bounding_box(self) -> Box | None:
-        return self._box
-
     def extent(self) -> list[range]:
         if not self:
             return []
@@ -127,8 +103,8 @@ class PackedCube(BulkCube):
         return sum(flat.population for flat in self._layers.values())
 
     @cached_property
-    def _box(self) -> Box | None:
-        boxes = [box for flat in self._layers.values() if (box := flat.bounding_box())]
+    def box(self) -> Box | None:
+        boxes = [flat.box for flat in self._layers.values() if flat.box]
         if not boxes:
             return None
         left, top = min(box.left for box in boxes), min(box.top for box in boxes)

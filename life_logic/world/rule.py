@@ -4,11 +4,14 @@ A program reads the birth and survival lists as facts (datalog/linking.py). What
 a Transition.
 """
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
 
-from life_logic import limits
+from life_logic import limits, resources
 from life_logic.errors import LifeLogicError
 from life_logic.world import shapes
 from life_logic.world.checks import listed, whole_number
@@ -170,3 +173,40 @@ def _shapes_of(counts: Iterable[int], side: str, grid: Grid) -> frozenset[int]:
             )
         chosen.update(shapes.with_count(grid, count) if has_shapes else [count])
     return frozenset(chosen)
+
+
+@cache
+def _names_file() -> dict[str, Any]:
+    """The rules that have names, as rules/names.toml lists them."""
+    import tomllib  # a rule string needs no names
+
+    return tomllib.loads((resources.RULES / "names.toml").read_text(encoding="utf-8"))
+
+
+def named_notations() -> dict[str, str]:
+    """Each well-known rule string, by its name."""
+    return dict(_names_file()["notations"])
+
+
+@cache
+def table_rules() -> dict[str, Rule]:
+    """Each rule that has a table in place of lists, by its name."""
+    return {name: _table_rule(name, **entry) for name, entry in _names_file()["tables"].items()}
+
+
+def _table_rule(name: str, program: str, grid: str, states: list[str]) -> Rule:
+    text = (resources.RULES / program).read_text(encoding="utf-8")
+    table = Table(name, text, f"rules/{program}", tuple(states))
+    return Rule(grid_named(grid), frozenset(), frozenset(), len(states), table)
+
+
+def meaning_of(name: str) -> Rule | str | None:
+    """The rule with a table, or the rule string, that a name stands for; None if it is unknown."""
+    notations = named_notations()
+    aliases = {alias: notations[usual] for alias, usual in _names_file()["aliases"].items()}
+    meanings: dict[str, Rule | str] = {**notations, **aliases, **table_rules()}
+    return next((meanings[known] for known in meanings if _key(known) == _key(name)), None)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_'\u2019-]", "", name.lower().replace("&", "and"))

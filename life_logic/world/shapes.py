@@ -5,8 +5,7 @@ This is the vocabulary of rule notation. It names neighbourhoods and decides not
 
 from functools import cache
 
-from life_logic.world.grids import BITS, HEX, SQUARE, VON_NEUMANN, Grid
-from life_logic.world.symmetry import Symmetry, symmetries
+from life_logic.world.grids import BITS, HEX, SQUARE, VON_NEUMANN, Grid, Symmetry, symmetries
 
 # One member of each lettered class; the others are its rotations and reflections.
 _LETTERS = {

@@ -1,11 +1,11 @@
 """A set of cells as a quadtree: any number of them, at any distance, if they are regular enough."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from hashlib import blake2b
 from itertools import product
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -13,10 +13,18 @@ from life_logic import limits
 from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
 from life_logic.world import quadtree
-from life_logic.world.cells import Box, BulkCells, Cell, bounding_box, keep_it_whole, shifted
+from life_logic.world.cells import (
+    Bitwise,
+    Box,
+    BulkCells,
+    Cell,
+    bounding_box,
+    keep_it_whole,
+    shifted,
+)
 from life_logic.world.packed import HEIGHT, WIDTH, PackedCells, Packer, key_of, pack, position_of
 from life_logic.world.packed import distinct as distinct_numbers
-from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE, Leaves, Quadtree
+from life_logic.world.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree
 
 _LEAVES_ON_A_TILE = 6  # at most
 _LEAVES_AT_ONCE = 4_096
@@ -88,22 +96,10 @@ class TreeCells(BulkCells):
     def __hash__(self) -> int:
         return hash(frozenset(self)) if self.population <= limits.CELLS else hash(self.digest())
 
-    def __or__(self, other: Set[Any]) -> Set[Any]:
-        if isinstance(other, BulkCells):
-            return self._combined(other, np.bitwise_or)
-        return super().__or__(other)
+    def _combines_with(self, other: Set[Any]) -> TypeGuard[BulkCells]:
+        return isinstance(other, BulkCells)
 
-    def __and__(self, other: Set[Any]) -> Set[Cell]:
-        if isinstance(other, BulkCells):
-            return self._combined(other, np.bitwise_and)
-        return super().__and__(other)
-
-    def __sub__(self, other: Set[Any]) -> Set[Cell]:
-        if isinstance(other, BulkCells):
-            return self._combined(other, lambda ours, theirs: ours & ~theirs)
-        return super().__sub__(other)
-
-    def _combined(self, other: Set[Cell], how: Callable[[Leaves, Leaves], Leaves]) -> "TreeCells":
+    def _combined(self, other: Set[Cell], how: Bitwise) -> "TreeCells":
         return TreeCells(quadtree.overlaid([self.tree, as_tree(other).tree], how))
 
     def __repr__(self) -> str:
@@ -118,11 +114,8 @@ class TreeCells(BulkCells):
         sizes = ascii([len(leaves), *map(len, branches)]).encode()
         return blake2b(sizes + leaves.tobytes() + np.concatenate(branches).tobytes()).digest()
 
-    def bounding_box(self) -> Box | None:
-        return self._box
-
     def shifted(self, across: int, down: int) -> "TreeCells":
-        box = self._box
+        box = self.box
         if box is None or (across, down) == (0, 0):
             return self
         ends = box.left + across, box.right + across, box.top + down, box.bottom + down
@@ -151,9 +144,9 @@ class TreeCells(BulkCells):
         self._check_spread()
 
     def _check_coordinates(self) -> None:
-        if self._box and self._box.farthest > limits.COORDINATE:
+        if self.box and self.box.farthest > limits.COORDINATE:
             raise LimitError(
-                f"A cell lies {self._box.farthest:,} cells from [0,0]; outside a quadtree the "
+                f"A cell lies {self.box.farthest:,} cells from [0,0]; outside a quadtree the "
                 f"limit is {limits.COORDINATE:,}. {keep_it_whole()}"
             )
 
@@ -163,10 +156,10 @@ class TreeCells(BulkCells):
 
     def _every_leaf(self) -> quadtree.Placed:
         self._check_spread()
-        return quadtree.placed(self.tree, self._box or Box(0, 0, 1, 1))
+        return quadtree.placed(self.tree, self.box or Box(0, 0, 1, 1))
 
     @cached_property
-    def _box(self) -> Box | None:
+    def box(self) -> Box | None:
         return quadtree.bounding_box(self.tree)
 
     @cached_property

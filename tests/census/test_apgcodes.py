@@ -12,7 +12,7 @@ import life_logic as ll
 from life_logic.census.names import NAMES
 from life_logic.formats.apgcode import shapes_text
 from life_logic.world import HEX
-from life_logic.world.symmetry import symmetries
+from life_logic.world.grids import symmetries
 
 PUBLISHED = {
     "block": "xs4_33",

@@ -17,7 +17,7 @@ from life_logic.studio.run import generations_before
 from life_logic.studio.scene import first_scene
 from life_logic.studio.session import Session
 from life_logic.studio.transfer import pattern_in
-from life_logic.world.symmetry import named_symmetries
+from life_logic.world.grids import named_symmetries
 
 LIFE, GLIDER = ll.parse_rule("Life"), ll.load("free_glider")
 

@@ -12,8 +12,7 @@ from life_logic.formats.golly import origin
 from life_logic.formats.notation import parse_rule
 from life_logic.formats.writing import written
 from life_logic.world import FLAT_GRIDS
-from life_logic.world.grids import grid_named
-from life_logic.world.symmetry import symmetries
+from life_logic.world.grids import grid_named, symmetries
 
 GOLLY_BOARDS = [kind for kind in BOARD_KINDS if kind != "honeycomb"]
 

@@ -21,7 +21,7 @@ def test_a_packed_set_equals_the_plain_one(cells, across, down):
     assert packed == cells and hash(packed) == hash(cells)
     assert list(packed) == in_reading_order(cells)
     assert ((across, down) in packed) == ((across, down) in cells)
-    assert packed.bounding_box() == bounding_box(cells)
+    assert packed.box == bounding_box(cells)
     assert packed.shifted(across, down) == pack(moved(cells, across, down))
     assert not cells or packed.slanted_span() == slanted_span(cells)
 

@@ -53,7 +53,7 @@ class EndlessBoard:
         packed = list(map(pack, planes))
         places = self._places_near(packed)
         if len(places) and np.abs(places).max() * self._tile_length > limits.COORDINATE:
-            for box in filter(None, (cells.bounding_box() for cells in packed)):
+            for box in filter(None, (cells.box for cells in packed)):
                 check_coordinates(box.farthest)
         self.shortage = self._shortage_for(len(places))
         self._unlaid = packed if self.shortage else []
