@@ -29,10 +29,9 @@ from life_logic.crosscheck.transcripts.transcript import Size
 from life_logic.datalog.effort import check_effort
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path
-from life_logic.formats.board_suffix import board_of
-from life_logic.formats.library import FIXTURES
+from life_logic.formats.notation import board_of
 from life_logic.formats.pattern import Source
-from life_logic.formats.reading import built_in_pattern
+from life_logic.formats.reading import FIXTURES, built_in_pattern
 from life_logic.language.program import Program
 from life_logic.language.template import Template
 from life_logic.progress import notify

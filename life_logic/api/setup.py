@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from life_logic.errors import LifeLogicError
-from life_logic.formats.birth_on_zero import has_birth_on_zero, inverted
+from life_logic.formats.golly import has_birth_on_zero, inverted
 from life_logic.formats.larger_than_life import is_larger_than_life
 from life_logic.formats.notation import DEFAULT_RULE, marking_of, parse_rule
 from life_logic.formats.pattern import Pattern

@@ -10,9 +10,13 @@ from life_logic.api.setup import Setup, empty_world, world_of
 from life_logic.errors import LifeLogicError
 from life_logic.files import as_path
 from life_logic.formats import notation
-from life_logic.formats.library import built_in_patterns
 from life_logic.formats.pattern import Pattern
-from life_logic.formats.reading import built_in_pattern, open_pattern, read_pattern
+from life_logic.formats.reading import (
+    built_in_pattern,
+    built_in_patterns,
+    open_pattern,
+    read_pattern,
+)
 from life_logic.progress import notify
 from life_logic.wording import give_a_size, option
 from life_logic.world import CUBE, Board, Rule, World

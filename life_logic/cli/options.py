@@ -17,9 +17,10 @@ from life_logic.cli.terminal import notify
 from life_logic.engines.choice import ENGINES
 from life_logic.errors import LifeLogicError
 from life_logic.files import read_text, stream_bytes
+from life_logic.formats import FORMATS
 from life_logic.formats.pattern import Source
 from life_logic.formats.prolog_list import read_counts
-from life_logic.formats.reading import READERS, open_pattern, read_file
+from life_logic.formats.reading import open_pattern, read_file
 from life_logic.formats.rule_files import carrying
 from life_logic.language.own_names import OwnNames, own_names
 from life_logic.language.program import Program, open_program, reads_lists
@@ -148,9 +149,9 @@ _COMMON = {
     "read_as": click.option(
         "--from",
         "read_as",
-        type=click.Choice(list(READERS)),
+        type=click.Choice(list(FORMATS)),
         metavar="FORMAT",
-        help=f"Read the pattern as {', '.join(READERS)}.  [default: by its content]",
+        help=f"Read the pattern as {', '.join(FORMATS)}.  [default: by its content]",
     ),
     "grid": click.option("--grid", type=click.Choice(GRIDS), help="Which cells are neighbours."),
     "rule": click.option(

@@ -12,17 +12,16 @@ from life_logic.cli.options import Command, CommonOptions, all_of
 from life_logic.cli.terminal import lines_of, notify
 from life_logic.errors import LifeLogicError
 from life_logic.files import check_not_replacing, check_writable, is_zip, read_bytes, split_at_zip
-from life_logic.formats import writing
-from life_logic.formats.library import built_in_patterns
+from life_logic.formats import WRITABLE, writing
 from life_logic.formats.pattern import LeftOut
-from life_logic.formats.reading import names_built_in, open_pattern
+from life_logic.formats.reading import built_in_patterns, names_built_in, open_pattern
 from life_logic.world import World
 
 
 def saving_options(
     help_text: str = "Save the last world; the suffix names the format.",
 ) -> Callable[[Command], Command]:
-    formats = (*writing.FORMATS, *writing.PICTURES)
+    formats = (*WRITABLE, *writing.PICTURES)
     options: list[Callable[[Command], Command]] = [
         click.option(
             "-o",
@@ -100,7 +99,7 @@ class Saver:
 
     @property
     def saves_a_world(self) -> bool:
-        return not self.takes_the_listing and self.format in writing.FORMATS
+        return not self.takes_the_listing and self.format in WRITABLE
 
     @property
     def last(self) -> World | None:

@@ -32,7 +32,8 @@ from life_logic.cli.saving import Saver, check_spares_inputs, saving_options, ta
 from life_logic.cli.terminal import WorldPrinter, notify, progress, show
 from life_logic.errors import LifeLogicError, printable
 from life_logic.files import is_pipe_or_device
-from life_logic.formats.writing import FORMATS, check_can_hold
+from life_logic.formats import WRITABLE
+from life_logic.formats.writing import check_can_hold
 from life_logic.progress import listening
 from life_logic.search import questions
 from life_logic.search.questions import Question
@@ -256,7 +257,7 @@ class Outlet:
             file_format = format_to_write(self._path, to)
             check_frames(file_format, question.steps + 1)
             check_can_hold(as_world_for(question.blank, common.program), file_format)
-            self.saves_worlds = file_format in FORMATS
+            self.saves_worlds = file_format in WRITABLE
         if self._path:
             _check_numbers_are_free(self._path, most_answers)
 

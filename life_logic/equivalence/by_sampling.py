@@ -11,8 +11,7 @@ from life_logic.equivalence.by_cells import Sample, difference_at
 from life_logic.equivalence.counterexample import Trial
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LimitError, TimeLimitError
-from life_logic.formats.library import FIXTURES
-from life_logic.formats.reading import built_in_pattern
+from life_logic.formats.reading import FIXTURES, built_in_pattern
 from life_logic.language.clauses import subterms
 from life_logic.language.program import relations_of
 from life_logic.progress import time_limit

@@ -15,10 +15,9 @@ from life_logic.automaton import Automaton
 from life_logic.errors import LifeLogicError, LimitError, NotLocalError
 from life_logic.exports.state_diagram import Path, StateDiagram, state_diagram
 from life_logic.formats import writing
-from life_logic.formats.board_suffix import golly_has
-from life_logic.formats.notation import parse_rule, rule_name
+from life_logic.formats.golly import BUILT_INTO_GOLLY, is_a_rule_string, marks_a_named_rule
+from life_logic.formats.notation import golly_has, parse_rule, rule_name
 from life_logic.formats.pattern import name_in_a_file, one_line
-from life_logic.formats.rule_names import BUILT_INTO_GOLLY, is_a_rule_string, marks_a_named_rule
 from life_logic.language.program import reads_lists
 from life_logic.transition.transition import Transition
 from life_logic.wording import counted

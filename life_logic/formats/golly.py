@@ -1,21 +1,44 @@
-"""What Golly's formats share: the rule line, and coordinates that start at a board's centre."""
+"""The conventions that Golly's file formats share.
 
+Their coordinates start at a board's centre. Under a rule with birth on 0, empty space comes alive;
+Golly stores the cells that differ from that background, so its files hold the dead cells whenever
+the background is alive.
+"""
+
+import re
 from collections.abc import Set
 from dataclasses import replace
 from typing import NamedTuple
 
+from life_logic import limits
 from life_logic.errors import LifeLogicError, TextError
-from life_logic.formats.birth_on_zero import has_birth_on_zero
 from life_logic.formats.larger_than_life import is_larger_than_life
-from life_logic.formats.marks import LAST_STATE, Marks
-from life_logic.formats.notation import marked_rule, marking_of, parse_rule, without_marking
-from life_logic.formats.pattern import Pattern, Source
+from life_logic.formats.notation import (
+    golly_has,
+    marked_rule,
+    marking_of,
+    parse_rule,
+    rule_string,
+    without_marking,
+)
+from life_logic.formats.pattern import Marks, Pattern, Source
 from life_logic.formats.rule_files import give_it_as_the_program, nearby_file
-from life_logic.formats.rule_names import is_a_rule_string
-from life_logic.progress import notify
-from life_logic.world import About, Board, Cell, Rule
+from life_logic.progress import listening, notify
+from life_logic.world import About, Board, Cell, Rule, World
 from life_logic.world.cells import shifted
-from life_logic.world.states import States
+from life_logic.world.rule import meaning_of
+from life_logic.world.states import NO_STATES, States
+
+_LAST_STATE = {"History": 6, "Super": 25}
+_BAND_ROWS = 1_024
+
+# Golly runs these from its own code, and never looks for their files.
+BUILT_INTO_GOLLY = ("Langtons-Loops", "JvN29", "Nobili32", "Hutton32")
+
+_MARKING = re.compile(r"(?:history|super|investigator)$", re.IGNORECASE)
+_COUNTS = r"(?:[0-9][-aceijknqrtwyz]*)*"
+# Golly takes its B, S and _ in any order, as in 23B3 or 2a_3.
+_LOOSE_RULE_STRING = re.compile(rf"{_COUNTS}(?:[bs_]{_COUNTS}){{1,3}}[hv]?", re.IGNORECASE)
 
 
 class RuleLine(NamedTuple):
@@ -29,7 +52,7 @@ class RuleLine(NamedTuple):
     @property
     def last_state(self) -> int:
         if self.marking:
-            return LAST_STATE[self.marking]
+            return _LAST_STATE[self.marking]
         return self.rule.states - 1 if self.rule else 1
 
     def pattern(self, states: States, generation: int, about: About, notices: list[str]) -> Pattern:
@@ -79,13 +102,6 @@ def _tell_of_a_file_passed_over(name: str, rule: Rule) -> None:
         )
 
 
-def with_gollys_background(pattern: Pattern) -> Pattern:
-    """Marks the pattern as following Golly's convention, if its rule has birth on 0."""
-    if pattern.rule and has_birth_on_zero(pattern.rule):
-        return replace(pattern, has_gollys_background=True)
-    return pattern
-
-
 def states_mend(last_state: int) -> str:
     """The advice to give when a cell's state is beyond the rule's last state."""
     if last_state == 1:
@@ -93,7 +109,98 @@ def states_mend(last_state: int) -> str:
     return f"This pattern's rule has the states 0 to {last_state}."
 
 
+def origin_in_a_file_of(world: World) -> Cell:
+    """`origin` for a saved world. One on a board that Golly lacks is saved as on the plane."""
+    return origin(world.board if golly_has(world.board, world.rule.grid) else None)
+
+
 def origin(board: Board | None) -> Cell:
     """Our cell that Golly calls (0,0)."""
     sides = (board.columns, board.rows) if board else (0, 0)
     return tuple(side // 2 + 1 if side else 0 for side in sides)
+
+
+def has_birth_on_zero(rule: Rule) -> bool:
+    """Whether the rule has birth on 0 and two states, on a grid where Golly emulates that."""
+    return 0 in rule.birth and rule.states == 2 and rule.grid.has_shapes
+
+
+def with_gollys_background(pattern: Pattern) -> Pattern:
+    """Marks the pattern as following Golly's convention, if its rule has birth on 0."""
+    if not (pattern.rule and has_birth_on_zero(pattern.rule)):
+        return pattern
+    is_inverted = _is_stored_inverted(pattern.rule, pattern.generation)
+    return replace(pattern, has_gollys_background=True, is_inverted=is_inverted)
+
+
+def _is_stored_inverted(rule: Rule, generation: int) -> bool:
+    """Whether Golly's background is alive: always if it can survive, else in odd generations."""
+    return has_birth_on_zero(rule) and (_background_survives(rule) or generation % 2 == 1)
+
+
+def _background_survives(rule: Rule) -> bool:
+    return len(rule.grid.offsets) in rule.survival
+
+
+def inverted(world: World) -> World:
+    """The world with every cell of its finite board flipped."""
+    return replace(world, cells=_complement(world.cells, world.board), states=NO_STATES)
+
+
+def _complement(cells: Set[Cell], board: Board) -> Set[Cell]:
+    import numpy as np
+
+    from life_logic.world.packed import pack
+    from life_logic.world.packing import from_bands
+
+    if board.traits.leans:
+        return frozenset(board.cells()) - frozenset(cells)
+    heights = (min(_BAND_ROWS, board.rows - top) for top in range(0, board.rows, _BAND_ROWS))
+    whole_board = from_bands((np.ones((rows, board.columns), bool) for rows in heights), 1, 1)
+    return whole_board - pack(cells)
+
+
+def as_golly_stores(world: World) -> World:
+    """The world as Golly stores it: inverted if the background is alive and it has no program."""
+    if world.program is None and _is_stored_inverted(world.rule, world.generation):
+        return inverted(world)
+    return world
+
+
+def why_golly_differs(world: World, form: str) -> str | None:
+    """Why no RLE or macrocell gives Golly this world's run; None if one does."""
+    rule, board = world.rule, world.board
+    if world.program or not has_birth_on_zero(rule):
+        return None
+    if board.traits.walled:
+        return f"in Golly, what lies beyond the edge of a {board.kind} board would come alive"
+    if form == "macrocell" and not _background_survives(rule):
+        return "Golly's HashLife, which reads macrocells, refuses such a rule"
+    if form == "macrocell" and not rule.grid.has_hexagons and str(rule).startswith("MAP"):
+        return "Golly's HashLife, which reads macrocells, runs such a MAP rule wrongly"
+    if not board.finite and _is_stored_inverted(rule, world.generation):
+        return "Golly would take the empty plane around the cells for alive"
+    if board.area > limits.CELLS:
+        return f"Golly stores the dead cells, and the limit is {limits.CELLS:,} cells"
+    return None
+
+
+def is_a_rule_string(name: str) -> bool:
+    """Whether life-logic or Golly would take a rule file's name in a header for a rule string.
+
+    An ending such as History makes no difference.
+    """
+    plain = _MARKING.sub("", name)
+    if _LOOSE_RULE_STRING.fullmatch(plain):
+        return True
+    try:
+        with listening(on_notice=lambda notice: None):
+            return rule_string(plain) is not None
+    except LifeLogicError:
+        return False
+
+
+def marks_a_named_rule(name: str) -> bool:
+    """Whether it is a known name with an ending such as History, as HighLifeHistory is."""
+    plain = _MARKING.sub("", name)
+    return plain != name and meaning_of(plain) is not None

@@ -8,19 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from life_logic import limits
-from life_logic.formats import comment_facts
-from life_logic.formats.birth_on_zero import as_golly_stores
-from life_logic.formats.board_suffix import golly_has
+from life_logic.formats import comments
 from life_logic.formats.golly import (
     RuleLine,
-    origin,
+    as_golly_stores,
+    origin_in_a_file_of,
     rule_line,
     states_mend,
     with_gollys_background,
 )
 from life_logic.formats.notation import rule_with_board
 from life_logic.formats.pattern import Pattern, Source
-from life_logic.formats.rle import about_in, remarks_of
 from life_logic.progress import heartbeat
 from life_logic.world import Cell, World
 from life_logic.world.packed import Integers
@@ -69,10 +67,10 @@ def read(source: Source) -> Pattern:
     for place in range(bits_for(rule.last_state + 1)):
         planes.append({state for state in every_state if state - 1 >> place & 1})
     sets = list(map(rule.moved, _cells_in(planes, nodes)))
-    pattern = rule.pattern(States(sets[0], sets[1:]), generation, about_in(remarks), [])
+    pattern = rule.pattern(States(sets[0], sets[1:]), generation, comments.about_in(remarks), [])
     if not source.text.lstrip().startswith(_LITERAL):
         pattern = with_gollys_background(pattern)
-    return comment_facts.completed(pattern, source, remarks)
+    return comments.with_facts(pattern, source, remarks)
 
 
 def _node(source: Source, offset: int, line: str, nodes: list[_Node], last_state: int) -> _Node:
@@ -141,12 +139,11 @@ def _rows(
 def write(world: World) -> Iterator[str]:
     stored = as_golly_stores(world)
     yield f"{_LITERAL if stored is world else _INVERTED}\n"
-    yield f"#R {rule_with_board(comment_facts.header_rule(world), world.board)}\n"
+    yield f"#R {rule_with_board(comments.header_rule(world), world.board)}\n"
     if world.generation:
         yield f"#G {world.generation}\n"
-    yield from remarks_of(world.about)
-    yield from comment_facts.written(world)
-    across, down = origin(world.board if golly_has(world.board, world.rule.grid) else None)
+    yield from comments.written(world)
+    across, down = origin_in_a_file_of(world)
     planes = (stored.cells, *stored.states.bits)
     tree = stacked([as_tree(cells).shifted(-across, -down) for cells in planes])
 
@@ -157,7 +154,7 @@ def write(world: World) -> Iterator[str]:
     quarters, numbers = distinct_rows(numbers.reshape(-1, 4))
     levels = [quarters, numbers.reshape(-1, 4), *tree.branches]
     # Only Golly's engines for rule strings with two states read pictures.
-    if world.rule.states > 2 or comment_facts.header_rule(world).table:
+    if world.rule.states > 2 or comments.header_rule(world).table:
         yield from _node_lines([*_levels_of_states(squares), *levels], first_level=1, written=0)
         return
     for start in range(1, len(squares), _LINES_AT_ONCE):

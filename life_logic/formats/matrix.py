@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from life_logic.formats.pattern import Pattern, Source, collected
+from life_logic.formats.pattern import Pattern, Source, drawn_with
 from life_logic.wording import from_option
 from life_logic.world import Cell
 
@@ -65,7 +65,7 @@ def read(source: Source) -> Pattern:
         if len(fields) != len(rows[0].fields):
             cause = f"this row has {len(fields)} cells, and the first has {len(rows[0].fields)}"
             raise source.error(offset, cause, "Make every row of the matrix as long as the first.")
-    return Pattern(collected(_cells(rows)), is_picture=True)
+    return Pattern(drawn_with("1", (row.fields for row in rows)), is_picture=True)
 
 
 def notices_if_two_wide(pairs: list[Cell]) -> tuple[str, ...]:
@@ -122,8 +122,3 @@ def _pbm_rows(source: Source, header: re.Match[str]) -> list[_Row]:
         cause = f"an image of {columns}x{rows} has {columns * rows:,} pixels, not {len(bits):,}"
         raise source.error(header.start(1), cause, "Is the file cut short?")
     return [_Row(0, list(bits[at : at + columns])) for at in range(0, len(bits), columns or 1)]
-
-
-def _cells(rows: list[_Row]) -> Iterator[Cell]:
-    for row, (_, fields) in enumerate(rows):
-        yield from ((column, row) for column, field in enumerate(fields) if field == "1")

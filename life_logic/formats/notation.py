@@ -1,4 +1,4 @@
-"""Rule strings: B3/S23 in all its spellings, letters, MAP, states, the cube, and names."""
+"""Rule strings, such as B3/S23:T30,20: a rule in any of its spellings, and perhaps a board."""
 
 import binascii
 import re
@@ -6,7 +6,6 @@ from base64 import b64decode
 from collections.abc import Iterator
 
 from life_logic.errors import LifeLogicError, did_you_mean
-from life_logic.formats.board_suffix import board_of, golly_has, suffix_of
 from life_logic.formats.larger_than_life import (
     as_golly_sizes,
     in_mcells_spelling,
@@ -24,17 +23,15 @@ from life_logic.formats.rule_files import (
     places_searched,
 )
 from life_logic.progress import notify
-from life_logic.world import CUBE, FLAT_GRIDS, HEX, SQUARE, Board, Grid, Rule, shapes
+from life_logic.world import CUBE, FLAT_GRIDS, HEX, PLANE, SQUARE, Board, Grid, Rule, shapes
 from life_logic.world.grids import BITS, CUBES, VON_NEUMANN
 from life_logic.world.rule import TableName, meaning_of, named_notations, table_rules
 
 DEFAULT_RULE = "B3/S23"
 
-
-_BY_SUFFIX = {grid.suffix.lower(): grid for grid in FLAT_GRIDS if grid.suffix}
-_SUFFIX = re.compile(
-    rf"[{''.join(_BY_SUFFIX)}](?=(?:/[cg]?[0-9]+)?$)"
-)  # before or after the states
+_GRID_BY_LETTER = {grid.suffix.lower(): grid for grid in FLAT_GRIDS if grid.suffix}
+# A grid's letter comes before or after the number of states.
+_GRID_LETTER = re.compile(rf"[{''.join(_GRID_BY_LETTER)}](?=(?:/[cg]?[0-9]+)?$)")
 _ROW_ABOVE = {"nw": 4, "n": 2, "ne": 1}
 _COUNTS = r"(?:[0-9]-?[ac-gi-rtuw-z]*,?)*"
 _MARKED = re.compile(r"(?<=.)(history|super)\s*$", re.IGNORECASE)
@@ -44,12 +41,25 @@ _WITH_STATES = (
     r"(?P<lists>[bs].*?)(?:/c|/?g)(?P<states>[0-9]{1,9})",
     r"[cg](?P<states>[0-9]{1,9})/?(?P<lists>[bs].*)",
 )
-_SIDES = (
+_LISTS = (
     rf"b(?P<birth>{_COUNTS})(?:(?:/s?|s)(?P<survival>{_COUNTS}))?",
     rf"s(?P<survival>{_COUNTS})(?:(?:/b?|b)(?P<birth>{_COUNTS}))?",
     rf"(?P<survival>{_COUNTS})/b?(?P<birth>{_COUNTS})",
     rf"(?P<birth>{_COUNTS})/s(?P<survival>{_COUNTS})",
 )
+
+_BOARD_LETTERS = {
+    "bounded": "P",
+    "torus": "T",
+    "klein": "K",
+    "klein-top": "K",
+    "cross": "C",
+    "sphere": "S",
+    "strip": "P",
+    "tube": "T",
+}
+_ENDLESS_KINDS = {"P": "strip", "T": "tube"}
+_BOARD_SIDE = r"([0-9]{1,9})(\*?)([-+][0-9]{1,10})?"
 
 
 def parse_rule(text: str, grid: Grid | None = None) -> tuple[Rule, Board | None]:
@@ -125,7 +135,7 @@ def names_its_grid(text: str) -> bool:
     return (
         written.startswith(("MAP", "3D", "3d"))
         or is_larger_than_life(written)
-        or written[-1:].lower() in _BY_SUFFIX
+        or written[-1:].lower() in _GRID_BY_LETTER
         or meaning_of(written) is not None
         or any(find(written) for find in (carried_rule, nearby_rule, installed_rule))
     )
@@ -237,8 +247,9 @@ def _without_states(compact: str) -> tuple[str, int]:
 def _compact(text: str) -> tuple[str, Grid | None]:
     """A rule's text in lower case without spaces or suffix, and the grid that the suffix names."""
     compact, grid = re.sub(r"\s", "", text.lower()), None
-    if suffix := _SUFFIX.search(compact):
-        grid, compact = _BY_SUFFIX[suffix[0]], compact[: suffix.start()] + compact[suffix.end() :]
+    if letter := _GRID_LETTER.search(compact):
+        grid = _GRID_BY_LETTER[letter[0]]
+        compact = compact[: letter.start()] + compact[letter.end() :]
     if re.search(r"[0-9]-?[ac-gi-rtuw-z]", compact):  # Golly takes _ for / in a rule with letters
         compact = compact.replace("_", "/")
     return compact, grid
@@ -248,11 +259,11 @@ def _listed(text: str, asked: Grid | None) -> Rule | None:
     compact, named = _compact(text)
     grid = named or asked or SQUARE
     lists, states = _without_states(compact)
-    for form in _SIDES:
+    for form in _LISTS:
         if match := re.fullmatch(form, lists):
             _tell_if_it_looks_like_a_range(compact, text)
             birth, survival = (
-                _side(match[side] or "", grid, text) for side in ("birth", "survival")
+                _shapes_in(match[side] or "", grid, text) for side in ("birth", "survival")
             )
             return Rule(grid, birth, survival, states)
     return None
@@ -267,7 +278,7 @@ def _tell_if_it_looks_like_a_range(compact: str, text: str) -> None:
             )
 
 
-def _side(counts: str, grid: Grid, text: str) -> frozenset[int]:
+def _shapes_in(counts: str, grid: Grid, text: str) -> frozenset[int]:
     chosen: set[int] = set()
     most = grid.neighbours
     if grid.has_layers and re.fullmatch(r"[0-9,]*", counts) and re.search(r"1[0-9]|,", counts):
@@ -309,3 +320,59 @@ def _why_not_a_rule(written: str) -> str:
     known = [*named_notations(), *table_rules(), *names_of_files()]
     mend = file_at_hand(text) or did_you_mean(text, known) or "Write one like B3/S23 or B2/S345/C4."
     return f"There is no known rule called {text}. {mend}\n{places_searched(text)}"
+
+
+def golly_has(board: Board, grid: Grid) -> bool:
+    """Whether a rule string can give Golly this board."""
+    if grid.is_wide and board.finite:  # it would widen a narrower one
+        return min(board.size) >= 2 * grid.reach
+    if board.layers:  # its 3D.lua has only a torus with equal sides
+        return board.kind == "torus" and len(set(board.size)) == 1
+    return board.is_plane or board.kind in _BOARD_LETTERS
+
+
+def suffix_of(board: Board) -> str:
+    """The board's suffix, colon included. Empty for the plane or a board that Golly lacks."""
+    if board.kind not in _BOARD_LETTERS:
+        return ""
+    width = _side_text(board.columns, board.kind == "klein-top", board.shift[0])
+    height = _side_text(board.rows, board.kind == "klein", board.shift[1])
+    size = width if board.traits.is_square else f"{width},{height}"
+    return f":{_BOARD_LETTERS[board.kind]}{size}"
+
+
+def _side_text(length: int, is_twisted: bool, shift: int) -> str:
+    return f"{length}{'*' if is_twisted else ''}{f'{shift:+}' if shift else ''}"
+
+
+def board_of(suffix: str) -> Board:
+    """The board that follows a rule's colon, as T30,20 does."""
+    match = re.fullmatch(
+        rf"([PTKCS]){_BOARD_SIDE}(?:,{_BOARD_SIDE})?", re.sub(r"\s", "", suffix.upper())
+    )
+    if not match:
+        raise LifeLogicError(
+            f"Cannot read the board :{suffix[:100]}. Write P (bounded), T (torus), K (Klein "
+            "bottle), C (cross-surface) or S (sphere), then the size, like :T30,20."
+        )
+    letter, width, top_twisted, across, height, side_twisted, down = match.groups()
+    columns, rows = int(width), int(height or width)
+    shift = int(across or 0), int(down or 0)
+    if (top_twisted and side_twisted) or (letter != "K" and (top_twisted or side_twisted)):
+        raise LifeLogicError(f"The board :{suffix} has a stray *. Only one side of a K takes one.")
+    if letter in _ENDLESS_KINDS and 0 in (columns, rows):
+        kind = _ENDLESS_KINDS[letter] if columns or rows else PLANE.kind
+    elif top_twisted:
+        kind = "klein-top"
+    else:
+        kind = next(kind for kind, known in _BOARD_LETTERS.items() if known == letter)
+    if kind == "klein-top":
+        shift = _klein_shift(shift[0], columns), shift[1]
+    elif kind == "klein":
+        shift = shift[0], _klein_shift(shift[1], rows)
+    return Board(kind, columns, rows, shift=shift)
+
+
+def _klein_shift(written: int, side: int) -> int:
+    """The shift that Golly gives reversed edges: 1, unless their length is odd or divides it."""
+    return 1 if side and side % 2 == 0 and written % side else 0

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import Diagnostic, LifeLogicError, LimitError, Place, TextError
-from life_logic.formats.birth_on_zero import is_stored_inverted
-from life_logic.formats.marks import Marks
+from life_logic.wording import worded
 from life_logic.world import PLANE, About, Board, Box, Cell, ProgramText, Rule, World, bounding_box
 from life_logic.world.cells import (
     BulkCells,
@@ -32,10 +31,48 @@ FILE_VERSIONS = (1, 2, 3)
 _FEW = 20_000
 _QUOTED = 60
 _LINE = re.compile(r"^[^\S\n]*(.*)", re.MULTILINE)
+_BOUNDARY_STATE = 6
 
 
 class LeftOut(str):
     """A notice that part of a file is not in its pattern. Saving over the file would lose that."""
+
+
+class Marks(NamedTuple):
+    """The states of a file under Golly's History or Super, and the two rules that can read it.
+
+    A cell in an odd state is alive, and the further states are marks. They do not change which
+    cells live, but for one: a boundary cell kills its neighbours.
+    """
+
+    states: States
+    marking: str
+    plain_rule: Rule
+    full_rule: Rule | None
+    """The rule that runs the marks too, if there are clauses for it."""
+
+    @property
+    def alive(self) -> Set[Cell]:
+        cells, bits = self.states.cells, self.states.bits
+        return cells - bits[0] if bits else cells  # the first bit is set in the even states
+
+    @property
+    def has_boundary(self) -> bool:
+        return _BOUNDARY_STATE in self.states.by_state()
+
+    @property
+    def notice(self) -> str:
+        """What to say when the file is read under the plain rule."""
+        to_keep = worded(
+            cli=f" To keep them, give --rule {self.full_rule}.",
+            python=f" To keep them, give rule='{self.full_rule}'.",
+            studio="",
+        )
+        return (
+            f"This file is marked as Life{self.marking} is, and is read as plain "
+            f"{self.plain_rule}: its odd states are alive, and its history and marks are left out."
+            + (to_keep if self.full_rule else "")
+        )
 
 
 @dataclass(frozen=True)
@@ -55,6 +92,8 @@ class Pattern:
     program: ProgramText | None = None
     has_gollys_background: bool = False
     """Whether the rule has birth on 0 and `cells` are those that differ from the background."""
+    is_inverted: bool = False
+    """Whether that background is alive, so that `cells` are the dead ones."""
     marks: Marks | None = None
     """Set for a file under a History or Super rule, however it is read."""
     rule_files: Mapping[str, str] = field(default_factory=dict)
@@ -66,13 +105,6 @@ class Pattern:
     def is_of_the_cube(self) -> bool:
         has_layers = any(dimensions_of(cells) == 3 for cells in (self.cells, *self.past))
         return has_layers or bool(self.board and self.board.layers)
-
-    @property
-    def is_inverted(self) -> bool:
-        """Whether `cells` are the dead ones."""
-        if self.rule is None or not self.has_gollys_background:
-            return False
-        return is_stored_inverted(self.rule, self.generation)
 
     @property
     def has_boundary(self) -> bool:
@@ -192,6 +224,16 @@ def collected(cells: Iterable[Cell]) -> Set[Cell]:
         if dimensions == 3 and len(first) <= limits.SCATTERED_CELLS:
             return frozenset(first)  # they lie in more layers or tiles than can be packed
         raise
+
+
+def drawn_with(symbol: str | None, rows: Iterable[Iterable[str]]) -> Set[Cell]:
+    """The cells at which these rows of symbols have this one."""
+    return collected(
+        (column, row)
+        for row, symbols in enumerate(rows)
+        for column, found in enumerate(symbols)
+        if found == symbol
+    )
 
 
 def collected_in_any_grid(cells: Iterable[Cell]) -> Set[Cell]:

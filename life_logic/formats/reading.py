@@ -1,43 +1,23 @@
-"""Reads a pattern, in the format that its content shows or that the user names."""
+"""Opens a pattern: a built-in one, or a file in the format that its content or the user names."""
 
 import os
 import re
 from dataclasses import replace
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
+from life_logic import resources
 from life_logic.errors import LifeLogicError, did_you_mean
 from life_logic.files import is_zip, read_bytes, split_at_zip, text_of, tidied
-from life_logic.formats.library import built_in_name, built_in_patterns
+from life_logic.formats import FORMATS
 from life_logic.formats.pattern import Pattern, Source
 from life_logic.formats.rule_files import Nearby, carrying, looking, parted_from_its_rule
 from life_logic.wording import worded
 
-READERS = {
-    "rle": "rle",
-    "rle-literal": "rle_literal",
-    "rle3": "rle3",
-    "cells": "plaintext",
-    "life105": "life105",
-    "life106": "life106",
-    "macrocell": "macrocell",
-    "mcell": "mcell",
-    "facts": "facts",
-    "json": "json_world",
-    "csv": "csv_cells",
-    "prolog": "prolog_cells",
-    "matrix": "matrix",
-    "drawing": "drawing",
-    "sheet": "sheet",
-    "grid": "grid_text",
-    "editor": "editor",
-    "apgcode": "apgcode",
-}
-"""The module for each format, imported only when needed because some import NumPy."""
-
-_WITHOUT_COMMENTS = ("json", "drawing", "sheet", "grid", "editor", "apgcode")
 _APGCODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_[^./\\]*")
+
+FIXTURES = ("glider", "small_exploder", "exploder", "row")
+_ALIASES = {"bigexploder": "exploder"}
 
 
 def read_pattern(
@@ -48,7 +28,7 @@ def read_pattern(
     nearby: Nearby | None = None,
 ) -> Pattern:
     """The pattern in a text of any format that we read. Its rule file may be `nearby`."""
-    from life_logic.formats.comment_facts import program_in
+    from life_logic.formats.comments import program_in
 
     nearby = nearby or Nearby()
     source, rule_file = parted_from_its_rule(Source(tidied(text), name))
@@ -58,12 +38,11 @@ def read_pattern(
 
 
 def _pattern_in(whole: Source, read_as: str | None, for_the_cube: bool) -> Pattern:
-    from life_logic.formats import prolog_cells
-    from life_logic.formats.comments import doubts
+    from life_logic.formats import comments, prolog_cells
     from life_logic.formats.recognising import recognised
 
-    if read_as is not None and not (isinstance(read_as, str) and read_as in READERS):
-        raise LifeLogicError(f"There is no format called {read_as!r}. Use {', '.join(READERS)}.")
+    if read_as is not None and not (isinstance(read_as, str) and read_as in FORMATS):
+        raise LifeLogicError(f"There is no format called {read_as!r}. Use {', '.join(FORMATS)}.")
     form, source, notices = recognised(whole, read_as)
     may_be_a_list = form == "prolog" or (form == "matrix" and read_as is None)
     if may_be_a_list and prolog_cells.lists_triples(source, for_the_cube):
@@ -73,8 +52,8 @@ def _pattern_in(whole: Source, read_as: str | None, for_the_cube: bool) -> Patte
     else:
         pattern = _read(source, form)
     notices += pattern.notices
-    if form not in _WITHOUT_COMMENTS:
-        notices += doubts(source, pattern, form)
+    if FORMATS[form].has_comments:
+        notices += comments.notices_of(source, pattern, form)
     if not (pattern.cells or pattern.is_inverted):
         notices.append(f"{whole.name}, read as {form}, has no live cells.")
     return replace(pattern, notices=tuple(notices))
@@ -126,6 +105,14 @@ def open_pattern(
     return read_file(read_bytes(file), file, read_as, for_the_cube, inside, Path(file).parent)
 
 
+def built_in_patterns() -> dict[str, Path]:
+    """Each built-in pattern's file: the original Prolog's four runs, then the gallery."""
+    gallery = sorted((resources.FIXTURES / "gallery").glob("*.rle*"))
+    return {name: resources.FIXTURES / f"{name}.dl" for name in FIXTURES} | {
+        path.stem: path for path in gallery
+    }
+
+
 def built_in_pattern(name: str) -> Pattern:
     path = built_in_patterns()[name]
     source = Source(path.read_text(encoding="utf-8"), name)
@@ -134,10 +121,18 @@ def built_in_pattern(name: str) -> Pattern:
 
 def names_built_in(name: str | PathLike[str]) -> str | None:
     """The built-in pattern that `name` means. None if there is none, or a file has that name."""
-    built_in = built_in_name(name) if isinstance(name, str) else None
-    return built_in if built_in and not os.path.isfile(name) else None
+    if not isinstance(name, str) or os.path.isfile(name):
+        return None
+    key = _key(name)
+    return {_key(known): known for known in built_in_patterns()}.get(_ALIASES.get(key, key))
+
+
+def _key(name: str) -> str:
+    """What is left of a name without its case, hyphens, underscores and spaces."""
+    return name.lower().replace("_", "").replace("-", "").replace(" ", "")
 
 
 def _read(source: Source, form: str) -> Pattern:
-    pattern: Pattern = import_module(f"life_logic.formats.{READERS[form]}").read(source)
+    known = FORMATS[form]
+    pattern: Pattern = known.function(known.reader)(source)
     return pattern

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from life_logic import limits
-from life_logic.formats import comment_facts, rle_body
-from life_logic.formats.birth_on_zero import as_golly_stores
-from life_logic.formats.board_suffix import golly_has
-from life_logic.formats.golly import RuleLine, origin, rule_line, with_gollys_background
-from life_logic.formats.long_comments import folded, unfolded
+from life_logic.formats import comments, rle_body
+from life_logic.formats.golly import (
+    RuleLine,
+    as_golly_stores,
+    origin,
+    origin_in_a_file_of,
+    rule_line,
+    with_gollys_background,
+)
 from life_logic.formats.notation import rule_with_board
-from life_logic.formats.pattern import Pattern, Source, one_line
+from life_logic.formats.pattern import Pattern, Source
 from life_logic.formats.rule_files import as_one_file, carries_its_table
 from life_logic.wording import from_option, in_a_list
-from life_logic.world import About, Box, Cell, World, bounding_box
+from life_logic.world import Box, Cell, World, bounding_box
 
 _HEADER = re.compile(
     r"x\s*=\s*(?P<x>[0-9]{1,18})\s*,?\s*y\s*=\s*(?P<y>[0-9]{1,18})(?P<keys>.*?)"
@@ -24,14 +28,13 @@ _HEADER = re.compile(
 _KEY = re.compile(r"[\s,]*([A-Za-z]+)\s*=\s*(.*?)[\s,]*(?=(?<![^\s,])[A-Za-z]+\s*=(?!=)\s*\S|$)")
 _HEADER_START = re.compile(r"^[^\S\n]*x\s*=", re.IGNORECASE | re.MULTILINE)
 _ANOTHER_BODY = re.compile(r"^[^\S\n]*[0-9bo$]*(?:\$[0-9bo$]*o|o[0-9bo]*!)[0-9bo$]*!?\s*$", re.M)
-_RULE_REMARK = re.compile(r"#r(?:\s|(?=[0-9/]|[BbSs][0-9/]))")
 _EXTRA = re.compile(
     r"(?:Pos\s*=\s*(-?[0-9]{1,18})\s*,\s*(-?[0-9]{1,18})|Gen\s*=\s*([0-9]{1,60}))\b"
     r"|(?!Pos\b|Gen\b)(\w+)\s*=\s*\S*|\S+"
 )
 _OF_STATES = re.compile(r"[0-9\s$.A-Xp-y]*+(?:!|\Z)")  # with no b and no o
 _HEADER_MEND = "Write it like x = 3, y = 3, rule = B3/S23, on a line of its own."
-_INVERTED_REMARK = f"{comment_facts.MARK}# These are the dead cells, as Golly stores this rule."
+_INVERTED_REMARK = f"{comments.MARK}# These are the dead cells, as Golly stores this rule."
 CUT_SHORT_MEND = "Copy the whole of it again. To run just what is there, put a ! at its end."
 
 
@@ -56,7 +59,7 @@ def read(source: Source, is_literal: bool = False) -> Pattern:
             start = offset
             break
     for offset, line in remarks:
-        if _RULE_REMARK.match(line) and rule.rule is None:
+        if comments.RULE_REMARK.match(line) and rule.rule is None:
             text = line[2:].lstrip()
             rule = rule_line(source, offset + len(line) - len(text), text)
     position, generation = _position_and_generation(source, remarks, notices)
@@ -78,7 +81,7 @@ def read(source: Source, is_literal: bool = False) -> Pattern:
         if (text := line.strip())
     ]
     lines = [line for _, line in remarks]
-    pattern = rule.pattern(body.states, generation, about_in(lines + tail), notices)
+    pattern = rule.pattern(body.states, generation, comments.about_in(lines + tail), notices)
     if not (is_literal or rule.is_literal):
         pattern = with_gollys_background(pattern)
     if pattern.is_inverted and _INVERTED_REMARK not in lines:
@@ -87,7 +90,11 @@ def read(source: Source, is_literal: bool = False) -> Pattern:
             f"earlier life-logic saved it, use {from_option('rle-literal')}."
         )
         pattern = replace(pattern, notices=(*pattern.notices, notice))
-    return comment_facts.completed(pattern, source, lines)
+    return comments.with_facts(pattern, source, lines)
+
+
+def read_literally(source: Source) -> Pattern:
+    return read(source, is_literal=True)
 
 
 def _rule_in_header(source: Source, offset: int, keys: str, notices: list[str]) -> RuleLine:
@@ -149,41 +156,19 @@ def _corner(position: Cell | None, size: tuple[int, int], rule: RuleLine) -> Cel
     return across - width // 2, down - height // 2
 
 
-def about_in(remarks: list[str]) -> About:
-    credits, comments = {"N": "", "O": ""}, []
-    for line in unfolded(remarks):
-        tag, text = line[1:2], line[2:].removeprefix(" ")
-        if tag in credits and not credits[tag]:
-            credits[tag] = text
-        elif not (line.startswith(("#CXRLE", comment_facts.MARK)) or _RULE_REMARK.match(line)):
-            comments.append(text if tag in "CcDNO " else line[1:])
-    return About(credits["N"], credits["O"], tuple(comments))
-
-
 def write(world: World) -> Iterator[str]:
     stored = as_golly_stores(world)
     box = bounding_box(stored.cells) or Box(0, 0, 0, 0)
-    board = world.board if golly_has(world.board, world.rule.grid) else None
-    across, down = origin(board) if stored.cells else (0, 0)
+    across, down = origin_in_a_file_of(world) if stored.cells else (0, 0)
     if across or down or box.left or box.top or world.generation:
         generation = f" Gen={world.generation}" if world.generation else ""
         yield f"#CXRLE Pos={box.left - across},{box.top - down}{generation}\n"
-    yield from remarks_of(world.about)
     has_a_table = carries_its_table(world)
-    yield from comment_facts.written(replace(world, program=None) if has_a_table else world)
+    yield from comments.written(replace(world, program=None) if has_a_table else world)
     if stored is not world:
         yield f"{_INVERTED_REMARK}\n"
-    rule = rule_with_board(comment_facts.header_rule(world), world.board)
+    rule = rule_with_board(comments.header_rule(world), world.board)
     yield f"x = {box.width}, y = {box.height}, rule = {rule}\n"
     yield from rle_body.in_lines(rle_body.encoded(stored.states, box, world.rule.states > 2))
     if has_a_table:  # as Golly 5 has it
         yield f"\n{as_one_file(world.rule)}"
-
-
-def remarks_of(about: About) -> Iterator[str]:
-    yield from (
-        folded(f"#{tag} {one_line(text)}")
-        for tag, text in (("N", about.name), ("O", about.author))
-        if text
-    )
-    yield from (folded(f"#C {one_line(comment)}".rstrip()) for comment in about.comments)

@@ -10,11 +10,10 @@ from string import digits
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
-from life_logic.formats import comment_facts, rle_body
-from life_logic.formats.board_suffix import golly_has
-from life_logic.formats.notation import parse_rule
+from life_logic.formats import comments, rle_body
+from life_logic.formats.notation import golly_has, parse_rule
 from life_logic.formats.pattern import Pattern, Source, collected
-from life_logic.formats.rle import CUT_SHORT_MEND, about_in, remarks_of
+from life_logic.formats.rle import CUT_SHORT_MEND
 from life_logic.world import CUBE, Board, Box, Cell, Rule, World, bounding_box
 from life_logic.world.cells import corner_of, extent_of
 from life_logic.world.packed import check_population, pack
@@ -50,9 +49,9 @@ def read(source: Source) -> Pattern:
     board = Board("torus", *[int(keys["size"])] * 3) if "size" in keys else None
     corner = tuple(int(part) + (1 if board else 0) for part in keys.get("pos", "0,0,0").split(","))
     cells = _cells(_body(source, start, layers, notices), corner)
-    generation, about = int(keys.get("gen", 0)), about_in(remarks)
+    generation, about = int(keys.get("gen", 0)), comments.about_in(remarks)
     pattern = Pattern(cells, True, board, rule, generation, about=about, notices=tuple(notices))
-    return comment_facts.completed(pattern, source, remarks)
+    return comments.with_facts(pattern, source, remarks)
 
 
 def _keys(source: Source, offset: int, line: str, notices: list[str]) -> dict[str, str]:
@@ -154,9 +153,8 @@ def write(world: World) -> Iterator[str]:
         keys.append(f"gen={world.generation}")
     columns, rows, layers = map(len, extent_of(world.cells)) if world.cells else (0, 0, 0)
     yield f"{' '.join(keys)}\n"
-    yield from remarks_of(world.about)
-    yield from comment_facts.written(world)
-    yield f"x={columns} y={rows} z={layers} rule={comment_facts.header_rule(world)}\n"
+    yield from comments.written(world)
+    yield f"x={columns} y={rows} z={layers} rule={comments.header_rule(world)}\n"
     yield from rle_body.in_lines(_runs(world, corner[2]))
 
 

@@ -1,50 +1,23 @@
-"""Which formats can be written, and what each of them loses."""
+"""Writes a world in a format, and says what the format would lose of it."""
 
 import gzip
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, cast
 
 from life_logic.errors import LifeLogicError
 from life_logic.files import whole_file
-from life_logic.formats.birth_on_zero import why_golly_differs
-from life_logic.formats.board_suffix import golly_has
-from life_logic.formats.notation import DEFAULT_RULE
-from life_logic.formats.rule_names import is_a_rule_string
+from life_logic.formats import FORMATS, WRITABLE
+from life_logic.formats.golly import is_a_rule_string, why_golly_differs
+from life_logic.formats.notation import DEFAULT_RULE, golly_has
 from life_logic.wording import in_a_list, option, worded
-from life_logic.world import PLANE, About, Board, World, bounding_box
+from life_logic.world import About, World, bounding_box
 from life_logic.world.bit_planes import changed
 from life_logic.world.cells import expanded
 
-_EVERYTHING = frozenset(
-    {"rule", "clauses", "board", "position", "generation", "memory", "name and comments"}
-)
-
-
-class Format(NamedTuple):
-    module: str
-    suffixes: tuple[str, ...]
-    keeps: frozenset[str]
-    implied_board: Board = PLANE
-    has_states: bool = False
-    dimensions: tuple[int, ...] = (2,)
-
-
-FORMATS = {
-    "rle": Format("rle", (".rle",), _EVERYTHING - {"memory"}, has_states=True),
-    "rle3": Format("rle3", (".rle3",), _EVERYTHING - {"memory"}, dimensions=(3,)),
-    "macrocell": Format("macrocell", (".mc",), _EVERYTHING - {"memory"}, has_states=True),
-    "cells": Format("plaintext", (".cells",), frozenset({"name and comments"})),
-    "life106": Format("life106", (".lif", ".life"), frozenset({"position"})),
-    "facts": Format("facts", (".dl", ".facts"), _EVERYTHING, has_states=True, dimensions=(2, 3)),
-    "json": Format("json_world", (".json",), _EVERYTHING, has_states=True, dimensions=(2, 3)),
-    "editor": Format("editor", (), frozenset(), Board("bounded", 110, 110)),
-}
 _GOLLYS = ("rle", "macrocell")
 PICTURES = ("png", "svg", "gif")
-_BY_SUFFIX = {suffix: name for name, known in FORMATS.items() for suffix in known.suffixes} | {
+_BY_SUFFIX = {suffix: name for name, known in WRITABLE.items() for suffix in known.suffixes} | {
     f".{name}": name for name in PICTURES
 }
 
@@ -55,7 +28,7 @@ def format_by_suffix(path: str) -> str | None:
 
 def format_for(path: str | None, to: str | None = None) -> str:
     """The format that `to` names, or else the one that the path's suffix does, or else RLE."""
-    names = (*FORMATS, *PICTURES)
+    names = (*WRITABLE, *PICTURES)
     if to is not None:
         if to not in names:
             raise LifeLogicError(f"There is no format called {to}. Use {', '.join(names)}.")
@@ -65,7 +38,7 @@ def format_for(path: str | None, to: str | None = None) -> str:
         populations = worded(cli=" For populations, add --format csv.", python="")
         raise LifeLogicError(
             f"Cannot tell a format from the name {path}. End the name with "
-            f"{', '.join(_BY_SUFFIX)}, or use {option('to')} with {', '.join(FORMATS)}."
+            f"{', '.join(_BY_SUFFIX)}, or use {option('to')} with {', '.join(WRITABLE)}."
             + populations
         )
     return found
@@ -73,7 +46,7 @@ def format_for(path: str | None, to: str | None = None) -> str:
 
 def obstacle(world: World, name: str) -> str | None:
     """Why a format cannot hold this world; None if it can."""
-    known, rule = FORMATS[name], world.rule
+    known, rule = WRITABLE[name], world.rule
     if rule.grid.dimensions not in known.dimensions:
         return f"is not for the {rule.grid} grid"
     if rule.states > 2 and not known.has_states:
@@ -90,9 +63,9 @@ def obstacle(world: World, name: str) -> str | None:
 
 def check_can_hold(world: World, name: str) -> None:
     """Raise if the format cannot hold this world, naming the formats that can."""
-    if name in FORMATS and (lack := obstacle(world, name)):
+    if name in WRITABLE and (lack := obstacle(world, name)):
         others = [
-            one for one in FORMATS if "rule" in FORMATS[one].keeps and not obstacle(world, one)
+            one for one in WRITABLE if "rule" in WRITABLE[one].keeps and not obstacle(world, one)
         ]
         raise LifeLogicError(
             f"The {name} format {lack}. The formats {in_a_list(others)} can hold it."
@@ -103,14 +76,13 @@ def written(world: World, name: str) -> Iterator[str]:
     """The world's text in a format, piece by piece."""
     if name != "macrocell":  # every other format lists the cells
         world = changed(world, expanded)
-    return cast(
-        Iterator[str], import_module(f"life_logic.formats.{FORMATS[name].module}").write(world)
-    )
+    pieces: Iterator[str] = FORMATS[name].function("write")(world)
+    return pieces
 
 
 def losses(world: World, name: str) -> list[str]:
     """A notice, if reading the format back would not give this world."""
-    known, box = FORMATS[name], bounding_box(world.cells)
+    known, box = WRITABLE[name], bounding_box(world.cells)
     if known.implied_board.finite:
         moves = world.board.box != known.implied_board.box
     else:

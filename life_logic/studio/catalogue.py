@@ -3,11 +3,11 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from life_logic.formats.library import FIXTURES, built_in_patterns
+from life_logic.formats import FORMATS, WRITABLE
 from life_logic.formats.notation import parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
-from life_logic.formats.reading import READERS, built_in_pattern
-from life_logic.formats.writing import FORMATS, PICTURES
+from life_logic.formats.reading import FIXTURES, built_in_pattern, built_in_patterns
+from life_logic.formats.writing import PICTURES
 from life_logic.language.program import (
     Program,
     built_in,
@@ -53,7 +53,7 @@ def kinds_of_shape(grid: Grid) -> tuple[int, ...]:
 
 def catalogue() -> dict[str, Any]:
     programs = {name: built_in(file) for name, file in built_in_programs().items()}
-    flat_formats = {name: known for name, known in FORMATS.items() if 2 in known.dimensions}
+    flat_formats = {name: known for name, known in WRITABLE.items() if 2 in known.dimensions}
     return {
         "patterns": [
             {
@@ -67,7 +67,7 @@ def catalogue() -> dict[str, Any]:
         ],
         "grids": {grid: _grid(grid) for grid in FLAT_GRIDS},
         "programs": {name: one.text for name, one in programs.items()},
-        "readers": [name for name in READERS if name != "rle3"],
+        "readers": [name for name in FORMATS if name != "rle3"],
         "formats": {name: (*known.suffixes, ".txt")[0] for name, known in flat_formats.items()}
         | {name: f".{name}" for name in PICTURES},
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 from life_logic.api.setup import Setup, world_of
 from life_logic.errors import LifeLogicError
-from life_logic.formats import writing
+from life_logic.formats import WRITABLE, writing
 from life_logic.language.warnings import warnings_of
 from life_logic.progress import notify
 from life_logic.studio import frames, keeping, reports, selecting, transfer
@@ -33,7 +33,7 @@ _MOST_PREVIEWED = 5_000  # cells of a pattern that is being placed
 
 def export(scene: Scene, request: Request) -> dict[str, Any]:
     world = scene.start if request.choice("which", ("start", "now")) == "start" else scene.now
-    form = request.choice("format", (*writing.FORMATS, *writing.PICTURES))
+    form = request.choice("format", (*WRITABLE, *writing.PICTURES))
     return {"data": transfer.exported(scene, world, form), "generation": str(world.generation)}
 
 

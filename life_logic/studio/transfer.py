@@ -15,8 +15,8 @@ from life_logic.api.saving import contents
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import stream_bytes
 from life_logic.formats.archive import Archive
-from life_logic.formats.birth_on_zero import has_birth_on_zero
-from life_logic.formats.comment_facts import still_rule
+from life_logic.formats.comments import still_rule
+from life_logic.formats.golly import has_birth_on_zero
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import read_file
 from life_logic.progress import heartbeat, notify

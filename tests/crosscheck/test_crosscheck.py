@@ -10,7 +10,7 @@ from oracle import ROOT, board_cells
 from strategies import counts, seeds
 
 import life_logic as ll
-from life_logic.formats.library import FIXTURES
+from life_logic.formats.reading import FIXTURES
 
 needs_swipl = pytest.mark.needs("swipl")
 RECONSTRUCTION = ROOT / "rules/prolog/life.pl"

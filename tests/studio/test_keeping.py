@@ -9,11 +9,12 @@ from oracle import cornered, drawn, step
 from PIL import Image
 
 import life_logic as ll
-from life_logic.formats.writing import FORMATS, written
+from life_logic.formats import WRITABLE
+from life_logic.formats.writing import written
 
 MINE = "next_alive(Cell) <= neighbour_count(Cell, 2)"
 
-FLAT_FORMATS = [name for name in FORMATS if 2 in FORMATS[name].dimensions]
+FLAT_FORMATS = [name for name in WRITABLE if 2 in WRITABLE[name].dimensions]
 
 
 def test_a_drawing_is_exported_as_drawn_even_after_running(studio):

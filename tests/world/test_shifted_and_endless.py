@@ -11,8 +11,8 @@ from oracle import STEPS, arrive, bgolly, bgolly_states, drawn, moved, step
 
 import life_logic as ll
 from life_logic import Board, LifeLogicError, Program, World, limits
-from life_logic.formats.board_suffix import board_of, suffix_of
 from life_logic.formats.golly import origin
+from life_logic.formats.notation import board_of, suffix_of
 from life_logic.formats.writing import written
 from life_logic.transition.joins import joins_of
 
