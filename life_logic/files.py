@@ -102,7 +102,7 @@ def tidied(text: str) -> str:
 
 
 def _within_limit(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:
-    """In pieces, since one read would reserve room for the largest file there may be."""
+    """Reads in pieces, since one read would reserve room for the largest file there may be."""
     data = io.BytesIO()
     is_at_the_end = False
     while not is_at_the_end:
@@ -168,7 +168,7 @@ def is_pipe_or_device(path: str | PathLike[str]) -> bool:
 
 
 def _draft_beside(target: Path) -> Path:
-    """Its name is short, since the target's may already be as long as a name can be."""
+    """A temporary file's path. It is short, since the target's name may be at the limit."""
     return target.with_name(f".life-logic-{os.urandom(6).hex()}.part")
 
 

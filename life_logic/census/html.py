@@ -9,9 +9,9 @@ from life_logic.census.objects import OVERSIZED
 from life_logic.census.tally import Found
 from life_logic.formats import apgcode
 from life_logic.formats.pattern import Source
-from life_logic.render.colours import COLOURS
 from life_logic.render.html import paragraph
 from life_logic.render.layout import percent
+from life_logic.render.picture import COLOURS
 from life_logic.render.svg import world_svg
 from life_logic.world import PLANE, Rule, World
 

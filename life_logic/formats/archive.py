@@ -11,9 +11,9 @@ from pathlib import PurePosixPath
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError, did_you_mean, printable
 from life_logic.files import stream_bytes, text_of
+from life_logic.formats.rule_files import SUFFIXES
 from life_logic.wording import worded
 
-_RULE_SUFFIXES = (".rule", ".table", ".tree")
 _PATTERN_SUFFIXES = (".rle", ".rle3", ".mc", ".mcl", ".cells", ".lif", ".life", ".facts")
 _COMPANION_SUFFIXES = (".lua", ".py", ".htm", ".html", ".md", ".png", ".gif", ".colors", ".icons")
 _COMPANION_NAMES = ("readme", "license", "licence", "copying")
@@ -68,7 +68,7 @@ class Archive:
         folder = PurePosixPath(pattern).parent
         paths = [PurePosixPath(file) for file in self._files]
         files = dict(zip(paths, self._files, strict=True))
-        rules = [path for path in files if path.suffix.lower() in _RULE_SUFFIXES]
+        rules = [path for path in files if path.suffix.lower() in SUFFIXES]
         rules.sort(key=lambda path: path.parent == folder)
         winners = {path.name: files[path] for path in rules}
         return {name: self.text(file) for name, file in winners.items()}
@@ -119,7 +119,7 @@ def _is_shown(file: str) -> bool:
 def _is_a_companion(file: str) -> bool:
     """Whether it is one of the rules, scripts and notes that come with patterns."""
     is_a_note = PurePosixPath(file).stem.lower() in _COMPANION_NAMES
-    return is_a_note or _suffix(file) in (*_RULE_SUFFIXES, *_COMPANION_SUFFIXES)
+    return is_a_note or _suffix(file) in (*SUFFIXES, *_COMPANION_SUFFIXES)
 
 
 def _suffix(file: str) -> str:

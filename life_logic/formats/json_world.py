@@ -41,6 +41,7 @@ _KEYS: dict[str, type] = {
     "comments": list,
     "program": dict,
 }
+_IN_WORDS = {int: "a whole number", list: "a list", dict: "an object", str: "text"}
 # Millions of cells are too many to hold as lists, so long plain arrays are taken out first.
 _NUMBER = r"\s*(-?[0-9]{1,18})\s*"
 _CELL = re.compile(rf"\[{_NUMBER},{_NUMBER}(?:,{_NUMBER})?\]")
@@ -105,10 +106,7 @@ def _pattern(fields: dict[str, Any], long: dict[str, str], notices: list[str]) -
         if key not in _KEYS:
             notices.append(LeftOut(f"The key {key!r} is not part of a world and was left out."))
         elif type(value) is not _KEYS[key]:
-            kind = {int: "a whole number", list: "a list", dict: "an object", str: "text"}[
-                _KEYS[key]
-            ]
-            raise LifeLogicError(f"{key!r} must be {kind}.")
+            raise LifeLogicError(f"{key!r} must be {_IN_WORDS[_KEYS[key]]}.")
     if "cells" not in fields:
         raise LifeLogicError('There is no "cells" key. Write it like {"cells": [[2, 3], [3, 3]]}.')
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from life_logic import limits
 from life_logic.errors import Diagnostic, LifeLogicError, LimitError, Place, TextError
 from life_logic.wording import worded
-from life_logic.world import PLANE, About, Board, Box, Cell, ProgramText, Rule, World, bounding_box
+from life_logic.world import PLANE, About, Board, Cell, ProgramText, Rule, World
 from life_logic.world.cells import (
     BulkCells,
     BulkCube,
@@ -136,33 +136,28 @@ class Pattern:
 
     def offset_on(self, board: Board, at: Cell | None = None) -> Cell:
         """How far the pattern moves when it is put on this board."""
-        box, nowhere = bounding_box(self.cells), (0, 0, 0) if self.is_of_the_cube else (0, 0)
-        if box is None:
+        nowhere = (0, 0, 0) if self.is_of_the_cube else (0, 0)
+        if not self.cells:
             return nowhere
         if at:
             return tuple(map(sub, at, corner_of(self.cells)))
         own = self.board or PLANE
         stays = own.finite and (own.box, own.layers) == (board.box, board.layers)
         if board.traits.endless:
-            stays = own.size == board.size or not self.is_picture or self.is_of_the_cube
-            return nowhere if stays else _to_the_middle(box, board)
-        if stays or not (self.is_picture and board.finite):
+            stays = own.size == board.size or self.is_of_the_cube
+        if stays or board.is_plane or not self.is_picture:
             return nowhere
-        if self.is_of_the_cube:
-            spans = zip(board.size, extent_of(self.cells), strict=False)
-            return tuple(side // 2 - len(span) // 2 + 1 - span.start for side, span in spans)
-        down = board.rows // 2 - box.height // 2 + 1 - box.top
-        left, right = box.left, box.right
+        offset = tuple(map(_to_the_middle, board.size, extent_of(self.cells)))
         if board.traits.leans:
-            left, right = slanted_span(shifted(self.cells, 0, down))
-        return board.columns // 2 - (right - left + 1) // 2 + 1 - left, down
+            left, right = slanted_span(shifted(self.cells, 0, offset[1]))
+            return _to_the_middle(board.columns, range(left, right + 1)), offset[1]
+        return offset
 
 
-def _to_the_middle(box: Box, board: Board) -> Cell:
-    """The move straight across a tube or a strip that centres a box."""
-    if board.columns:
-        return board.columns // 2 - box.width // 2 + 1 - box.left, 0
-    return 0, board.rows // 2 - box.height // 2 + 1 - box.top
+def _to_the_middle(side: int, span: range) -> int:
+    """The move that centres a span on a board's side. There is none along an endless side."""
+    length = span.stop - span.start  # which may be too great for len()
+    return side // 2 - length // 2 + 1 - span.start if side else 0
 
 
 class Source(NamedTuple):

@@ -17,12 +17,11 @@ from life_logic.world.packed import WIDTH, Integers, Packer, check_population
 from life_logic.world.packing import add_runs, runs, words_of
 from life_logic.world.states import States, bits_for
 
-ROW = -1
+_ROW = -1
 """A pseudo-state that marks the end of a row."""
 
 _GOES_ON = -2  # in place of a state: a cell that belongs to the run before it
 _MOST_CELLS_A_RUN = 32  # in a block; with more, going run by run is faster
-
 
 _Letters = NDArray[np.uint8]
 _SLICE = 2**18
@@ -36,12 +35,13 @@ _REMARK = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
 _SLICE_END = re.compile(rf"[^0-9\s{_PREFIXES}]|\Z")
 _SPLIT_COUNT = re.compile(r"[0-9][^\S\n]++[^\n]")
 
-
 _LINE = re.compile(r".{0,69}[bo$/!.A-X]")
 _NUMERALS = np.array([b"", b"", *(b"%d" % count for count in range(2, 1000))])
 
 
-class Pen:
+class _Pen:
+    """Draws runs of cells, in reading order, into packed bit planes."""
+
     def __init__(self, corner: Cell, last_state: int) -> None:
         self._left, self._top = corner
         self._x, self._y, self._population = 0, self._top, 0
@@ -56,13 +56,13 @@ class Pen:
         return States(cells, bits)
 
     def draw(self, states: NDArray[Any], counts: NDArray[Any]) -> None:
-        """Draws `counts[i]` cells of `states[i]` (row ends for ROW). A dead run may be empty."""
+        """Draws `counts[i]` cells of `states[i]` (row ends for _ROW). A dead run may be empty."""
         if len(states) and not self._draw_as_a_block(states, counts):
             self._draw_run_by_run(states, counts.astype(np.int64))
 
     def _draw_as_a_block(self, states: NDArray[Any], counts: NDArray[Any]) -> bool:
         """The fast path for dense runs. Returns False, drawing nothing, if they do not suit."""
-        breaks = np.flatnonzero(states == ROW)
+        breaks = np.flatnonzero(states == _ROW)
         drops = counts[breaks].astype(np.int64)
         # The pen's moves along the block's rows, laid end to end: to its start, then past each run.
         moves = np.empty(1 + len(counts), np.int64)
@@ -90,7 +90,7 @@ class Pen:
         return True
 
     def _draw_run_by_run(self, states: NDArray[Any], counts: Integers) -> None:
-        is_row, (lit, *bits) = states == ROW, self._planes_of(states)
+        is_row, (lit, *bits) = states == _ROW, self._planes_of(states)
         live, breaks = np.flatnonzero(lit), np.flatnonzero(is_row)
         rights = np.cumsum(np.where(is_row, 0, counts)) + self._x
         line = np.cumsum(is_row, dtype=np.int32)[live]
@@ -144,7 +144,7 @@ def read(source: Source, start: int, corner: Cell, last_state: int = 1) -> Body:
     bang = text.find("!", start)
     end = bang if bang >= 0 else len(text)
     check_coordinates(*corner)
-    pen = Pen(corner, last_state)
+    pen = _Pen(corner, last_state)
     while start < end:
         boundary = _SLICE_END.search(text, min(start + _SLICE, end), end)
         stop = boundary.end() if boundary else end
@@ -171,7 +171,7 @@ def _characters(
     if any(prefix in text for prefix in _PREFIXES):
         text, prefixed = _with_one_letter_a_cell(source, text, offset, last_state)
     meanings = {letter: state for state, letter in enumerate(_STATES[: last_state + 1])}
-    meanings |= {"b": 0, "o": 1, "$": ROW, _PREFIXES[0]: _TWO_LETTER_STATE}
+    meanings |= {"b": 0, "o": 1, "$": _ROW, _PREFIXES[0]: _TWO_LETTER_STATE}
     table = bytearray(256)  # 0 for all that has no meaning
     table[ord("0") : ord("9") + 1] = b"0123456789"
     for letter, state in meanings.items():
@@ -207,7 +207,7 @@ def _short_tokens(data: _Letters) -> tuple[NDArray[np.int8], _Letters] | None:
 def _tokens(
     source: Source, text: str, offset: int, data: _Letters, prefixed: list[int]
 ) -> tuple[NDArray[np.int16], Integers]:
-    """The states in a slice, with ROW for each $, and their counts."""
+    """The states in a slice, with _ROW for each $, and their counts."""
     at = np.flatnonzero(data > ord("9"))
     digits = np.diff(at, prepend=-1) - 1
     counts = np.ones(len(at), np.int64)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from life_logic.errors import LifeLogicError
 from life_logic.files import read_text
@@ -16,7 +16,7 @@ from life_logic.wording import front_end, option, worded
 from life_logic.world import ProgramText, Rule, World
 
 SUFFIXES = (".rule", ".table", ".tree")
-FOLDERS_VARIABLE = "LIFE_LOGIC_RULES"
+_FOLDERS_VARIABLE = "LIFE_LOGIC_RULES"
 GOLLYS_FOLDERS = (
     "~/.golly/Rules",
     "~/Library/Application Support/Golly/Rules",
@@ -44,14 +44,14 @@ class Nearby:
     """Whether the name is in a pattern's own text, and not in an option."""
 
 
-_nearby = ContextVar[Nearby | None]("nearby", default=None)
+_NOWHERE = Nearby()
+_nearby = ContextVar("nearby", default=_NOWHERE)
 
 
 @contextmanager
 def looking(nearby: Nearby) -> Iterator[None]:
     """Within this block, a rule's name is first looked up in these places."""
-    outer = _nearby.get() or Nearby()
-    token = _nearby.set(replace(nearby, carried=nearby.carried or outer.carried))
+    token = _nearby.set(replace(nearby, carried=nearby.carried or _nearby.get().carried))
     try:
         yield
     finally:
@@ -61,7 +61,7 @@ def looking(nearby: Nearby) -> Iterator[None]:
 @contextmanager
 def carrying(program: ProgramText | None) -> Iterator[None]:
     """Within this block, the program answers to its rule's name, if it is a rule file."""
-    nearby = _nearby.get() or Nearby()
+    nearby = _nearby.get()
     if program and _is_a_rule_file(program.text):
         nearby = replace(nearby, carried=program)
     with looking(nearby):
@@ -128,9 +128,9 @@ def rule_in(text: str, source: str) -> Rule:
 
 def carried_rule(name: str) -> Rule | None:
     """The rule from the pattern's own text. It answers to its file's name and to its @RULE."""
-    nearby = _nearby.get()
-    if nearby and nearby.carried and _can_be_run(nearby.carried.source, nearby.carried.text):
-        text, source = nearby.carried.text, nearby.carried.source
+    carried = _nearby.get().carried
+    if carried and _can_be_run(carried.source, carried.text):
+        text, source = carried.text, carried.source
         with listening(on_notice=lambda notice: None):  # it may not be the rule that is wanted
             names = str(rule_in(text, source)), *_HEADING.findall(text)
         if name in names:
@@ -140,11 +140,10 @@ def carried_rule(name: str) -> Rule | None:
 
 def nearby_rule(name: str) -> Rule | None:
     """The rule from the pattern's zip, else from beside the pattern."""
-    nearby = _nearby.get() or Nearby()
-    for suffix in SUFFIXES:
-        for file, text in nearby.zipped.items():
-            if PurePosixPath(file).name == name + suffix and _can_be_run(file, text):
-                return rule_in(text, file)
+    nearby = _nearby.get()
+    for file in (name + suffix for suffix in SUFFIXES):
+        if file in nearby.zipped and _can_be_run(file, nearby.zipped[file]):
+            return rule_in(nearby.zipped[file], file)
     return _rule_among(name, [nearby.folder] if nearby.folder else [])
 
 
@@ -158,7 +157,7 @@ def installed_rule(name: str) -> Rule | None:
 
 def nearby_file(name: str) -> str | None:
     """The name of a rule file for this rule, in the pattern's zip or beside it. It is not read."""
-    nearby = _nearby.get() or Nearby()
+    nearby = _nearby.get()
     for file in (name + suffix for suffix in SUFFIXES if _NAME.fullmatch(name)):
         if file in nearby.zipped or (nearby.folder and os.path.isfile(nearby.folder / file)):
             return file
@@ -167,7 +166,7 @@ def nearby_file(name: str) -> str | None:
 
 def names_of_files() -> list[str]:
     """The rules that have a file in any of the places that are searched."""
-    nearby = _nearby.get() or Nearby()
+    nearby = _nearby.get()
     files = list(map(Path, nearby.zipped))
     for folder in filter(None, [nearby.folder, *_users_folders(), *_gollys_folders()]):
         files += folder.glob("*")
@@ -190,7 +189,7 @@ def file_at_hand(name: str) -> str:
 
 def places_searched(name: str) -> str:
     """Says where a rule file was looked for, and how to supply one."""
-    places, nearby = [], _nearby.get() or Nearby()
+    places, nearby = [], _nearby.get()
     if nearby.has_text:
         places.append("in the pattern's own text")
     if nearby.zipped:
@@ -199,7 +198,7 @@ def places_searched(name: str) -> str:
         places.append(f"beside the pattern, in {nearby.folder.absolute()}")
     users = ", ".join(map(str, _users_folders())) or "it is not set"
     gollys = ", ".join(map(str, _gollys_folders())) or "none is installed"
-    places += [f"in the folders of {FOLDERS_VARIABLE} ({users})", f"in Golly's ({gollys})"]
+    places += [f"in the folders of {_FOLDERS_VARIABLE} ({users})", f"in Golly's ({gollys})"]
     return (
         f"No {name}.rule, .table or .tree with a table or tree was found {'; '.join(places)}. Put "
         f"the rule's file in one of these places, or {give_it_as_the_program()}."
@@ -213,7 +212,7 @@ def give_it_as_the_program() -> str:
 
 
 def _users_folders() -> list[Path]:
-    listed = os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep)
+    listed = os.environ.get(_FOLDERS_VARIABLE, "").split(os.pathsep)
     return [Path(os.path.expanduser(folder)) for folder in listed if folder]
 
 

@@ -5,12 +5,18 @@ from collections.abc import Iterator, Sequence
 from math import ceil, sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from life_logic import limits
-from life_logic.render.colours import COLOURS, palette_of
-from life_logic.render.isometric import stage_for
-from life_logic.render.svg import ROW_PITCH, frame_of, picture_view
+from life_logic.render.picture import (
+    COLOURS,
+    ROW_PITCH,
+    frame_of,
+    palette_of,
+    picture_view,
+    stage_for,
+)
 from life_logic.world import Board, Box, Grid, World, bounding_box
 from life_logic.world.packed import Integers
 from life_logic.world.packing import states_to_array
@@ -79,7 +85,7 @@ def _flat_frames(worlds: Sequence[World], side: float) -> Iterator[Image.Image]:
 
 def _pixels(
     view: Box, board: Board, grid: Grid, scale: int, side: float
-) -> tuple[Integers, Integers, "np.typing.NDArray[np.uint8]"]:
+) -> tuple[Integers, Integers, NDArray[np.uint8]]:
     """Each pixel's column and row in the scaled view, and its colour when that cell is dead."""
     left, top, width, height = frame_of(view, board, grid)
     longest = max(width, height) / scale
@@ -87,7 +93,7 @@ def _pixels(
     lined = size >= 6
     line_width = 1 if lined else 0
 
-    def pixel_centres(start: float, length: float) -> "np.typing.NDArray[np.float64]":
+    def pixel_centres(start: float, length: float) -> NDArray[np.float64]:
         pixels = np.arange(ceil(length / scale * size) + line_width) + 0.5 - line_width
         return (start + 0.5) / scale - 0.5 + pixels / size
 
@@ -110,9 +116,7 @@ def _pixels(
     return columns, rows, ground
 
 
-def _hexagon_at(
-    x: "np.typing.NDArray[np.float64]", y: "np.typing.NDArray[np.float64]"
-) -> tuple[Integers, Integers]:
+def _hexagon_at(x: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[Integers, Integers]:
     """The hexagon whose centre is nearest: it lies in the row just above or just below."""
     above = np.floor(y / ROW_PITCH)
     choices = [(np.rint(x + row / 2), row) for row in (above, above + 1)]

@@ -1,52 +1,38 @@
-"""A world as a vector picture, and the geometry that all pictures share."""
+"""A world as a vector picture."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from html import escape
-from math import sqrt
 
 from life_logic import limits
 from life_logic.errors import LimitError
-from life_logic.render.colours import COLOURS, colour_of, palette_of
-from life_logic.render.isometric import Point, stage_for
+from life_logic.render.picture import (
+    COLOURS,
+    ROW_PITCH,
+    TIP,
+    Point,
+    colour_of,
+    frame_of,
+    palette_of,
+    picture_view,
+    stage_for,
+)
 from life_logic.world import PLANE, Grid, Rule, World
 from life_logic.world.board import Board
 from life_logic.world.cells import Box, Cell, shifted
 from life_logic.world.neighbourhood import Surroundings
 from life_logic.world.states import States
-from life_logic.world.text import view_of
 
-ROW_PITCH = sqrt(3) / 2
-"""The distance between rows of hexagons whose centres are 1 apart."""
-
-_TIP = 1 / sqrt(3)
 _HEXAGON = (
-    f"m0 {-_TIP:.4f}l.5 {_TIP / 2:.4f}v{_TIP:.4f}l-.5 {_TIP / 2:.4f}l-.5 "
-    f"{-_TIP / 2:.4f}v{-_TIP:.4f}z"
+    f"m0 {-TIP:.4f}l.5 {TIP / 2:.4f}v{TIP:.4f}l-.5 {TIP / 2:.4f}l-.5 {-TIP / 2:.4f}v{-TIP:.4f}z"
 )
 _SQUARE = "m-.5-.5h1v1h-1z"
 _MOST_OUTLINED = 20_000
 
 
-def picture_view(cells: Set[Cell], board: Board) -> Box:
-    """The cells that a picture shows: along an endless side, a little more than the pattern."""
-    return board.box if board.finite else board.across(view_of(cells, board).widened(2))
-
-
-def centre_of(cell: Cell, view: Box, grid: Grid) -> tuple[float, float]:
+def _centre_of(cell: Cell, view: Box, grid: Grid) -> tuple[float, float]:
     """Where a cell's centre is drawn, in cell widths from the view's first cell."""
     across, down = cell[0] - view.left, cell[1] - view.top
     return (across - down / 2, down * ROW_PITCH) if grid.has_hexagons else (across, down)
-
-
-def frame_of(view: Box, board: Board, grid: Grid) -> tuple[float, float, float, float]:
-    """The left, top, width and height of the drawing, in cell widths."""
-    if not grid.has_hexagons:
-        return -0.5, -0.5, view.width, view.height
-    height = (view.height - 1) * ROW_PITCH + 2 * _TIP
-    if board.traits.leans:
-        return -0.5, -_TIP, board.columns + 0.5, height
-    lean = (view.height - 1) / 2
-    return -0.5 - lean, -_TIP, view.width + lean, height
 
 
 def world_svg(world: World) -> str:
@@ -64,8 +50,7 @@ def world_svg(world: World) -> str:
     ground = None
     if view.width * view.height <= _MOST_OUTLINED:
         ground = [cell for cell in view.cells() if cell in board]
-    frame = frame_of(view, board, world.rule.grid)
-    return _svg(world.states, palette_of(world.rule), ground, view, frame, world.rule.grid, title)
+    return _svg(world.states, palette_of(world.rule), ground, view, board, world.rule.grid, title)
 
 
 def neighbourhood_svg(case: Surroundings, count: int = 2) -> str:
@@ -78,9 +63,8 @@ def neighbourhood_svg(case: Surroundings, count: int = 2) -> str:
         rule = Rule.from_counts((), (), case.grid, count)
         return _cube_svg(World(Board("bounded", 3, 3, 3), rule, cube.cells, states=cube), title)
     view = Box(0, 0, 1, 1).widened(max(abs(part) for offset in pictured for part in offset))
-    frame = frame_of(view, PLANE, case.grid)
     palette = [colour_of(state, count) for state in range(count)]
-    return _svg(states, palette, ground, view, frame, case.grid, title)
+    return _svg(states, palette, ground, view, PLANE, case.grid, title)
 
 
 def _cube_svg(world: World, title: str) -> str:
@@ -116,14 +100,14 @@ def _svg(
     palette: list[str],
     ground: list[Cell] | None,
     view: Box,
-    frame: tuple[float, float, float, float],
+    board: Board,
     grid: Grid,
     title: str,
 ) -> str:
     """`ground` is the cells to outline, or None if there are too many."""
 
     def outlines(some: Iterable[Cell]) -> str:
-        centres = (centre_of(cell, view, grid) for cell in some)
+        centres = (_centre_of(cell, view, grid) for cell in some)
         return "".join(
             f"M{x:.1f} {y:.4f}{_HEXAGON if grid.has_hexagons else _SQUARE}" for x, y in centres
         )
@@ -139,4 +123,5 @@ def _svg(
         f'<path class="{name}" fill="{palette[state]}" {stroke} d="{outlines(cells)}"/>\n'
         for name, state, cells in paths
     )
-    return f"{_opening(frame, title, COLOURS['outside'] if ground else palette[0])}{drawn}</svg>\n"
+    background = COLOURS["outside"] if ground else palette[0]
+    return f"{_opening(frame_of(view, board, grid), title, background)}{drawn}</svg>\n"

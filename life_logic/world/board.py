@@ -28,7 +28,7 @@ class BoardKind(NamedTuple):
     is_square: bool = False
     """Rows are joined to columns, so there must be as many of each."""
     suits_every_grid: bool = False
-    """The cube and the wide grids have it too."""
+    """The cube and the wide grids can have this board too."""
     endless: bool = False
     """The board has a width, and no ends. Its size is 0 along its length."""
     shifts: tuple[bool, bool] = (False, False)
@@ -187,7 +187,7 @@ class Board:
 
     @property
     def shortest_side(self) -> int:
-        """Of those that have an end."""
+        """The shortest of the sides that have an end."""
         return min(side for side in self.size if side)
 
     @property

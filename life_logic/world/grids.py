@@ -53,7 +53,7 @@ class Grid(str):
 
     @property
     def neighbours(self) -> int:
-        """How many a cell has."""
+        """How many neighbours a cell has."""
         return len(self.offsets)
 
     @property
@@ -184,7 +184,7 @@ def grid_named(name: object) -> Grid:
 
 @cache
 def some_wide_grid() -> Grid:
-    """One that stands for any, where only the form of the directions matters."""
+    """An example of a wide grid, for where only the form of its directions matters."""
     return WideGrid(1, "@ff", SQUARE.stencil, SQUARE.has_hexagons)
 
 

@@ -235,11 +235,11 @@ def placed(tree: Quadtree, box: Box, level: int = LEAF_LEVEL) -> Placed:
     return Placed(nodes, across, down, first)
 
 
-# Draws a quadtree into an array, at a cost that follows the array's size, not the pattern's.
-
-
 def paint(tree: Quadtree, box: Box, scale: int, array: NDArray[np.bool_]) -> None:
-    """Set each item whose square of the box has life in it. The scale is a power of two."""
+    """Set each item whose square of the box has life in it. The scale is a power of two.
+
+    The cost follows the array's size, not the pattern's.
+    """
     rows, columns = array.shape
     item_level = scale.bit_length() - 1
     level = max(item_level, LEAF_LEVEL)

@@ -20,7 +20,7 @@ from life_logic.world.grids import SQUARE, Grid, WideGrid, grid_named
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """What a rule has where no lists can say it: a program that gives each cell's next state."""
+    """A program that gives each cell's next state, for a rule with no birth and survival lists."""
 
     name: str
     text: str

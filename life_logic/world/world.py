@@ -121,14 +121,13 @@ class World:
 
         It holds truth values under a rule with two states, and otherwise the states.
         """
-        from life_logic.world.packing import cube_to_array, states_to_array, to_array
+        from life_logic.world.packing import cube_to_array, states_to_array
 
         if self.layers:
             array = cube_to_array(self.states, self.box, self.layers)
-            return array if self.rule.states > 2 else array.view(bool)
-        if self.rule.states > 2:
-            return states_to_array(self.states, self.box)
-        return to_array(self.cells, self.box)
+        else:
+            array = states_to_array(self.states, self.box)
+        return array if self.rule.states > 2 else array.view(bool)
 
     def __str__(self) -> str:
         check_printable(self.box, len(self.layers))  # before the marks are listed

@@ -1,4 +1,8 @@
-"""The cube in isometric view: columns run down to the right, rows to the left, and layers down."""
+"""How a world looks in a picture, whatever the file's format.
+
+Live cells are dark blue, and further states fade from vermilion to pale amber. Blue and orange stay
+apart in each common kind of colour blindness, and every state differs in lightness too.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
@@ -10,9 +14,17 @@ from typing import NamedTuple
 from life_logic import limits
 from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
-from life_logic.render.colours import colour_of, mixed
-from life_logic.world import Cell, World
+from life_logic.world import Board, Box, Cell, Grid, Rule, World
 from life_logic.world.cells import batches, extent_of, plus
+from life_logic.world.text import view_of
+
+COLOURS = {"outside": "#e9ecef", "dead": "#ffffff", "line": "#ced4da", "alive": "#14508c"}
+_SECOND_STATE, _LAST_STATE = "#d55e00", "#f6d58e"
+
+ROW_PITCH = sqrt(3) / 2
+"""The distance between rows of hexagons whose centres are 1 apart."""
+TIP = 1 / sqrt(3)
+"""The distance from such a hexagon's centre to its top."""
 
 Point = tuple[float, float]
 # The three visible faces: each one's corners, and the colour and share that shade it.
@@ -23,8 +35,46 @@ _FACES = (
 )
 
 
+def colour_of(state: int, states: int) -> str:
+    """The colour of a state, under a rule with `states` states."""
+    if state < 2:
+        return COLOURS["alive" if state else "dead"]
+    return _mixed(_SECOND_STATE, _LAST_STATE, (state - 2) / max(1, states - 3))
+
+
+def palette_of(rule: Rule) -> list[str]:
+    """Each state's colour: the one that the rule's table gives it, or else ours."""
+    given = dict(enumerate(rule.table.colours if rule.table else ()))
+    return [given.get(state) or colour_of(state, rule.states) for state in range(rule.states)]
+
+
+def _mixed(colour: str, other: str, share: float) -> str:
+    """A blend of two colours, in which `share` is the fraction of `other`."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return f"#{bytes(round(ours + (theirs - ours) * share) for ours, theirs in pairs).hex()}"
+
+
+def picture_view(cells: Set[Cell], board: Board) -> Box:
+    """The cells that a picture shows: along an endless side, a little more than the pattern."""
+    return board.box if board.finite else board.across(view_of(cells, board).widened(2))
+
+
+def frame_of(view: Box, board: Board, grid: Grid) -> tuple[float, float, float, float]:
+    """The left, top, width and height of the drawing, in cell widths."""
+    if not grid.has_hexagons:
+        return -0.5, -0.5, view.width, view.height
+    height = (view.height - 1) * ROW_PITCH + 2 * TIP
+    if board.traits.leans:
+        return -0.5, -TIP, board.columns + 0.5, height
+    lean = (view.height - 1) / 2
+    return -0.5 - lean, -TIP, view.width + lean, height
+
+
 class Stage(NamedTuple):
-    """The box that is drawn round the cells."""
+    """The box that is drawn round the cube's cells, in isometric view.
+
+    Columns run down to the right, rows down to the left, and layers straight down.
+    """
 
     low: Cell
     high: Cell
@@ -69,7 +119,7 @@ def _shaded_faces(state: int, states: int) -> list[tuple[list[Point], str]]:
     """The faces of a cell in this state, measured from its first corner, with their colours."""
     colour = colour_of(state, states)
     return [
-        (list(map(_projected, corners)), mixed(colour, light, share))
+        (list(map(_projected, corners)), _mixed(colour, light, share))
         for corners, light, share in _FACES
     ]
 
