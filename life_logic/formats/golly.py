@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, TextError
-from life_logic.formats.larger_than_life import is_larger_than_life
+from life_logic.formats.larger_than_life import in_mcells_spelling, is_larger_than_life
 from life_logic.formats.notation import (
     golly_has,
     marked_rule,
     marking_of,
     parse_rule,
     rule_string,
+    suffix_of,
     without_marking,
 )
 from life_logic.formats.pattern import Marks, Pattern, Source
@@ -160,17 +161,32 @@ def _complement(cells: Set[Cell], board: Board) -> Set[Cell]:
     return whole_board - pack(cells)
 
 
+def as_larger_than_life(world: World) -> str | None:
+    """The rule string that lets an RLE hold a bounded board under birth on 0, if there is one.
+
+    Golly's Larger than Life stores the live cells, and keeps what lies beyond the edge dead.
+    """
+    board = world.board
+    if world.program or not has_birth_on_zero(world.rule) or board.kind != "bounded":
+        return None
+    text = in_mcells_spelling(world.rule)
+    is_wide_enough = board.shortest_side >= 2  # Golly would widen it to twice the range
+    return text + suffix_of(board) if text and is_wide_enough else None
+
+
 def as_golly_stores(world: World) -> World:
-    """The world as Golly stores it: inverted if the background is alive and it has no program."""
-    if world.program is None and _is_stored_inverted(world.rule, world.generation):
-        return inverted(world)
-    return world
+    """The world as Golly stores it: inverted if Golly's background is alive."""
+    if world.program or as_larger_than_life(world):
+        return world
+    return inverted(world) if _is_stored_inverted(world.rule, world.generation) else world
 
 
 def why_golly_differs(world: World, form: str) -> str | None:
     """Why no RLE or macrocell gives Golly this world's run; None if one does."""
     rule, board = world.rule, world.board
     if world.program or not has_birth_on_zero(rule):
+        return None
+    if form == "rle" and as_larger_than_life(world):
         return None
     if board.traits.walled:
         return f"in Golly, what lies beyond the edge of a {board.kind} board would come alive"

@@ -9,7 +9,7 @@ from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.progress import notify
 from life_logic.world import Board, Grid, Rule
-from life_logic.world.grids import WideGrid
+from life_logic.world.grids import SQUARE, VON_NEUMANN, WideGrid
 from life_logic.world.rule import spans_of
 
 _NUMBER = "[0-9]{1,9}"
@@ -21,6 +21,7 @@ _LETTERED = re.compile(
 )
 _EVANS = re.compile(",".join([f"({_NUMBER})"] * 5))
 _SHAPES_OF_MCELL = ("M", "N", "C")
+_SHAPES_AT_RANGE_1 = {SQUARE: "M", VON_NEUMANN: "N"}
 _REFUSED = {"G": "NG, the Gaussian neighbourhood", "L": "NL, the grid of triangles"}
 
 
@@ -151,14 +152,15 @@ def as_golly_sizes(board: Board, grid: Grid) -> Board:
 def in_mcells_spelling(rule: Rule) -> str | None:
     """The spelling that every Golly reads, if it can say this rule."""
     grid = rule.grid
-    if not (isinstance(grid, WideGrid) and grid.shape in _SHAPES_OF_MCELL):
+    shape = grid.shape if isinstance(grid, WideGrid) else _SHAPES_AT_RANGE_1.get(grid)
+    if shape not in _SHAPES_OF_MCELL or rule.positional:
         return None
     survival = _one_span({count + 1 for count in rule.survival})
     birth = _one_span(rule.birth or {grid.neighbours + 1})  # which no dead cell can count
     if not (survival and birth):
         return None
     states = rule.states if rule.states > 2 else 0
-    return f"R{grid.reach},C{states},M1,S{survival},B{birth},N{grid.shape}"
+    return f"R{grid.reach},C{states},M1,S{survival},B{birth},N{shape}"
 
 
 def _one_span(counts: Set[int]) -> str | None:

@@ -9,6 +9,7 @@ from life_logic.formats import comments, rle_body
 from life_logic.formats.golly import (
     RuleLine,
     as_golly_stores,
+    as_larger_than_life,
     origin,
     origin_in_a_file_of,
     rule_line,
@@ -167,7 +168,7 @@ def write(world: World) -> Iterator[str]:
     yield from comments.written(replace(world, program=None) if has_a_table else world)
     if stored is not world:
         yield f"{_INVERTED_REMARK}\n"
-    rule = rule_with_board(comments.header_rule(world), world.board)
+    rule = as_larger_than_life(world) or rule_with_board(comments.header_rule(world), world.board)
     yield f"x = {box.width}, y = {box.height}, rule = {rule}\n"
     yield from rle_body.in_lines(rle_body.encoded(stored.states, box, world.rule.states > 2))
     if has_a_table:  # as Golly 5 has it

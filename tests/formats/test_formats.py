@@ -14,6 +14,7 @@ from strategies import worlds
 
 import life_logic as ll
 from life_logic import limits
+from life_logic.formats.golly import as_larger_than_life
 from life_logic.formats.reading import read_pattern
 from life_logic.formats.writing import losses, written
 from life_logic.world import About
@@ -175,7 +176,7 @@ def test_a_comment_that_looks_like_a_paste_stays_a_comment(form, comment):
 @given(worlds(), st.builds(About, words, words, st.lists(words).map(tuple)), st.integers(0, 10**12))
 def test_rle_keeps_all_that_golly_can_match(world, about, generation):
     world = replace(world, about=about, generation=generation)
-    if 0 in world.rule.birth and world.board.traits.walled:
+    if 0 in world.rule.birth and world.board.traits.walled and not as_larger_than_life(world):
         with pytest.raises(ll.LifeLogicError, match="birth on 0"):
             ll.dumps(world)
     else:

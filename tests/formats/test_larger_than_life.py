@@ -108,3 +108,23 @@ def test_a_narrow_board_is_widened_as_in_golly(suffix):
 
 def test_birth_on_zero_at_range_1_is_stored_as_it_is():
     assert ll.loads("x = 1, y = 1, rule = R1,C0,M0,S0..8,B0..3,NM:P5,5\no!").population == 1
+
+
+@pytest.mark.needs("bgolly")
+@pytest.mark.parametrize("rule", ["R1,C0,M0,S0..8,B0..3,NM", "B012/S23", "R1,C2,S1-2,B0-1,NN"])
+@pytest.mark.parametrize("generation", [0, 1])
+def test_birth_on_zero_at_range_1_is_saved_on_a_bounded_board(rule, generation, tmp_path):
+    world = ll.advance(ll.soup(0.3, (9, 6), seed=1, board="bounded", rule=rule), generation)
+    ll.save(world, tmp_path / "soup.rle")
+    assert ll.load(tmp_path / "soup.rle") == world
+    ours, theirs = ll.advance(world, 3), bgolly_wide(tmp_path / "soup.rle", generation + 3)
+    assert ours.population and from_its_corner(ours.states) == from_its_corner(theirs.states)
+
+
+@pytest.mark.parametrize(
+    ("rule", "size", "form"),
+    [("B012/S23", (9, 6), "macrocell"), ("B012/S23", (1, 6), "rle"), ("B012a/S23", (9, 6), "rle")],
+)
+def test_birth_on_zero_is_refused_where_larger_than_life_cannot_stand_in(rule, size, form):
+    with pytest.raises(ll.LifeLogicError, match="beyond the edge"):
+        ll.dumps(ll.soup(0.3, size, board="bounded", rule=rule), form)
