@@ -98,7 +98,8 @@ def read(source: Source) -> Pattern:
 def _delimiter_of_the_header(source: Source) -> str | None:
     for _, line in source.lines():
         for delimiter in _DELIMITERS:
-            if _named_places([field.strip(" \"'") for field in line.split(delimiter)]):
+            fields = line.split(delimiter)
+            if len(fields) > 1 and _named_places([field.strip(" \"'") for field in fields]):
                 return delimiter
     return None
 

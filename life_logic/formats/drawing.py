@@ -23,14 +23,15 @@ _LIVE_FIELDS = frozenset(_LIVE + "1")
 _DEAD_FIELDS = frozenset([*_DEAD, ""])
 _SAMPLE = 20_000
 _DELIMITER = re.compile(r"[,;|]")
+_LONG_FIELD = re.compile(r"""[^\s,;|"'.]{2}""")  # but not 1.0
 _MARKDOWN_RULE = re.compile(r"\s*(?:\| *:?-{3,}:? *){2,}\|\s*")
 
 
 def is_drawing(head: Source) -> bool:
     """Whether a text starts with a drawn grid that is not in plaintext's symbols."""
-    lines = [line for _, line in _lines(head)]
-    if not all(map(_ROW.fullmatch, lines)):
+    if not all(_ROW.fullmatch(line) for _, line in _lines(head)):
         return False
+    lines = [line for _, line in _lines(head)]
     if set("".join(lines)) & set("Oo*"):  # then a line that starts with # is a comment
         lines = [line for line in lines if not line.lstrip().startswith("#")]
     symbols = set("".join(lines)) & set(_LIVE + _DEAD)
@@ -79,15 +80,15 @@ def read(source: Source) -> Pattern:
 def _lines(source: Source) -> Iterator[_Row]:
     """Yields the possible rows, indentation kept, skipping comments, frames and leading blanks."""
     text = _NAMING.sub(lambda found: re.sub(r".", " ", found[0]), source.text)
-    lines = [(found.start(), found[0]) for found in re.finditer(r"(?m)^.*", text)]
-    has_words = [_is_a_comment(line) for _, line in lines]
-    has_begun = False
-    for index, (offset, line) in enumerate(lines):
-        is_an_empty_comment = line.strip() == "#" and any(has_words[max(0, index - 1) : index + 2])
-        if not (has_words[index] or is_an_empty_comment or _FRAME.fullmatch(line.strip())):
+    lines, offset, has_begun = text.split("\n"), 0, False
+    for index, line in enumerate(lines):
+        # A lone # is an empty comment if it is next to one with words.
+        telling = lines[max(0, index - 1) : index + 2] if line.strip() == "#" else [line]
+        if not (any(map(_is_a_comment, telling)) or _FRAME.fullmatch(line.strip())):
             has_begun = has_begun or bool(line.strip())
             if has_begun:
                 yield offset, line.expandtabs()
+        offset += len(line) + 1
 
 
 def _is_a_comment(line: str) -> bool:
@@ -125,7 +126,10 @@ class _SheetRow(NamedTuple):
 
 def is_sheet(source: Source) -> bool:
     """Whether a text starts with a spreadsheet grid. A lone line 1,1 is a coordinate pair."""
-    rows = [row.fields for row in _sheet_rows(_sample(source))]
+    sample = _sample(source)
+    if any(_LONG_FIELD.search(line) and not _is_no_row(line) for line in sample.text.split("\n")):
+        return False
+    rows = [row.fields for row in _sheet_rows(sample)]
     symbols = {field for fields in rows for field in fields} - _DEAD_FIELDS
     is_drawn = symbols <= _LIVE_FIELDS or (len(symbols) == 1 and _is_a_symbol(*symbols))
     if not (symbols and is_drawn and max(map(len, rows)) > 1):

@@ -16,6 +16,7 @@ from life_logic.wording import from_option
 _HEAD = 20_000
 
 _SIGNATURES = {known.signature: name for name, known in FORMATS.items() if known.signature}
+_EDITORS_LINE = r"(?i:true|false)\s*\n"
 # A text with no signature is told by its first line that is not a # comment, and failing that by
 # any line near the top. The first match names the format.
 _FIRST_LINES = {
@@ -29,7 +30,7 @@ _FIRST_LINES = {
     r"\[\s*\[(?:\s*[0-9]+\s*,){2}|[0-9]+(?: +[0-9]+){2,}$": "matrix",  # one with a stray number
     r"\[|%": "prolog",
     r"Generation [0-9]+, population|[.O](?: [.O])+$": "grid",
-    r"(?i:true|false)\s*\n": "editor",
+    _EDITORS_LINE: "editor",
     r"[-+]?[0-9]+ +[-+]?[0-9]+\s*$": "life106",
 }
 _ANY_LINES = {r"(?i:x\s*=\s*[0-9])": "rle", r"\+\s*alive\(": "facts"}
@@ -100,7 +101,7 @@ def _format_of(source: Source) -> str | None:
     head = _head(source)
     if is_drawing(head):
         return "drawing"
-    if is_matrix(head) and not re.match(r"(?i)(?:true|false)\s*\n", body):
+    if not re.match(_EDITORS_LINE, body) and is_matrix(head):
         return "matrix"
     if is_prolog(body):
         return "prolog"
@@ -206,12 +207,13 @@ def _is_prose(line: str) -> bool:
 
 
 def _is_the_size_of(line: str, row: str) -> bool:
-    if line == "1,1":  # a spreadsheet's row of two live cells
+    size = _SIZE.fullmatch(line)
+    if not size or line == "1,1":  # which is a spreadsheet's row of two live cells
         return False
-    size, cells = _SIZE.fullmatch(line), re.sub(r"[\s,]", "", row)
+    cells = re.sub(r"[\s,]", "", row)
     is_a_row = len(_SYMBOLS.findall(cells)) == len(cells)
     is_a_pair = re.fullmatch(r"[-+]?[0-9]+[\s,]+[-+]?[0-9]+", row)
-    return bool(size and is_a_row and not is_a_pair and str(len(cells)) in size.groups())
+    return is_a_row and not is_a_pair and str(len(cells)) in size.groups()
 
 
 def _without(source: Source, lines: list[tuple[int, str]]) -> _Trimmed:

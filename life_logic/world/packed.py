@@ -70,14 +70,17 @@ class PackedCells(BulkCells):
 
     def __contains__(self, cell: object) -> bool:
         match cell:
-            case (int() | np.integer() as x, int() | np.integer() as y) if (
-                box := self.box
-            ) and box.holds((int(x), int(y))):
-                key = key_of(int(x) // WIDTH, int(y) // HEIGHT)
-                at = min(int(np.searchsorted(self.keys, key)), len(self.keys) - 1)
-                word = int(self.tiles[at, y % HEIGHT]) if self.keys[at] == key else 0
-                return bool(word >> int(x) % WIDTH & 1)
+            case (int() | np.integer() as x, int() | np.integer() as y):
+                return self._holds(int(x), int(y))
         return False
+
+    def _holds(self, x: int, y: int) -> bool:
+        if not (self.box and self.box.holds((x, y))):  # far out, a key would overflow
+            return False
+        key = key_of(x // WIDTH, y // HEIGHT)
+        at = self.keys.searchsorted(key)
+        has_the_tile = at < len(self.keys) and self.keys.item(at) == key
+        return bool(has_the_tile and self.tiles.item(at, y % HEIGHT) >> x % WIDTH & 1)
 
     def __iter__(self) -> Iterator[Cell]:
         for columns, rows in self.coordinates():

@@ -65,11 +65,11 @@ def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
     heartbeat()
     rows = np.ascontiguousarray(np.concatenate([np.zeros((1, rows.shape[1]), rows.dtype), rows]))
     as_bytes = rows.view(f"S{rows[0].nbytes}")[:, 0]
-    order = np.argsort(as_bytes)
-    is_new = np.ones(len(rows), np.bool_)
-    is_new[1:] = as_bytes[order[1:]] != as_bytes[order[:-1]]
+    order = as_bytes.argsort()
+    in_order = as_bytes[order]
+    is_new = np.concatenate([[True], in_order[1:] != in_order[:-1]])
     numbers = np.empty(len(rows), np.int64)
-    numbers[order] = np.cumsum(is_new) - 1
+    numbers[order] = is_new.cumsum() - 1
     return rows[order[is_new]], numbers[1:]
 
 

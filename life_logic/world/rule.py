@@ -54,10 +54,10 @@ class Rule:
             raise LifeLogicError(
                 f"A rule cannot have {self.states} states. Use from 2 to {limits.STATES}."
             )
+        known = set(shapes.all_shapes(self.grid)) if self.grid.has_shapes else self.grid.counts
         for side in "birth_shapes", "survival_shapes":
             chosen = listed(getattr(self, side), f"A rule's {side}")
             numbers = frozenset(whole_number(shape, "A shape") for shape in chosen)
-            known = shapes.all_shapes(self.grid) if self.grid.has_shapes else self.grid.counts
             if not all(number in known for number in numbers):
                 raise LifeLogicError(f"Some of the {side} are not shapes of the {self.grid} grid.")
             object.__setattr__(self, side, numbers)
