@@ -2,6 +2,7 @@
 
 import pickle
 import zipfile
+from functools import cache
 
 import pytest
 from rule_tables import ARROW, ARROWS, at_the_origin, bgolly_result
@@ -69,17 +70,23 @@ def test_a_rule_is_saved_under_the_name_of_its_file(cli, suffix, pattern, tmp_pa
     assert at_the_origin(theirs) == at_the_origin(ll.advance(ll.load(f"saved.{suffix}"), 3))
 
 
+@cache
+def run_under_the_name(name):
+    """A world under a table with this name, and its states two generations later."""
+    world = ll.advance(ll.loads("o!"), program=ll.Program(ARROWS.replace("Arrows", name)))
+    return world, ll.advance(world, 2).states
+
+
 @pytest.mark.parametrize("name", ["B3", "B3/S23", "Life", "WireWorld", "LifeHistory"])
 @pytest.mark.parametrize("form", ["rle", "macrocell", "facts", "json"])
 def test_a_table_with_another_rules_name_is_saved_truly_or_not_at_all(name, form):
-    program = ll.Program(ARROWS.replace("Arrows", name))
-    world = ll.advance(ll.loads("o!"), program=program)
+    world, later = run_under_the_name(name)
     if name.startswith("B3") and form in ("rle", "macrocell"):
         with pytest.raises(ll.LifeLogicError, match=r"for a rule string.* facts and json"):
             ll.dumps(world, form)
     else:
         opened = ll.loads(ll.dumps(world, form))
-        assert ll.advance(opened, 2).states == ll.advance(world, 2).states
+        assert ll.advance(opened, 2, engine="compiled").states == later
 
 
 def test_a_rule_string_wins_over_a_file_with_a_notice(tmp_path):
@@ -113,17 +120,25 @@ def test_a_fault_is_placed_in_the_rule_file(tmp_path):
         ll.load("here/arrow.rle")
 
 
-@pytest.mark.parametrize("suffix", ["rle", "mc", "dl", "json"])
-@pytest.mark.parametrize("file", ["Arrows.rule", "Arrows.table"])
-def test_a_saved_world_opens_elsewhere(suffix, file, tmp_path):
+@pytest.fixture(scope="module", params=["Arrows.rule", "Arrows.table"])
+def run_beside_its_rule(request, tmp_path_factory):
+    """Generation 2 of a pattern whose rule file lies beside it, and the states of generation 5."""
+    folder, file = tmp_path_factory.mktemp("here"), request.param
     text = ARROWS if file.endswith("rule") else ARROWS.partition("@TABLE\n")[2].partition("@")[0]
-    (tmp_path / "here" / file).write_text(text)
-    world = ll.advance(ll.load("here/arrow.rle"), 2)
+    (folder / file).write_text(text)
+    (folder / "arrow.rle").write_text(ARROW)
+    world = ll.advance(ll.load(folder / "arrow.rle"), 2)
+    return world, ll.advance(world, 3).states
+
+
+@pytest.mark.parametrize("suffix", ["rle", "mc", "dl", "json"])
+def test_a_saved_world_opens_elsewhere(suffix, run_beside_its_rule):
+    world, later = run_beside_its_rule
     for name in "first", "second":
         ll.save(world, f"elsewhere/{name}.{suffix}")
         opened = ll.load(f"elsewhere/{name}.{suffix}")
         assert (opened.states, opened.generation, str(opened.rule)) == (world.states, 2, "Arrows")
-        assert ll.advance(opened, 3).states == ll.advance(world, 3).states
+        assert ll.advance(opened, 3, engine="compiled").states == later
         world = opened
 
 

@@ -291,13 +291,18 @@ def sound_file(request):
     return SAMPLES.get(request.param) or saved(ll.load("glider"), request.param.split()[-1])
 
 
+@st.composite
+def damaged(draw, text):
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(text)))
+        text = text[:at] + draw(PIECES) + text[at + draw(st.integers(0, 4)) :]
+    return text
+
+
 @settings(max_examples=200)
 @given(data=st.data())
 def test_a_damaged_file_is_a_world_or_our_error(sound_file, data):
-    text = sound_file
-    for _ in range(data.draw(st.integers(1, 4))):
-        at = data.draw(st.integers(0, len(text)))
-        text = text[:at] + data.draw(PIECES) + text[at + data.draw(st.integers(0, 4)) :]
+    text = data.draw(damaged(sound_file))
     with contextlib.suppress(ll.LifeLogicError), warnings.catch_warnings(action="ignore"):
         world = ll.loads(text)
         assert world.population == len(set(world.cells))

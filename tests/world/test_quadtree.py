@@ -39,8 +39,8 @@ def test_it_is_the_set_that_it_was_made_from(cells, across, down):
 
 @given(anywhere, clusters)
 def test_sets_combine_in_any_form(one, other):
+    tree = as_tree(one)
     for form in as_tree(other), pack(other), other:
-        tree = as_tree(one)
         assert (tree | form, tree & form, tree - form) == (one | other, one & other, one - other)
         assert (form | tree, form & tree, form - tree) == (one | other, one & other, other - one)
         assert (tree == form) == (form == tree) == (one == other)
