@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from itertools import islice
 from operator import add, and_, or_
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeGuard
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError
@@ -116,10 +116,10 @@ class BulkCells(Set[Cell]):
         """Convert cells to this set's representation, so that |, & and - work in bulk."""
 
     @abstractmethod
-    def _combined(self, other: Self, how: Bitwise) -> Set[Cell]:
+    def _combined(self, other: Any, how: Bitwise) -> Set[Cell]:
         """The set whose words of bits `how` makes from this set's and the other's."""
 
-    def _combines_with(self, other: Set[Any]) -> TypeGuard[Self]:
+    def _combines_with(self, other: Set[Any]) -> bool:
         """Whether |, & and - can work in bulk. Otherwise they go cell by cell."""
         return isinstance(other, type(self))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from hashlib import blake2b
 from itertools import product
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
@@ -96,7 +96,7 @@ class TreeCells(BulkCells):
     def __hash__(self) -> int:
         return hash(frozenset(self)) if self.population <= limits.CELLS else hash(self.digest())
 
-    def _combines_with(self, other: Set[Any]) -> TypeGuard[BulkCells]:
+    def _combines_with(self, other: Set[Any]) -> bool:
         return isinstance(other, BulkCells)
 
     def _combined(self, other: Set[Cell], how: Bitwise) -> "TreeCells":
