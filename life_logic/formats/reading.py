@@ -15,7 +15,6 @@ from life_logic.formats.rule_files import Nearby, carrying, looking, parted_from
 from life_logic.wording import worded
 
 _APGCODE = re.compile(r"(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_[^./\\]*")
-
 FIXTURES = ("glider", "small_exploder", "exploder", "row")
 _ALIASES = {"bigexploder": "exploder"}
 

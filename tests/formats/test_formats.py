@@ -286,11 +286,6 @@ PIECES = st.text(max_size=3) | st.sampled_from(
 )
 
 
-@pytest.fixture(params=[*SAMPLES, "editor", "whole json", "whole facts", "whole rle"])
-def sound_file(request):
-    return SAMPLES.get(request.param) or saved(ll.load("glider"), request.param.split()[-1])
-
-
 @st.composite
 def damaged(draw, text):
     for _ in range(draw(st.integers(1, 4))):
@@ -299,10 +294,16 @@ def damaged(draw, text):
     return text
 
 
+@pytest.fixture(params=[*SAMPLES, "editor", "whole json", "whole facts", "whole rle"])
+def damaged_files(request):
+    sound = SAMPLES.get(request.param) or saved(ll.load("glider"), request.param.split()[-1])
+    return damaged(sound)
+
+
 @settings(max_examples=200)
 @given(data=st.data())
-def test_a_damaged_file_is_a_world_or_our_error(sound_file, data):
-    text = data.draw(damaged(sound_file))
+def test_a_damaged_file_is_a_world_or_our_error(damaged_files, data):
+    text = data.draw(damaged_files)
     with contextlib.suppress(ll.LifeLogicError), warnings.catch_warnings(action="ignore"):
         world = ll.loads(text)
         assert world.population == len(set(world.cells))

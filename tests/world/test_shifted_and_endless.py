@@ -186,7 +186,10 @@ def test_identify():
     assert block.kind == "still life"
     world = World(Board("torus", 7, 6, shift=(2, 0)), LIFE, GLIDER)
     period = ll.identify(world).period
-    assert [n for n in range(1, period + 1) if step(world, n) == world.cells] == [period]
+    run = [world]
+    for _ in range(period):
+        run.append(replace(world, cells=step(run[-1])))
+    assert [n for n in range(1, period + 1) if run[n].cells == world.cells] == [period]
 
 
 # Questions, proofs and exports
