@@ -8,7 +8,7 @@ from pathlib import Path
 from life_logic import resources
 from life_logic.language.program import Program
 from life_logic.world import Rule
-from life_logic.world.named_rules import table_rules
+from life_logic.world.rule import table_rules
 
 
 @cache

@@ -13,7 +13,7 @@ from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Box, Cell, Grid, Rule, World, bounding_box, cell_text
 from life_logic.world.cells import shifted
 from life_logic.world.checks import at_least, check_timeout
-from life_logic.world.symmetry import SYMMETRY_NAMES, named_symmetries
+from life_logic.world.grids import SYMMETRY_NAMES, named_symmetries
 
 Run = Sequence[Set[Cell]]
 """The cells of an answer, and of the generations after it."""

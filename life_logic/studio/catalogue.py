@@ -3,18 +3,18 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from life_logic.formats.library import FIXTURES, built_in_patterns
+from life_logic.formats import FORMATS, WRITABLE
 from life_logic.formats.notation import parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
-from life_logic.formats.reading import READERS, built_in_pattern
-from life_logic.formats.writing import FORMATS, PICTURES
+from life_logic.formats.reading import FIXTURES, built_in_pattern, built_in_patterns
+from life_logic.formats.writing import PICTURES
 from life_logic.language.built_in import built_in, built_in_programs
 from life_logic.language.program import Program, has_states, relations_of
 from life_logic.world import FLAT_GRIDS, HEX, SQUARE, Grid, Rule, shapes
 from life_logic.world.board import all_kinds_for
-from life_logic.world.named_rules import named_notations, table_rules
+from life_logic.world.grids import named_symmetries
 from life_logic.world.neighbourhood import all_neighbourhoods, one_of_each_kind
-from life_logic.world.symmetry import named_symmetries
+from life_logic.world.rule import named_notations, table_rules
 
 _MORE_FOR_HEXAGONS = ("B2o/S2m34H", "B245/S3H", "B2/S35H", "B3/S23H", "B45/S123H")
 _FOR_VON_NEUMANN = ("B13/S13V", "B1/S1V", "B2/S013V")
@@ -48,7 +48,7 @@ def kinds_of_shape(grid: Grid) -> tuple[int, ...]:
 
 def catalogue() -> dict[str, Any]:
     programs = {name: built_in(file) for name, file in built_in_programs().items()}
-    flat_formats = {name: known for name, known in FORMATS.items() if 2 in known.dimensions}
+    flat_formats = {name: known for name, known in WRITABLE.items() if 2 in known.dimensions}
     return {
         "patterns": [
             {
@@ -62,7 +62,7 @@ def catalogue() -> dict[str, Any]:
         ],
         "grids": {grid: _grid(grid) for grid in FLAT_GRIDS},
         "programs": {name: one.text for name, one in programs.items()},
-        "readers": [name for name in READERS if name != "rle3"],
+        "readers": [name for name in FORMATS if name != "rle3"],
         "formats": {name: (*known.suffixes, ".txt")[0] for name, known in flat_formats.items()}
         | {name: f".{name}" for name in PICTURES},
     }

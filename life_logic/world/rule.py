@@ -4,11 +4,14 @@ A program reads the birth and survival lists as facts (datalog/linking.py). What
 a Transition.
 """
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
 
-from life_logic import limits
+from life_logic import limits, resources
 from life_logic.errors import LifeLogicError
 from life_logic.world import shapes
 from life_logic.world.checks import listed, whole_number
@@ -17,7 +20,7 @@ from life_logic.world.grids import SQUARE, Grid, WideGrid, grid_named
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """What a rule has where no lists can say it: a program that gives each cell's next state."""
+    """A program that gives each cell's next state, for a rule with no birth and survival lists."""
 
     name: str
     text: str
@@ -51,10 +54,10 @@ class Rule:
             raise LifeLogicError(
                 f"A rule cannot have {self.states} states. Use from 2 to {limits.STATES}."
             )
+        known = set(shapes.all_shapes(self.grid)) if self.grid.has_shapes else self.grid.counts
         for side in "birth_shapes", "survival_shapes":
             chosen = listed(getattr(self, side), f"A rule's {side}")
             numbers = frozenset(whole_number(shape, "A shape") for shape in chosen)
-            known = shapes.all_shapes(self.grid) if self.grid.has_shapes else self.grid.counts
             if not all(number in known for number in numbers):
                 raise LifeLogicError(f"Some of the {side} are not shapes of the {self.grid} grid.")
             object.__setattr__(self, side, numbers)
@@ -170,3 +173,40 @@ def _shapes_of(counts: Iterable[int], side: str, grid: Grid) -> frozenset[int]:
             )
         chosen.update(shapes.with_count(grid, count) if has_shapes else [count])
     return frozenset(chosen)
+
+
+@cache
+def _names_file() -> dict[str, Any]:
+    """The rules that have names, as rules/names.toml lists them."""
+    import tomllib  # a rule string needs no names
+
+    return tomllib.loads((resources.RULES / "names.toml").read_text(encoding="utf-8"))
+
+
+def named_notations() -> dict[str, str]:
+    """Each well-known rule string, by its name."""
+    return dict(_names_file()["notations"])
+
+
+@cache
+def table_rules() -> dict[str, Rule]:
+    """Each rule that has a table in place of lists, by its name."""
+    return {name: _table_rule(name, **entry) for name, entry in _names_file()["tables"].items()}
+
+
+def _table_rule(name: str, program: str, grid: str, states: list[str]) -> Rule:
+    text = (resources.RULES / program).read_text(encoding="utf-8")
+    table = Table(name, text, f"rules/{program}", tuple(states))
+    return Rule(grid_named(grid), frozenset(), frozenset(), len(states), table)
+
+
+def meaning_of(name: str) -> Rule | str | None:
+    """The rule with a table, or the rule string, that a name stands for; None if it is unknown."""
+    notations = named_notations()
+    aliases = {alias: notations[usual] for alias, usual in _names_file()["aliases"].items()}
+    meanings: dict[str, Rule | str] = {**notations, **aliases, **table_rules()}
+    return next((meanings[known] for known in meanings if _key(known) == _key(name)), None)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_'\u2019-]", "", name.lower().replace("&", "and"))

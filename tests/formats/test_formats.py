@@ -14,6 +14,7 @@ from strategies import worlds
 
 import life_logic as ll
 from life_logic import limits
+from life_logic.formats.golly import as_larger_than_life
 from life_logic.formats.reading import read_pattern
 from life_logic.formats.writing import losses, written
 from life_logic.world import About
@@ -175,7 +176,7 @@ def test_a_comment_that_looks_like_a_paste_stays_a_comment(form, comment):
 @given(worlds(), st.builds(About, words, words, st.lists(words).map(tuple)), st.integers(0, 10**12))
 def test_rle_keeps_all_that_golly_can_match(world, about, generation):
     world = replace(world, about=about, generation=generation)
-    if 0 in world.rule.birth and world.board.traits.walled:
+    if 0 in world.rule.birth and world.board.traits.walled and not as_larger_than_life(world):
         with pytest.raises(ll.LifeLogicError, match="birth on 0"):
             ll.dumps(world)
     else:
@@ -285,18 +286,24 @@ PIECES = st.text(max_size=3) | st.sampled_from(
 )
 
 
+@st.composite
+def damaged(draw, text):
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(text)))
+        text = text[:at] + draw(PIECES) + text[at + draw(st.integers(0, 4)) :]
+    return text
+
+
 @pytest.fixture(params=[*SAMPLES, "editor", "whole json", "whole facts", "whole rle"])
-def sound_file(request):
-    return SAMPLES.get(request.param) or saved(ll.load("glider"), request.param.split()[-1])
+def damaged_files(request):
+    sound = SAMPLES.get(request.param) or saved(ll.load("glider"), request.param.split()[-1])
+    return damaged(sound)
 
 
 @settings(max_examples=200)
 @given(data=st.data())
-def test_a_damaged_file_is_a_world_or_our_error(sound_file, data):
-    text = sound_file
-    for _ in range(data.draw(st.integers(1, 4))):
-        at = data.draw(st.integers(0, len(text)))
-        text = text[:at] + data.draw(PIECES) + text[at + data.draw(st.integers(0, 4)) :]
+def test_a_damaged_file_is_a_world_or_our_error(damaged_files, data):
+    text = data.draw(damaged_files)
     with contextlib.suppress(ll.LifeLogicError), warnings.catch_warnings(action="ignore"):
         world = ll.loads(text)
         assert world.population == len(set(world.cells))

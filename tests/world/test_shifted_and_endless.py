@@ -11,8 +11,8 @@ from oracle import STEPS, arrive, bgolly, bgolly_states, drawn, moved, step
 
 import life_logic as ll
 from life_logic import Board, LifeLogicError, Program, World, limits
-from life_logic.formats.board_suffix import board_of, suffix_of
 from life_logic.formats.golly import origin
+from life_logic.formats.notation import board_of, suffix_of
 from life_logic.formats.writing import written
 from life_logic.transition.joins import joins_of
 
@@ -186,7 +186,10 @@ def test_identify():
     assert block.kind == "still life"
     world = World(Board("torus", 7, 6, shift=(2, 0)), LIFE, GLIDER)
     period = ll.identify(world).period
-    assert [n for n in range(1, period + 1) if step(world, n) == world.cells] == [period]
+    run = [world]
+    for _ in range(period):
+        run.append(replace(world, cells=step(run[-1])))
+    assert [n for n in range(1, period + 1) if run[n].cells == world.cells] == [period]
 
 
 # Questions, proofs and exports
