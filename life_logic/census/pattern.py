@@ -13,8 +13,8 @@ from life_logic.census.settling import Patience, lifespans, settled
 from life_logic.census.stepper import Stepper, compiling, stepper_for
 from life_logic.census.tally import Tally
 from life_logic.engines.compiled import CompiledEngine
-from life_logic.engines.cycles import run_to_a_repeat
 from life_logic.engines.driver import Engine
+from life_logic.engines.repeats import run_to_a_repeat
 from life_logic.errors import LifeLogicError
 from life_logic.wording import option
 from life_logic.world import Board, World

@@ -7,10 +7,9 @@ from math import inf
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.engines.compiled import CompiledEngine
+from life_logic.engines.compiled import CompiledEngine, HashLifeEngine
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.engines.driver import Delegate, Engine, Tally
-from life_logic.engines.hashlife.engine import HashLifeEngine
 from life_logic.engines.laps import LapSkipper
 from life_logic.errors import LifeLogicError, MissingToolError, NotLocalError
 from life_logic.language.program import rule_file_of

@@ -1,4 +1,4 @@
-"""The compiled engine: the same cells as pyDatalog gives, from the program's transition."""
+"""The engines that run a program's transition as machine code. They give pyDatalog's cells."""
 
 import time
 from collections.abc import Sequence, Set
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Protocol
 from life_logic import limits, resources
 from life_logic.automaton import Automaton
 from life_logic.engines.driver import Tally
-from life_logic.errors import LimitError
+from life_logic.errors import LimitError, NotLocalError
+from life_logic.progress import heartbeat
 from life_logic.transition.transition import Transition
 from life_logic.world import Board, Cell, World
 from life_logic.world.bit_planes import (
@@ -35,7 +36,10 @@ class Space(Protocol):
     def load(self, planes: Sequence[Set[Cell]]) -> None: ...
 
     def step(self, generations: int, deadline: float) -> int:
-        """Advance, and return the generations done: fewer at the deadline or at a shortage."""
+        """Do some of the generations, and return how many: 0 only at a shortage or the deadline.
+
+        It returns within hundredths of a second, or else calls `heartbeat` and minds the deadline.
+        """
 
     def planes(self) -> Sequence[Set[Cell]]: ...
 
@@ -137,15 +141,63 @@ class CompiledEngine:
         return world
 
     def _step(self, generations: int, deadline: float, tally: Tally) -> int:
-        if tally is None:
-            return self._space.step(generations, deadline)
-        done = 0
-        while done < generations and self._space.step(1, inf):
-            tally.append(self._space.population(len(self._planes) - self.memory))
-            done += 1
+        done, space = 0, self._space
+        while done < generations and not space.shortage:
+            heartbeat()
+            if tally is None:
+                done += space.step(generations - done, deadline)
+            elif space.step(1, inf):
+                tally.append(space.population(len(self._planes) - self.memory))
+                done += 1
             if time.monotonic() > deadline:
                 break
         return done
+
+
+class HashLifeEngine(CompiledEngine):
+    """Advances worlds on the plane as a quadtree, in long jumps where they are regular."""
+
+    name = "hashlife"
+    description = "as compiled machine code, by HashLife"
+
+    def __init__(
+        self,
+        automaton: Automaton,
+        processor: "Processor | None" = None,
+        megabytes: float = limits.HASHLIFE_MB,
+    ) -> None:
+        if automaton.rule.grid.has_layers:
+            raise NotLocalError("It steps flat grids, and this is the cube.")
+        if automaton.looks_wide:
+            raise NotLocalError(
+                f"It sees only the immediate neighbours.\n{automaton.why_not_local}"
+            )
+        self._megabytes = megabytes
+        super().__init__(automaton, processor)
+
+    @staticmethod
+    def suits(automaton: Automaton) -> bool:
+        """Whether HashLife can run this automaton, provided that its program compiles."""
+        return automaton.board.is_plane and not automaton.looks_wide
+
+    def _space_for(
+        self, transition: Transition, board: Board, processor: "Processor | None"
+    ) -> Space:
+        if not board.is_plane:
+            raise NotLocalError(f"It steps the unbounded plane, and this is a {board} board.")
+
+        from life_logic.engines.circuit.decision_tree import decision_tree
+        from life_logic.engines.circuit.machine import host
+        from life_logic.engines.circuit.synthesis import circuit_for
+        from life_logic.engines.hashlife.leaves import PlaneLeaves, SmallLeaves
+        from life_logic.engines.hashlife.universe import Universe
+
+        processor = processor or host()
+        if transition.reads_neighbours_states and not self.memory:
+            leaves = SmallLeaves(decision_tree(transition), processor)
+            return Universe(leaves, processor, self._megabytes)
+        circuit = circuit_for(transition, self.memory, processor.has_ternary)
+        return Universe(PlaneLeaves(circuit, processor), processor, self._megabytes)
 
 
 def _room(world: World) -> int:

@@ -8,9 +8,8 @@ from typing import Any
 from life_logic import limits
 from life_logic.automaton import Automaton
 from life_logic.census.names import name_of
-from life_logic.engines.cycles import run_to_a_repeat
 from life_logic.engines.driver import Engine
-from life_logic.engines.repeats import Repeat
+from life_logic.engines.repeats import Repeat, run_to_a_repeat
 from life_logic.identify.growth import Growth, growth_in
 from life_logic.world import Cell, Grid, World
 from life_logic.world.cells import plus

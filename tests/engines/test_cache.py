@@ -90,13 +90,14 @@ def test_only_code_that_knows_no_rule_is_cached_and_a_damaged_copy_is_not_run(
 def test_entries_are_keyed_by_all_the_source_that_makes_them(monkeypatch, tmp_path):
     package = Path(ll.__file__).parent
     makers = [*package.glob("engines/*/*kernel.py"), *package.glob("engines/*/wiring.py")]
+    makers += package / "engines/tiles/finite.py", package / "engines/hashlife/leaves.py"
     for path in makers:
         for module in re.findall(r"(?m)^from life_logic(\S+) import", path.read_text()):
             assert module[1:].startswith(cache._MAKERS)
     shutil.copytree(package, tmp_path / "copy")
     monkeypatch.setattr(resources, "PACKAGE", tmp_path / "copy")
     digests = {cache._digest_of_our_code.__wrapped__()}
-    edited = ["engines/circuit/emit.py", "transition/evaluator.py", "language/syntax/reading.py"]
+    edited = ["engines/circuit/machine.py", "transition/evaluator.py", "language/syntax/reading.py"]
     for name in edited:
         (tmp_path / "copy" / name).write_text("# edited")
         digests.add(cache._digest_of_our_code.__wrapped__())

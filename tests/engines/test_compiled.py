@@ -18,8 +18,7 @@ import life_logic as ll
 from life_logic import limits
 from life_logic.automaton import Automaton
 from life_logic.engines.choice import Choice, engine_for
-from life_logic.engines.circuit.emit import Writer
-from life_logic.engines.circuit.machine import Processor, host
+from life_logic.engines.circuit.machine import Processor, Writer, host
 from life_logic.engines.compiled import CompiledEngine
 from life_logic.formats.golly import origin
 from life_logic.formats.writing import written

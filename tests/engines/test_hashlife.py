@@ -24,7 +24,7 @@ from life_logic.api.arguments import resolved
 from life_logic.automaton import Automaton
 from life_logic.engines.choice import AUTO, engine_for
 from life_logic.engines.circuit.machine import Processor
-from life_logic.engines.hashlife.engine import HashLifeEngine
+from life_logic.engines.compiled import HashLifeEngine
 from life_logic.engines.hashlife.store import Store
 from life_logic.language.program import open_program
 

@@ -1,8 +1,14 @@
-"""Boolean circuits over a cell and its neighbours."""
+"""Boolean circuits over a cell and its neighbours.
 
+A circuit is applied to one row after another. A gate that looks only at the row above and at the
+cell's own row has a *twin* one row lower, so its value is known from the round before.
+"""
+
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 from life_logic.engines.circuit.decision_tree import DecisionTree
 from life_logic.world import Cell
@@ -33,27 +39,6 @@ ZERO, ONE = Gate("0"), Gate("1")
 
 def gate(operation: str, *inputs: Gate) -> Gate:
     return Gate(operation, inputs)
-
-
-def adder(bits: list[Gate]) -> tuple[Gate, Gate]:
-    """A full adder: returns the sum bit and the carry bit of up to three bits."""
-    a, b, c = [*(bit for bit in bits if bit is not ZERO), ZERO, ZERO, ZERO][:3]
-    if b is ZERO:
-        return a, ZERO
-    either, both = gate("xor", a, b), gate("and", a, b)
-    if c is ZERO:
-        return either, both
-    return gate("xor", either, c), gate("or", both, gate("and", either, c))
-
-
-def ones_and_mixed(a: Gate, b: Gate, c: Gate) -> tuple[Gate, Gate]:
-    """Returns the sum bit of three adjacent bits, and whether they are not all equal.
-
-    The carry is the xor of the two results. One cell's `after` is the next cell's `before`, which
-    saves a gate.
-    """
-    before, after = gate("xor", a, b), gate("xor", b, c)
-    return gate("xor", before, c), gate("or", before, after)
 
 
 def gates_of(circuit: Circuit) -> list[Gate]:
@@ -90,10 +75,72 @@ def evaluate(
     return list(map(value, outputs))
 
 
-def size_of(gates: Iterable[Gate]) -> int:
-    """The estimated cost of the gates. A `not` is cheap, since processors mostly fold it away."""
-    return sum(3 if len(one.inputs) == 2 else len(one.inputs) for one in gates)
+def bitwise(every_row: int) -> dict[str, Callable[..., int]]:
+    """The operations on columns of a truth table, each an integer with a bit for each row."""
+    return {
+        "and": operator.and_,
+        "or": operator.or_,
+        "xor": operator.xor,
+        "not": lambda column: column ^ every_row,
+        "0": lambda: 0,
+        "1": lambda: every_row,
+    }
 
 
 def planes_seen_by_neighbours(circuit: Circuit) -> list[int]:
     return sorted({one.plane for one in gates_of(circuit) if one.offset != (0, 0)})
+
+
+class Round(NamedTuple):
+    """The gates to compute for one row. Only the row below has to be read."""
+
+    outputs: Circuit
+    kept: dict[Gate, Gate]
+    """Maps each gate known from the previous round to its twin, which gives its next value."""
+    beside: dict[Gate, Gate]
+    """Maps a gate of the row below to its twin one column to the right, if it has one."""
+    gates: list[Gate]
+    """The gates that are computed in this round rather than kept."""
+
+
+def round_of(circuit: Circuit) -> Round:
+    made: dict[object, Gate] = {}
+
+    @cache
+    def moved(one: Gate, across: int, down: int) -> Gate:
+        """The gate shifted to another cell. Equal gates are returned as one object."""
+        inputs = tuple(moved(each, across, down) for each in one.inputs)
+        column, row = one.offset
+        offset = (column + across, row + down) if one.operation == "cell" else one.offset
+        key = one.operation, frozenset(inputs), offset, one.plane
+        return made.setdefault(key, Gate(one.operation, inputs, offset, one.plane))
+
+    @cache
+    def rows_seen(one: Gate) -> set[int]:
+        if one.operation == "cell":
+            return {one.offset[1]}
+        return {row for each in one.inputs for row in rows_seen(each)}
+
+    outputs = tuple(moved(output, 0, 0) for output in circuit)
+    in_the_circuit = set(gates_of(outputs))
+    kept: dict[Gate, Gate] = {}
+    needed: dict[Gate, None] = {}
+    waiting = list(outputs)
+    while waiting:
+        one = waiting.pop()
+        if one in kept or one in needed:
+            continue
+        rows = rows_seen(one)
+        is_known = rows in ({-1}, {0}) or (rows == {-1, 0} and moved(one, 0, 1) in in_the_circuit)
+        if is_known and one.operation != "not":  # a `not` folds into the instruction using it
+            kept[one] = moved(one, 0, 1)
+            waiting.append(kept[one])
+        else:
+            needed[one] = None
+            waiting += one.inputs
+    beside = {
+        one: moved(one, 1, 0)
+        for one in needed
+        if len(one.inputs) == 2 and rows_seen(one) == {1} and moved(one, 1, 0) in needed
+    }
+    return Round(outputs, kept, beside, list(needed))

@@ -3,10 +3,16 @@
 Usually a cell depends only on which neighbours are alive and on its own other bit planes. That
 truth table is small enough to minimise. Otherwise the circuit copies the decision diagrams, node
 for node. Where those are large, cells are looked up in a decision tree instead.
+
+A column of a truth table is one Python integer, with a bit for each row. A function is given by the
+rows where it must be on and those where it must be off; the other rows are don't-cares.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
+from random import Random
+from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.engines.circuit.circuit import (
@@ -14,16 +20,13 @@ from life_logic.engines.circuit.circuit import (
     ZERO,
     Circuit,
     Gate,
-    adder,
+    bitwise,
     evaluate,
     gate,
     gates_of,
-    ones_and_mixed,
-    size_of,
+    round_of,
 )
 from life_logic.engines.circuit.decision_tree import decision_tree
-from life_logic.engines.circuit.minimise import bitwise, circuits_for, plain_columns
-from life_logic.engines.circuit.sharing import round_of
 from life_logic.transition.diagram import Input
 from life_logic.transition.transition import Transition
 from life_logic.world.bit_planes import ALIVE, memory_planes, planes_of_state, state_planes
@@ -33,6 +36,13 @@ _WHOLE_BLOCK = 9
 _MOST_FURTHER_INPUTS = 8
 _MOST_SIGNALS = 13
 _NODES_WORTH_A_TREE = 600
+
+_ORDERS_TRIED = 30
+_SIGNALS_OF_A_SMALL_TABLE = 9  # each one more doubles the work, so half as many orders are tried
+_MOST_FACTORS = 2
+
+_Signal = tuple[Gate, int]
+"""A gate with its column."""
 
 
 @lru_cache(maxsize=64)
@@ -94,7 +104,7 @@ class _Table:
         self._plain, self._further = plain, [inputs[one] for one in further]
         self._cells = [made for one, made in inputs.items() if one.asks == ALIVE]
         leaves = [*self._further, *self._cells]
-        self._columns = dict(zip(leaves, plain_columns(len(leaves)), strict=True))
+        self._columns = dict(zip(leaves, _plain_columns(len(leaves)), strict=True))
         self._every_row = 2**2 ** len(leaves) - 1
         own = {
             plane: self._columns[inputs[Input(_CENTRE, plane)]]
@@ -114,7 +124,7 @@ class _Table:
         choices = _sums(self._cells, is_ternary)
         found = [circuit for sums in choices for circuit in self._smallest_from(sums)]
         candidates = found or [*self._smallest_from(self._cells), self._plain]
-        best = min(candidates, key=lambda circuit: size_of(round_of(circuit).gates))
+        best = min(candidates, key=lambda circuit: _size_of(round_of(circuit).gates))
         if self._outputs_of(best) != self._wanted:
             raise AssertionError("A circuit does not match its table.")
         return best
@@ -140,7 +150,7 @@ class _Table:
         if len(signals) <= _MOST_SIGNALS:
             functions = [(by_signals(on), by_signals(self._possible & ~on)) for on in self._wanted]
             if not any(on & off for on, off in functions):
-                yield min(circuits_for(signals, functions), key=lambda c: size_of(gates_of(c)))
+                yield min(_circuits_for(signals, functions), key=lambda c: _size_of(gates_of(c)))
 
 
 def _sums(cells: list[Gate], is_ternary: bool) -> Iterator[list[Gate]]:
@@ -152,21 +162,155 @@ def _sums(cells: list[Gate], is_ternary: bool) -> Iterator[list[Gate]]:
     # With gates of two inputs, the sum of a row without its centre is a free step on the way.
     sides_first = sorted(cells, key=lambda cell: cell.offset[0] == 0)
     counted = [cell for cell in sides_first if is_ternary or cell is not centre]
-    rows = [adder(_in_row(counted, down)) for down in (-1, 0, 1)]
-    ones, carry = adder([row[0] for row in rows])
-    twos, fours = adder([row[1] for row in rows])
-    yield [centre, ones, *adder([carry, twos]), fours]
+    rows = [_adder(_in_row(counted, down)) for down in (-1, 0, 1)]
+    ones, carry = _adder([row[0] for row in rows])
+    twos, fours = _adder([row[1] for row in rows])
+    yield [centre, ones, *_adder([carry, twos]), fours]
     if is_ternary or len(cells) < _WHOLE_BLOCK:
         yield [centre, ones, carry, twos, fours]
         return
     # In a whole block all the rows are alike, and so neighbouring cells share the most.
-    rows = [ones_and_mixed(*_in_row(cells, down)) for down in (-1, 0, 1)]
-    ones, mixed_ones = ones_and_mixed(*(row[0] for row in rows))
-    twos, mixed_twos = ones_and_mixed(*(gate("xor", *row) for row in rows))
+    rows = [_ones_and_mixed(*_in_row(cells, down)) for down in (-1, 0, 1)]
+    ones, mixed_ones = _ones_and_mixed(*(row[0] for row in rows))
+    twos, mixed_twos = _ones_and_mixed(*(gate("xor", *row) for row in rows))
     yield [centre, ones, mixed_ones, twos, mixed_twos]
     carry, fours = gate("xor", ones, mixed_ones), gate("xor", twos, mixed_twos)
-    yield [centre, ones, *adder([carry, twos]), fours]
+    yield [centre, ones, *_adder([carry, twos]), fours]
 
 
 def _in_row(cells: list[Gate], down: int) -> list[Gate]:
     return [cell for cell in cells if cell.offset[1] == down]
+
+
+def _adder(bits: list[Gate]) -> tuple[Gate, Gate]:
+    """A full _adder: returns the sum bit and the carry bit of up to three bits."""
+    a, b, c = [*(bit for bit in bits if bit is not ZERO), ZERO, ZERO, ZERO][:3]
+    if b is ZERO:
+        return a, ZERO
+    either, both = gate("xor", a, b), gate("and", a, b)
+    if c is ZERO:
+        return either, both
+    return gate("xor", either, c), gate("or", both, gate("and", either, c))
+
+
+def _ones_and_mixed(a: Gate, b: Gate, c: Gate) -> tuple[Gate, Gate]:
+    """Returns the sum bit of three adjacent bits, and whether they are not all equal.
+
+    The carry is the xor of the two results. One cell's `after` is the next cell's `before`, which
+    saves a gate.
+    """
+    before, after = gate("xor", a, b), gate("xor", b, c)
+    return gate("xor", before, c), gate("or", before, after)
+
+
+def _size_of(gates: Iterable[Gate]) -> int:
+    """The estimated cost of the gates. A `not` is cheap, since processors mostly fold it away."""
+    return sum(3 if len(one.inputs) == 2 else len(one.inputs) for one in gates)
+
+
+# Minimising a truth table. No rule is treated specially.
+
+
+class _Factoring(NamedTuple):
+    """A function written as the conjunction of `factors` and a simpler function (on, off)."""
+
+    factors: tuple[Gate, ...]
+    on: int
+    off: int
+
+
+def _circuits_for(signals: list[Gate], functions: Sequence[tuple[int, int]]) -> Iterator[Circuit]:
+    """Several circuits, with an output for each (on, off). The first signal alternates fastest."""
+    random, columns = Random(0), _plain_columns(len(signals))
+    halvings = max(0, len(signals) - _SIGNALS_OF_A_SMALL_TABLE)
+    with_columns = list(zip(signals, columns, strict=True))
+    ways = [_factorings(with_columns, on, off) for on, off in functions]
+    for trial in range(_ORDERS_TRIED // 2**halvings):
+        order = random.sample(range(len(signals)), len(signals))
+        diagram = _Diagram(with_columns, by_difference=trial % 2 == 1)
+        outputs = []
+        for factorings in ways:
+            factors, on, off = factorings[trial // 2 % len(factorings)]
+            output, _ = diagram.build(on, off, order)
+            for factor in factors:
+                output = gate("and", output, factor)
+            outputs.append(output)
+        yield tuple(outputs)
+
+
+def _factorings(signals: list[_Signal], on: int, off: int) -> list[_Factoring]:
+    """The function unfactored, then with more and more two-signal conditions factored out.
+
+    A decision diagram tests one signal at a time, and so would repeat such a condition.
+    """
+    conditions: list[_Signal] = []
+    for (a, of_a), (b, of_b) in combinations(signals, 2):
+        for operation, column in ("xor", of_a ^ of_b), ("or", of_a | of_b), ("and", of_a & of_b):
+            if not on & ~column:
+                conditions.append((gate(operation, a, b), column))
+            elif not on & column:
+                conditions.append((gate("not", gate(operation, a, b)), ~column))
+    found = [_Factoring((), on, off)]
+    for condition, column in sorted(conditions, key=lambda one: (off & one[1]).bit_count()):
+        last = found[-1]
+        if last.off & ~column:
+            found.append(_Factoring((*last.factors, condition), on, last.off & column))
+    return found[: 1 + _MOST_FACTORS]
+
+
+def _plain_columns(count: int) -> list[int]:
+    """The input columns of a truth table in which row r holds the bits of r."""
+    return [int(("1" * 2**i + "0" * 2**i) * 2 ** (count - 1 - i), 2) for i in range(count)]
+
+
+class _Diagram:
+    """A decision diagram that splits on one signal at a time, and reuses gates where it can."""
+
+    def __init__(self, signals: list[_Signal], by_difference: bool) -> None:
+        self._signals = signals
+        self._every_row = 2**2 ** len(signals) - 1
+        self._operations, self._by_difference = bitwise(self._every_row), by_difference
+        self._made = {0: ZERO, self._every_row: ONE} | {column: one for one, column in signals}
+
+    def build(self, on: int, off: int, order: list[int]) -> _Signal:
+        """A gate that is on and off where it must be, and its whole column."""
+        for column, made in self._made.items():
+            if column & (on | off) == on:
+                return made, column
+        for column, made in self._made.items():
+            if column & (on | off) == off:
+                return self._join("not", (made, column))
+        first, *rest = order
+        signal = self._signals[first]
+        (on0, on1), (off0, off1) = self._halves(on, first), self._halves(off, first)
+        if not (on0 | on1) & (off0 | off1):
+            return self.build(on0 | on1, off0 | off1, rest)
+        if not (on0 | off1) & (off0 | on1):
+            return self._join("xor", signal, self.build(on0 | off1, off0 | on1, rest))
+        if not on0 or not off1:
+            operation, half = ("or", (on0, off0)) if on0 else ("and", (on1, off1))
+            return self._join(operation, signal, self.build(*half, rest))
+        if not on1 or not off0:
+            operation, half = ("or", (on1, off1)) if on1 else ("and", (on0, off0))
+            return self._join(operation, self._join("not", signal), self.build(*half, rest))
+        low = self.build(on0, off0, rest)
+        if not low[1] & off1:
+            return self._join(
+                "or", low, self._join("and", signal, self.build(on1 & ~low[1], off1, rest))
+            )
+        if self._by_difference:
+            differs = on1 & ~low[1] | off1 & low[1]
+            change = self.build(differs, (on1 | off1) & ~differs, rest)
+        else:
+            change = self._join("xor", low, self.build(on1, off1, rest))
+        return self._join("xor", low, self._join("and", signal, change))
+
+    def _halves(self, rows: int, index: int) -> tuple[int, int]:
+        """The two cofactors of a set of rows: with the signal off, and with it on."""
+        column, distance = self._signals[index][1], 2**index
+        low, high = rows & ~column, rows & column
+        return low | low << distance, high | high >> distance
+
+    def _join(self, operation: str, *inputs: _Signal) -> _Signal:
+        column = self._operations[operation](*(column for _, column in inputs))
+        return self._made.setdefault(column, gate(operation, *(made for made, _ in inputs))), column

@@ -1,7 +1,12 @@
-"""Runs a kernel on several cores at once."""
+"""Runs a kernel on several cores at once.
 
+Threads that must keep in step spin at a barrier, since a generation is too short to sleep.
+"""
+
+import ctypes
 import os
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,12 +14,22 @@ from math import prod
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 
 from life_logic import address_space
-from life_logic.engines.circuit.machine import Kernel
+from life_logic.engines.circuit.machine import WORD, Kernel, Value, Writer
 from life_logic.errors import LifeLogicError
 
 _is_alone = ContextVar("is_alone", default=False)
+
+BARRIER = (
+    "threads",
+    "arrivals",  # the address of the barrier's counter, which a cancellation flag follows
+    "yield",  # the system's function that lets another thread run
+)
+"""The parameters that a kernel with a barrier takes."""
+
+_SPINS_BEFORE_YIELDING = 5_000
 
 
 @contextmanager
@@ -58,20 +73,27 @@ class Threads:
         self._kernel = kernel
         self._helpers = ThreadPoolExecutor(self.size, "life-logic")
 
-    def run(
-        self, orders: Sequence[int], keep_alive: object, call_off: Callable[[], None] = lambda: None
-    ) -> None:
+    def run(self, orders: Sequence[int], keep_alive: object) -> None:
         """Call the kernel once for each block of parameters, all at the same time.
 
         `keep_alive` owns the memory. The helpers hold it, so that Ctrl-C cannot free it under them.
         """
+        helping = [self._start(order, keep_alive) for order in orders[1:]]
+        self._kernel.functions["step"](orders[0])
+        for helper in helping:
+            helper.result()
+
+    def run_in_step(
+        self, parameters: Sequence[str], shares: Sequence[dict[str, int]], keep_alive: object
+    ) -> None:
+        """Run a kernel that has a barrier. Each share gives one thread's other parameters."""
+        barrier = aligned_zeros(2)
+        common = {"threads": len(shares), "arrivals": address(barrier), "yield": _YIELD}
+        orders = np.array([[(share | common)[name] for name in parameters] for share in shares])
         try:
-            helping = [self._start(order, keep_alive) for order in orders[1:]]
-            self._kernel.functions["step"](orders[0])
-            for helper in helping:
-                helper.result()
+            self.run(list(map(address, orders)), (keep_alive, orders, barrier))
         except BaseException:
-            call_off()
+            barrier[1] = 1  # the threads that are waiting return
             raise
 
     def _start(self, order: int, keep_alive: object) -> "Future[None]":
@@ -84,3 +106,29 @@ class Threads:
 
     def _help(self, order: int, keep_alive: object) -> None:
         self._kernel.functions["step"](order)
+
+
+def wait_for_all(w: Writer, meeting: Value) -> None:
+    """Emit a wait until every thread has come to this meeting. They count from 1."""
+    code, given = w.code, w.given
+    arrivals, called_off = (w.pointer(WORD, given["arrivals"], offset) for offset in (0, 8))
+    code.atomic_rmw("add", arrivals, WORD(1), "seq_cst")
+    with w.repeat(WORD(0)) as (spins, go_on_if):
+        arrived = code.load_atomic(arrivals, "seq_cst", 8, typ=WORD)
+        go_on_if(w.less(arrived, w.sum((meeting, given["threads"]))))
+        with code.if_then(w.less(0, code.load_atomic(called_off, "seq_cst", 8, typ=WORD))):
+            w.give()
+        with code.if_then(w.less(_SPINS_BEFORE_YIELDING, spins[0])):
+            code.call(w.pointer(ir.FunctionType(ir.IntType(32), []), given["yield"]), [])
+        spins[0] = w.sum(spins[0], 1)
+
+
+def _yield_function() -> int:
+    if sys.platform == "win32":
+        function = ctypes.windll.kernel32.SwitchToThread
+    else:
+        function = ctypes.CDLL(None).sched_yield
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+_YIELD = _yield_function()

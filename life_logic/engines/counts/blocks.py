@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from life_logic.engines.counts.regions import Region
+from life_logic.engines.counts.windows import Region
 from life_logic.world import Cell
 from life_logic.world.packed import (
     HEIGHT,

@@ -5,7 +5,7 @@ A truth value is a vector of bytes that are all ones or all zeros.
 
 from collections.abc import Callable, Mapping
 
-from life_logic.engines.circuit.emit import BYTE, Value, Writer, vector_of
+from life_logic.engines.circuit.machine import BYTE, Value, Writer, vector_of
 from life_logic.engines.counts.blocks import PAST, STATE
 from life_logic.transition.count import Count, by_digit
 from life_logic.transition.diagram import Diagram, Input

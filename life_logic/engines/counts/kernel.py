@@ -10,13 +10,11 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain, islice
 
-from life_logic.engines.circuit.barrier import BARRIER, wait_for_all
-from life_logic.engines.circuit.emit import BYTE, WORD, Value, Writer
-from life_logic.engines.circuit.machine import Kernel, Module, Processor, compiled
-from life_logic.engines.counts.counter import Counter, OneIf
+from life_logic.engines.circuit.machine import BYTE, WORD, Module, Value, Writer
+from life_logic.engines.circuit.threads import BARRIER, wait_for_all
 from life_logic.engines.counts.fate import BYTES, CELLS, Fates, every
-from life_logic.engines.counts.regions import Axis
-from life_logic.engines.counts.sums import MOST_ROWS_BACK, Offset
+from life_logic.engines.counts.sums import MOST_ROWS_BACK, Counter, Offset, OneIf
+from life_logic.engines.counts.windows import Axis
 from life_logic.transition.count import Count
 from life_logic.transition.transition import Transition
 from life_logic.world import Cell
@@ -53,9 +51,10 @@ def whole_vectors(cells: int) -> int:
 class Workspace:
     """The layout of a thread's own memory: room for a tile with its halo, and then the sums."""
 
-    def __init__(self, transition: Transition, bytes_a_cell: int, axes: Sequence[Axis]) -> None:
+    def __init__(self, transition: Transition, memory: int, axes: Sequence[Axis]) -> None:
+        self.transition, self.memory = transition, memory
         layers, rows, columns = (axis.tile + 2 * axis.reach for axis in axes)
-        self.bytes_a_cell, self.reach = bytes_a_cell, tuple(axis.reach for axis in axes)
+        self.bytes_a_cell, self.reach = 2 if memory else 1, tuple(axis.reach for axis in axes)
         self._empty_rows = 2 * self.reach[1] + MOST_ROWS_BACK
         """Those above the halo, where the running sums start. Nothing is written to them."""
         self._indent = -2 * self.reach[2] % CELLS
@@ -63,7 +62,7 @@ class Workspace:
         self.stride = whole_vectors(columns) + 2 * CELLS
         self.layer_stride = self.stride * (self._empty_rows + rows)
         self.plane_size = self.layer_stride * layers
-        self.size, self.counters = bytes_a_cell * self.plane_size, list[Counter]()
+        self.size, self.counters = self.bytes_a_cell * self.plane_size, list[Counter]()
         for count in transition.counts:
             self.counters.append(Counter(count, self.stride, self.size))
             self.size = self.counters[-1].end
@@ -82,11 +81,10 @@ class Workspace:
         return self.place_of(*offset) - self.place_of(0, 0, 0)
 
 
-@lru_cache(maxsize=32)
-def block_kernel(
-    transition: Transition, memory: int, axes: tuple[Axis, ...], processor: Processor
-) -> tuple[Kernel, Workspace]:
-    module, workspace = Module(processor), Workspace(transition, 2 if memory else 1, axes)
+workspace_for = lru_cache(maxsize=32)(Workspace)  # since kernels are cached by their workspace
+
+
+def write_step(module: Module, workspace: Workspace) -> None:
     w = Writer(module, "step", WORD)
     w.take(PARAMETERS)
     given = w.given
@@ -98,11 +96,10 @@ def block_kernel(
                 _clear(w, workspace, block)
             with w.loop(block["copies"], block["copies_end"], 8 * len(COPY)) as copy:
                 _copy(w, workspace, arrays[0], _fields(w, copy, COPY))
-            _Stepper(w, workspace, transition, memory, block).step(arrays[1])
+            _Stepper(w, workspace, block).step(arrays[1])
         wait_for_all(w, w.sum(generation, 1))
         arrays.reverse()
     w.give()
-    return compiled(module), workspace
 
 
 def _fields(w: Writer, record: Value, names: Sequence[str]) -> dict[str, Value]:
@@ -160,17 +157,10 @@ def _rows_of(
 class _Stepper:
     """Writes the code that steps one block, once its cells are in the workspace."""
 
-    def __init__(
-        self,
-        w: Writer,
-        workspace: Workspace,
-        transition: Transition,
-        memory: int,
-        block: dict[str, Value],
-    ) -> None:
+    def __init__(self, w: Writer, workspace: Workspace, block: dict[str, Value]) -> None:
         self._w, self._workspace, self._block = w, workspace, block
-        self._fates = partial(Fates, w, transition, memory)
-        self._dimensions = transition.grid.dimensions
+        self._fates = partial(Fates, w, workspace.transition, workspace.memory)
+        self._dimensions = workspace.transition.grid.dimensions
 
     def step(self, new: Value) -> None:
         w, workspace, block = self._w, self._workspace, self._block

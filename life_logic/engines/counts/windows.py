@@ -7,16 +7,15 @@ life has no other near it, its bounding box grows only by the spread, which is o
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import product
+from math import prod
+from typing import NamedTuple
 
-from life_logic.engines.counts.regions import (
-    Axis,
-    Region,
-    Tile,
-    hull,
-    overlap,
-    pieces_of,
-    volume,
-)
+Region = tuple[range, ...]
+"""Some layers, rows and columns, in the order of an array's axes. A flat board is one layer."""
+
+Tile = tuple[int, ...]
+"""A tile's place along each axis."""
 
 # What it costs to lay out a block, and a cell in it, as a number of cells stepped.
 _BLOCK_AS_CELLS, _CELL_AS_CELLS = 500_000, 2
@@ -27,6 +26,69 @@ _Reached = dict[Tile, Region]
 """The part of each tile that is within reach of one region."""
 
 
+class Axis(NamedTuple):
+    side: int
+    """The board's cells along it count from 1 to this. It is 0 if they have no end."""
+    wraps: bool
+    tile: int
+    """The length of a tile."""
+    reach: int
+    """How far along it a cell looks."""
+    spread: int
+    """How far along it the bounding box of all life can grow in a generation."""
+
+    def pieces(self, span: range) -> Iterator[tuple[int, range, int]]:
+        """The span, cut at the tiles' borders, as (tile, its cells there, shift).
+
+        Adding the shift to those cells gives their place in the span. It is 0 but across a join.
+        """
+        start, stop = span.start, span.stop
+        if self.side and not self.wraps:
+            start, stop = max(start, 1), min(stop, self.side + 1)
+        while start < stop:
+            shift = (start - 1) // self.side * self.side if self.wraps else 0
+            tile = (start - shift - 1) // self.tile
+            end = min(stop - shift, (tile + 1) * self.tile + 1)
+            if self.side:
+                end = min(end, self.side + 1)
+            yield tile, range(start - shift, end), shift
+            start = end + shift
+
+
+def pieces_of(region: Region, axes: Sequence[Axis]) -> Iterator[tuple[Tile, Region, Tile]]:
+    """`Axis.pieces`, along all the axes at once."""
+    for piece in product(*map(Axis.pieces, axes, region)):
+        tile, cells, shift = zip(*piece, strict=True)
+        yield tile, cells, shift
+
+
+def with_halo(region: Region, axes: Sequence[Axis]) -> Region:
+    """The region, and all the cells that its own look at."""
+    pairs = zip(region, axes, strict=True)
+    return tuple(range(span.start - axis.reach, span.stop + axis.reach) for span, axis in pairs)
+
+
+def _hull(one: Region, other: Region) -> Region:
+    pairs = zip(one, other, strict=True)
+    return tuple(range(min(a.start, b.start), max(a.stop, b.stop)) for a, b in pairs)
+
+
+def overlap(one: Region, other: Region) -> Region | None:
+    pairs = zip(one, other, strict=True)
+    shared = tuple(range(max(a.start, b.start), min(a.stop, b.stop)) for a, b in pairs)
+    return shared if all(shared) else None
+
+
+def slices(part: Region, whole: Region) -> tuple[slice, ...]:
+    """Where a part lies in an array that holds the whole."""
+    pairs = zip(part, whole, strict=True)
+    return tuple(slice(a.start - b.start, a.stop - b.start) for a, b in pairs)
+
+
+def volume(region: Region) -> int:
+    return prod(map(len, region))
+
+
 def windows_for(
     regions: Sequence[Region], axes: Sequence[Axis], generations: int
 ) -> dict[Tile, Region]:
@@ -34,11 +96,11 @@ def windows_for(
     reached = [_by_tile(_within_reach(region, axes, generations), axes) for region in regions]
     windows: dict[Tile, Region] = {}
     for cluster in _clusters(reached):
-        bound = _bound(reduce(hull, (regions[number] for number in cluster)), axes, generations)
+        bound = _bound(reduce(_hull, (regions[number] for number in cluster)), axes, generations)
         for number in cluster:
             for tile, cells in reached[number].items():
                 if part := overlap(cells, bound):
-                    windows[tile] = hull(windows.get(tile, part), part)
+                    windows[tile] = _hull(windows.get(tile, part), part)
     return dict(sorted(windows.items()))
 
 
@@ -49,7 +111,7 @@ def best_stretch(regions: Sequence[Region], axes: Sequence[Axis], effort: float)
     """
     if not regions:
         return 1
-    around_all, sample = reduce(hull, regions), regions[:: 1 + len(regions) // _SAMPLE]
+    around_all, sample = reduce(_hull, regions), regions[:: 1 + len(regions) // _SAMPLE]
     laying_out = _BLOCK_AS_CELLS * (2 + len(regions) * (3 if axes[0].reach else 1))
 
     def cost(generations: int) -> float:
@@ -92,7 +154,7 @@ def _widened(span: range, axis: Axis, margin: int) -> range:
 def _by_tile(region: Region, axes: Sequence[Axis]) -> _Reached:
     parts: _Reached = {}
     for tile, cells, _ in pieces_of(region, axes):
-        parts[tile] = hull(parts[tile], cells) if tile in parts else cells
+        parts[tile] = _hull(parts[tile], cells) if tile in parts else cells
     return parts
 
 

@@ -10,11 +10,8 @@ can be up to 2^(k-2), since nothing travels faster than a cell a generation:
 For a shorter step the nine give only their centres, and all the time passes in the four.
 """
 
-from functools import lru_cache, partial
-
-from life_logic.engines.circuit.emit import HALF_WORD, WORD, Value, Writer
-from life_logic.engines.circuit.machine import Kernel, Module, Processor, compiled_or_cached
-from life_logic.engines.hashlife.pool import PoolCode
+from life_logic.engines.circuit.machine import HALF_WORD, WORD, Module, Value, Writer
+from life_logic.engines.hashlife.store import NODE_WORDS, PACE, RESULT, PoolCode
 
 PARAMETERS = (
     "nodes",  # the address of the node pool's parameters
@@ -25,8 +22,6 @@ PARAMETERS = (
     "exponent",  # the step is two to this power
     "fuel",  # how many more results may be worked out in this call
 )
-RESULT, PACE, NODE_WORDS = 4, 5, 6
-"""A node's row has its four parts, its result, and 1 + the exponent that the result is for."""
 HELD = 2 * (9 + 4)  # the nine squares and the four, each with its result
 STOPPED = 2**32
 """Returned instead of a result when the fuel runs out. Results found so far stay memoised."""
@@ -36,22 +31,11 @@ _NINE = [(across, down) for down in range(3) for across in range(3)]
 _FOUR = [(across, down) for down in range(2) for across in range(2)]
 
 
-@lru_cache(maxsize=32)
-def hashlife_kernel(leaf_level: int, leaf_words: int, processor: Processor) -> Kernel:
-    """The rule-independent recursion. It calls a `base_case_kernel` to apply the rule."""
-    return compiled_or_cached(
-        f"hashlife {leaf_level} {leaf_words}", partial(_written, leaf_level, leaf_words), processor
-    )
+class Recursion:
+    """Emits the recursion's functions. Each takes the address of the parameters first.
 
-
-def _written(leaf_level: int, leaf_words: int, processor: Processor) -> Module:
-    module = Module(processor)
-    _Recursion(module, leaf_level, leaf_words)
-    return module
-
-
-class _Recursion:
-    """Emits the recursion's functions. Each takes the address of the parameters first."""
+    They know no rule: the base case is a call to the code that the leaves bring.
+    """
 
     def __init__(self, module: Module, leaf_level: int, leaf_words: int) -> None:
         self._base_level = leaf_level + 1

@@ -4,7 +4,6 @@ Each stretch has a margin of empty tiles at both ends. Until life has had time t
 it does not matter what lies beyond it. Then the stretches are cut out and laid again.
 """
 
-import time
 from collections.abc import Callable, Sequence, Set
 
 import numpy as np
@@ -75,17 +74,12 @@ class EndlessBoard:
         return self._finite.population(planes)
 
     def step(self, generations: int, deadline: float) -> int:
-        done = 0
-        while done < generations:
-            if not self._generations_left:
-                self.load(self.planes())
-            if self.shortage:
-                break
-            some = self._finite.step(min(self._generations_left, generations - done), deadline)
-            self._generations_left -= some
-            done += some
-            if time.monotonic() > deadline:
-                break
+        if not self._generations_left:
+            self.load(self.planes())
+        if self.shortage:
+            return 0
+        done = self._finite.step(min(self._generations_left, generations), deadline)
+        self._generations_left -= done
         return done
 
     def _places_near(self, planes: list[PackedCells]) -> Integers:

@@ -3,14 +3,13 @@
 A pass is eight generations, so still lifes, blinkers and all other ash of period 2, 4 or 8 sleep.
 """
 
-import time
 from collections.abc import Sequence, Set
 
 import numpy as np
 
 from life_logic import limits
 from life_logic.engines.circuit.circuit import Circuit
-from life_logic.engines.circuit.machine import Processor
+from life_logic.engines.circuit.machine import Processor, compiled, compiled_or_cached
 from life_logic.engines.circuit.threads import Threads, address, aligned_zeros
 from life_logic.engines.tiles.unbounded_kernel import (
     AROUND,
@@ -20,10 +19,9 @@ from life_logic.engines.tiles.unbounded_kernel import (
     PARAMETERS,
     SHARE_WORDS,
     SIDE_MASKS,
-    plane_kernel,
-    rule_kernel,
+    write_pass,
+    write_rule,
 )
-from life_logic.progress import heartbeat
 from life_logic.world import Cell
 from life_logic.world.cells import check_coordinates
 from life_logic.world.packed import (
@@ -48,8 +46,8 @@ _THREADS, _GENERATIONS = PARAMETERS.index("threads"), PARAMETERS.index("generati
 
 class TiledPlane:
     def __init__(self, circuit: Circuit, processor: Processor) -> None:
-        self._threads = Threads(plane_kernel(len(circuit), processor))
-        self._rule = rule_kernel(circuit, processor)
+        self._threads = Threads(compiled_or_cached(processor, write_pass, len(circuit)))
+        self._rule = compiled(processor, write_rule, circuit)
         self._depth, self._most_tiles = len(circuit), limits.TILES // len(circuit)
 
     def load(self, planes: Sequence[Set[Cell]]) -> None:
@@ -80,20 +78,14 @@ class TiledPlane:
         return int(self._counts[: self._used].sum())
 
     def step(self, generations: int, deadline: float) -> int:
-        done = 0
-        while done < generations:
-            heartbeat()
-            if self._is_full:
-                self.load(self.planes())  # drops the tiles that life has left
-            if self.shortage:
-                break
-            length = min(MARGIN, generations - done)
-            if not self._pass(length):
-                length = (generations - done) // length * length  # all asleep: skip whole passes
-            done += length
-            if time.monotonic() > deadline:
-                break
-        return done
+        if self._is_full:
+            self.load(self.planes())  # drops the tiles that life has left
+        if self.shortage:
+            return 0
+        length = min(MARGIN, generations)
+        if self._pass(length):
+            return length
+        return generations // length * length  # all asleep: skip whole passes
 
     def _make_room(self, count: int) -> None:
         self._tiles = aligned_zeros(count, 2, self._depth, HEIGHT)

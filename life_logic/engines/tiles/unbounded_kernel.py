@@ -5,20 +5,13 @@ generations can reach. Each lane of a vector holds a different tile, so the work
 between lanes, and it stays in the first-level cache until the pass is done.
 """
 
-from functools import lru_cache, partial, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from llvmlite import ir
 
 from life_logic.engines.circuit.circuit import Circuit
-from life_logic.engines.circuit.emit import BYTE, WORD, Value, Writer
-from life_logic.engines.circuit.machine import (
-    Kernel,
-    Module,
-    Processor,
-    compiled,
-    compiled_or_cached,
-)
+from life_logic.engines.circuit.machine import BYTE, WORD, Module, Value, Writer
 from life_logic.engines.circuit.wiring import Sheet
 from life_logic.world.packed import HEIGHT, WIDTH
 
@@ -62,14 +55,8 @@ class _Plane(NamedTuple):
     """The scratch rows in which all the planes are stepped."""
 
 
-@lru_cache(maxsize=32)
-def plane_kernel(depth: int, processor: Processor) -> Kernel:
-    """The rule-independent kernel for `depth` bit planes. It calls a `rule_kernel`."""
-    return compiled_or_cached(f"plane {depth}", partial(_written, depth), processor)
-
-
-def _written(depth: int, processor: Processor) -> Module:
-    module = Module(processor)
+def write_pass(module: Module, depth: int) -> None:
+    """Emit the rule-independent kernel for `depth` bit planes. It calls that of `write_rule`."""
     w = Writer(module, "step", WORD)
     w.take(PARAMETERS)
     code, given, sheet = w.code, w.given, Sheet(w, w.stack_room(w.vector, depth * _ROWS), _ROWS)
@@ -84,7 +71,6 @@ def _written(depth: int, processor: Processor) -> Module:
             with w.loop(first, w.least(w.sum(first, _TAKEN_AT_ONCE), end), w.lanes) as group:
                 _step_group(w, group, end, depth, sheet)
     w.give()
-    return module
 
 
 def _step_group(w: Writer, group: Value, end: Value, depth: int, sheet: Sheet) -> None:
@@ -175,15 +161,12 @@ def _gather(w: Writer, links: list[Value], plane: _Plane) -> None:
                 plane.sheet.write(plane.number, w.sum(row, i), vector)
 
 
-@lru_cache(maxsize=32)
-def rule_kernel(circuit: Circuit, processor: Processor) -> Kernel:
-    """Code that steps the gathered rows one generation, skipping some rows at each end."""
-    module = Module(processor)
+def write_rule(module: Module, circuit: Circuit) -> None:
+    """Emit code that steps the gathered rows one generation, skipping some rows at each end."""
     w = Writer(module, "rule", WORD, WORD)
     start, skipped = w.arguments
     Sheet(w, start, _ROWS).step(circuit, (skipped, w.sum(_ROWS, (skipped, -1))))
     w.give()
-    return compiled(module)
 
 
 def _scatter(w: Writer, links: list[Value], plane: _Plane) -> Value:
