@@ -84,8 +84,9 @@ SOUPS = 10_000
 SOUP_CELLS = 10_000  # on a board that a goal cannot be told to make smaller
 FOREIGN_BYTES = 2 * 2**30  # of address space, for someone's program while it is confined
 
-# The census
+# The census, and identify
 CENSUS_GENERATIONS = 60_000  # unless the user asks for another number
+IDENTIFY_GENERATIONS = 10_000  # likewise
 CENSUS_MOST_GENERATIONS = 100_000_000
 CENSUS_PERIOD = 840
 SOUP_GROWTH = 10_000  # live cells beyond its area, at which a soup has exploded

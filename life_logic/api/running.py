@@ -5,12 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from life_logic import limits
-from life_logic.api.arguments import (
-    ProgramLike,
-    as_choice,
-    as_generations,
-    resolved,
-)
+from life_logic.api.arguments import ProgramLike, as_choice, as_generations, resolved
 from life_logic.engines.choice import engine_for
 from life_logic.engines.driver import Engine
 from life_logic.engines.edge import WallObserver
@@ -23,7 +18,7 @@ from life_logic.world.checks import at_least, listed
 from life_logic.world.grids import usual_grid
 
 if TYPE_CHECKING:
-    from life_logic.identify.identify import Identity
+    from life_logic.identify import Identity
 
 
 def life(
@@ -115,7 +110,7 @@ def identify(
     max_memory: float = limits.HASHLIFE_MB,
 ) -> "Identity":
     """Classifies what the world settles into, looking at most `generations` steps ahead."""
-    from life_logic.identify.identify import identify as watch_for_cycle
+    from life_logic.identify import identify as watch_for_cycle
 
     count = None if generations is None else as_generations(generations)
     world, automaton = resolved(world, program)

@@ -1,24 +1,56 @@
-"""The results of a census or a survey, and what their reports say."""
+"""The result of a census, and how it is reported."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from html import escape
 from typing import Any
 
+from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.census.html import SurveyRow, census_html, page, survey_html
-from life_logic.census.names import name_of
-from life_logic.census.specification import SoupSpecification
-from life_logic.census.tally import OUTCOMES, Found, Tally
+from life_logic.census.batch import OUTCOMES, SoupSpecification, Tally
+from life_logic.census.objects import OVERSIZED, name_of
+from life_logic.formats import apgcode
+from life_logic.formats.pattern import Source
 from life_logic.language.program import Program
+from life_logic.render.colours import COLOURS
+from life_logic.render.html import paragraph
 from life_logic.render.layout import percent, table
+from life_logic.render.svg import world_svg
 from life_logic.wording import counted, in_a_list
-from life_logic.world import Board, Rule
+from life_logic.world import PLANE, Board, Rule, World
 from life_logic.world.board import size_text
 
 _VERDICTS = dict(zip(OUTCOMES, ("dies", "settles", "explodes", "unsettled"), strict=True))
 _CODES_IN_A_ROW = 3
+
+_STYLE = f"""<style>
+.census table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
+.census th, .census td {{ padding: .35em .8em; text-align: left; vertical-align: middle;
+  border-bottom: 1px solid {COLOURS["line"]} }}
+.census .number {{ text-align: right }}
+.census svg {{ display: block; width: 88px; height: 88px }}
+.census code {{ overflow-wrap: anywhere }}
+.census figure {{ display: inline-block; width: 112px; margin: .3em 0; vertical-align: top;
+  font-size: .75em; overflow-wrap: anywhere }}
+.census .rows {{ overflow-x: auto }}
+</style>"""
+
+_KINDS = {"s": "still life", "p": "oscillator, period", "q": "spaceship, period"}
+
+
+@dataclass(frozen=True)
+class Found:
+    """One kind of object, and how often it was found."""
+
+    apgcode: str
+    name: str | None
+    count: int
+    share: float
+    """The fraction of all objects found, from 0 to 1."""
+    soup: int | None = None
+    """The seed of the first soup that makes it."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,7 +151,7 @@ class Census:
                     "oscillators": [one.apgcode for one in self.oscillators],
                     "spaceships": [one.apgcode for one in self.spaceships],
                 }
-        objects = [asdict(one) | {"replay": replay_of(self, one.soup)} for one in self.objects]
+        objects = [asdict(one) | {"replay": _replay_of(self, one.soup)} for one in self.objects]
         return found | more | {"objects": objects}
 
     def __repr__(self) -> str:
@@ -137,12 +169,11 @@ class Census:
             rows.insert(0, ["object", "count", "share", "soup", "apgcode"])
             parts.append(table(rows if self.specification else [row[:3] + row[4:] for row in rows]))
         if self.specification and self.soups:
-            parts.append(f"To replay a soup: {replay_of(self, 'SOUP')}")
+            parts.append(f"To replay a soup: {_replay_of(self, 'SOUP')}")
         return "\n\n".join(parts)
 
     def _repr_html_(self) -> str:
-
-        return census_html(summary_of(self), replay_of(self, "SOUP"), self.objects, self.rule)
+        return _census_html(self)
 
     @property
     def _own_lifespan(self) -> int | None:
@@ -157,11 +188,11 @@ class Census:
         )
 
 
-def under(census: Census) -> str:
+def _under(census: Census) -> str:
     return census.program.source if census.program else str(census.rule)
 
 
-def replay_of(census: Census, soup: int | str | None) -> str | None:
+def _replay_of(census: Census, soup: int | str | None) -> str | None:
     """The command that replays one soup of the census, or None if there is no such soup."""
     specification = census.specification
     if specification is None or soup is None:
@@ -188,7 +219,7 @@ def summary_of(census: Census) -> list[str]:
         return _summary_of_a_pattern(census, found)
     lines = [
         f"{counted(census.soups, 'soup')} of {size_text(specification.size)} at density "
-        f"{specification.density:g}, seed {specification.seed}, under {under(census)}."
+        f"{specification.density:g}, seed {specification.seed}, under {_under(census)}."
     ]
     if calm := census.soups - census.unsettled:
         died = f" ({census.died:,} by dying out)" if census.died else ""
@@ -205,7 +236,7 @@ def summary_of(census: Census) -> list[str]:
 
 
 def _summary_of_a_pattern(census: Census, found: str) -> list[str]:
-    place = f"Under {under(census)}, {census.board}, it"
+    place = f"Under {_under(census)}, {census.board}, it"
     if census.exploded:
         return [f"{place} explodes: it grew past the limit before it settled."]
     if census.unsettled:
@@ -244,12 +275,88 @@ def survey_row(census: Census) -> list[str]:
     ]
 
 
+# The HTML, with a picture of each object. It needs no other file.
+
+
 def census_page(census: Census) -> str:
-    return page(f"A census under {under(census)}", census._repr_html_())
+    return _page(f"A census under {_under(census)}", _census_html(census))
 
 
 def survey_page(censuses: Sequence[Census]) -> str:
-    rows = [
-        SurveyRow(one.rule, survey_row(one), one.oscillators, one.spaceships) for one in censuses
-    ]
-    return page(f"A survey of {counted(len(censuses), 'rule')}", survey_html(SURVEY_COLUMNS, rows))
+    rows = []
+    for census in censuses:
+        words = survey_row(census)
+        row = _cells("td", words[:2]) + _numbers("td", words[2:-2])
+        for objects in census.oscillators, census.spaceships:  # pictures, in place of their words
+            row += f"<td>{''.join(_figure(one, census.rule) for one in objects)}</td>"
+        rows.append(row)
+    columns = SURVEY_COLUMNS
+    heads = _cells("th", columns[:2]) + _numbers("th", columns[2:-2]) + _cells("th", columns[-2:])
+    key = paragraph(
+        "The verdict is what most of a rule's soups do. The lifespan is the mean, in generations, "
+        "of those that died or settled."
+    )
+    return _page(f"A survey of {counted(len(censuses), 'rule')}", _styled(key, heads, rows))
+
+
+def _census_html(census: Census) -> str:
+    text = "".join(map(paragraph, summary_of(census)))
+    heads = _cells("th", ["", "object", "apgcode"]) + _numbers("th", ["count", "share"])
+    if replay := _replay_of(census, "SOUP"):
+        heads += _numbers("th", ["soup"])
+        text += f"<p>To replay a soup: <code>{escape(replay)}</code></p>"
+    return _styled(text, heads, [_object_row(one, census.rule) for one in census.objects])
+
+
+def _page(title: str, body: str) -> str:
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title)}</title>\n</head>\n"
+        '<body style="font-family:system-ui,sans-serif;margin:2em auto;padding:0 1em;'
+        f'max-width:75em">\n<h1>{escape(title)}</h1>\n{body}\n</body>\n</html>\n'
+    )
+
+
+def _styled(text: str, heads: str, rows: Sequence[str]) -> str:
+    """The text, and below it a table if there are any rows. All three are HTML."""
+    if rows:
+        body = "".join(f"<tr>{row}</tr>\n" for row in rows)
+        head = f"<thead><tr>{heads}</tr></thead>"
+        text += f'<div class="rows"><table>{head}\n<tbody>\n{body}</tbody></table></div>'
+    return f'<div class="census">{_STYLE}{text}</div>'
+
+
+def _cells(tag: str, texts: Iterable[str]) -> str:
+    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+
+
+def _numbers(tag: str, texts: Iterable[str]) -> str:
+    return "".join(f'<{tag} class="number">{escape(text)}</{tag}>' for text in texts)
+
+
+def _object_row(found: Found, rule: Rule) -> str:
+    prefix = found.apgcode.removeprefix(OVERSIZED).removeprefix("x").partition("_")[0]
+    kind = _KINDS[prefix[0]] + ("" if prefix[0] == "s" else f" {prefix[1:]}")
+    name = f"<b>{escape(found.name)}</b><br>" if found.name else ""
+    numbers = [f"{found.count:,}", percent(found.share)]
+    if found.soup is not None:
+        numbers.append(str(found.soup))
+    return (
+        f"<td>{_picture(found, rule)}</td><td>{name}{kind}</td>"
+        f"<td><code>{escape(found.apgcode)}</code></td>{_numbers('td', numbers)}"
+    )
+
+
+def _figure(found: Found, rule: Rule) -> str:
+    caption = escape(f"{found.name or found.apgcode} ({found.count:,})")
+    return f"<figure>{_picture(found, rule)}<figcaption>{caption}</figcaption></figure>"
+
+
+def _picture(found: Found, rule: Rule) -> str:
+    if found.apgcode.startswith(OVERSIZED):
+        return "too large"
+    pattern = apgcode.read(Source(found.apgcode, "apgcode"))
+    if len(pattern.cells) > limits.SVG_CELLS:
+        return "too large"
+    return world_svg(World(PLANE, rule, pattern.cells, about=pattern.about))

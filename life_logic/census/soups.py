@@ -7,10 +7,9 @@ from itertools import chain, islice
 
 from life_logic import resources
 from life_logic.automaton import Automaton
+from life_logic.census.batch import Batch, SoupSpecification, Tally
 from life_logic.census.results import Census
-from life_logic.census.specification import Batch, SoupSpecification
 from life_logic.census.store import Store, opened
-from life_logic.census.tally import Tally
 from life_logic.census.workers import LocalWorkers, tallies_from
 from life_logic.engines.circuit.threads import thread_count
 from life_logic.errors import LifeLogicError
@@ -60,7 +59,7 @@ def _check_the_reading(job: Job, store: Store) -> None:
 
     Such a store may come from a release that read Prolog syntax and sample starts differently.
     """
-    from life_logic.census.batch import tally_of
+    from life_logic.census.tallying import tally_of
 
     program, rule = job.automata[0].program, str(job.automata[0].rule)
     if not (program.syntax is PROLOG or samples_in(program)):
@@ -115,7 +114,7 @@ def _done(job: Job, batches: Iterator[Batch], stack: ExitStack) -> Iterator[tupl
         return tallies_from(cluster, batches)
     if len(firsts) > 1:
         return tallies_from(stack.enter_context(closing(LocalWorkers(len(firsts)))), batches)
-    from life_logic.census.batch import tally_of
+    from life_logic.census.tallying import tally_of
 
     return ((batch, tally_of(batch)) for batch in batches)
 

@@ -10,8 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from life_logic.census.specification import Batch
-from life_logic.census.tally import Tally
+from life_logic.census.batch import Batch, Tally
 from life_logic.errors import LifeLogicError
 from life_logic.progress import notify
 from life_logic.wording import counted, option

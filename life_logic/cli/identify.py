@@ -1,6 +1,7 @@
 """life-logic identify"""
 
 import json
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,15 +15,19 @@ from life_logic.cli.options import (
     format_option,
 )
 from life_logic.cli.terminal import generations_bar, show
-from life_logic.identify.growth import Growth, Made
-from life_logic.identify.identify import GENERATIONS, Identity
+from life_logic.limits import IDENTIFY_GENERATIONS
 from life_logic.wording import counted, in_a_list
 from life_logic.world import World
+
+if TYPE_CHECKING:
+    from life_logic.identify import Growth, Identity, Made
 
 
 @click.command("identify")
 @click.argument("pattern")
-@count_option(f"Look at most so far.  [default: {GENERATIONS:,}, or fewer if it keeps growing]")
+@count_option(
+    f"Look at most so far.  [default: {IDENTIFY_GENERATIONS:,}, or fewer if it keeps growing]"
+)
 @format_option("text", "json")
 @engine_options
 @common_options()
@@ -39,7 +44,7 @@ def command(
     That is its kind, period, speed and apgcode, or its steady growth.
     """
     world = common.world(pattern)
-    with generations_bar(count or GENERATIONS):
+    with generations_bar(count or IDENTIFY_GENERATIONS):
         found = identify(world, count, program=common.program, engine=engine, max_memory=max_memory)
     if form == "json":
         show(json.dumps(found.as_json()))
@@ -47,7 +52,7 @@ def command(
     show(_described(found, world, common))
 
 
-def _described(found: Identity, world: World, common: CommonOptions) -> str:
+def _described(found: "Identity", world: World, common: CommonOptions) -> str:
     program = common.program or carried_by(world)
     least, most = found.population
     calm = found.population_settles_at
@@ -73,7 +78,7 @@ def _described(found: Identity, world: World, common: CommonOptions) -> str:
     return "\n".join(f"{label:<14}{value}" for label, value in facts.items() if value is not None)
 
 
-def _growth_text(growth: Growth) -> str:
+def _growth_text(growth: "Growth") -> str:
     gain = counted(growth.cells, "cell")
     if growth.objects:
         made = list(map(_made_text, growth.objects))
@@ -81,6 +86,6 @@ def _growth_text(growth: Growth) -> str:
     return f"period {growth.period:,}; each period adds {gain}"
 
 
-def _made_text(made: Made) -> str:
+def _made_text(made: "Made") -> str:
     what = f"{made.name} ({made.apgcode})" if made.name else made.apgcode
     return f"1 {what}" if made.count == 1 else f"{made.count:,} x {what}"

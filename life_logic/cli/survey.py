@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from life_logic.api.census import SURVEY_SOUPS, SoupOptions, survey_job
-from life_logic.census.tally import OUTCOMES
+from life_logic.census.batch import OUTCOMES
 from life_logic.cli.options import SIZE, CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.soups import check_page, soup_options, take, write_page

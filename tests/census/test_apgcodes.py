@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from oracle import cornered, drawn, step
 
 import life_logic as ll
-from life_logic.census.names import NAMES
+from life_logic.census.objects import NAMES
 from life_logic.formats.apgcode import shapes_text
 from life_logic.world import HEX
 from life_logic.world.symmetry import symmetries

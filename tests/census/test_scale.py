@@ -23,10 +23,10 @@ import life_logic as ll
 from life_logic.automaton import Automaton
 from life_logic.census import remote, workers
 from life_logic.census import store as stores
-from life_logic.census.edition import our_edition
+from life_logic.census.batch import Batch, SoupSpecification
 from life_logic.census.soups import Job, running_totals
-from life_logic.census.specification import Batch, SoupSpecification
 from life_logic.census.store import VERSION
+from life_logic.census.workers import our_edition
 from life_logic.language.program import open_program
 from life_logic.progress import listening
 
@@ -163,10 +163,10 @@ def test_a_dask_worker_that_was_upgraded_but_not_restarted(tmp_path):
 
     file, store = tmp_path / "scheduler.json", tmp_path / "census.db"
     environment = installed_in(tmp_path / "there")
-    module = tmp_path / "there/life_logic/census/tally.py"
+    module = tmp_path / "there/life_logic/census/batch.py"
     present = module.read_text()
     module.write_text(f"{present}\nIS_OLD = True\n")
-    worker = "worker", "--nthreads", 1, "--no-nanny", "--preload", "life_logic.census.tally"
+    worker = "worker", "--nthreads", 1, "--no-nanny", "--preload", "life_logic.census.batch"
     with ExitStack() as stack:
         stack.enter_context(dask_process(file, "scheduler", "--port", 0))
         client = stack.enter_context(Client(scheduler_file=str(file), timeout=120))

@@ -16,7 +16,7 @@ from wide_rules import step_by_weights, weights_of
 
 import life_logic as ll
 from life_logic.formats.library import FIXTURES, built_in_patterns
-from life_logic.identify.identify import speed_of
+from life_logic.identify import speed_of
 from life_logic.world.grids import grid_named
 
 GALLERY = [name for name in built_in_patterns() if name not in FIXTURES]

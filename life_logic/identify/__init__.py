@@ -1,1 +1,0 @@
-"""What kind of thing a pattern is: its period, its speed, its growth and its apgcode."""
