@@ -21,16 +21,14 @@ from life_logic.errors import LimitError
 from life_logic.progress import report_generations
 from life_logic.world.packed import Integers
 
-STRIDE = 240
+_STRIDE = 240
 """Generations between population samples. Most periods divide it."""
 
 _WINDOWS = {4: 1, 60: 4, limits.CENSUS_PERIOD: 16}
 """Maps a certificate's window to n: it is tried once the last n samples repeat the n before."""
 
 _MOST_TILES = 30_000
-
-
-_WATCHED = 2 * STRIDE  # two strides, since the next sample can match by chance
+_WATCHED = 2 * _STRIDE  # two strides, since the next sample can match by chance
 
 
 class Patience(NamedTuple):
@@ -54,26 +52,26 @@ class PatternRun:
     """For a window, the age at which its certificate last failed."""
 
 
-class _Company(NamedTuple):
-    """A group of runs, and an arena that holds only their cells."""
+class _Group(NamedTuple):
+    """Some runs, and an arena that holds only their cells."""
 
     runs: list[PatternRun]
     arena: Arena
 
-    def parts(self, *choices: list[PatternRun]) -> list["_Company"]:
-        """A company for each of the given lists of runs that is not empty."""
+    def parts(self, *choices: list[PatternRun]) -> list["_Group"]:
+        """A group for each of the given lists of runs that is not empty."""
         return [
-            self if len(runs) == len(self.runs) else _Company(runs, self.arena.only(slots_of(runs)))
+            self if len(runs) == len(self.runs) else _Group(runs, self.arena.only(_slots_of(runs)))
             for runs in choices
             if runs
         ]
 
-    def halves(self) -> list["_Company"]:
+    def halves(self) -> list["_Group"]:
         middle = len(self.runs) // 2
         return self.parts(self.runs[:middle], self.runs[middle:])
 
 
-def slots_of(runs: Sequence[PatternRun]) -> list[int]:
+def _slots_of(runs: Sequence[PatternRun]) -> list[int]:
     return [run.slot for run in runs]
 
 
@@ -84,11 +82,11 @@ def settled(
     runs = [
         PatternRun(slot, [size]) for slot, size in enumerate(arena.populations(list(range(count))))
     ]
-    waiting = [_Company(runs, arena)]
+    waiting = [_Group(runs, arena)]
     while waiting:
         # A certificate has a large fixed cost, so calm runs are collected and certified together.
-        calm: list[_Company] = []
-        while waiting and sum(company.arena.tiles for company in calm) <= _MOST_TILES:
+        calm: list[_Group] = []
+        while waiting and sum(group.arena.tiles for group in calm) <= _MOST_TILES:
             calmed, restless = _after_a_stride(waiting.pop(), engine, patience)
             calm += calmed
             waiting += restless
@@ -97,31 +95,31 @@ def settled(
     return runs
 
 
-def _together(companies: list[_Company]) -> _Company:
-    first, *others = (company.arena for company in companies)
-    return _Company([run for company in companies for run in company.runs], first.beside(*others))
+def _together(groups: list[_Group]) -> _Group:
+    first, *others = (group.arena for group in groups)
+    return _Group([run for group in groups for run in group.runs], first.beside(*others))
 
 
 def _after_a_stride(
-    company: _Company, engine: Engine, patience: Patience
-) -> tuple[list[_Company], list[_Company]]:
-    """Advance one stride, or split the company. Returns the calm and the restless companies."""
-    runs = company.runs
-    if len(runs) > 1 and company.arena.tiles > _MOST_TILES:
-        return [], company.halves()
+    group: _Group, engine: Engine, patience: Patience
+) -> tuple[list[_Group], list[_Group]]:
+    """Advance one stride, or split the group. Returns the calm and the restless groups."""
+    runs = group.runs
+    if len(runs) > 1 and group.arena.tiles > _MOST_TILES:
+        return [], group.halves()
     by_stride = defaultdict(list)  # a last stride may be shorter
     for run in runs:
-        by_stride[min(STRIDE, patience.generations - run.age)].append(run)
+        by_stride[min(_STRIDE, patience.generations - run.age)].append(run)
     if len(by_stride) > 1:
-        return [], company.parts(*by_stride.values())
+        return [], group.parts(*by_stride.values())
     [stride] = by_stride
     try:
-        company = _Company(runs, company.arena.advanced(engine, stride))
+        group = _Group(runs, group.arena.advanced(engine, stride))
     except LimitError:
-        return [], _outgrown(company)
+        return [], _outgrown(group)
 
     calm, restless = [], []
-    for run, population in zip(runs, company.arena.populations(slots_of(runs)), strict=True):
+    for run, population in zip(runs, group.arena.populations(_slots_of(runs)), strict=True):
         run.age += stride
         run.populations.append(population)
         if population > patience.population:
@@ -133,14 +131,14 @@ def _after_a_stride(
         else:
             restless.append(run)
     report_generations(runs[0].age)
-    return company.parts(calm), company.parts(restless)
+    return group.parts(calm), group.parts(restless)
 
 
-def _outgrown(company: _Company) -> list[_Company]:
+def _outgrown(group: _Group) -> list[_Group]:
     """After the engine runs out of room: returns halves to retry, or marks a lone run exploded."""
-    if len(company.runs) > 1:
-        return company.halves()
-    company.runs[0].outcome = "exploded"
+    if len(group.runs) > 1:
+        return group.halves()
+    group.runs[0].outcome = "exploded"
     return []
 
 
@@ -149,11 +147,11 @@ def _widest_window_due(run: PatternRun, patience: Patience) -> int:
     counts, widest = run.populations, 0
     if run.age == patience.generations:
         return _last_window(counts)
-    for window, looks in _WINDOWS.items():
-        if len(counts) < 2 * looks:
+    for window, samples in _WINDOWS.items():
+        if len(counts) < 2 * samples:
             break
-        is_steady = set(counts[-looks:]) == set(counts[-2 * looks : -looks])
-        has_waited = looks == 1 or run.age >= 2 * run.failed_at.get(window, 0)
+        is_steady = set(counts[-samples:]) == set(counts[-2 * samples : -samples])
+        has_waited = samples == 1 or run.age >= 2 * run.failed_at.get(window, 0)
         if is_steady and has_waited:
             widest = window
     return widest if counts[-1] else max(widest, min(_WINDOWS))
@@ -165,36 +163,36 @@ def _last_window(counts: list[int]) -> int:
     It is chosen to cost less than the run did.
     """
     narrow, middling, wide = _WINDOWS
-    looks, middle = _WINDOWS[wide], len(counts) // 2
-    if middle < looks:
+    samples, middle = _WINDOWS[wide], len(counts) // 2
+    if middle < samples:
         return middling
-    is_growing = min(counts[-looks:]) > max(counts[middle - looks : middle])
+    is_growing = min(counts[-samples:]) > max(counts[middle - samples : middle])
     return narrow if is_growing else wide
 
 
 def _after_certificates(
-    calm: _Company, engine: Engine, stepper: Stepper, patience: Patience
-) -> list[_Company]:
+    calm: _Group, engine: Engine, stepper: Stepper, patience: Patience
+) -> list[_Group]:
     """Try the certificates that are due, cheapest first. Returns the runs that must continue."""
     widest = {run.slot: _widest_window_due(run, patience) for run in calm.runs}
     for window in _WINDOWS:
         due = [run for run in calm.runs if run.outcome == "running" and window <= widest[run.slot]]
-        for company in calm.parts(due):
-            _certify(company, window, engine, stepper)
+        for group in calm.parts(due):
+            _certify(group, window, engine, stepper)
     for run in calm.runs:
         if run.outcome == "running" and run.age == patience.generations:
             run.outcome = "unsettled"
     return calm.parts([run for run in calm.runs if run.outcome == "running"])
 
 
-def _certify(company: _Company, window: int, engine: Engine, stepper: Stepper) -> None:
+def _certify(group: _Group, window: int, engine: Engine, stepper: Stepper) -> None:
     try:
-        ash = certified(company.arena, slots_of(company.runs), window, engine, stepper)
+        ash = certified(group.arena, _slots_of(group.runs), window, engine, stepper)
     except LimitError:
-        for half in _outgrown(company):
+        for half in _outgrown(group):
             _certify(half, window, engine, stepper)
         return
-    for run in company.runs:
+    for run in group.runs:
         if run.slot in ash:
             run.outcome, run.ash = "settled", ash[run.slot]
         else:
@@ -215,8 +213,8 @@ def lifespans(start: Arena, runs: Sequence[PatternRun], engine: Engine) -> list[
     runs = [r for r in runs if r.outcome == "settled" and all(one.populations for one in r.ash)]
     if not runs:
         return []
-    ages = [_last_restless_look(run) for run in runs]
-    arena, slots = _each_at_its_age(start, runs, ages, engine), slots_of(runs)
+    ages = [_last_unsettled_sample(run) for run in runs]
+    arena, slots = _each_at_its_age(start, runs, ages, engine), _slots_of(runs)
     span = min(_WATCHED, max(run.age - age for run, age in zip(runs, ages, strict=True)))
     seen = [arena.populations(slots)]
     for _ in range(span):
@@ -237,9 +235,9 @@ def _populations_of_ash(run: PatternRun, generations: Integers) -> Integers:
     return total
 
 
-def _last_restless_look(run: PatternRun) -> int:
-    looks = np.minimum(STRIDE * np.arange(len(run.populations)), run.age)
-    return int(looks[run.populations != _populations_of_ash(run, looks)].max(initial=0))
+def _last_unsettled_sample(run: PatternRun) -> int:
+    samples = np.minimum(_STRIDE * np.arange(len(run.populations)), run.age)
+    return int(samples[run.populations != _populations_of_ash(run, samples)].max(initial=0))
 
 
 def _each_at_its_age(
@@ -248,7 +246,7 @@ def _each_at_its_age(
     due = defaultdict(list)
     for run, age in zip(runs, ages, strict=True):
         due[age].append(run.slot)
-    arena, left, now, parts = start, set(slots_of(runs)), 0, []
+    arena, left, now, parts = start, set(_slots_of(runs)), 0, []
     for age in sorted(due):
         arena, now = arena.only(left).advanced(engine, age - now), age
         parts.append(arena.only(due[age]))
