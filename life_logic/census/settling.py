@@ -214,18 +214,27 @@ def lifespans(start: Arena, runs: Sequence[PatternRun], engine: Engine) -> list[
     if not runs:
         return []
     ages = [_last_unsettled_sample(run) for run in runs]
-    arena, slots = _each_at_its_age(start, runs, ages, engine), _slots_of(runs)
+    arena = _each_at_its_age(start, runs, ages, engine)
     span = min(_WATCHED, max(run.age - age for run, age in zip(runs, ages, strict=True)))
-    seen = [arena.populations(slots)]
-    for _ in range(span):
-        arena = arena.advanced(engine)
-        seen.append(arena.populations(slots))
-    found = []
-    for run, age, populations in zip(runs, ages, np.array(seen).T, strict=True):
+    found, seen = [], _populations_over(span, arena, _slots_of(runs), engine)
+    for run, age, populations in zip(runs, ages, seen, strict=True):
         generations = age + np.arange(span + 1)
         differing = generations[populations != _populations_of_ash(run, generations)]
         found.append(int(differing.max(initial=-1)) + 1)
     return found
+
+
+def _populations_over(generations: int, arena: Arena, slots: list[int], engine: Engine) -> Integers:
+    """Each slot's population now, and in each of the next generations."""
+    if len(slots) == 1:  # the engine can count a lone pattern without making each world
+        counts = arena.populations(slots)
+        engine.advance(arena.world, generations, tally=counts)
+        return np.array([counts])
+    seen = [arena.populations(slots)]
+    for _ in range(generations):
+        arena = arena.advanced(engine)
+        seen.append(arena.populations(slots))
+    return np.array(seen).T
 
 
 def _populations_of_ash(run: PatternRun, generations: Integers) -> Integers:

@@ -126,8 +126,7 @@ class WallObserver:
         if board.clearance(cells) != 0:
             return False
         on_the_plane = replace(world, board=PLANE)
-        near = (other for cell in _on_the_rim(cells, board) for other in around([cell], 1))
-        beyond = (cell for cell in near if cell not in board)
+        beyond = (cell for cell in around(_on_the_rim(cells, board), 1) if cell not in board)
         transition = self._automaton.transition
         return any(transition.next_state(facts_round(on_the_plane, cell)) for cell in beyond)
 

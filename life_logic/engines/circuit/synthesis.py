@@ -274,11 +274,12 @@ class _Diagram:
 
     def build(self, on: int, off: int, order: list[int]) -> _Signal:
         """A gate that is on and off where it must be, and its whole column."""
+        cared_for = on | off
         for column, made in self._made.items():
-            if column & (on | off) == on:
+            if column & cared_for == on:
                 return made, column
         for column, made in self._made.items():
-            if column & (on | off) == off:
+            if column & cared_for == off:
                 return self._join("not", (made, column))
         first, *rest = order
         signal = self._signals[first]
@@ -312,5 +313,8 @@ class _Diagram:
         return low | low << distance, high | high >> distance
 
     def _join(self, operation: str, *inputs: _Signal) -> _Signal:
-        column = self._operations[operation](*(column for _, column in inputs))
-        return self._made.setdefault(column, gate(operation, *(made for made, _ in inputs))), column
+        gates, columns = zip(*inputs, strict=True)
+        column = self._operations[operation](*columns)
+        if column not in self._made:
+            self._made[column] = Gate(operation, gates)
+        return self._made[column], column

@@ -4,6 +4,7 @@ A truth value is a vector of bytes that are all ones or all zeros.
 """
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from life_logic.engines.circuit.machine import BYTE, Value, Writer, vector_of
 from life_logic.engines.counts.blocks import PAST, STATE
@@ -23,6 +24,7 @@ ByteAt = Callable[[int, Cell], Value]
 """Loads one of the bytes of the cells at an offset."""
 
 
+@lru_cache(maxsize=1024)  # llvmlite is slow to build and print a vector, lane by lane
 def every(number: int, kind: Value = BYTES) -> Value:
     return kind([number % 2**kind.element.width] * CELLS)
 

@@ -93,7 +93,11 @@ def windows_for(
     regions: Sequence[Region], axes: Sequence[Axis], generations: int
 ) -> dict[Tile, Region]:
     """The part of each tile that life in these regions can get to in so many generations."""
-    reached = [_by_tile(_within_reach(region, axes, generations), axes) for region in regions]
+    if not regions:
+        return {}
+    # Regions can meet only where there can be life, which may be a small part of their reach.
+    all_life = _bound(reduce(_hull, regions), axes, generations)
+    reached = [_by_tile(_within_reach(one, axes, generations), all_life, axes) for one in regions]
     windows: dict[Tile, Region] = {}
     for cluster in _clusters(reached):
         bound = _bound(reduce(_hull, (regions[number] for number in cluster)), axes, generations)
@@ -151,9 +155,14 @@ def _widened(span: range, axis: Axis, margin: int) -> range:
     return range(span.start - margin, span.stop + margin)
 
 
-def _by_tile(region: Region, axes: Sequence[Axis]) -> _Reached:
+def _by_tile(region: Region, bound: Region, axes: Sequence[Axis]) -> _Reached:
+    """The region's part of each tile. It is cut to the bound, except along an axis that wraps."""
+    spans = tuple(
+        span if axis.wraps else range(max(span.start, end.start), min(span.stop, end.stop))
+        for span, end, axis in zip(region, bound, axes, strict=True)
+    )
     parts: _Reached = {}
-    for tile, cells, _ in pieces_of(region, axes):
+    for tile, cells, _ in pieces_of(spans, axes):
         parts[tile] = _hull(parts[tile], cells) if tile in parts else cells
     return parts
 
