@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -78,46 +78,53 @@ def arrive(board, column, row):
 
 def step(world, generations=1):
     """The cells of a world so many generations later."""
-    rule, cells = world.rule, set(world.cells)
+    birth, survival, cells = world.rule.birth_shapes, world.rule.survival_shapes, set(world.cells)
     for _ in range(generations):
-        cells = {
-            cell
-            for cell in in_play(world, cells)
-            if live_shape(world, cells, *cell)
-            in (rule.survival_shapes if cell in cells else rule.birth_shapes)
-        }
+        shapes = live_shapes(world, cells, cells)
+        cells = {c for c, shape in shapes.items() if shape in (survival if c in cells else birth)}
     return cells
 
 
-def live_shape(world, live, x, y):
-    return sum(bit for bit, cell in _neighbours(world.board, world.rule.grid, x, y) if cell in live)
-
-
-@lru_cache(maxsize=2**14)
-def _neighbours(board, grid, x, y):
-    """Each neighbour of a cell, after its direction's bit."""
-    return [(1 << COMPASS.index((dx, dy)), arrive(board, x + dx, y + dy)) for dx, dy in STEPS[grid]]
-
-
-def in_play(world, cells):
-    board = world.board
+def live_shapes(world, live, occupied):
+    """For each cell in play, a bit for each direction in which it sees a live cell."""
+    board, shapes = world.board, dict.fromkeys(occupied, 0)
     if board.columns and board.rows:
-        return board_cells(board)
-    near = {arrive(board, x + dx, y + dy) for x, y in cells for dx, dy in [*COMPASS, (0, 0)]}
-    return {
-        (x, y)
-        for x, y in near
-        if (not board.columns or 1 <= x <= board.columns)
-        and (not board.rows or 1 <= y <= board.rows)
-    }
+        shapes |= dict.fromkeys(board_cells(board), 0)
+    watchers = _watchers(board, world.rule.grid)
+    for cell in live:
+        for bit, watcher in watchers(cell):
+            shapes[watcher] = shapes.get(watcher, 0) | bit
+    return shapes
+
+
+@lru_cache(maxsize=16)
+def _watchers(board, grid):
+    """A function from a cell to the cells that see it, each after the bit of that direction."""
+    steps = [(1 << COMPASS.index((dx, dy)), dx, dy) for dx, dy in STEPS[grid]]
+    if board.kind == "plane":
+        return lambda cell: [(bit, (cell[0] - dx, cell[1] - dy)) for bit, dx, dy in steps]
+    if board.columns and board.rows:
+        table = defaultdict(list)
+        for x, y in board_cells(board):
+            for bit, dx, dy in steps:
+                table[arrive(board, x + dx, y + dy)].append((bit, (x, y)))
+        return table.__getitem__
+
+    def along_an_endless_board(cell):
+        near = [(bit, arrive(board, cell[0] - dx, cell[1] - dy)) for bit, dx, dy in steps]
+        side, axis = (board.columns, 0) if board.columns else (board.rows, 1)
+        return [(bit, other) for bit, other in near if 1 <= other[axis] <= side]
+
+    return along_an_endless_board
 
 
 def step_states(world, generations=1):
     """Each cell's state so many generations later, under WireWorld or a Generations rule."""
     rule, states = world.rule, dict(world.states)
+    is_wireworld = str(rule) == "WireWorld"
 
     def fate(state, shape):
-        if str(rule) == "WireWorld":
+        if is_wireworld:
             return 1 if state == 3 and shape.bit_count() in (1, 2) else [0, 2, 3, 3][state]
         if state == 0:
             return int(shape in rule.birth_shapes)
@@ -125,10 +132,8 @@ def step_states(world, generations=1):
 
     for _ in range(generations):
         live = {cell for cell in states if states[cell] == 1}
-        fates = {
-            cell: fate(states.get(cell, 0), live_shape(world, live, *cell))
-            for cell in in_play(world, states)
-        }
+        shapes = live_shapes(world, live, states)
+        fates = {cell: fate(states.get(cell, 0), shape) for cell, shape in shapes.items()}
         states = {cell: state for cell, state in fates.items() if state}
     return states
 
@@ -138,16 +143,9 @@ def step_remembering(world, fate, generations):
     run = [set(world.cells), set(world.previous), *map(set, world.earlier)]
     for _ in range(generations):
         past = [*run, *[set()] * 8][:9]
-        run.insert(
-            0,
-            {
-                cell
-                for cell in in_play(world, set().union(*past))
-                if fate(
-                    live_shape(world, run[0], *cell).bit_count(), [cell in some for some in past]
-                )
-            },
-        )
+        shapes = live_shapes(world, run[0], set().union(*past))
+        lives = (c for c in shapes if fate(shapes[c].bit_count(), [c in some for some in past]))
+        run.insert(0, set(lives))
     return run
 
 

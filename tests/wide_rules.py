@@ -2,8 +2,9 @@
 
 import subprocess
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import product
+from operator import sub
 from pathlib import Path
 
 import life_logic as ll
@@ -48,10 +49,13 @@ def step_by_weights(world, weights, birth, survival, generations=1):
         return tuple((part - 1) % side + 1 for part, side in zip(cell, board.size, strict=True))
 
     for _ in range(generations):
-        counts = Counter(dict.fromkeys(board.cells() if board.finite else (), 0))
+        at_positions = defaultdict(int)
         for cell in (cell for cell in states if states[cell] == 1):
             for offset, weight in weights.items():
-                counts[arrive(tuple(a - b for a, b in zip(cell, offset, strict=True)))] += weight
+                at_positions[tuple(map(sub, cell, offset))] += weight
+        counts = Counter(dict.fromkeys(board.cells() if board.finite else (), 0))
+        for position, count in at_positions.items():
+            counts[arrive(position)] += count
         later = {cell: 1 for cell in counts if counts[cell] in birth and cell in board}
         for cell, state in states.items():
             survives = state == 1 and counts[cell] in survival

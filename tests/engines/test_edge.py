@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 from hypothesis import given, settings
@@ -30,7 +31,8 @@ def noticed(world, count, engine="auto", program=None):
 
 def first_difference(world, count, stepper):
     free = replace(world, board=ll.Board())
-    return [n for n in range(1, count + 1) if stepper(world, n) != stepper(free, n)][:1]
+    differing = (n for n in range(1, count + 1) if stepper(world, n) != stepper(free, n))
+    return list(islice(differing, 1))
 
 
 def test_the_readmes_first_command_has_no_notice(cli):
@@ -38,10 +40,15 @@ def test_the_readmes_first_command_has_no_notice(cli):
     assert cli("run", "row").stderr == cli("run", "glider", "--board", "torus").stderr == ""
 
 
+@pytest.fixture(scope="module")
+def first():
+    [generation] = first_difference(ll.load("glider"), 40, step)
+    return generation
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("shown", [[], ["--last"], ["--every", 7]])
-def test_it_comes_once_with_the_generation(cli, engine, shown):
-    [first] = first_difference(ll.load("glider"), 40, step)
+def test_it_comes_once_with_the_generation(cli, engine, shown, first):
     for count, expected in (first - 1, []), (first, [first]), (40, [first]):
         done = cli("run", "glider", "-n", count, "--engine", engine, *shown)
         assert generations_in(done.stderr) == expected
@@ -71,11 +78,17 @@ def test_life_that_rests_against_the_wall_is_never_changed_by_it(engine):
     assert noticed(ll.load("block", size=(2, 2)), 2**40, engine) == []
 
 
+@pytest.fixture(scope="module")
+def free_gun():
+    gun = replace(ll.load("gosper_gun", size=(150, 150), at=(1, 1)), board=ll.Board())
+    return list(ll.run(gun, 1100, engine="compiled"))
+
+
 @pytest.mark.parametrize("side", [150, 203, 260])
-def test_a_gun_leans_on_one_wall_until_its_gliders_reach_another(side):
+def test_a_gun_leans_on_one_wall_until_its_gliders_reach_another(side, free_gun):
     gun = ll.load("gosper_gun", size=(side, side), at=(1, 1))
-    runs = (ll.run(w, 1100, engine="compiled") for w in (gun, replace(gun, board=ll.Board())))
-    first = next(one.generation for one, free in zip(*runs, strict=True) if one.cells != free.cells)
+    runs = zip(ll.run(gun, 1100, engine="compiled"), free_gun, strict=True)
+    first = next(one.generation for one, free in runs if one.cells != free.cells)
     assert noticed(gun, 2**40) == [first] and first > 500
 
 
