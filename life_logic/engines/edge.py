@@ -18,7 +18,7 @@ from life_logic.world.cells import Box, around, within
 _BAND = 32  # generations
 
 
-def touches_edge(world: World) -> bool:
+def _touches_edge(world: World) -> bool:
     """Whether a live cell lies on the rim of a board with nothing beyond it."""
     return world.board.traits.walled and world.board.clearance(world.cells) == 0
 
@@ -50,7 +50,7 @@ class EdgeObserver:
 
     def __init__(self, start: World, engine: Engine) -> None:
         self._strides = _StridesToTheEdge(engine)
-        self.is_at_the_edge = touches_edge(start)
+        self.is_at_the_edge = _touches_edge(start)
         self.has_arrived = False
         """Whether life is at the edge now, and was not before the last stride."""
 
@@ -58,7 +58,7 @@ class EdgeObserver:
         return self._strides.stride_from(world, most)
 
     def observe(self, before: World, after: World) -> None:
-        was_there, self.is_at_the_edge = self.is_at_the_edge, touches_edge(after)
+        was_there, self.is_at_the_edge = self.is_at_the_edge, _touches_edge(after)
         self.has_arrived = self.is_at_the_edge and not was_there
 
 

@@ -48,7 +48,7 @@ _SMALL_SIDE = 2**_SMALL_LEVEL
 _SMALL_BLOCK = 2 * _SMALL_SIDE
 _LEAVES_AT_ONCE = 4_096  # of the world's, each of which is a kilobyte as bytes
 
-Squares = NDArray[np.uint8]
+_Squares = NDArray[np.uint8]
 """The states of squares of cells, indexed [square, row, column]."""
 
 
@@ -154,23 +154,23 @@ class SmallLeaves:
         return np.concatenate(planes), branches[joins:]
 
 
-def _joined(squares: Squares, parts: Integers) -> Squares:
+def _joined(squares: _Squares, parts: Integers) -> _Squares:
     side = squares.shape[1]
     return (
         squares[parts].reshape(-1, 2, 2, side, side).swapaxes(2, 3).reshape(-1, 2 * side, 2 * side)
     )
 
 
-def _as_states(leaves: Leaves, planes: int) -> Squares:
+def _as_states(leaves: Leaves, planes: int) -> _Squares:
     alive, *further = np.hsplit(leaves, planes)
     less_one = np.zeros((len(leaves), LEAF_SIDE, LEAF_SIDE), np.uint8)
     for place, rows in enumerate(further):
         less_one |= bits_of(rows).view(np.uint8) << place
-    states: Squares = less_one + ((less_one > 0) | bits_of(alive))
+    states: _Squares = less_one + ((less_one > 0) | bits_of(alive))
     return states
 
 
-def _as_bits(squares: Squares, planes: int) -> Leaves:
+def _as_bits(squares: _Squares, planes: int) -> Leaves:
     less_one = np.maximum(squares, 1) - 1
     lit = [squares == 1, *(less_one & 2**place for place in range(planes - 1))]
     packed = [
