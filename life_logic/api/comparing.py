@@ -62,7 +62,7 @@ def _confirmed_by_prolog(
     """
     from life_logic.crosscheck.confirmation import can_be_confirmed, confirm_as_written
     from life_logic.equivalence.verdict import Verdict
-    from life_logic.transition.count_confirmation import WIDEST_COUNTED
+    from life_logic.transition.confirmation import WIDEST_COUNTED
 
     if found.verdict == "undecided" or not can_be_confirmed(side.program):
         return found

@@ -70,8 +70,7 @@ def findings_about(
     timeout: float,
 ) -> Iterator["Finding"]:
     """Checks all the claims, and then yields a finding for each. A text comes with its source."""
-    from life_logic.claims.proving import decided, kinds_that_run
-    from life_logic.claims.reading import linked_claims
+    from life_logic.claims.proving import decided, kinds_that_run, linked_claims
     from life_logic.queries.query import Helpers
 
     check_timeout(timeout)

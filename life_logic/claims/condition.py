@@ -18,22 +18,25 @@ from life_logic.language.terms import Variable
 from life_logic.language.vocabulary import NEXT_STATE, vocabulary
 from life_logic.progress import heartbeat
 from life_logic.transition.bdd import Function, Manager, managing
-from life_logic.transition.bindings import Bindings, Row, matched
-from life_logic.transition.coordinates import PlaceMatters, centre_in, offset_of
-from life_logic.transition.count import Count
 from life_logic.transition.dependencies import (
     Dependencies,
     dependencies_of,
     not_local,
     the_one_cell,
 )
-from life_logic.transition.diagram import ON_BOARD, Diagram, Input
-from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.geometry import own_geometry, tells_cells_apart
-from life_logic.transition.given import given_relations, states_of
-from life_logic.transition.locality import Locality
-from life_logic.transition.stretches import Stretches
-from life_logic.transition.transition import Transition
+from life_logic.transition.diagram import ON_BOARD, Count, Diagram, Input
+from life_logic.transition.evaluator import Evaluator, given_relations
+from life_logic.transition.locality import Locality, own_geometry, tells_cells_apart
+from life_logic.transition.symbolic import (
+    Bindings,
+    PlaceMatters,
+    Row,
+    Stretches,
+    centre_in,
+    matched,
+    offset_of,
+)
+from life_logic.transition.transition import Transition, states_of
 from life_logic.world import PLANE, Cell
 from life_logic.world.bit_planes import memory_planes, planes_of_state, state_planes
 from life_logic.world.cells import around, plus

@@ -1,22 +1,34 @@
-"""Decides a claim from the diagrams, and has pyDatalog confirm what they say."""
+"""Decides claims from their decision diagrams, and has pyDatalog confirm what those say."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from random import Random
+from typing import NamedTuple
 
+from life_logic import limits
 from life_logic.automaton import Automaton
 from life_logic.claims.condition import cells_in, planes_asked, question_in
 from life_logic.claims.finding import Finding, Refutation
-from life_logic.claims.reading import LinkedClaim
 from life_logic.claims.witnesses import Search, Witness
 from life_logic.datalog.linking import LinkedProgram
-from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
-from life_logic.language.claims import is_named
+from life_logic.errors import (
+    Diagnostic,
+    LifeLogicError,
+    LimitError,
+    Place,
+    TextError,
+    TimeLimitError,
+)
+from life_logic.language.claims import Claim, Question, is_named
 from life_logic.language.clauses import Comparison, variables
+from life_logic.language.syntax import pydatalog_claims
+from life_logic.language.syntax.pydatalog_reader import within_limit
+from life_logic.language.syntax.reading import PROLOG, read_clauses, syntax_of
 from life_logic.language.terms import Value, Variable
-from life_logic.progress import time_limit
-from life_logic.queries.query import answers
+from life_logic.language.warnings import misfits_in
+from life_logic.progress import notify, time_limit
+from life_logic.queries.query import Helpers, answers
 from life_logic.transition.boards import KIND_NAMES, middle_of
 from life_logic.transition.diagram import Input
 from life_logic.transition.told_counts import (
@@ -34,6 +46,68 @@ from life_logic.world.cells import around
 _DENSITIES = (0.25, 0.45)
 _ANY_SIDE = 10
 _WIDEST_SOUP = 50  # columns and rows from its middle
+
+
+class LinkedClaim(NamedTuple):
+    """A claim, with each of its queries checked and added to the program."""
+
+    text: str
+    place: Place
+    violation: LinkedProgram
+    premise: LinkedProgram | None
+
+
+def linked_claims(
+    texts: Sequence[tuple[str, str]], linked: LinkedProgram, helpers: Sequence[Helpers]
+) -> list[LinkedClaim]:
+    """The claims in these texts, each given with its source. Raises with all their faults."""
+    read = [read_clauses(*one) for one in helpers]
+    beside = [clause for clauses, _ in read for clause in clauses]
+    if read:  # their faults are told once, and not for each claim
+        linked.with_clauses(beside, [fault for _, faults in read for fault in faults])
+
+    def with_question(question: Question) -> LinkedProgram:
+        return linked.with_clauses([*beside, *question])
+
+    found: list[LinkedClaim] = []
+    faults: list[Diagnostic] = []
+    for text, source in texts:
+        claims, unread = _read_claims(text, source)
+        if len(found) + len(claims) > limits.CLAIMS:
+            raise LimitError(f"There are more claims than the limit of {limits.CLAIMS:,}.")
+        for claim in claims:
+            try:
+                premise = with_question(claim.premise) if claim.premise else None
+                violation = with_question(claim.violation)
+                found.append(LinkedClaim(claim.text, claim.place, violation, premise))
+            except TextError as error:
+                unread += error.faults
+        faults += sorted(unread, key=lambda fault: fault.place.line)
+    if faults:
+        raise TextError(*dict.fromkeys(faults))
+    for one in found:
+        _mention_slips(one)
+    return found
+
+
+def _mention_slips(claim: LinkedClaim) -> None:
+    """A misspelt word never matches, which may make a claim true for nothing."""
+    slips = misfits_in(claim.violation.relations)
+    own = (slip for slip in slips if slip.place.source == claim.place.source)
+    notify(*dict.fromkeys(f"{slip.place}: {slip.cause}. {slip.mend}" for slip in own))
+
+
+def _read_claims(text: str, source: str) -> tuple[list[Claim], list[Diagnostic]]:
+    if syntax_of(within_limit(text, source)) is PROLOG or text.lstrip().startswith("%"):
+        from life_logic.language.syntax import prolog_claims  # its grammar is slow to load
+
+        claims, faults = prolog_claims.parse_claims(text, source)
+    else:
+        claims, faults = pydatalog_claims.parse_claims(text, source)
+    if not (claims or faults):
+        mend = "Write one such as dead(C) :- is_born(C)."
+        faults = [Diagnostic(Place(source, 0), "there is no claim here", mend)]
+    return claims, faults
 
 
 def any_board(kind: str, dimensions: int) -> Board:

@@ -17,7 +17,6 @@ from life_logic.datalog.linking import LinkedProgram
 from life_logic.errors import LimitError, TimeLimitError
 from life_logic.progress import heartbeat, time_limit
 from life_logic.transition.bdd import managing
-from life_logic.transition.bindings import Bindings
 from life_logic.transition.boards import (
     KIND_NAMES,
     boards_of_every_shape,
@@ -27,8 +26,8 @@ from life_logic.transition.boards import (
 )
 from life_logic.transition.derivation import on_one_board
 from life_logic.transition.diagram import ON_BOARD, Input
-from life_logic.transition.given import states_of
-from life_logic.transition.transition import placed, world_where
+from life_logic.transition.symbolic import Bindings
+from life_logic.transition.transition import placed, states_of, world_where
 from life_logic.wording import in_a_list, option
 from life_logic.world import PLANE, Board, Cell, World
 from life_logic.world.board import board_kind, size_text
@@ -233,7 +232,7 @@ class Search:
 
     def _between_walls_by_counts(self, board: Board | None, condition: Condition) -> Witness | None:
         """On this board, or on any bounded one."""
-        from life_logic.transition.near_walls import smallest_between_walls  # it needs NumPy
+        from life_logic.transition.bundles import smallest_between_walls  # it needs NumPy
 
         off_the_board, found = {Input(self._grid.origin, ON_BOARD): False}, []
         for diagram in condition.anywhere:

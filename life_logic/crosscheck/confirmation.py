@@ -11,8 +11,7 @@ from life_logic.crosscheck.trace import Reference
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program
 from life_logic.language.syntax.reading import PROLOG
-from life_logic.transition.confirmation import cells_with_one_fate, trials_of
-from life_logic.transition.count_confirmation import trial_of
+from life_logic.transition.confirmation import cells_with_one_fate, trial_of, trials_of
 from life_logic.transition.derivation import derived
 from life_logic.transition.locality import locality
 from life_logic.world import Cell, World, cell_text

@@ -9,8 +9,7 @@ from life_logic.engines.compiled import CompiledEngine
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.engines.driver import Engine
 from life_logic.errors import LifeLogicError, LimitError
-from life_logic.transition.spread import spread_of
-from life_logic.transition.transition import facts_round
+from life_logic.transition.transition import facts_round, spread_of
 from life_logic.world import PLANE, Board, Cell, World
 from life_logic.world.bit_planes import footprint, planes_of
 from life_logic.world.cells import Box, around, within

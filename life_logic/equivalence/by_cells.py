@@ -1,26 +1,30 @@
-"""Equality of any two programs on one finite board: a pair of decision diagrams for each cell."""
+"""Compares any two programs on one board, with a pair of decision diagrams for each cell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial, reduce
-from itertools import zip_longest
+from itertools import product, zip_longest
 from operator import or_
 
-from life_logic.equivalence.by_runs import NO_RUN_FOUND, difference_in_a_run
 from life_logic.equivalence.counterexample import Trial
 from life_logic.equivalence.starts import asks_of_the_past, input_within, starts_covered
 from life_logic.equivalence.verdict import Verdict
-from life_logic.errors import LimitError
-from life_logic.progress import heartbeat
-from life_logic.transition.bdd import Function, managing
+from life_logic.errors import LimitError, TimeLimitError
+from life_logic.progress import heartbeat, time_limit
+from life_logic.transition.bdd import Function, Manager, managing
 from life_logic.transition.confirmation import disagreement
 from life_logic.transition.derivation import fate_of, on_one_board
-from life_logic.transition.diagram import Diagram
+from life_logic.transition.diagram import Diagram, Input
 from life_logic.transition.transition import facts_round
 from life_logic.wording import counted
-from life_logic.world import Cell, World
-from life_logic.world.bit_planes import state_in, state_planes
+from life_logic.world import Cell, World, in_reading_order
+from life_logic.world.bit_planes import ALIVE, memory_planes, state_in, state_planes
+from life_logic.world.cells import plus
 from life_logic.world.states import States
 
+NO_RUN_FOUND = "They differ after some made-up pasts, but no run was found that has such a past."
+
+_SECONDS_A_PATCH = 5
 _CELLS_AT_ONCE = 2_000  # cells per BDD manager, so that a large board needs little memory
 
 Sample = tuple[World, list[States]]
@@ -87,3 +91,80 @@ def _shown(trial: Trial, differs: Diagram, cell: Cell) -> Verdict:
     if found := difference_in_a_run(trial, cell):
         return found
     raise LimitError(NO_RUN_FOUND)
+
+
+def difference_in_a_run(trial: Trial, centre: Cell) -> Verdict | None:
+    """Looks for a run in which two programs with memory diverge, by bounded model checking.
+
+    The start is a small patch of unknown cells round `centre`. Each later generation is a decision
+    diagram over them, so every start in the patch is tried at once. None does not rule a run out.
+    """
+    for patch, steps in _patches(trial, centre):
+        found = None
+        with suppress(LimitError, TimeLimitError), time_limit(_SECONDS_A_PATCH):
+            found = _start_that_differs(trial, patch, steps)
+        if found is not None:
+            start = trial.world_of(found)
+            if not (parting := trial.first_difference(start, steps)):
+                raise disagreement(trial.sides[0].program, start, centre)
+            return Verdict("different", counterexample=trial.counterexample(*parting))
+    return None
+
+
+def _patches(trial: Trial, centre: Cell) -> Iterator[tuple[list[Cell], int]]:
+    """Yields ever larger patches, each with its number of steps. Larger ones get fewer."""
+    before: list[Cell] = []
+    for offsets, steps in (
+        (range(-1, 2), trial.memory + 3),
+        (range(-1, 3), trial.memory + 1),
+        (range(-2, 3), 2),
+    ):
+        cells = (plus(centre, offset) for offset in product(offsets, repeat=len(centre)))
+        patch = in_reading_order({cell for cell in cells if cell in trial.board})
+        if patch != before:
+            yield (before := patch), steps
+
+
+def _start_that_differs(trial: Trial, patch: list[Cell], steps: int) -> set[Input] | None:
+    inputs = [Input(cell, plane) for cell in patch for plane in state_planes(trial.states)]
+    with managing(inputs) as manager:
+        run = _SymbolicRun(trial, manager, patch, steps)
+        for generation, cell in product(range(steps), patch):
+            fates = (run.fate(side, generation, cell) for side in (0, 1))
+            pairs = zip_longest(*fates, fillvalue=~manager.true)
+            differs = reduce(or_, (one ^ other for one, other in pairs))
+            if differs != ~manager.true:
+                return manager.diagram_of(differs).smallest({})
+    return None
+
+
+class _SymbolicRun:
+    """The first side's run, as BDDs over the start. It is the second's too until they diverge."""
+
+    def __init__(self, trial: Trial, manager: Manager, patch: list[Cell], steps: int) -> None:
+        self._trial, self._manager, self._patch = trial, manager, patch
+        self._programs = [side.on(trial.board).linked for side in trial.sides]
+        self._evaluators = [
+            [on_one_board(linked, manager, partial(self._is_in, n)) for n in range(steps)]
+            for linked in self._programs
+        ]
+
+    def fate(self, side: int, generation: int, cell: Cell) -> list[Function]:
+        """For each state plane, the condition under which a side puts the cell in it next."""
+        heartbeat()
+        evaluator = self._evaluators[side][generation]
+        return fate_of(cell, self._programs[side], evaluator, self._manager)[0]
+
+    def _is_in(self, generation: int, cell: Cell, plane: str) -> Function:
+        false, past = ~self._manager.true, memory_planes(self._trial.memory)
+        if plane in past:
+            then = generation - 1 - past.index(plane)
+            return self._is_in(then, cell, ALIVE) if then >= 0 else false
+        if generation > 0:
+            planes = state_planes(self._trial.sides[0].states)
+            return dict(zip(planes, self.fate(0, generation - 1, cell), strict=True)).get(
+                plane, false
+            )
+        if cell in self._patch:
+            return input_within(self._manager, self._trial.states, cell, plane)
+        return false

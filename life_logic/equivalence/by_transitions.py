@@ -5,19 +5,24 @@ from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 from typing import TYPE_CHECKING
 
+from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.equivalence.by_runs import NO_RUN_FOUND, difference_in_a_run
-from life_logic.equivalence.counterexample import Counterexample, Trial, judged_transition
-from life_logic.equivalence.neighbourhoods import tabulation_of
+from life_logic.equivalence.by_cells import NO_RUN_FOUND, difference_in_a_run
+from life_logic.equivalence.counterexample import (
+    Counterexample,
+    Trial,
+    judged_transition,
+    tabulation_of,
+)
 from life_logic.equivalence.starts import (
     starts_covered,
     with_common_states,
     with_no_past,
     with_possible_pasts,
 )
-from life_logic.equivalence.states_as_memory import keep_the_same_cells_alive
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LimitError
+from life_logic.transition.bdd import Function, managing
 from life_logic.transition.boards import (
     KIND_NAMES,
     boards_of_every_shape,
@@ -29,17 +34,15 @@ from life_logic.transition.boards import (
     windows,
     without_joins,
 )
-from life_logic.transition.confirmation import is_confirmed_whole
-from life_logic.transition.count import Count
-from life_logic.transition.count_confirmation import WIDEST_COUNTED
+from life_logic.transition.confirmation import WIDEST_COUNTED, is_confirmed_whole
 from life_logic.transition.derivation import difference
-from life_logic.transition.diagram import NEVER, Input
+from life_logic.transition.diagram import NEVER, Count, Input
 from life_logic.transition.faults import check_one_state_each
-from life_logic.transition.geometry import ignores_joins
-from life_logic.transition.locality import Locality
+from life_logic.transition.locality import Locality, ignores_joins
 from life_logic.transition.transition import Transition, placed
 from life_logic.wording import counted, in_a_list, worded
 from life_logic.world import PLANE, Board, Cell, Grid
+from life_logic.world.bit_planes import ALIVE, memory_planes, planes_of_state, state_planes
 from life_logic.world.board import board_kind, kinds_for, size_text
 from life_logic.world.cells import plus
 from life_logic.world.grids import BITS
@@ -73,7 +76,7 @@ def by_transitions(sides: tuple[Automaton, Automaton], where: Board | str | None
     if (
         verdict.verdict == "different"
         and not pair.has_counts
-        and keep_the_same_cells_alive(*transitions)
+        and _keep_the_same_cells_alive(*transitions)
     ):
         return replace(verdict, remark=_SAME_CELLS_ALIVE)
     return replace(verdict, basis=_basis(transitions) if verdict.verdict == "equal" else "")
@@ -285,7 +288,7 @@ class _Pair:
         self, walled: Board | None, stood_for: Board | None
     ) -> Verdict | None:
         """Looks for a difference with counts, on one walled board or on any."""
-        from life_logic.transition.near_walls import smallest_between_walls  # it needs NumPy
+        from life_logic.transition.bundles import smallest_between_walls  # it needs NumPy
 
         # With no edge effect, `interior` holds at a wall too, and asks nothing about it.
         one, other = (
@@ -374,3 +377,40 @@ def _same_place(cell: Cell, small: Board, large: Board) -> Cell:
         row += large.rows - small.rows
     layer = [z + large.layers - small.layers if 2 * z > small.layers else z for z in cell[2:]]
     return column + large.indent(row), row, *layer
+
+
+def _keep_the_same_cells_alive(one: Transition, other: Transition) -> bool:
+    """Whether a rule with states and one with memory provably keep the same cells alive.
+
+    The proof holds on the plane. Take a cell that was last alive K generations ago to be in state K
+    + 1. By induction: if the two worlds match in that way, then so do the next two.
+    """
+    with_memory, with_states = sorted((one, other), key=lambda transition: transition.states)
+    states, planes = with_states.states, state_planes(with_states.states)
+    remembers_too = any(asked.asks not in planes for asked in with_states.interior_inputs)
+    if with_memory.states > 2 or not 2 < states <= limits.MEMORY + 2 or remembers_too:
+        return False
+    history, centre = [ALIVE, *memory_planes(states - 2)], one.grid.origin
+    cells = {centre, *(asked.cell for asked in one.interior_inputs | other.interior_inputs)}
+    inputs = {Input(cell, plane) for cell in cells for plane in (*planes, *history)}
+    with managing(inputs | with_memory.interior_inputs) as manager:
+
+        def as_planes(was_alive: list[Function]) -> list[Function]:
+            found, not_since = dict.fromkeys(planes, ~manager.true), manager.true
+            for ago, truth in enumerate(was_alive):
+                for plane in planes_of_state(ago + 1):
+                    found[plane] |= not_since & truth
+                not_since &= ~truth
+            return list(found.values())
+
+        past = {cell: [manager.input(Input(cell, plane)) for plane in history] for cell in cells}
+        matching = {
+            Input(cell, plane): truth
+            for cell in cells
+            for plane, truth in zip(planes, as_planes(past[cell]), strict=True)
+        }
+        by_states = [
+            manager.substituted(manager.function_of(d), matching) for d in with_states.interior
+        ]
+        alive_next = manager.function_of(with_memory.interior[0])
+        return by_states == as_planes([alive_next, *past[centre][:-1]])

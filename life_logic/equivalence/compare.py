@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from life_logic.automaton import Automaton
 from life_logic.equivalence.blame.ranking import suspects
-from life_logic.equivalence.by_cells import by_cells
-from life_logic.equivalence.by_runs import NO_RUN_FOUND
+from life_logic.equivalence.by_cells import NO_RUN_FOUND, by_cells
 from life_logic.equivalence.by_sampling import Sampler
 from life_logic.equivalence.by_transitions import by_transitions
 from life_logic.equivalence.counterexample import Trial

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 from life_logic.automaton import Automaton
 from life_logic.datalog.model import Model
@@ -13,13 +14,15 @@ from life_logic.transition.diagram import Input
 from life_logic.transition.faults import WIDEST_DRAWING
 from life_logic.transition.told_counts import model_for
 from life_logic.transition.transition import Transition, world_where
-from life_logic.world import Board, Cell, World, in_reading_order
+from life_logic.world import Board, Cell, Grid, World, in_reading_order
 from life_logic.world.bit_planes import footprint, next_world, planes_of
 from life_logic.world.cells import around, extent_of
+from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods, one_of_each_kind
 from life_logic.world.shrinking import shrunk
 from life_logic.world.states import States, differing
 
 _WIDEST_VIEW, _WIDEST_VIEW_OF_THE_CUBE = 24, 6
+_MOST_DRAWN = 18
 
 
 def judged_transition(side: Automaton) -> Transition:
@@ -55,6 +58,33 @@ class Counterexample:
     def fates(self) -> tuple[int, int]:
         """The state that each gives the cell."""
         return self.results[0].get(self.cell, 0), self.results[1].get(self.cell, 0)
+
+
+class Tabulation(NamedTuple):
+    """The neighbourhoods on which two truth tables differ."""
+
+    grid: Grid
+    total: int
+    """How many neighbourhoods can occur."""
+    differing: tuple[tuple[Neighbourhood, bool], ...]
+    """Each neighbourhood that differs, with whether the first side leaves the centre alive."""
+
+    def smallest(self) -> list[tuple[Neighbourhood, bool]]:
+        """The differing neighbourhoods with the fewest live cells, one of each kind."""
+        fates = dict(self.differing)
+        kinds = one_of_each_kind(list(fates), self.grid)
+        drawn = (case for case in kinds[:_MOST_DRAWN] if case.population == kinds[0].population)
+        return [(case, fates[case]) for case in drawn]
+
+
+def tabulation_of(transitions: Sequence[Transition], missing: Iterable[int]) -> Tabulation:
+    """Compares two truth tables. Each mask in `missing` holds the directions off the board."""
+    one, other = transitions
+    cases = sorted(case for ways in missing for case in all_neighbourhoods(one.grid, ways))
+    differing = tuple(
+        (case, one.says(case)) for case in cases if one.says(case) != other.says(case)
+    )
+    return Tabulation(one.grid, len(cases), differing)
 
 
 class Trial:

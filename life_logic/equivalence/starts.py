@@ -13,8 +13,7 @@ from life_logic import limits
 from life_logic.automaton import Automaton
 from life_logic.progress import heartbeat
 from life_logic.transition.bdd import Function, Manager, managing
-from life_logic.transition.count import by_digit
-from life_logic.transition.diagram import ON_BOARD, Diagram, Input
+from life_logic.transition.diagram import ON_BOARD, Diagram, Input, by_digit
 from life_logic.transition.transition import Transition
 from life_logic.world import Cell
 from life_logic.world.bit_planes import ALIVE, memory_planes, planes_of_state, state_planes

@@ -6,9 +6,8 @@ from functools import partial
 from operator import contains
 from typing import Any
 
-from life_logic.equivalence.blame.suspect import Suspect
-from life_logic.equivalence.counterexample import Counterexample
-from life_logic.equivalence.neighbourhoods import Tabulation
+from life_logic.equivalence.blame.suspects import Suspect
+from life_logic.equivalence.counterexample import Counterexample, Tabulation
 from life_logic.render import html
 from life_logic.render.layout import gallery
 from life_logic.render.svg import neighbourhood_svg, world_svg

@@ -5,21 +5,26 @@ one that Golly draws as hexagons. A tree is smaller where several kinds of neigh
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePath
+from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.automaton import Automaton
+from life_logic.engines.circuit.decision_tree import branchings
 from life_logic.errors import LifeLogicError, LimitError, NotLocalError
-from life_logic.exports.state_diagram import Path, StateDiagram, state_diagram
 from life_logic.formats import writing
 from life_logic.formats.board_suffix import golly_has
 from life_logic.formats.notation import parse_rule, rule_name
 from life_logic.formats.pattern import name_in_a_file, one_line
 from life_logic.formats.rule_names import BUILT_INTO_GOLLY, is_a_rule_string, marks_a_named_rule
 from life_logic.language.program import reads_lists
+from life_logic.memory_tuning import collector_paused
+from life_logic.progress import heartbeat
+from life_logic.transition.bdd import managing
+from life_logic.transition.diagram import Diagram, Input
 from life_logic.transition.transition import Transition
 from life_logic.wording import counted
 from life_logic.world import HEX, PLANE, SQUARE, Cell, ProgramText, Rule, World
@@ -33,6 +38,34 @@ _OFFSETS = {_CENTRE: SQUARE.origin, **SQUARE.steps}
 _TREE_CORNERS, _TREE_SIDES = ("nw", "ne", "sw", "se"), ("n", "w", "e", "s")
 _LONGEST_NAME = 60
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_+-]+")
+
+
+_Level = list[tuple[int, ...]]
+"""A level's nodes. A node has a child for each state: a node of the next level, by its index."""
+_Path = tuple[tuple[int, ...], ...]
+"""For each cell in turn, the states that lead along one branch."""
+
+
+class _StateDiagram(NamedTuple):
+    """A diagram that branches on a cell's whole state, as Golly's rule files do.
+
+    It has a level for each cell, with the root alone in the first. Equal nodes are merged. The
+    children of the last level are next states.
+    """
+
+    levels: list[_Level]
+
+    def paths(self, depth: int = 0, node: int = 0) -> Iterator[tuple[_Path, int]]:
+        """Each way from a node to a next state, with that state."""
+        if depth == len(self.levels):
+            yield (), node
+            return
+        branches: dict[int, list[int]] = {}
+        for state, child in enumerate(self.levels[depth][node]):
+            branches.setdefault(child, []).append(state)
+        for child, states in branches.items():
+            for rest, result in self.paths(depth + 1, child):
+                yield (tuple(states), *rest), result
 
 
 def export(world: World, automaton: Automaton, name: str | None = None) -> str:
@@ -138,7 +171,7 @@ def _table(transition: Transition) -> list[str] | None:
     # Reading order is nearest to that of the transition's own diagrams, and so the least work.
     asked = [_CENTRE, *sorted(transition.grid.steps, key=lambda place: _OFFSETS[place][::-1])]
     try:
-        diagram = state_diagram(transition, _offsets(asked))
+        diagram = _state_diagram(transition, _offsets(asked))
     except LimitError:
         return None
     # A cell that matches no line keeps its state.
@@ -163,7 +196,7 @@ def _table(transition: Transition) -> list[str] | None:
     return lines
 
 
-def _variables(places: list[str], paths: list[Path]) -> dict[tuple[str, tuple[int, ...]], str]:
+def _variables(places: list[str], paths: list[_Path]) -> dict[tuple[str, tuple[int, ...]], str]:
     """A name for each set of states in each place. One name in two places would bind them."""
     variables = {}
     for index, place in enumerate(places):
@@ -177,7 +210,7 @@ def _tree(transition: Transition) -> list[str]:
     corners = () if transition.grid == VON_NEUMANN else _TREE_CORNERS
     places = [*corners, *_TREE_SIDES, _CENTRE]
     try:
-        diagram = state_diagram(transition, _offsets(places))
+        diagram = _state_diagram(transition, _offsets(places))
     except LimitError as error:
         raise LimitError(
             f"It is too large for a table of {limits.GOLLY_LINES:,} lines, and for a tree. {error} "
@@ -188,7 +221,7 @@ def _tree(transition: Transition) -> list[str]:
     return ["@TREE", *(f"num_{what}={size}" for what, size in sizes.items()), *nodes]
 
 
-def _node_lines(diagram: StateDiagram) -> Iterator[str]:
+def _node_lines(diagram: _StateDiagram) -> Iterator[str]:
     """Each node's height and children, from the bottom up. The nodes are numbered from 0."""
     first_child, written = 0, 0
     for height, level in enumerate(reversed(diagram.levels), start=1):
@@ -222,3 +255,47 @@ def _pattern(name: str, world: World, automaton: Automaton) -> list[str]:
     rule = Rule(world.rule.grid, frozenset(), frozenset(), automaton.states, table)
     named = replace(world, board=automaton.effective_board, rule=rule, program=None, past=())
     return ["@PATTERN", *"".join(writing.written(named, "rle")).splitlines()]
+
+
+def _state_diagram(transition: Transition, cells: Sequence[Cell]) -> _StateDiagram:
+    """The diagram that asks about these offsets in turn. They must be all that it reads."""
+    inputs, states = sorted(transition.interior_inputs, key=Input.rank), transition.states
+    questions = [[one for one in inputs if one.cell == cell] for cell in cells]
+    planes = _reordered(transition.interior, [one for some in questions for one in some])
+    found = branchings(planes, states, questions, limits.GOLLY_BRANCHES)
+    if found is None or states * sum(len(one.children) for one in found) > limits.GOLLY_BRANCHES:
+        raise LimitError(f"Its diagram has more than {limits.GOLLY_BRANCHES:,} branches.")
+    levels = [list(map(tuple, children[:, classes].tolist())) for classes, children in found]
+    return _merged(levels, list(range(states)))
+
+
+def _reordered(diagrams: Sequence[Diagram], order: list[Input]) -> list[Diagram]:
+    """The same functions, with their inputs asked in this order."""
+    _check_size(sum(len(diagram.nodes) for diagram in diagrams))
+    with managing() as manager, collector_paused():
+        for one in order:
+            manager.input(one)
+        functions, nodes = [], 0
+        for diagram in diagrams:
+            heartbeat()
+            functions.append(manager.function_of(diagram))
+            nodes += functions[-1].node_count()
+            _check_size(nodes)
+            manager.make_room()
+        return list(map(manager.diagram_of, functions))
+
+
+def _check_size(nodes: int) -> None:
+    if nodes > limits.GOLLY_NODES:
+        raise LimitError(f"Its decision diagrams have more than {limits.GOLLY_NODES:,} nodes.")
+
+
+def _merged(levels: list[_Level], results: list[int]) -> _StateDiagram:
+    """Merges equal nodes, from the bottom up. Nodes may differ on bits that spell no state."""
+    numbers, merged = results, []
+    for level in reversed(levels):
+        distinct: dict[tuple[int, ...], int] = {}
+        nodes = [tuple(numbers[child] for child in node) for node in level]
+        numbers = [distinct.setdefault(node, len(distinct)) for node in nodes]
+        merged.append(list(distinct))
+    return _StateDiagram(merged[::-1])

@@ -18,9 +18,9 @@ from life_logic.language.clauses import Atom, atoms
 from life_logic.language.modes import QUESTION
 from life_logic.language.sorts import Number, Signature, Sort, coordinates_in
 from life_logic.language.terms import Variable
-from life_logic.transition.coordinates import centre_in
 from life_logic.transition.dependencies import Dependencies, dependencies_of
-from life_logic.transition.geometry import own_geometry, tells_cells_apart
+from life_logic.transition.locality import own_geometry, tells_cells_apart
+from life_logic.transition.symbolic import centre_in
 from life_logic.world import PLANE, Cell, World
 from life_logic.world.bit_planes import footprint
 

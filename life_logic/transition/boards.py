@@ -7,8 +7,7 @@ from life_logic.errors import Diagnostic
 from life_logic.language.program import Program, relations_of
 from life_logic.progress import heartbeat
 from life_logic.transition.diagram import ON_BOARD, Diagram, Input
-from life_logic.transition.geometry import ignores_joins
-from life_logic.transition.locality import Locality, locality
+from life_logic.transition.locality import Locality, ignores_joins, locality
 from life_logic.world import Board, Cell, Grid, Rule
 from life_logic.world.board import board_kind
 from life_logic.world.cells import plus

@@ -6,8 +6,7 @@ from typing import Any
 from life_logic import cache, limits
 from life_logic.datalog.linking import link
 from life_logic.language.program import Program, rule_file
-from life_logic.transition.count import Count
-from life_logic.transition.diagram import Diagram, Input, Node
+from life_logic.transition.diagram import Count, Diagram, Input, Node
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Grid, Rule
 from life_logic.world.bit_planes import state_planes

@@ -12,14 +12,10 @@ from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.language.clauses import Aggregate
 from life_logic.transition.bdd import Function, Manager
-from life_logic.transition.bindings import Row
-from life_logic.transition.coordinates import offset_of
-from life_logic.transition.count import Count
 from life_logic.transition.dependencies import the_one_cell
-from life_logic.transition.diagram import ON_BOARD, Diagram, Input
-from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.given import given_relations
-from life_logic.transition.stretches import Stretches, TooManyTotals
+from life_logic.transition.diagram import ON_BOARD, Count, Diagram, Input
+from life_logic.transition.evaluator import Evaluator, given_relations
+from life_logic.transition.symbolic import Row, Stretches, TooManyTotals, offset_of
 from life_logic.world import Cell
 from life_logic.world.stencil import Stencil
 

@@ -15,20 +15,19 @@ from life_logic.errors import Diagnostic, LimitError, Place
 from life_logic.language.clauses import Aggregate
 from life_logic.language.program import rule_file_of
 from life_logic.language.vocabulary import NEXT_STATE
-from life_logic.transition.bindings import Row
-from life_logic.transition.coordinates import (
+from life_logic.transition.diagram import ON_BOARD
+from life_logic.transition.evaluator import MAYBE, NO, YES, Evaluator, Possibility, given_relations
+from life_logic.transition.symbolic import (
     ANY_NUMBER,
     PlaceMatters,
+    Row,
+    Stretches,
+    TooManyTotals,
     centre_in,
     kind_of,
     offset_of,
     worked_out,
 )
-from life_logic.transition.diagram import ON_BOARD
-from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.given import given_relations
-from life_logic.transition.stretches import Stretches, TooManyTotals
-from life_logic.transition.truth import MAYBE, NO, YES, Possibility
 from life_logic.world import Cell
 from life_logic.world.bit_planes import ALIVE, memory_planes
 

@@ -12,15 +12,13 @@ from life_logic.errors import LimitError, NotLocalError
 from life_logic.language.program import Program, rule_file_of
 from life_logic.language.vocabulary import NEXT_ALIVE
 from life_logic.transition.bdd import Function, Manager, managing
-from life_logic.transition.confirmation import confirm
-from life_logic.transition.coordinates import PlaceMatters, centre_in, offset_of
+from life_logic.transition.confirmation import confirm, confirm_counts
 from life_logic.transition.dependencies import the_one_cell
 from life_logic.transition.diagram import ALWAYS, NEVER, ON_BOARD, Diagram, Input
-from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.given import given_relations, planes_read, states_of
+from life_logic.transition.evaluator import Evaluator, given_relations
 from life_logic.transition.locality import locality
-from life_logic.transition.stretches import Stretches
-from life_logic.transition.transition import Transition
+from life_logic.transition.symbolic import PlaceMatters, Stretches, centre_in, offset_of
+from life_logic.transition.transition import Transition, planes_read, states_of
 from life_logic.world import PLANE, Rule
 from life_logic.world.bit_planes import planes_of_state, state_planes
 from life_logic.world.cells import Cell, around
@@ -88,7 +86,6 @@ def evaluated(program: Program, rule: Rule, reach: int) -> Transition:
 def _with_counts(
     linked: LinkedProgram, reach: int, stretches: Stretches, is_exact_at_walls: bool
 ) -> Transition:
-    from life_logic.transition.count_confirmation import confirm_counts
     from life_logic.transition.counting import CountingEvaluator  # it needs NumPy
 
     with managing(_window(linked, min(reach, limits.REACH))) as manager:

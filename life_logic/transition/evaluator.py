@@ -7,23 +7,35 @@ depend on. pyDatalog remains the reference: what is derived here is confirmed ag
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from enum import Enum
+from functools import partial
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.order import Mode, Ordering, Step
 from life_logic.errors import LimitError, Place
 from life_logic.language.arithmetic import numbers_between
+from life_logic.language.check.memory import depth_read
 from life_logic.language.clauses import Aggregate, Atom, Clause, Comparison, Goal, variables
 from life_logic.language.sorts import Number
 from life_logic.language.terms import NOWHERE, UNBOUND
 from life_logic.progress import heartbeat
-from life_logic.transition.bindings import Bindings, Row, matched, value_of, ways_of
-from life_logic.transition.coordinates import PlaceMatters, kind_of, worked_out
-from life_logic.transition.stretches import Stretch, TooManyTotals
-from life_logic.transition.truth import Truth
-
-T = TypeVar("T", bound=Truth)
+from life_logic.transition.diagram import ON_BOARD
+from life_logic.transition.symbolic import (
+    Bindings,
+    PlaceMatters,
+    Row,
+    Stretch,
+    TooManyTotals,
+    kind_of,
+    matched,
+    value_of,
+    ways_of,
+    worked_out,
+)
+from life_logic.transition.transition import states_of
+from life_logic.world.bit_planes import ALIVE, ago, planes_of_state, state_planes
 
 Call = tuple[str, Row]
 """A relation's name and its arguments, with None for each unbound one."""
@@ -35,15 +47,49 @@ _WORTH_MERGING = 32  # partial solutions
 _FOLDS = {"len_": "+", "sum_": "+", "min_": "min", "max_": "max"}
 
 
+class Truth(Protocol):
+    """A truth value: any type with and, or and not."""
+
+    def __and__(self, other: Self, /) -> Self: ...
+
+    def __or__(self, other: Self, /) -> Self: ...
+
+    def __invert__(self) -> Self: ...
+
+
+T = TypeVar("T", bound=Truth)
+LookUp = Callable[[Row], Mapping[Row, T]]
+"""Gives the facts of a relation about cells, such as alive, that match a pattern."""
+
+
+class Possibility(Enum):
+    """Kleene's three-valued logic, used by the static checks."""
+
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+    def __and__(self, other: "Possibility") -> "Possibility":
+        return self if other is YES or self is NO else other
+
+    def __or__(self, other: "Possibility") -> "Possibility":
+        return self if other is NO or self is YES else other
+
+    def __invert__(self) -> "Possibility":
+        return self if self is MAYBE else YES if self is NO else NO
+
+
+NO, MAYBE, YES = Possibility
+
+
 class Evaluator(Generic[T]):
     def __init__(
         self,
         linked: LinkedProgram,
         true: T,
-        given: Mapping[str, Callable[[Row], Mapping[Row, T]]],
+        given: Mapping[str, LookUp[T]],
         most_steps: float = float("inf"),
     ) -> None:
-        """`given` has a look-up function for each relation about cells, such as alive."""
         self.tables: dict[Call, dict[Row, T]] = {}
         self.place: Place = NOWHERE
         """The position of the goal being evaluated, in the program and not the rule files."""
@@ -297,3 +343,48 @@ def _check_one_kind(values: Sequence[Any]) -> None:
             _check_one_kind(parts)
     elif len(set(map(kind_of, values))) > 1:
         raise PlaceMatters("counts columns together with rows or with fixed numbers")
+
+
+def given_relations(
+    linked: LinkedProgram,
+    cells_like: Callable[[Any], Iterable[Any]],
+    is_in: Callable[[Any, str], T],
+) -> dict[str, LookUp[T]]:
+    """Look-up functions for a world's input relations.
+
+    `cells_like` lists the cells that match an argument. `is_in` gives the truth of a cell in a bit
+    plane.
+    """
+    further_states, depth = range(2, states_of(linked)), depth_read(linked.own, linked.own.flat)
+
+    def in_plane(plane: str, pattern: Row) -> dict[Row, T]:
+        return {(cell,): is_in(cell, plane) for cell in cells_like(pattern[0])}
+
+    def alive_ago(pattern: Row) -> dict[Row, T]:
+        asked = _fitting(pattern[1], range(1, depth + 1))
+        return {(cell, k): is_in(cell, ago(k)) for cell in cells_like(pattern[0]) for k in asked}
+
+    def further_state(pattern: Row) -> dict[Row, T]:
+        asked = _fitting(pattern[1], further_states)
+        return {(cell, s): has_state(cell, s) for s in asked for cell in cells_like(pattern[0])}
+
+    def has_state(cell: Any, state: int) -> T:
+        alive, *bits = state_planes(states_of(linked))
+        truth, lit = ~is_in(cell, alive), planes_of_state(state)
+        for plane in bits:
+            truth = truth & (is_in(cell, plane) if plane in lit else ~is_in(cell, plane))
+        return truth
+
+    return {
+        "near_life": partial(in_plane, ON_BOARD),
+        "alive": partial(in_plane, ALIVE),
+        "was_alive": partial(in_plane, ago(1)),
+        "alive_ago": alive_ago,
+        "further_state": further_state,
+    }
+
+
+def _fitting(argument: object, numbers: range) -> Iterable[int]:
+    if type(argument) is int:
+        return [argument] if argument in numbers else []
+    return numbers

@@ -39,7 +39,7 @@ def _smallest_fault(transition: Transition) -> tuple[Board, Cell, set[Input]] | 
     parts = [abs(part) for one in fault.inputs for part in one.cell]
     reach = max([1, *parts, *(count.stencil.reach for count in counts)])
     if counts:
-        from life_logic.transition.near_walls import smallest_between_walls  # it needs NumPy
+        from life_logic.transition.bundles import smallest_between_walls  # it needs NumPy
 
         there = smallest_between_walls(fault, counts, grid, reach, any_will_do=True)
         return (there.board, there.cell, there.facts()) if there else None

@@ -65,7 +65,7 @@ class ToldModel(Model):
         return facts_of(world, self.linked, among=[cell])[name]
 
     def _count_of(self, world: World, cell: Cell) -> list[Row]:
-        from life_logic.transition.sight import Sight  # it needs NumPy
+        from life_logic.transition.bundles import Sight  # it needs NumPy
 
         if cell not in world.board:
             return []

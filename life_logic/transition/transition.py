@@ -1,14 +1,18 @@
 """Transitions: a program's next-state function as decision diagrams."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, product
 
 from life_logic import limits
+from life_logic.datalog.linking import LinkedProgram
 from life_logic.errors import NotLocalError
-from life_logic.transition.count import Count
-from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input
+from life_logic.language.check.memory import depth_read
+from life_logic.language.vocabulary import NEXT_STATE
+from life_logic.transition.diagram import NEVER, ON_BOARD, Count, Diagram, Input, by_digit
 from life_logic.world import Board, Cell, Grid, Rule, World
 from life_logic.world.bit_planes import ALIVE, memory_planes, planes_of, state_in, state_planes
 from life_logic.world.cells import plus
@@ -162,6 +166,16 @@ class Transition:
         return self.lists()
 
 
+def states_of(linked: LinkedProgram) -> int:
+    """How many states the program's worlds have."""
+    return linked.rule.states if linked.goal == NEXT_STATE else 2
+
+
+def planes_read(linked: LinkedProgram) -> list[str]:
+    """The bit planes that the next generation can depend on."""
+    return state_planes(states_of(linked)) + memory_planes(depth_read(linked.own, [linked.goal]))
+
+
 def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
     """A function that evaluates inputs in a world, with offsets taken from `centre`."""
     planes = planes_of(world)
@@ -191,3 +205,41 @@ def world_where(inputs: Iterable[Input], board: Board, rule: Rule) -> World:
     states = States.of(further | dict.fromkeys(lit[ALIVE], 1))
     past = [lit[ago] for ago in memory_planes(limits.MEMORY)]
     return World(board, rule, states.cells, past=tuple(past), states=states)
+
+
+@lru_cache(maxsize=32)
+def spread_of(transition: Transition) -> int:
+    """An upper bound on how many columns, rows or layers beyond all life a cell can be born.
+
+    It is often far less than the reach. Under Bosco's Rule a birth takes 34 live cells, and a cell
+    three columns beyond all life has at most 33 in range. So life spreads by 2 at most, not by 5.
+    """
+    ways = product(range(transition.grid.dimensions), (-1, 1))
+    return max(_spread_along(transition, axis, sign) for axis, sign in ways)
+
+
+def _spread_along(transition: Transition, axis: int, sign: int) -> int:
+    most = {count: count.stencil.most_beyond(axis, sign) for count in transition.counts}
+
+    def is_too_far(distance: int) -> bool:
+        totals = {one: most[one][distance] if distance < len(most[one]) else 0 for one in most}
+        return not any(_may_hold(one, totals, axis, sign, distance) for one in transition.interior)
+
+    return bisect_left(range(1, transition.reach + 1), True, key=is_too_far)
+
+
+def _may_hold(
+    diagram: Diagram, most: Mapping[Count, int], axis: int, sign: int, distance: int
+) -> bool:
+    """Whether a diagram may be true when all nearer cells are empty, and no count passes `most`."""
+    count_of = by_digit(most)
+    reached = {diagram.root}
+    for at in reversed(range(2, diagram.root + 1)):  # a node comes after its branches
+        if at not in reached:
+            continue
+        asked, low, high = diagram.nodes[at - 2]
+        if count := count_of.get(asked):
+            reached.update(to for first, to in count.branches(diagram, at) if first <= most[count])
+        else:
+            reached.update([low, high] if sign * asked.cell[axis] >= distance else [low])
+    return 1 in reached

@@ -17,14 +17,10 @@ from life_logic.datalog.linking import LinkedProgram, link
 from life_logic.errors import Diagnostic, LifeLogicError, LimitError, Place
 from life_logic.language.clauses import Aggregate
 from life_logic.language.program import Program, uses
-from life_logic.transition.bindings import Row
 from life_logic.transition.boards import trouble_at_joins
-from life_logic.transition.coordinates import ANY_NUMBER, PlaceMatters
-from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.geometry import own_geometry
-from life_logic.transition.given import given_relations
-from life_logic.transition.locality import locality
-from life_logic.transition.truth import MAYBE, YES, Possibility
+from life_logic.transition.evaluator import MAYBE, YES, Evaluator, Possibility, given_relations
+from life_logic.transition.locality import locality, own_geometry
+from life_logic.transition.symbolic import ANY_NUMBER, PlaceMatters, Row
 from life_logic.world import Board, Cell, Rule
 from life_logic.world.cells import plus
 

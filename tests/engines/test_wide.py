@@ -15,7 +15,7 @@ from life_logic.automaton import Automaton
 from life_logic.engines.counts.sums import sums_for
 from life_logic.transition import counting
 from life_logic.transition.derivation import derived
-from life_logic.transition.spread import spread_of
+from life_logic.transition.transition import spread_of
 from life_logic.world.stencil import Stencil
 from life_logic.world.world import OutgrownError
 

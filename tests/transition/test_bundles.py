@@ -6,10 +6,8 @@ from random import Random
 import pytest
 
 from life_logic.transition.bdd import managing
-from life_logic.transition.bundles import smallest_at
-from life_logic.transition.count import Count
-from life_logic.transition.diagram import ON_BOARD, Diagram, Input, Node
-from life_logic.transition.near_walls import smallest_between_walls
+from life_logic.transition.bundles import smallest_at, smallest_between_walls
+from life_logic.transition.diagram import ON_BOARD, Count, Diagram, Input, Node
 from life_logic.world import PLANE, SQUARE, Board
 from life_logic.world.stencil import Stencil
 

@@ -10,7 +10,7 @@ from llvmlite import ir
 from life_logic.engines.circuit.emit import Value, Writer, vector_of
 from life_logic.engines.counts.fate import CELLS, every
 from life_logic.engines.counts.sums import MOST_ROWS_BACK, Offset, sums_for
-from life_logic.transition.count import Count
+from life_logic.transition.diagram import Count
 
 _MOST_IN_A_BYTE = 127
 

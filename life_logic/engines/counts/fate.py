@@ -7,8 +7,7 @@ from collections.abc import Callable, Mapping
 
 from life_logic.engines.circuit.emit import BYTE, Value, Writer, vector_of
 from life_logic.engines.counts.blocks import PAST, STATE
-from life_logic.transition.count import Count, by_digit
-from life_logic.transition.diagram import Diagram, Input
+from life_logic.transition.diagram import Count, Diagram, Input, by_digit
 from life_logic.transition.transition import Transition
 from life_logic.world import Cell
 from life_logic.world.bit_planes import ALIVE, memory_planes, state_planes

@@ -17,7 +17,7 @@ from life_logic.engines.counts.counter import Counter, OneIf
 from life_logic.engines.counts.fate import BYTES, CELLS, Fates, every
 from life_logic.engines.counts.regions import Axis
 from life_logic.engines.counts.sums import MOST_ROWS_BACK, Offset
-from life_logic.transition.count import Count
+from life_logic.transition.diagram import Count
 from life_logic.transition.transition import Transition
 from life_logic.world import Cell
 

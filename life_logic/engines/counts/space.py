@@ -20,8 +20,7 @@ from life_logic.engines.counts.layout import Layout, bytes_for
 from life_logic.engines.counts.regions import Axis, Region, Tile, volume
 from life_logic.engines.counts.windows import best_stretch, windows_for
 from life_logic.progress import heartbeat
-from life_logic.transition.spread import spread_of
-from life_logic.transition.transition import Transition
+from life_logic.transition.transition import Transition, spread_of
 from life_logic.world import Board, Cell
 from life_logic.world.bit_planes import state_planes
 from life_logic.world.cells import check_coordinates, extent_of

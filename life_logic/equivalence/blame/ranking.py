@@ -12,12 +12,16 @@ from itertools import pairwise, product
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.equivalence.blame.counts import Count, counts_in
 from life_logic.equivalence.blame.edits import changes_in_a_goal, changes_of_the_goals
-from life_logic.equivalence.blame.fates import Fates
-from life_logic.equivalence.blame.lines import suspect_lines
-from life_logic.equivalence.blame.suspect import Authorship, Suspect, position_of
-from life_logic.equivalence.blame.trails import Lead, leads_in
+from life_logic.equivalence.blame.fates import Fates, OwnCount, counts_in
+from life_logic.equivalence.blame.suspects import (
+    Authorship,
+    Lead,
+    Suspect,
+    leads_in,
+    position_of,
+    suspect_lines,
+)
 from life_logic.equivalence.counterexample import Counterexample
 from life_logic.errors import LifeLogicError, LimitError, TextError
 from life_logic.language.check.relations import Relations
@@ -30,7 +34,7 @@ from life_logic.mistakes.observations import with_neighbours
 from life_logic.progress import heartbeat, time_limit
 from life_logic.provenance.prover import Prover
 from life_logic.transition.bdd import managing
-from life_logic.transition.coordinates import PlaceMatters
+from life_logic.transition.symbolic import PlaceMatters
 from life_logic.transition.told_counts import model_for
 from life_logic.wording import state_in_words
 from life_logic.world import Cell, World
@@ -103,7 +107,7 @@ class _Inquiry:
         if is_worth_it and (mended := self._mended(candidates, fates)):
             self.suspects.insert(0, mended)
 
-    def _under(self, count: Count) -> Iterator[Suspect]:
+    def _under(self, count: OwnCount) -> Iterator[Suspect]:
         """The clauses that make up a wrong count, the likeliest first."""
         why = f"The count in line {count.clause.place.line} {count.slip}."
         for cell, total in list(count.too_heavy.items())[:1]:

@@ -1,15 +1,77 @@
 """Follows a proof tree to the clauses that let a goal through, or that came nearest to it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from life_logic.equivalence.blame.suspect import Authorship
+from life_logic.automaton import Automaton
+from life_logic.datalog.model import Model
+from life_logic.equivalence.counterexample import Counterexample
 from life_logic.language.clauses import Atom, Clause, variables
 from life_logic.language.printing import term_text
+from life_logic.language.program import Program, authors_clauses
 from life_logic.language.terms import MADE_UP
+from life_logic.provenance.citation import citation
 from life_logic.provenance.proof import Proof
 
 _MOST_VALUES = 3
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A clause that may be at fault."""
+
+    clause: Clause
+    """As its author wrote it."""
+    evidence: str
+    mend: str = ""
+    """A small edit that puts the clause right, if one was found."""
+
+    @property
+    def why(self) -> str:
+        return f"{self.evidence} {self.mend}".strip()
+
+    @property
+    def file(self) -> str:
+        return self.clause.place.source
+
+    @property
+    def line(self) -> int:
+        return self.clause.place.line
+
+    @property
+    def last_line(self) -> int:
+        return max(self.line, self.clause.last_line)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "line": self.line,
+            "last_line": self.last_line,
+            "clause": str(self.clause),
+            "why": self.why,
+        }
+
+
+class Authorship:
+    """Finds the written clause that a checked one stands for."""
+
+    def __init__(self, program: Program, dimensions: int) -> None:
+        self._source, self.dimensions = program.source, dimensions
+        self.clauses = [one for one in authors_clauses(program) if MADE_UP not in one.head.name]
+
+    def of(self, clause: Clause) -> Clause | None:
+        """The author's clause that this is, or is a part of; None if it is ours."""
+        line, column = position_of(clause)
+        before = [one for one in self.clauses if position_of(one) <= (line, column)]
+        if clause.place.source != self._source or not before:
+            return None
+        return before[-1] if line <= max(before[-1].last_line, before[-1].place.line) else None
+
+
+def position_of(clause: Clause) -> tuple[int, int]:
+    """What tells a program's clauses apart, even two that say the same."""
+    return clause.place.line, clause.place.column
 
 
 class Lead(NamedTuple):
@@ -83,3 +145,16 @@ def _values(node: Proof) -> str:
 
 def _failure(failed: tuple[Proof, ...]) -> str:
     return f"{failed[0].goal} fails" if failed else "it gives another value"
+
+
+def suspect_lines(
+    side: Automaton, example: Counterexample, given: int, right: int
+) -> list[Suspect]:
+    """The line of a rule file that decided the cell. There is none if a line is missing."""
+    model = Model(side.on(example.last.board).linked, reach=1)
+    model.hand_over(example.last, {example.cell})
+    cited = citation(model, example.cell)
+    if cited is None or not cited.place.line:
+        return []
+    why = f"This line decides the cell, {cited.form}, and gives state {given} and not {right}."
+    return [Suspect(cited.as_clause(), why)]
