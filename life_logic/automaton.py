@@ -31,7 +31,6 @@ from life_logic.transition.states import with_states_needed
 from life_logic.transition.transition import Transition
 from life_logic.wording import give_a_size, worded
 from life_logic.world import PLANE, Board, ProgramText, Rule, World
-from life_logic.world.bit_planes import memory_planes
 from life_logic.world.grids import CUBES
 from life_logic.world.named_rules import table_rules
 
@@ -137,10 +136,7 @@ class Automaton:
             # The clauses give only an upper bound. The transition, if any, gives the exact depth.
             with suppress(NotLocalError, LimitError):
                 transition = self.transition_with_counts if self.looks_wide else self.transition
-                questions = (count.question.inputs for count in transition.counts)
-                asked = {one.asks for one in transition.inputs.union(*questions)}
-                planes = enumerate(memory_planes(depth), start=1)
-                return max((ago for ago, plane in planes if plane in asked), default=0)
+                return transition.memory
         return depth
 
     @property
@@ -267,7 +263,7 @@ class Automaton:
             smallest = boards.cut_down(board, reach)
             if any(boards.occurrences(transition.edge_effect, [smallest])):
                 return boards.edge_trouble(self.program, board)
-        return boards.join_trouble(self.program, self.rule, board)
+        return boards.trouble_at_joins(self.locality, board)
 
     @property
     def why_no_truth_table(self) -> str | None:
@@ -315,25 +311,25 @@ def rule_computed(transition: Transition) -> Rule | None:
     if transition.fault != NEVER:
         return None
     if transition.grid.is_wide:
-        return _wide_rule_computed(transition)
+        rule = transition.lists()
+        return rule if computes(transition, rule) else None
     if transition.counts:
         return None
     if transition.has_a_truth_table:
         return transition.rule
     grids = CUBES if transition.grid.has_layers else [transition.grid]
-    for rule in (
-        *(replace(transition, grid=grid).lists() for grid in grids),
-        *table_rules().values(),
-    ):
-        is_alike = rule.grid in grids and rule.states == transition.states
-        if is_alike and Automaton.built_in(PLANE, rule).transition.interior == transition.interior:
-            return rule
-    return None
+    rules = [replace(transition, grid=grid).lists() for grid in grids]
+    rules += [rule for rule in table_rules().values() if rule.grid in grids]
+    return next((rule for rule in rules if computes(transition, rule)), None)
 
 
-def _wide_rule_computed(transition: Transition) -> Rule | None:
-    from life_logic.transition.derivation import difference
+def computes(transition: Transition, rule: Rule) -> bool:
+    """Whether a transition gives each cell the fate that a rule does, away from any edge."""
+    if rule.states != transition.states:
+        return False
+    theirs = Automaton.built_in(PLANE, rule)
+    if not rule.grid.is_wide:
+        return theirs.transition.interior == transition.interior
+    from life_logic.transition.bdd import difference  # the two may order their inputs otherwise
 
-    rule = transition.lists()
-    as_a_rule = Automaton.built_in(PLANE, rule).transition_with_counts
-    return rule if difference(as_a_rule.interior, transition.interior) == NEVER else None
+    return difference(theirs.transition_with_counts.interior, transition.interior) == NEVER

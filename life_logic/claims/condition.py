@@ -9,7 +9,6 @@ from life_logic import limits
 from life_logic.automaton import Automaton
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.errors import Diagnostic
-from life_logic.language.check.memory import depth_read
 from life_logic.language.clauses import Clause, atoms, subterms, variables
 from life_logic.language.modes import QUESTION
 from life_logic.language.program import rule_file_of, stated_by
@@ -24,9 +23,10 @@ from life_logic.transition.dependencies import (
     not_local,
     the_one_cell,
 )
+from life_logic.transition.derivation import IsIn, round_the_centre, window
 from life_logic.transition.diagram import ON_BOARD, Count, Diagram, Input
 from life_logic.transition.evaluator import Evaluator, given_relations
-from life_logic.transition.locality import Locality, own_geometry, tells_cells_apart
+from life_logic.transition.locality import Locality, locality_given
 from life_logic.transition.symbolic import (
     Bindings,
     PlaceMatters,
@@ -34,17 +34,16 @@ from life_logic.transition.symbolic import (
     Stretches,
     centre_in,
     matched,
-    offset_of,
+    stepped,
 )
-from life_logic.transition.transition import Transition, states_of
+from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Cell
-from life_logic.world.bit_planes import memory_planes, planes_of_state, state_planes
-from life_logic.world.cells import around, plus
+from life_logic.world.bit_planes import planes_of_state, state_planes
 
-Anchor = tuple[Variable, ...]
+_Anchor = tuple[Variable, ...]
 """The variables that hold one of a query's cells: one, or one for each coordinate, or none."""
 
-Alternatives = tuple[Diagram, ...]
+_Alternatives = tuple[Diagram, ...]
 """A condition that holds where any of these does. With none, it never holds."""
 
 _MOST_NODES_JOINED = 2_000  # the "or" of many answers can be far larger than all of them apart
@@ -55,11 +54,11 @@ _ON_EVERY_BOARD |= {"further_state", "has_further_state"}
 
 @dataclass(frozen=True)
 class Condition:
-    anchor: Anchor
+    anchor: _Anchor
     locality: Locality
-    anywhere: Alternatives
+    anywhere: _Alternatives
     """Their inputs are at offsets from the anchor, which may itself be off the board."""
-    interior: Alternatives
+    interior: _Alternatives
     """The same, where every cell in sight is on the board. Each holds in some world."""
     counts: tuple[Count, ...] = ()
     """On a wide grid, the counts whose digits are among the inputs."""
@@ -76,17 +75,12 @@ def question_in(linked: LinkedProgram) -> Clause:
     return linked.own.flat[QUESTION][0]
 
 
-def planes_asked(linked: LinkedProgram) -> list[str]:
-    """The bit planes that the query's answers can depend on."""
-    return state_planes(states_of(linked)) + memory_planes(depth_read(linked.own, [QUESTION]))
-
-
 def answers_given(
-    known: Bindings, linked: LinkedProgram, evaluator: Evaluator[Function]
+    known: Bindings, evaluator: Evaluator[Function]
 ) -> Iterator[tuple[Bindings, Function]]:
     """Each answer that has the known values, with the condition under which it is one."""
-    head = question_in(linked).head
-    for row, truth in evaluator.table(QUESTION, _pattern(linked, known)).items():
+    head = question_in(evaluator.linked).head
+    for row, truth in evaluator.table(QUESTION, _pattern(evaluator.linked, known)).items():
         if (bindings := matched(head.arguments, row, known)) is not None:
             yield bindings, truth
 
@@ -103,7 +97,7 @@ def condition_of(linked: LinkedProgram) -> Condition | Diagnostic:
         return fault
     linked = replace(linked, board=PLANE)
     centre = centre_in(linked.own.dimensions)
-    surveyed: list[tuple[Anchor, Dependencies]] = []
+    surveyed: list[tuple[_Anchor, Dependencies]] = []
     faults: list[Diagnostic] = []
     for anchor in _anchors(linked) or [()]:
         found = dependencies_of(linked, QUESTION, _pattern(linked, _anchored(anchor, centre)))
@@ -116,43 +110,42 @@ def condition_of(linked: LinkedProgram) -> Condition | Diagnostic:
     if not surveyed:
         return faults[0]
     anchor, found = min(surveyed, key=lambda one: (one[1].reach, bool(one[1].looks_back)))
-    locality = _locality(linked, found)
+    locality = locality_given(found, linked, QUESTION)
     try:
         if linked.rule.grid.is_wide:
             stretches = Stretches(linked.rule.grid.counts)
             return stretches.settled(partial(_with_counts, linked, anchor, locality, stretches))
-        return Condition(anchor, locality, *_diagrams(linked, anchor, found.reach))
+        return _with_single_cells(linked, anchor, locality)
     except PlaceMatters as finding:  # the survey took another path through a deep recursion
         return not_local(question_in(linked).place, str(finding))
 
 
-def _diagrams(
-    linked: LinkedProgram, anchor: Anchor, reach: int
-) -> tuple[Alternatives, Alternatives]:
-    with managing(_window(linked, max(1, reach))) as manager:
-        given = given_relations(linked, the_one_cell, partial(_at_an_offset, manager))
+def _with_single_cells(linked: LinkedProgram, anchor: _Anchor, locality: Locality) -> Condition:
+    with managing(window(linked, locality.reach or 1, QUESTION)) as manager:
+        is_in = round_the_centre(manager, manager.input(Input(linked.rule.grid.origin, ON_BOARD)))
+        given = given_relations(linked, the_one_cell, is_in)
         if rule_file_of(linked.program):  # its diagrams are at hand, and its lines may be many
             transition = Automaton.of(PLANE, linked.rule, linked.program).transition
-            given[NEXT_STATE] = partial(_next_states, transition, manager)
-        evaluator = Evaluator(linked, manager.true, given)
-        return _as_diagrams(_truths(linked, anchor, evaluator), manager)
+            given[NEXT_STATE] = partial(_next_states, transition, manager, is_in)
+        truths = _truths(anchor, Evaluator(linked, manager.true, given))
+        return Condition(anchor, locality, *_as_diagrams(truths, manager))
 
 
 def _with_counts(
-    linked: LinkedProgram, anchor: Anchor, locality: Locality, stretches: Stretches
+    linked: LinkedProgram, anchor: _Anchor, locality: Locality, stretches: Stretches
 ) -> Condition:
     from life_logic.transition.bundles import smallest_at  # these need NumPy
     from life_logic.transition.counting import CountingEvaluator
 
     origin, counts, truths = linked.rule.grid.origin, set[Count](), list[Function]()
-    with managing(_window(linked, min(locality.reach or 1, limits.REACH))) as manager:
+    with managing(window(linked, min(locality.reach or 1, limits.REACH), QUESTION)) as manager:
         is_on_the_board = manager.input(Input(origin, ON_BOARD))
         # The anchor is on the board, and then off it. Left open, that would be a part of every
         # item of an aggregate, which then would not be about one cell, and so be no count.
-        for case, answer in (is_on_the_board, manager.true), (~is_on_the_board, ~manager.true):
-            is_in = partial(_knowing_the_anchor, manager, answer)
+        for case, answer in (is_on_the_board, manager.true), (~is_on_the_board, manager.false):
+            is_in = round_the_centre(manager, answer)
             evaluator = CountingEvaluator(linked, manager, is_in, stretches, is_exact_at_walls=True)
-            truths += [case & truth for truth in _truths(linked, anchor, evaluator)]
+            truths += [case & truth for truth in _truths(anchor, evaluator)]
             counts |= evaluator.counts
         anywhere, interior = _as_diagrams(truths, manager)
     in_order = tuple(sorted(counts, key=lambda count: count.digits))
@@ -160,58 +153,11 @@ def _with_counts(
     return Condition(anchor, locality, anywhere, possible, in_order)
 
 
-def _knowing_the_anchor(manager: Manager, is_there: Function, cell: Any, asks: str) -> Function:
-    if any(offset := offset_of(cell)):
-        return _at_an_offset(manager, cell, asks)
-    return is_there if asks == ON_BOARD else is_there & manager.input(Input(offset, asks))
-
-
-def _window(linked: LinkedProgram, reach: int) -> list[Input]:
-    cells = around([linked.rule.grid.origin], reach)
-    return [Input(cell, asks) for cell in cells for asks in (ON_BOARD, *planes_asked(linked))]
-
-
-def _truths(
-    linked: LinkedProgram, anchor: Anchor, evaluator: Evaluator[Function]
-) -> list[Function]:
-    known = _anchored(anchor, centre_in(linked.own.dimensions))
-    return _joined(truth for _, truth in answers_given(known, linked, evaluator))
-
-
-def _as_diagrams(anywhere: list[Function], manager: Manager) -> tuple[Alternatives, Alternatives]:
-    all_there = {one: manager.true for one in manager.inputs if one.asks == ON_BOARD}
-    interior = [manager.substituted(truth, all_there) for truth in anywhere]
-
-    def possible(truths: list[Function]) -> Alternatives:
-        return tuple(manager.diagram_of(truth) for truth in truths if truth != ~manager.true)
-
-    return possible(anywhere), possible(interior)
-
-
-def _next_states(transition: Transition, manager: Manager, pattern: Row) -> dict[Row, Function]:
-    """The facts of next_state for one cell, from the transition moved to that cell."""
-    (cell,) = the_one_cell(pattern[0])
-    offset = offset_of(cell)
-
-    def moved(asked: Input) -> Function:
-        there = plus(offset, asked.cell)
-        return manager.input(Input(there, ON_BOARD)) & manager.input(Input(there, asked.asks))
-
-    planes = [manager.function_of(diagram, moved) for diagram in transition.interior]
-    facts: dict[Row, Function] = {}
-    for state in [pattern[1]] if type(pattern[1]) is int else range(transition.states):
-        if 0 <= state < transition.states:
-            truth = manager.input(Input(offset, ON_BOARD))
-            for name, plane in zip(state_planes(transition.states), planes, strict=True):
-                truth &= plane if name in planes_of_state(state) else ~plane
-            facts[cell, state] = truth
-    return facts
-
-
-def _joined(truths: Iterable[Function]) -> list[Function]:
-    """Fewer conditions with the same "or"."""
+def _truths(anchor: _Anchor, evaluator: Evaluator[Function]) -> list[Function]:
+    """The conditions of the answers at the centre, joined into fewer with the same "or"."""
+    known = _anchored(anchor, centre_in(evaluator.linked.own.dimensions))
     joined: list[Function] = []
-    for truth in dict.fromkeys(truths):
+    for truth in dict.fromkeys(truth for _, truth in answers_given(known, evaluator)):
         heartbeat()
         if joined and joined[-1].node_count() + truth.node_count() <= _MOST_NODES_JOINED:
             joined[-1] |= truth
@@ -220,23 +166,31 @@ def _joined(truths: Iterable[Function]) -> list[Function]:
     return joined
 
 
-def _at_an_offset(manager: Manager, cell: Any, asks: str) -> Function:
-    offset = offset_of(cell)
-    return manager.input(Input(offset, ON_BOARD)) & manager.input(Input(offset, asks))
+def _as_diagrams(anywhere: list[Function], manager: Manager) -> tuple[_Alternatives, _Alternatives]:
+    def possible(truths: Iterable[Function]) -> _Alternatives:
+        return tuple(manager.diagram_of(truth) for truth in truths if truth != manager.false)
+
+    return possible(anywhere), possible(map(manager.away_from_walls, anywhere))
 
 
-def _locality(linked: LinkedProgram, found: Dependencies) -> Locality:
-    looks_back = None
-    if found.looks_back:
-        looks_back = Diagnostic(found.looks_back, "this asks for the neighbours of another cell")
-    return Locality(
-        max(1, found.reach),
-        None,
-        own_geometry(linked, QUESTION),
-        tells_cells_apart(linked, QUESTION),
-        looks_back,
-        found.memory,
-    )
+def _next_states(
+    transition: Transition, manager: Manager, is_in: IsIn, pattern: Row
+) -> dict[Row, Function]:
+    """The facts of next_state for one cell, from the transition moved to that cell."""
+    (cell,) = the_one_cell(pattern[0])
+
+    def moved(asked: Input) -> Function:
+        return is_in(stepped(cell, asked.cell), asked.asks)
+
+    planes = [manager.function_of(diagram, moved) for diagram in transition.interior]
+    facts: dict[Row, Function] = {}
+    for state in [pattern[1]] if type(pattern[1]) is int else range(transition.states):
+        if 0 <= state < transition.states:
+            truth = is_in(cell, ON_BOARD)
+            for name, plane in zip(state_planes(transition.states), planes, strict=True):
+                truth &= plane if name in planes_of_state(state) else ~plane
+            facts[cell, state] = truth
+    return facts
 
 
 def _helper_of_one_board(linked: LinkedProgram) -> Diagnostic | None:
@@ -249,11 +203,11 @@ def _helper_of_one_board(linked: LinkedProgram) -> Diagnostic | None:
     return None
 
 
-def _anchors(linked: LinkedProgram) -> list[Anchor]:
+def _anchors(linked: LinkedProgram) -> list[_Anchor]:
     """The cells that the query's variables may hold, in the order of its goals."""
     question, dimensions = question_in(linked), linked.own.dimensions
     sorts, asked = linked.own.scope_of(question).sorts, variables(question.head)
-    found: list[Anchor] = []
+    found: list[_Anchor] = []
     for goal in atoms(question.body):
         named = [term for term in subterms(goal) if isinstance(term, Variable) and term in asked]
         numbers = [one for one in named if not isinstance(sorts[one], tuple)]
@@ -268,7 +222,7 @@ def _anchors(linked: LinkedProgram) -> list[Anchor]:
     return [anchor for anchor in dict.fromkeys(found) if len(set(anchor)) == len(anchor)]
 
 
-def _anchored(anchor: Anchor, cell: Any) -> Bindings:
+def _anchored(anchor: _Anchor, cell: Any) -> Bindings:
     values = [cell] if len(anchor) == 1 else cell
     return {variable.name: value for variable, value in zip(anchor, values, strict=False)}
 

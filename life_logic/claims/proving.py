@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.claims.condition import cells_in, planes_asked, question_in
+from life_logic.claims.condition import cells_in, question_in
 from life_logic.claims.finding import Finding, Refutation
 from life_logic.claims.witnesses import Search, Witness
 from life_logic.datalog.linking import LinkedProgram
@@ -22,6 +22,7 @@ from life_logic.errors import (
 )
 from life_logic.language.claims import Claim, Question, is_named
 from life_logic.language.clauses import Comparison, variables
+from life_logic.language.modes import QUESTION
 from life_logic.language.syntax import pydatalog_claims
 from life_logic.language.syntax.pydatalog_reader import within_limit
 from life_logic.language.syntax.reading import PROLOG, read_clauses, syntax_of
@@ -29,7 +30,7 @@ from life_logic.language.terms import Value, Variable
 from life_logic.language.warnings import misfits_in
 from life_logic.progress import notify, time_limit
 from life_logic.queries.query import Helpers, answers
-from life_logic.transition.boards import KIND_NAMES, middle_of
+from life_logic.transition.boards import KIND_NAMES, any_board, middle_of
 from life_logic.transition.diagram import Input
 from life_logic.transition.told_counts import (
     ToldModel,
@@ -37,6 +38,7 @@ from life_logic.transition.told_counts import (
     is_told_counts,
     model_for,
 )
+from life_logic.transition.transition import planes_read
 from life_logic.transition.walls import stops_at_a_join
 from life_logic.wording import allow_more_time, in_a_list
 from life_logic.world import PLANE, Board
@@ -44,7 +46,6 @@ from life_logic.world.board import kinds_for
 from life_logic.world.cells import around
 
 _DENSITIES = (0.25, 0.45)
-_ANY_SIDE = 10
 _WIDEST_SOUP = 50  # columns and rows from its middle
 
 
@@ -108,10 +109,6 @@ def _read_claims(text: str, source: str) -> tuple[list[Claim], list[Diagnostic]]
         mend = "Write one such as dead(C) :- is_born(C)."
         faults = [Diagnostic(Place(source, 0), "there is no claim here", mend)]
     return claims, faults
-
-
-def any_board(kind: str, dimensions: int) -> Board:
-    return PLANE if kind == "plane" else Board(kind, *(_ANY_SIDE,) * dimensions)
 
 
 def kinds_that_run(automaton: Automaton) -> list[str]:
@@ -203,7 +200,7 @@ def _confirm(claim: LinkedClaim, search: Search, board: Board) -> None:
     linked, condition = replace(claim.violation, board=board), search.condition
     random, head = Random(0), question_in(linked).head
     if condition:
-        middle = linked.rule.grid.origin if board.is_plane else middle_of(board)
+        middle = middle_of(board, linked.rule.grid)
         anchors = [cell for cell in sorted(around([middle], 1)) if cell in board]
         near = around(anchors, min(condition.reach, _WIDEST_SOUP))
         cells = [cell for cell in sorted(near) if cell in board]
@@ -214,7 +211,7 @@ def _confirm(claim: LinkedClaim, search: Search, board: Board) -> None:
         cells, asked = board.cells(), [{}]
     model = model_for(linked, condition.reach if condition else 0)
     for density in _DENSITIES:
-        facts = (Input(*one) for one in product(cells, planes_asked(linked)))
+        facts = (Input(*one) for one in product(cells, planes_read(linked, QUESTION)))
         soup = search.world_of([one for one in facts if random.random() < density], board)
         model.hand_over(soup, set(cells))
         if any(model.solve((head,), known) for known in asked):

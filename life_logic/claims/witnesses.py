@@ -12,9 +12,10 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from life_logic import limits
-from life_logic.claims.condition import Condition, answers_given, condition_of, planes_asked
+from life_logic.claims.condition import Condition, answers_given, condition_of
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.errors import LimitError, TimeLimitError
+from life_logic.language.modes import QUESTION
 from life_logic.progress import heartbeat, time_limit
 from life_logic.transition.bdd import managing
 from life_logic.transition.boards import (
@@ -27,7 +28,7 @@ from life_logic.transition.boards import (
 from life_logic.transition.derivation import on_one_board
 from life_logic.transition.diagram import ON_BOARD, Input
 from life_logic.transition.symbolic import Bindings
-from life_logic.transition.transition import placed, states_of, world_where
+from life_logic.transition.transition import placed, planes_read, states_of, world_where
 from life_logic.wording import in_a_list, option
 from life_logic.world import PLANE, Board, Cell, World
 from life_logic.world.board import board_kind, size_text
@@ -103,11 +104,7 @@ class Search:
     def _on_kind(self, kind: str, condition: Condition) -> Outcome:
         traits, name, reach = board_kind(kind), KIND_NAMES[kind], condition.reach
         if traits.walled:
-            if self._grid.is_wide:
-                witness = self._between_walls_by_counts(None, condition)
-            else:
-                boards = boards_of_every_shape(kind, reach, self._dimensions)
-                witness = self._between_walls(boards, condition)
+            witness = self._between_walls(kind, condition)
             return Outcome(witness) if witness else Outcome(cleared=(name,))
         if condition.interior:
             return Outcome(self._in_the_middle(self.roomy(kind), condition))
@@ -156,19 +153,16 @@ class Search:
 
     def _on_board(self, board: Board) -> Witness | None:
         condition = self.condition
-        if condition and board.traits.walled and self._grid.is_wide:
-            return self._between_walls_by_counts(board, condition)
         if condition and board.traits.walled:
-            return self._between_walls([board], condition)
+            return self._between_walls(board, condition)
         if board.traits.endless:
             return self._on_a_tube(board)
         if condition:
-            if not condition.interior and not trouble_at_joins(condition.locality, board):
-                return None
-            if self._grid.is_wide and not trouble_at_joins(condition.locality, board):
-                return self._at_a_cell_by_counts(board, middle_of(board), condition)
+            is_like_the_plane = not trouble_at_joins(condition.locality, board)
+            if is_like_the_plane and (self._grid.is_wide or not condition.interior):
+                return self._in_the_middle(board, condition)
             if not (board.traits.twisted or board.is_shifted or condition.locality.own_geometry):
-                middle = middle_of(board)  # on a torus, it stands for every cell
+                middle = middle_of(board, self._grid)  # on a torus, it stands for every cell
                 near = [cell for cell in around([middle], condition.reach) if cell in board]
                 return self._evaluated_on(board, near, condition.anchored_at(middle))
             has_room = min(board.size) >= self.roomy(board.kind).columns
@@ -195,54 +189,50 @@ class Search:
         return witness and witness._replace(world=replace(witness.world, board=board))
 
     def _in_the_middle(self, board: Board, condition: Condition) -> Witness | None:
-        cell = self.linked.rule.grid.origin if board.is_plane else middle_of(board)
+        cell, diagrams = middle_of(board, self._grid), condition.interior
         if self._grid.is_wide:
-            return self._at_a_cell_by_counts(board, cell, condition)
-        choices = (placed(diagram.smallest({}) or (), cell) for diagram in condition.interior)
-        world = min((self.world_of(facts, board) for facts in choices), key=_size)
-        return Witness(world, condition.anchored_at(cell))
+            from life_logic.transition.bundles import smallest_at  # it needs NumPy
 
-    def _between_walls(self, boards: list[Board], condition: Condition) -> Witness | None:
-        off_the_board = {Input(self.linked.rule.grid.origin, ON_BOARD): False}
-        found: list[tuple[World, Cell]] = []
-        for diagram in condition.anywhere:
-            may_stray = diagram.smallest(off_the_board) is not None
-            for board, cell, facts in occurrences(diagram, boards, may_stray):
-                found.append((self.world_of(placed(facts, cell), board), cell))
+            found = (smallest_at(one, condition.counts, board, cell) for one in diagrams)
+            return self._smallest_of(found, condition)
+        worlds = (self.world_of(placed(one.smallest({}) or (), cell), board) for one in diagrams)
+        world = min(worlds, key=_size, default=None)
+        return None if world is None else Witness(world, condition.anchored_at(cell))
+
+    def _between_walls(self, where: Board | str, condition: Condition) -> Witness | None:
+        """On one walled board, or on any of a kind."""
+        grid, reach, board = (
+            self._grid,
+            condition.reach,
+            where if isinstance(where, Board) else None,
+        )
+        off_the_board = {Input(grid.origin, ON_BOARD): False}
+        cases = [(one, one.smallest(off_the_board) is not None) for one in condition.anywhere]
+        if grid.is_wide:
+            from life_logic.transition.bundles import smallest_between_walls  # it needs NumPy
+
+            by_counts = (
+                smallest_between_walls(diagram, condition.counts, grid, reach, board, may_stray)
+                for diagram, may_stray in cases
+            )
+            return self._smallest_of(by_counts, condition)
+        boards = [board] if board else boards_of_every_shape(str(where), reach, self._dimensions)
+        found = [
+            (self.world_of(placed(facts, cell), there), cell)
+            for diagram, may_stray in cases
+            for there, cell, facts in occurrences(diagram, boards, may_stray)
+        ]
         if not found:
             return None
         fewest = min(_size(world) for world, _ in found)
 
         def room(world: World, cell: Cell) -> tuple[bool, int]:
-            in_sight = sum(near in world.board for near in around([cell], condition.reach))
-            return cell in world.board, in_sight
+            return cell in world.board, sum(near in world.board for near in around([cell], reach))
 
         # Of the smallest, the one with the most room is the plainest.
         smallest = (one for one in found if _size(one[0]) == fewest)
         world, cell = max(smallest, key=lambda one: room(*one))
         return Witness(world, condition.anchored_at(cell))
-
-    def _at_a_cell_by_counts(
-        self, board: Board, cell: Cell, condition: Condition
-    ) -> Witness | None:
-        from life_logic.transition.bundles import smallest_at  # it needs NumPy
-
-        found = (smallest_at(one, condition.counts, board, cell) for one in condition.interior)
-        return self._smallest_of(found, condition)
-
-    def _between_walls_by_counts(self, board: Board | None, condition: Condition) -> Witness | None:
-        """On this board, or on any bounded one."""
-        from life_logic.transition.bundles import smallest_between_walls  # it needs NumPy
-
-        off_the_board, found = {Input(self._grid.origin, ON_BOARD): False}, []
-        for diagram in condition.anywhere:
-            may_stray = diagram.smallest(off_the_board) is not None
-            found.append(
-                smallest_between_walls(
-                    diagram, condition.counts, self._grid, condition.reach, board, may_stray
-                )
-            )
-        return self._smallest_of(found, condition)
 
     def _smallest_of(
         self, found: Iterable["Occurrence | None"], condition: Condition
@@ -255,23 +245,23 @@ class Search:
     def _evaluated_on(self, board: Board, cells: list[Cell], known: Bindings) -> Witness | None:
         """The smallest witness with the known values, from the board's own clauses."""
         linked, best = replace(self.linked, board=board), None
-        with managing(Input(*one) for one in product(cells, planes_asked(linked))) as manager:
+        with managing(
+            Input(*one) for one in product(cells, planes_read(linked, QUESTION))
+        ) as manager:
             evaluator = on_one_board(linked, manager, lambda *one: manager.input(Input(*one)))
-            tried = {~manager.true}
-            for bindings, truth in answers_given(known, linked, evaluator):
+            tried = {manager.false}
+            for bindings, truth in answers_given(known, evaluator):
                 if truth not in tried:
                     heartbeat()
                     tried.add(truth)
-                    world = self.world_of(manager.diagram_of(truth).smallest({}) or (), board)
+                    world = self.world_of(manager.smallest(truth), board)
                     if best is None or _size(world) < _size(best.world):
                         best = Witness(world, bindings)
         return best
 
     def world_of(self, facts: Iterable[Input], board: Board) -> World:
         """The world in which just these inputs are true."""
-        rule = self.linked.rule
-        world = world_where(facts, board, rule.with_states(states_of(self.linked)))
-        return replace(world, rule=rule)
+        return world_where(facts, board, self.linked.rule, states_of(self.linked))
 
 
 def _size(world: World) -> int:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial, reduce
-from itertools import product, zip_longest
-from operator import or_
+from functools import partial
+from itertools import product
 
-from life_logic.equivalence.counterexample import Trial
+from life_logic.equivalence.counterexample import Sample, Trial
 from life_logic.equivalence.starts import asks_of_the_past, input_within, starts_covered
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LimitError, TimeLimitError
@@ -17,18 +16,14 @@ from life_logic.transition.derivation import fate_of, on_one_board
 from life_logic.transition.diagram import Diagram, Input
 from life_logic.transition.transition import facts_round
 from life_logic.wording import counted
-from life_logic.world import Cell, World, in_reading_order
+from life_logic.world import Cell, in_reading_order
 from life_logic.world.bit_planes import ALIVE, memory_planes, state_in, state_planes
 from life_logic.world.cells import plus
-from life_logic.world.states import States
 
 NO_RUN_FOUND = "They differ after some made-up pasts, but no run was found that has such a past."
 
 _SECONDS_A_PATCH = 5
 _CELLS_AT_ONCE = 2_000  # cells per BDD manager, so that a large board needs little memory
-
-Sample = tuple[World, list[States]]
-"""A world, and its next states under each formulation, as pyDatalog computes them."""
 
 
 def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
@@ -54,22 +49,19 @@ def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
 def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]) -> Verdict | None:
     """The verdict for the first of these cells on which the sides can differ, or None."""
     with managing() as manager:
-        programs = [side.on(trial.board).linked for side in trial.sides]
-        is_in = partial(input_within, manager, trial.states)
-        evaluators = [(linked, on_one_board(linked, manager, is_in)) for linked in programs]
-        false, planes = ~manager.true, state_planes(trial.rule.states)
-
-        def world_in_which(truth: Function) -> World:
-            return trial.world_of(manager.diagram_of(truth).smallest({}) or ())
-
+        is_in, planes = (
+            partial(input_within, manager, trial.states),
+            state_planes(trial.rule.states),
+        )
+        evaluators = [on_one_board(linked, manager, is_in) for linked in trial.programs]
         for cell in cells:
             heartbeat()
-            fates, faults = zip(*(fate_of(cell, *one, manager) for one in evaluators), strict=True)
-            if (fault := faults[0] | faults[1]) != false:
-                trial.next_of(world_in_which(fault), [cell])  # raises: the cell has two states
+            fates, faults = zip(*(fate_of(cell, one) for one in evaluators), strict=True)
+            if (fault := faults[0] | faults[1]) != manager.false:
+                world = trial.world_of(manager.smallest(fault))
+                trial.next_of(world, [cell])  # raises: the cell has two states
                 raise LimitError("How many states it has cannot be told.")
-            pairs = zip_longest(*fates, fillvalue=false)
-            if (differs := reduce(or_, (one ^ other for one, other in pairs))) != false:
+            if (differs := manager.differing(*fates)) != manager.false:
                 return _shown(trial, manager.diagram_of(differs), cell)
             for world, results in (one for one in samples if one[0].rule == trial.rule):
                 is_true = facts_round(world, trial.rule.grid.origin)
@@ -130,11 +122,9 @@ def _start_that_differs(trial: Trial, patch: list[Cell], steps: int) -> set[Inpu
     with managing(inputs) as manager:
         run = _SymbolicRun(trial, manager, patch, steps)
         for generation, cell in product(range(steps), patch):
-            fates = (run.fate(side, generation, cell) for side in (0, 1))
-            pairs = zip_longest(*fates, fillvalue=~manager.true)
-            differs = reduce(or_, (one ^ other for one, other in pairs))
-            if differs != ~manager.true:
-                return manager.diagram_of(differs).smallest({})
+            differs = manager.differing(*(run.fate(side, generation, cell) for side in (0, 1)))
+            if differs != manager.false:
+                return manager.smallest(differs)
     return None
 
 
@@ -143,28 +133,27 @@ class _SymbolicRun:
 
     def __init__(self, trial: Trial, manager: Manager, patch: list[Cell], steps: int) -> None:
         self._trial, self._manager, self._patch = trial, manager, patch
-        self._programs = [side.on(trial.board).linked for side in trial.sides]
         self._evaluators = [
             [on_one_board(linked, manager, partial(self._is_in, n)) for n in range(steps)]
-            for linked in self._programs
+            for linked in trial.programs
         ]
 
     def fate(self, side: int, generation: int, cell: Cell) -> list[Function]:
         """For each state plane, the condition under which a side puts the cell in it next."""
         heartbeat()
-        evaluator = self._evaluators[side][generation]
-        return fate_of(cell, self._programs[side], evaluator, self._manager)[0]
+        return fate_of(cell, self._evaluators[side][generation])[0]
 
     def _is_in(self, generation: int, cell: Cell, plane: str) -> Function:
-        false, past = ~self._manager.true, memory_planes(self._trial.memory)
+        false, past = self._manager.false, memory_planes(self._trial.memory)
         if plane in past:
             then = generation - 1 - past.index(plane)
             return self._is_in(then, cell, ALIVE) if then >= 0 else false
         if generation > 0:
-            planes = state_planes(self._trial.sides[0].states)
-            return dict(zip(planes, self.fate(0, generation - 1, cell), strict=True)).get(
-                plane, false
+            planes, fate = (
+                state_planes(self._trial.sides[0].states),
+                self.fate(0, generation - 1, cell),
             )
+            return dict(zip(planes, fate, strict=True)).get(plane, false)
         if cell in self._patch:
             return input_within(self._manager, self._trial.states, cell, plane)
         return false

@@ -7,8 +7,8 @@ from random import Random
 
 from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.equivalence.by_cells import Sample, difference_at
-from life_logic.equivalence.counterexample import Trial
+from life_logic.equivalence.by_cells import difference_at
+from life_logic.equivalence.counterexample import Sample, Trial
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LimitError, TimeLimitError
 from life_logic.formats.library import FIXTURES
@@ -19,10 +19,10 @@ from life_logic.progress import time_limit
 from life_logic.transition.diagram import Input
 from life_logic.transition.locality import brings_own_geometry
 from life_logic.transition.walls import stops_at_a_join
-from life_logic.world import PLANE, Board, World, in_reading_order
-from life_logic.world.bit_planes import next_world, state_planes
+from life_logic.wording import counted
+from life_logic.world import PLANE, Board, World
+from life_logic.world.bit_planes import state_planes
 from life_logic.world.board import board_kind
-from life_logic.world.states import differing
 
 _SIZES = ((3, 3), (4, 5), (6, 5), (7, 8), (11, 10))
 _CUBE_SIZES = ((3, 3, 3), (4, 5, 3))
@@ -39,11 +39,14 @@ class Sampler:
         self.samples: list[Sample] = []
 
     def undecided(self, obstacle: str) -> Verdict:
-        boards = [world.board for world, _ in self.samples]
-        size = max((b.columns for b in boards), default=0), max((b.rows for b in boards), default=0)
-        return Verdict(
-            "undecided", len(self.samples), obstacle=obstacle, largest=size, method="tests"
-        )
+        tried = ""
+        if boards := [world.board for world, _ in self.samples]:
+            columns, rows = max(one.columns for one in boards), max(one.rows for one in boards)
+            tried = (
+                f"in {counted(len(boards), 'world')}, on boards of up to {columns} columns and up "
+                f"to {rows} rows"
+            )
+        return Verdict("undecided", agreement=tried, obstacle=obstacle, method="tests")
 
     def on_one_board(self, trial: Trial) -> Verdict | None:
         is_large = trial.board.area > _MOST_SOUP_CELLS
@@ -107,18 +110,10 @@ class Sampler:
         return None
 
     def _run(self, trial: Trial, start: World, generations: int) -> Verdict | None:
-        run = [start]
-        for _ in range(trial.memory + generations):  # a start has no past, so the run makes one
-            one, other = results = trial.results(run[-1])
-            self.samples.append((run[-1], results))
-            if one != other:
-                cell = in_reading_order(differing(one, other))[0]
-                return Verdict(
-                    "different",
-                    counterexample=trial.small_counterexample(run, cell),
-                    method="tests",
-                )
-            run.append(next_world(run[-1], one, trial.memory))
+        steps = trial.memory + generations  # a start has no past, so the run makes one
+        if parting := trial.first_difference(start, steps, self.samples):
+            example = trial.small_counterexample(*parting)
+            return Verdict("different", counterexample=example, method="tests")
         return None
 
 

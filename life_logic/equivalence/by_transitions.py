@@ -22,23 +22,22 @@ from life_logic.equivalence.starts import (
 )
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LimitError
-from life_logic.transition.bdd import Function, managing
+from life_logic.transition.bdd import Function, difference, managing
 from life_logic.transition.boards import (
     KIND_NAMES,
     boards_of_every_shape,
     cut_down,
-    effective_board,
-    join_trouble,
     middle_of,
-    occurrences,
+    same_place,
+    smallest_occurrence,
+    trouble_at_joins,
     windows,
     without_joins,
 )
 from life_logic.transition.confirmation import WIDEST_COUNTED, is_confirmed_whole
-from life_logic.transition.derivation import difference
 from life_logic.transition.diagram import NEVER, Count, Input
 from life_logic.transition.faults import check_one_state_each
-from life_logic.transition.locality import Locality, ignores_joins
+from life_logic.transition.locality import ignores_joins
 from life_logic.transition.transition import Transition, placed
 from life_logic.wording import counted, in_a_list, worded
 from life_logic.world import PLANE, Board, Cell, Grid
@@ -59,35 +58,31 @@ _SAME_CELLS_ALIVE = (
 
 def by_transitions(sides: tuple[Automaton, Automaton], where: Board | str | None) -> Verdict | str:
     """The verdict, or why this method cannot give one."""
-    localities = [side.locality for side in sides]
-    for found in localities:
-        if found.reach is None:
-            return str(found.reason)
+    for side in sides:
+        if side.locality.reach is None:
+            return str(side.locality.reason)
     try:
         transitions = [judged_transition(side) for side in sides]
         for side, transition in zip(sides, transitions, strict=True):
             check_one_state_each(transition, side.program, side.rule)
-        pair = _Pair(sides, localities, with_common_states(transitions))
+        pair = _Pair(sides, with_common_states(transitions))
         verdict = _from_real_starts(pair, where)
     except LimitError as error:
         return str(error)
     if isinstance(verdict, str):
         return verdict
-    if (
-        verdict.verdict == "different"
-        and not pair.has_counts
-        and _keep_the_same_cells_alive(*transitions)
-    ):
+    if verdict.verdict == "equal":
+        return replace(verdict, basis=_basis(transitions))
+    if not pair.has_counts and _keep_the_same_cells_alive(*transitions):
         return replace(verdict, remark=_SAME_CELLS_ALIVE)
-    return replace(verdict, basis=_basis(transitions) if verdict.verdict == "equal" else "")
+    return verdict
 
 
 def _from_real_starts(pair: "_Pair", where: Board | str | None) -> Verdict | str:
     """The verdict, counting only differences that a run can reach from a start with no past."""
     found, needs_no_past = pair.verdict(where), False
-    if any(one.memory for one in pair.localities) and (
-        isinstance(found, str) or _has_a_past(found)
-    ):
+    has_memory = any(side.locality.memory for side in pair.sides)
+    if has_memory and (isinstance(found, str) or _has_a_past(found)):
         likely = replace(pair, transitions=with_possible_pasts(pair.transitions))
         found, needs_no_past = likely.verdict(where), True
     if isinstance(found, str):
@@ -132,12 +127,11 @@ def _basis(transitions: Sequence[Transition]) -> str:
 @dataclass(frozen=True)
 class _Pair:
     sides: tuple[Automaton, Automaton]
-    localities: Sequence[Locality]
     transitions: Sequence[Transition]
 
     @property
     def _reach(self) -> int:
-        return max(found.reach or 1 for found in self.localities)
+        return max(side.locality.reach or 1 for side in self.sides)
 
     @property
     def _grid(self) -> Grid:
@@ -149,12 +143,16 @@ class _Pair:
         return any(side.is_judged_by_counts for side in self.sides)
 
     @property
+    def _ignore_joins(self) -> bool:
+        return all(ignores_joins(side.program) for side in self.sides)
+
+    @property
     def _counts(self) -> list[Count]:
         return [count for one in self.transitions for count in one.counts]
 
     @property
     def _have_truth_tables(self) -> bool:
-        are_near = not any(found.reason or found.memory for found in self.localities)
+        are_near = not any(side.locality.reason or side.locality.memory for side in self.sides)
         are_near &= self.transitions[0].grid == self.transitions[1].grid
         return are_near and all(one.has_a_truth_table for one in self.transitions)
 
@@ -167,14 +165,14 @@ class _Pair:
         return self.has_counts and not self._smallest_at(PLANE, self._grid.origin)
 
     def verdict(self, where: Board | str | None) -> Verdict | str:
-        return self.on_board(where) if isinstance(where, Board) else self.on_kind(where)
+        return self._on_board(where) if isinstance(where, Board) else self._on_kind(where)
 
-    def on_kind(self, kind: str | None) -> Verdict | str:
+    def _on_kind(self, kind: str | None) -> Verdict | str:
         """Compares on every board of one kind; for None, on every kind that this method covers."""
         if interior := self._interior_difference(self._roomy(kind or "bounded")):
             return interior
         if kind and board_kind(kind).glued:
-            if all(ignores_joins(side.program) for side in self.sides):
+            if self._ignore_joins:
                 at_edges = self._edge_difference(["bounded"])  # both treat a join as an edge
                 return at_edges or self._equal(_all_of(kind))
             if trouble := self._join_trouble(self._roomy(kind)):
@@ -188,29 +186,25 @@ class _Pair:
             return self._equal(_all_of(kind))
         return replace(self._equal(self._covered(with_walls=True)), remark=self._about_joins())
 
-    def on_board(self, board: Board) -> Verdict | str:
-        covers = f"the board '{board}'"
-        if board.traits.walled and self.has_counts:
-            return self._difference_between_walls(board, board) or self._equal(covers)
-        if board.traits.walled:
-            small = cut_down(board, self._reach)
-            if self._has_room(small) and (interior := self._interior_difference(board)):
-                return interior
-            is_counted = self._have_truth_tables and not self._has_room(small)
-            cases = self._count_on([small]) if is_counted else None
-            return self._difference_on([small], board) or self._equal(covers, cases)
-        if self._has_room(board) and (interior := self._interior_difference(board)):
+    def _on_board(self, board: Board) -> Verdict | str:
+        covers, is_walled = f"the board '{board}'", board.traits.walled
+        has_room = self._interior_cell(board) is not None
+        # With counts, the search between walls tries the interior too.
+        looks_inside = has_room and not (is_walled and self.has_counts)
+        if looks_inside and (interior := self._interior_difference(board)):
             return interior
-        if all(effective_board(board, side.program) != board for side in self.sides):
-            if self.has_counts:
-                found = self._difference_between_walls(without_joins(board), board)
-                return found or self._equal(covers)
-            walled = cut_down(without_joins(board), self._reach)
-            return self._difference_on([walled], board) or self._equal(covers)
+        if is_walled:
+            is_counted = self._have_truth_tables and not has_room
+            cases = self._count_on(cut_down(board, self._reach)) if is_counted else None
+            return self._difference_between_walls(board, board) or self._equal(covers, cases)
+        if board.traits.glued and self._ignore_joins:
+            found = self._difference_between_walls(without_joins(board), board)
+            return found or self._equal(covers)
         if trouble := self._join_trouble(board):
             return trouble
         if self.has_counts and board.kind == "torus" and not board.is_shifted:
-            return self._shown(self._smallest_at(board, middle_of(board))) or self._equal(covers)
+            found = self._shown(self._smallest_at(board, middle_of(board, self._grid)))
+            return found or self._equal(covers)
         if not self._agree_interior:
             return "They differ on neighbourhoods that may not occur on so small a board."
         return self._equal(covers)
@@ -230,16 +224,11 @@ class _Pair:
         return Verdict("equal", covers=covers, agreement=agreement)
 
     def _roomy(self, kind: str) -> Board:
+        if kind == "plane":
+            return PLANE
         side = 2 * self._reach + 1
         columns = side + self._reach + 1 if board_kind(kind).leans else side
-        return (
-            PLANE
-            if kind == "plane"
-            else Board(kind, columns, side, side if self._grid.has_layers else 0)
-        )
-
-    def _has_room(self, board: Board) -> bool:
-        return self._interior_cell(board) is not None
+        return Board(kind, columns, side, side if self._grid.has_layers else 0)
 
     def _interior_cell(self, board: Board) -> Cell | None:
         """A cell with no edge or join within reach, or None if the board has none."""
@@ -256,26 +245,32 @@ class _Pair:
         if self._agree_interior:
             return None
         chosen = difference(one.interior, other.interior).smallest({}) or set()
-        return self._different(board, cell, chosen, missing=[0])
+        return self._different(board, cell, placed(chosen, cell))
 
     def _edge_difference(self, kinds: list[str]) -> Verdict | None:
         if all(one.edge_effect == NEVER for one in self.transitions):
             return None
         if self.has_counts:
-            return self._difference_between_walls(None, None) if kinds else None
+            return self._shown(self._smallest_between_walls(None)) if kinds else None
         shape = self._reach, self._grid.dimensions
         return self._difference_on([b for k in kinds for b in boards_of_every_shape(k, *shape)])
+
+    def _difference_between_walls(self, walled: Board, stood_for: Board) -> Verdict | None:
+        """Looks for a difference on a walled board, and shows it on one that acts like it."""
+        if not self.has_counts:
+            return self._difference_on([cut_down(walled, self._reach)], stood_for)
+        found = self._smallest_between_walls(walled)
+        return self._shown(found and replace(found, board=stood_for))
 
     def _difference_on(self, boards: list[Board], stood_for: Board | None = None) -> Verdict | None:
         """Looks for a difference among the neighbourhoods of these small walled boards."""
         one, other = self.transitions
-        found = list(occurrences(difference(one.anywhere, other.anywhere), boards))
-        if not found:
+        if not (found := smallest_occurrence(difference(one.anywhere, other.anywhere), boards)):
             return None
-        board, cell, chosen = min(found, key=lambda one: (len(one[2]), -one[0].area))
+        board, cell, chosen = found
         if stood_for:
-            board, cell = stood_for, _same_place(cell, board, stood_for)
-        return self._different(board, cell, chosen, self._missing_on(boards))
+            board, cell = stood_for, same_place(cell, board, stood_for)
+        return self._different(board, cell, placed(chosen, cell), self._missing_on(boards))
 
     def _smallest_at(self, board: Board, cell: Cell) -> "Occurrence | None":
         """The smallest world in which diagrams with counts differ at a cell that sees no wall."""
@@ -284,28 +279,20 @@ class _Pair:
         one, other = self.transitions
         return smallest_at(difference(one.interior, other.interior), self._counts, board, cell)
 
-    def _difference_between_walls(
-        self, walled: Board | None, stood_for: Board | None
-    ) -> Verdict | None:
-        """Looks for a difference with counts, on one walled board or on any."""
+    def _smallest_between_walls(self, walled: Board | None) -> "Occurrence | None":
+        """A world in which diagrams with counts differ, on one walled board or on any."""
         from life_logic.transition.bundles import smallest_between_walls  # it needs NumPy
 
         # With no edge effect, `interior` holds at a wall too, and asks nothing about it.
         one, other = (
             t.interior if t.edge_effect == NEVER else t.anywhere for t in self.transitions
         )
-        found = smallest_between_walls(
+        return smallest_between_walls(
             difference(one, other), self._counts, self._grid, self._reach, walled, any_will_do=True
         )
-        return self._shown(found and replace(found, board=stood_for or found.board))
 
     def _shown(self, found: "Occurrence | None") -> Verdict | None:
-        """The verdict, once pyDatalog has replayed this world."""
-        if found is None:
-            return None
-        trial = Trial(self.sides, found.board)
-        example = trial.counterexample([trial.world_of(found.facts())], found.cell)
-        return Verdict("different", counterexample=example)
+        return self._different(found.board, found.cell, found.facts()) if found else None
 
     def _missing_on(self, boards: list[Board]) -> Iterator[int]:
         """Each set of directions that leads off one of the boards."""
@@ -313,25 +300,25 @@ class _Pair:
         for _, _, beyond in windows(set(steps.values()), boards):
             yield sum(BITS[way] for way in steps if steps[way] in beyond)
 
-    def _count_on(self, boards: list[Board]) -> int:
-        return sum(len(all_neighbourhoods(self._grid, m)) for m in self._missing_on(boards))
+    def _count_on(self, board: Board) -> int:
+        return sum(len(all_neighbourhoods(self._grid, m)) for m in self._missing_on([board]))
 
     def _different(
-        self, board: Board, cell: Cell, chosen: set[Input], missing: Iterable[int]
+        self, board: Board, cell: Cell, facts: set[Input], missing: Iterable[int] = (0,)
     ) -> Verdict:
         """The verdict, once pyDatalog has replayed the world in which these inputs are true."""
         trial = Trial(self.sides, board)
-        example = trial.counterexample([trial.world_of(placed(chosen, cell))], cell)
+        example = trial.counterexample([trial.world_of(facts)], cell)
         table = tabulation_of(self.transitions, missing) if self._have_truth_tables else None
         return Verdict("different", counterexample=example, tabulation=table)
 
     def _join_trouble(self, board: Board) -> str | None:
-        troubles = (join_trouble(side.program, side.rule, board) for side in self.sides)
+        troubles = (trouble_at_joins(side.locality, board) for side in self.sides)
         return next(filter(None, troubles), None)
 
     def _least_size(self) -> str:
         side = 2 * self._reach + 1
-        is_needed = any(found.tells_cells_apart for found in self.localities)
+        is_needed = any(side.locality.tells_cells_apart for side in self.sides)
         size = size_text((side,) * self._grid.dimensions)
         return f" (at least {size} where edges are joined)" if is_needed else ""
 
@@ -355,10 +342,10 @@ class _Pair:
             python=' To judge it on a torus, use board="torus".',
             studio="",
         )
-        for label, found in zip("AB", self.localities, strict=True):
-            if found.own_geometry:
+        for label, side in zip("AB", self.sides, strict=True):
+            if own_geometry := side.locality.own_geometry:
                 return (
-                    f"{label} finds cells by their columns and rows ({found.own_geometry.place}),\n"
+                    f"{label} finds cells by their columns and rows ({own_geometry.place}),\n"
                     f"and that does not cross a join.{how}"
                 )
         return ""
@@ -366,17 +353,6 @@ class _Pair:
 
 def _all_of(kind: str) -> str:
     return KIND_NAMES[kind] if kind == "plane" else f"every {kind} board"
-
-
-def _same_place(cell: Cell, small: Board, large: Board) -> Cell:
-    """Maps a cell of a cut-down board to the cell as near to the same edges of the large board."""
-    column, row = cell[0] - small.indent(cell[1]), cell[1]
-    if 2 * column > small.columns:
-        column += large.columns - small.columns
-    if 2 * row > small.rows:
-        row += large.rows - small.rows
-    layer = [z + large.layers - small.layers if 2 * z > small.layers else z for z in cell[2:]]
-    return column + large.indent(row), row, *layer
 
 
 def _keep_the_same_cells_alive(one: Transition, other: Transition) -> bool:
@@ -396,7 +372,7 @@ def _keep_the_same_cells_alive(one: Transition, other: Transition) -> bool:
     with managing(inputs | with_memory.interior_inputs) as manager:
 
         def as_planes(was_alive: list[Function]) -> list[Function]:
-            found, not_since = dict.fromkeys(planes, ~manager.true), manager.true
+            found, not_since = dict.fromkeys(planes, manager.false), manager.true
             for ago, truth in enumerate(was_alive):
                 for plane in planes_of_state(ago + 1):
                     found[plane] |= not_since & truth

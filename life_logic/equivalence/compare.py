@@ -12,13 +12,12 @@ from life_logic.equivalence.diagnosis import diagnosed, rule_of
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
 from life_logic.progress import time_limit
+from life_logic.transition.boards import any_board
 from life_logic.transition.told_counts import about_told_counts, is_told_counts
 from life_logic.transition.walls import stops_at_a_join
 from life_logic.wording import allow_more_time, option
 from life_logic.world import PLANE, Board, Grid
 from life_logic.world.board import board_kind, kinds_for
-
-_ANY_SIDE = 10
 
 
 def compare(
@@ -103,7 +102,7 @@ def _about_walls(sides: tuple[Automaton, Automaton], where: Board | str | None) 
     if not isinstance(where, Board):
         if not (where and board_kind(where).glued):
             return ""
-        where = Board(where, *(_ANY_SIDE,) * sides[0].rule.grid.dimensions)
+        where = any_board(where, sides[0].rule.grid.dimensions)
     return "\n".join(
         f"{label} takes the joins for walls ({place}), so a run of it on this board is refused."
         for label, side in zip("AB", sides, strict=True)

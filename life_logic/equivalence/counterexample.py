@@ -1,7 +1,7 @@
 """Two formulations side by side on pyDatalog, and the worlds that tell them apart."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -23,6 +23,9 @@ from life_logic.world.states import States, differing
 
 _WIDEST_VIEW, _WIDEST_VIEW_OF_THE_CUBE = 24, 6
 _MOST_DRAWN = 18
+
+Sample = tuple[World, list[States]]
+"""A world, and its next states under each formulation, as pyDatalog computes them."""
 
 
 def judged_transition(side: Automaton) -> Transition:
@@ -96,14 +99,13 @@ class Trial:
         self.states = min(side.states for side in sides)
         """The number of states that both sides have. A start uses no others."""
         self._is_slow = any(side.is_judged_by_counts for side in sides)
-        self._models = [_model(side, board) for side in sides]
-        programs = (model.linked for model in self._models)
-        self.memory = max(depth_read(linked.own, [linked.goal]) for linked in programs)
+        self._models = [model_of(side, board) for side in sides]
+        self.programs = [model.linked for model in self._models]
+        self.memory = max(depth_read(linked.own, [linked.goal]) for linked in self.programs)
 
     def world_of(self, facts: Iterable[Input]) -> World:
         """The world in which just these inputs, which name cells of the board, are true."""
-        world = world_where(facts, self.board, self.rule.with_states(self.states))
-        return world if world.rule is self.rule else replace(world, rule=self.rule)
+        return world_where(facts, self.board, self.rule, self.states)
 
     def results(self, world: World) -> list[States]:
         return [model.next_states(world) for model in self._models]
@@ -117,11 +119,18 @@ class Trial:
             raise disagreement(self.sides[0].program, last, cell)
         return Counterexample(tuple(run), cell, view, (first, second), self._is_slow)
 
-    def first_difference(self, start: World, steps: int) -> tuple[list[World], Cell] | None:
-        """The run until the sides diverge, and a cell that differs. None if they never do."""
+    def first_difference(
+        self, start: World, steps: int, samples: list[Sample] | None = None
+    ) -> tuple[list[World], Cell] | None:
+        """The run until the sides diverge, and a cell that differs. None if they never do.
+
+        Each world that is tried is added to `samples`.
+        """
         run = [start]
         for _ in range(steps):
             one, other = self.results(run[-1])
+            if samples is not None:
+                samples.append((run[-1], [one, other]))
             if one != other:
                 return run, in_reading_order(differing(one, other))[0]
             run.append(next_world(run[-1], one, self.memory))
@@ -132,11 +141,8 @@ class Trial:
         if not self.memory:  # then any generation is as good a start as the first
             run = run[-1:]
 
-        def start_with(facts: list[Input]) -> World:
-            return world_where(facts, self.board, run[0].rule)
-
         def parting(facts: list[Input]) -> tuple[list[World], Cell] | None:
-            start = start_with(facts)
+            start = world_where(facts, self.board, run[0].rule)
             if len(run) > 1:
                 return self.first_difference(start, len(run))
             first, second = self.next_of(start, [cell])
@@ -169,6 +175,7 @@ class Trial:
         return extent_of({one for one in widened if one in board})
 
 
-def _model(side: Automaton, board: Board) -> Model:
+def model_of(side: Automaton, board: Board) -> Model:
+    """A model that is not refused on any board, unlike that of a run."""
     reach = None if board.finite else side.locality.reach
     return model_for(side.on(board).linked, reach or 0)

@@ -71,7 +71,7 @@ def with_possible_pasts(transitions: Sequence[Transition]) -> Sequence[Transitio
     histories = {(is_alive, *(False for _ in planes[1:])) for is_alive in (False, True)}
     inputs = _all_inputs(transitions)
     with managing(inputs) as manager:
-        lives, false = manager.function_of(transitions[0].anywhere[0]), ~manager.true
+        lives, false = manager.function_of(transitions[0].anywhere[0]), manager.false
         while True:
             heartbeat()
             cells = sorted({asked.cell for asked in inputs})
@@ -105,8 +105,8 @@ def _rewritten(
     transition: Transition, manager: Manager, is_in: Callable[[Cell, str], Function]
 ) -> Transition:
     """The transition with `is_in(cell, plane)` substituted for each bit-plane input."""
-    digits = set(by_digit(transition.counts))
-    asked = _inputs_of(transition) - digits
+    questions = (count.question.inputs for count in transition.counts)
+    asked = transition.inputs.union(*questions).difference(by_digit(transition.counts))
     others = {one: is_in(*one) for one in asked if one.asks != ON_BOARD}
 
     def rewritten(diagram: Diagram) -> Diagram:
@@ -133,17 +133,11 @@ def _is_one_of(
         reduce(and_, (t if is_lit else ~t for t, is_lit in zip(truths, choice, strict=True)))
         for choice in choices
     )
-    return reduce(or_, cases, ~manager.true)
-
-
-def _inputs_of(transition: Transition) -> set[Input]:
-    return transition.inputs.union(*(count.question.inputs for count in transition.counts))
+    return reduce(or_, cases, manager.false)
 
 
 def _history_planes(transitions: Sequence[Transition]) -> list[str]:
-    asked = {one.asks for transition in transitions for one in _inputs_of(transition)}
-    depth = max((ago for ago, plane in enumerate(_PAST, start=1) if plane in asked), default=0)
-    return [ALIVE, *memory_planes(depth)]
+    return [ALIVE, *memory_planes(max(one.memory for one in transitions))]
 
 
 def _all_inputs(transitions: Sequence[Transition]) -> set[Input]:

@@ -7,7 +7,7 @@ from life_logic.automaton import Automaton
 from life_logic.render.layout import gallery
 from life_logic.transition.diagram import Input
 from life_logic.transition.faults import WIDEST_DRAWING, drawn_with_its_past
-from life_logic.transition.symmetry import Image, asymmetries
+from life_logic.transition.symmetry import Image, asymmetry
 from life_logic.transition.transition import placed, world_where
 from life_logic.wording import in_a_list, state_in_words
 from life_logic.world import HEX, Board, Cell, Grid
@@ -19,10 +19,9 @@ _MOST_NAMED = 11
 
 def about_symmetry(automaton: Automaton) -> str:
     """A report on the program's transition, away from any edge."""
-    grid, ways = automaton.rule.grid, _ways(automaton.rule.grid)
-    found = dict(
-        zip(ways, asymmetries(automaton.transition_to_judge, list(ways.values())), strict=True)
-    )
+    transition, grid = automaton.transition_to_judge, automaton.rule.grid
+    ways = _ways(grid)
+    found = {name: asymmetry(transition, image) for name, image in ways.items()}
     broken = {name: facts for name, facts in found.items() if facts is not None}
     if not broken:
         return f"It respects every rotation and reflection of the {grid} grid."
@@ -35,7 +34,7 @@ def about_symmetry(automaton: Automaton) -> str:
     else:
         summary = f"It respects {in_a_list(kept)}, but not {in_a_list(list(broken))}."
     name, facts = next(iter(broken.items()))
-    if automaton.transition_to_judge.reach > WIDEST_DRAWING // 4:  # two go side by side
+    if transition.reach > WIDEST_DRAWING // 4:  # two go side by side
         return summary
     turned = {Input(ways[name](cell), asks) for cell, asks in facts}
     pictures = gallery([_picture(automaton, facts), _picture(automaton, turned)])
@@ -66,9 +65,7 @@ def _ways(grid: Grid) -> dict[str, Image]:
         f"the {name}" if name.endswith("turn") else f"the {name} reflection": way.image
         for name, way in sorted(named.items(), key=lambda one: not one[0].endswith("turn"))
     }
-    directions = {
-        step: direction for direction, step in HEX.steps.items()
-    }  # squares have no others
+    directions = {step: way for way, step in HEX.steps.items()}  # squares have no others
     for way in sorted(symmetries(grid).difference(named.values())):
         if way.right[0] * way.down[1] < way.right[1] * way.down[0]:  # it turns the grid over
             ways[f"the reflection that swaps e and {directions[way.right]}"] = way.image

@@ -24,8 +24,6 @@ _STATES = {True: "alive", False: "dead"}
 class Verdict:
     verdict: str
     """equal (proven), different (shown), or undecided (no difference found, and no proof)."""
-    checked: int = 0
-    """How many worlds were tried."""
     covers: str = ""
     """The boards on which the two are proven equal."""
     agreement: str = ""
@@ -39,8 +37,6 @@ class Verdict:
     """Where both have truth tables, the difference is printed as neighbourhoods instead."""
     obstacle: str = ""
     """Why no proof was possible."""
-    largest: tuple[int, int] = (0, 0)
-    """The most columns, and the most rows, of the boards that were tried."""
     sides: tuple[str, str] = ("", "")
     grid: Grid = SQUARE
     rule: Rule | None = None
@@ -143,13 +139,7 @@ class Verdict:
                 f"That is a proof for every pattern and generation on {self.covers}.\n{self.basis}"
             )
         if self.verdict == "undecided":
-            tried = "No difference was found"
-            if self.checked:
-                columns, rows = self.largest
-                tried += (
-                    f" in {counted(self.checked, 'world')}, on boards of up to {columns} columns "
-                    f"and up to {rows} rows"
-                )
+            tried = f"No difference was found {self.agreement}".strip()
             return (
                 f"Undecided. {tried}. This is no proof, and none could be given:\n{self.obstacle}"
             )

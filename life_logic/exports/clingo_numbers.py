@@ -145,7 +145,7 @@ class _Watcher(Evaluator[Possibility]):
         self._plans: dict[tuple[int, Mode], list[Step]] = {}
 
     def check(self) -> None:
-        goal = self._linked.goal
+        goal = self.linked.goal
         try:
             self.table(goal, (None,) * len(self._relations.signatures[goal]))
         except _Overflow as number:
@@ -158,7 +158,7 @@ class _Watcher(Evaluator[Possibility]):
 
     def _plan(self, clause: Clause, mode: Mode) -> list[Step]:
         """Plans the body without implied goals, since clingo tries the cells they would skip."""
-        if clause.head.name not in self._linked.own.flat:
+        if clause.head.name not in self.linked.own.flat:
             return super()._plan(clause, mode)
         if (id(clause), mode) not in self._plans:
             self._plans[id(clause), mode] = self.ordering.ordered(

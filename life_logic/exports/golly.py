@@ -12,7 +12,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from life_logic import limits
-from life_logic.automaton import Automaton
+from life_logic.automaton import Automaton, computes
 from life_logic.engines.circuit.decision_tree import branchings
 from life_logic.errors import LifeLogicError, LimitError, NotLocalError
 from life_logic.formats import writing
@@ -27,7 +27,7 @@ from life_logic.transition.bdd import managing
 from life_logic.transition.diagram import Diagram, Input
 from life_logic.transition.transition import Transition
 from life_logic.wording import counted
-from life_logic.world import HEX, PLANE, SQUARE, Cell, ProgramText, Rule, World
+from life_logic.world import HEX, PLANE, SQUARE, ProgramText, Rule, World
 from life_logic.world.grids import VON_NEUMANN
 from life_logic.world.named_rules import meaning_of
 from life_logic.world.rule import Table
@@ -123,9 +123,7 @@ def _other_meaning(name: str, transition: Transition) -> str | None:
         return "a rule that is built into Golly"
     if known := meaning_of(name):
         rule = parse_rule(known)[0] if isinstance(known, str) else known
-        theirs = Automaton.built_in(PLANE, rule)
-        is_alike = (rule.grid, rule.states) == (transition.grid, transition.states)
-        is_same = is_alike and theirs.transition.interior == transition.interior
+        is_same = rule.grid == transition.grid and computes(transition, rule)
         return None if is_same else f"the built-in rule {rule_name(rule)}, which is another"
     return "a built-in rule with marks" if marks_a_named_rule(name) else None
 
@@ -171,7 +169,7 @@ def _table(transition: Transition) -> list[str] | None:
     # Reading order is nearest to that of the transition's own diagrams, and so the least work.
     asked = [_CENTRE, *sorted(transition.grid.steps, key=lambda place: _OFFSETS[place][::-1])]
     try:
-        diagram = _state_diagram(transition, _offsets(asked))
+        diagram = _state_diagram(transition, asked)
     except LimitError:
         return None
     # A cell that matches no line keeps its state.
@@ -210,7 +208,7 @@ def _tree(transition: Transition) -> list[str]:
     corners = () if transition.grid == VON_NEUMANN else _TREE_CORNERS
     places = [*corners, *_TREE_SIDES, _CENTRE]
     try:
-        diagram = _state_diagram(transition, _offsets(places))
+        diagram = _state_diagram(transition, places)
     except LimitError as error:
         raise LimitError(
             f"It is too large for a table of {limits.GOLLY_LINES:,} lines, and for a tree. {error} "
@@ -228,10 +226,6 @@ def _node_lines(diagram: _StateDiagram) -> Iterator[str]:
         for children in level:
             yield " ".join(map(str, [height, *(first_child + child for child in children)]))
         first_child, written = written, written + len(level)
-
-
-def _offsets(places: list[str]) -> list[Cell]:
-    return [_OFFSETS[place] for place in places]
 
 
 def _names(rule: Rule) -> list[str]:
@@ -257,16 +251,16 @@ def _pattern(name: str, world: World, automaton: Automaton) -> list[str]:
     return ["@PATTERN", *"".join(writing.written(named, "rle")).splitlines()]
 
 
-def _state_diagram(transition: Transition, cells: Sequence[Cell]) -> _StateDiagram:
-    """The diagram that asks about these offsets in turn. They must be all that it reads."""
+def _state_diagram(transition: Transition, places: Sequence[str]) -> _StateDiagram:
+    """The diagram that asks about these places in turn. They must be all that it reads."""
     inputs, states = sorted(transition.interior_inputs, key=Input.rank), transition.states
-    questions = [[one for one in inputs if one.cell == cell] for cell in cells]
+    questions = [[one for one in inputs if one.cell == _OFFSETS[place]] for place in places]
     planes = _reordered(transition.interior, [one for some in questions for one in some])
     found = branchings(planes, states, questions, limits.GOLLY_BRANCHES)
     if found is None or states * sum(len(one.children) for one in found) > limits.GOLLY_BRANCHES:
         raise LimitError(f"Its diagram has more than {limits.GOLLY_BRANCHES:,} branches.")
     levels = [list(map(tuple, children[:, classes].tolist())) for classes, children in found]
-    return _merged(levels, list(range(states)))
+    return _merged(levels, states)
 
 
 def _reordered(diagrams: Sequence[Diagram], order: list[Input]) -> list[Diagram]:
@@ -290,9 +284,9 @@ def _check_size(nodes: int) -> None:
         raise LimitError(f"Its decision diagrams have more than {limits.GOLLY_NODES:,} nodes.")
 
 
-def _merged(levels: list[_Level], results: list[int]) -> _StateDiagram:
+def _merged(levels: list[_Level], states: int) -> _StateDiagram:
     """Merges equal nodes, from the bottom up. Nodes may differ on bits that spell no state."""
-    numbers, merged = results, []
+    numbers, merged = list(range(states)), []
     for level in reversed(levels):
         distinct: dict[tuple[int, ...], int] = {}
         nodes = [tuple(numbers[child] for child in node) for node in level]

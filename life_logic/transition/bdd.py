@@ -1,7 +1,8 @@
 """The adapter to oxidd, which no other module imports: builds binary decision diagrams."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 
 from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import DDMemoryError
@@ -9,7 +10,7 @@ from oxidd.util import DDMemoryError
 from life_logic import address_space, limits
 from life_logic.errors import LimitError
 from life_logic.progress import heartbeat
-from life_logic.transition.diagram import Diagram, Input, Node
+from life_logic.transition.diagram import ON_BOARD, Diagram, Input, Node
 
 Function = BCDDFunction
 
@@ -24,7 +25,7 @@ class Manager:
         self._manager = BCDDManager(limits.DIAGRAM_NODES, _CACHE_ENTRIES, 1)
         self._inputs: list[Input] = []
         self._numbers: dict[Input, int] = {}
-        self.true = self._manager.true()
+        self.true, self.false = self._manager.true(), self._manager.false()
         for one in sorted(inputs, key=Input.rank):
             self.input(one)
 
@@ -48,6 +49,22 @@ class Manager:
         pairs = [(self._numbers[one], other) for one, other in others.items()]
         return function.substitute(Function.make_substitution(pairs))
 
+    def away_from_walls(self, function: Function) -> Function:
+        """The function for a cell whose inputs are all on the board."""
+        all_there = {one: self.true for one in self._inputs if one.asks == ON_BOARD}
+        return self.substituted(function, all_there)
+
+    def differing(self, one: Iterable[Function], other: Iterable[Function]) -> Function:
+        """The condition under which two states differ in any bit plane."""
+        differs = self.false
+        for ours, theirs in zip_longest(one, other, fillvalue=self.false):
+            differs |= ours ^ theirs
+        return differs
+
+    def smallest(self, function: Function) -> set[Input]:
+        """The fewest true inputs that satisfy a function, which must not be false."""
+        return self.diagram_of(function).smallest({}) or set()
+
     def says(self, function: Function, is_true: Callable[[Input], bool]) -> bool:
         while (branches := function.cofactors()) and (variable := function.node_var()) is not None:
             high, low = branches
@@ -58,7 +75,7 @@ class Manager:
         self, diagram: Diagram, meaning: Callable[[Input], Function] | None = None
     ) -> Function:
         """`meaning` gives what stands in for each input, if that is not the input itself."""
-        functions = [~self.true, self.true]
+        functions = [self.false, self.true]
         inputs = {
             one: (meaning or self.input)(one)
             for one in dict.fromkeys(n.input for n in diagram.nodes)
@@ -68,7 +85,7 @@ class Manager:
         return functions[diagram.root]
 
     def diagram_of(self, function: Function) -> Diagram:
-        numbers, nodes, path = {~self.true: 0, self.true: 1}, list[Node](), [function]
+        numbers, nodes, path = {self.false: 0, self.true: 1}, list[Node](), [function]
         while path and (branches := path[-1].cofactors()):
             if (low := numbers.get(branches[1])) is None:
                 path.append(branches[1])
@@ -93,3 +110,10 @@ def managing(inputs: Iterable[Input] = ()) -> Iterator[Manager]:
         ) from None
     except RecursionError:
         raise LimitError("Its recursion is too deep to follow with decision diagrams.") from None
+
+
+def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:
+    """The diagram that is true where two transitions differ in any bit plane."""
+    with managing(set().union(*(diagram.inputs for diagram in (*one, *other)))) as manager:
+        planes = (map(manager.function_of, diagrams) for diagrams in (one, other))
+        return manager.diagram_of(manager.differing(*planes))

@@ -7,8 +7,8 @@ from life_logic.errors import Diagnostic
 from life_logic.language.program import Program, relations_of
 from life_logic.progress import heartbeat
 from life_logic.transition.diagram import ON_BOARD, Diagram, Input
-from life_logic.transition.locality import Locality, ignores_joins, locality
-from life_logic.world import Board, Cell, Grid, Rule
+from life_logic.transition.locality import Locality, ignores_joins
+from life_logic.world import PLANE, Board, Cell, Grid
 from life_logic.world.board import board_kind
 from life_logic.world.cells import plus
 
@@ -24,6 +24,8 @@ KIND_NAMES = {
 }
 """The boards of each kind in words, the plainest first."""
 
+_ANY_SIDE = 10
+
 
 def effective_board(board: Board, program: Program) -> Board:
     if board.traits.glued and ignores_joins(program):
@@ -35,9 +37,9 @@ def without_joins(board: Board) -> Board:
     return Board("strip" if board.traits.endless else "bounded", *board.size)
 
 
-def join_trouble(program: Program, rule: Rule, board: Board) -> str | None:
-    """Why a program's transition may not hold across this board's joins; None if it does."""
-    return trouble_at_joins(locality(program, rule), board)
+def any_board(kind: str, dimensions: int) -> Board:
+    """A board that stands for its kind, where the size does not matter."""
+    return PLANE if kind == "plane" else Board(kind, *(_ANY_SIDE,) * dimensions)
 
 
 def trouble_at_joins(found: Locality, board: Board) -> str | None:
@@ -89,14 +91,27 @@ def cut_down(board: Board, reach: int) -> Board:
     return Board(board.kind, min(board.columns, most), rows, min(board.layers, most))
 
 
+def same_place(cell: Cell, small: Board, large: Board) -> Cell:
+    """Maps a cell of a cut-down board to the cell as near to the same edges of the large board."""
+    column, row = cell[0] - small.indent(cell[1]), cell[1]
+    if 2 * column > small.columns:
+        column += large.columns - small.columns
+    if 2 * row > small.rows:
+        row += large.rows - small.rows
+    layer = [z + large.layers - small.layers if 2 * z > small.layers else z for z in cell[2:]]
+    return column + large.indent(row), row, *layer
+
+
 def cells_of_every_position(board: Board, reach: int, grid: Grid) -> set[Cell]:
     """On a board that is not finite, a cell for each way that walls can lie within reach."""
     if board.traits.walled:
         return set(_near_the_corners(board, reach, may_stray=False))
-    return {grid.origin if board.is_plane else middle_of(board)}
+    return {middle_of(board, grid)}
 
 
-def middle_of(board: Board) -> Cell:
+def middle_of(board: Board, grid: Grid) -> Cell:
+    if board.is_plane:
+        return grid.origin
     column, row, *layer = ((side + 1) // 2 for side in board.size)
     return column + board.indent(row), row, *layer
 
@@ -114,6 +129,14 @@ def occurrences(
         }
         if (chosen := diagram.smallest(fixed)) is not None:
             yield board, cell, chosen
+
+
+def smallest_occurrence(
+    diagram: Diagram, boards: list[Board]
+) -> tuple[Board, Cell, set[Input]] | None:
+    """The occurrence with the fewest true inputs, on the largest board that has such a one."""
+    found = occurrences(diagram, boards)
+    return min(found, key=lambda one: (len(one[2]), -one[0].area), default=None)
 
 
 def windows(

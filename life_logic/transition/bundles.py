@@ -169,7 +169,7 @@ def smallest_at(
             for plane in planes:
                 truths[first, plane] = is_there & manager.input(Input(first, plane))
         meaning = {
-            one: truths.get((sight.cell_at(one.cell), one.asks), ~manager.true) for one in singles
+            one: truths.get((sight.cell_at(one.cell), one.asks), manager.false) for one in singles
         }
         for number, count in enumerate(used):
             terms = [
@@ -225,7 +225,7 @@ def _digits_of_the_sum(
     count: Count, terms: Sequence[tuple[Function, int]], manager: Manager
 ) -> list[Function]:
     """The count's digits, when each amount is added if its condition holds: a ripple adder."""
-    true, false = manager.true, ~manager.true
+    true, false = manager.true, manager.false
     digits = [true if digit in count.digits_of(0) else false for digit in reversed(count.digits)]
     for condition, amount in reversed(terms):
         carry = false

@@ -1,6 +1,6 @@
 """Confirms a transition against pyDatalog, which gives the clauses their meaning."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 from itertools import product
 from random import Random
@@ -82,15 +82,11 @@ def trials_of(
     random, planes = Random(0), planes_read(link(PLANE, rule, program))
     trials: list[tuple[World, list[Cell] | None]]
     if is_confirmed_whole(transition):
-        near = {
-            (0, 0),
-            *rule.grid.offsets,
-            *(i.cell for i in transition.interior_inputs),
-        }
+        near = {(0, 0), *rule.grid.offsets, *(one.cell for one in transition.interior_inputs)}
         columns, cells = _sheet(frozenset(near))
         trials = [(World(Board("bounded", columns, len(_DE_BRUIJN) + 2), rule, cells), None)]
     else:
-        trials = [_seeded(transition, rule, reach, random)]
+        trials = [_in_a_row(list(_draws(transition, reach, random)), rule, reach)]
     if transition.edge_effect != NEVER:  # the sheet has every side and corner, but no thin board
         for columns, rows in _SMALL_SIZES:
             board = Board("bounded", columns, rows, rows if rule.grid.has_layers else 0)
@@ -158,20 +154,18 @@ def _sheet(offsets: frozenset[Cell]) -> tuple[int, frozenset[Cell]]:
     return len(turns), frozenset((c, r) for (c, turn), r in places if _DE_BRUIJN[(turn + r) % ring])
 
 
-def _seeded(
-    transition: Transition, rule: Rule, reach: int, random: Random
-) -> tuple[World, list[Cell] | None]:
-    """A world with a row of random neighbourhoods, covering each outcome, and their centres."""
-    side, centres, inputs = 2 * reach + 1, list[Cell](), set[Input]()
-    others = rule.grid.dimensions - 1
-    for chosen in _draws(transition, reach, random):
-        centres.append((len(centres) * side + reach + 1, *[reach + 1] * others))
-        inputs |= placed(chosen, centres[-1])
-    board = Board("bounded", len(centres) * side, *[side] * others)
-    return world_where(inputs, board, rule), centres
+def _in_a_row(
+    neighbourhoods: Sequence[set[Input]], rule: Rule, reach: int
+) -> tuple[World, list[Cell]]:
+    """A world with these neighbourhoods side by side, and their centres."""
+    side, others, count = 2 * reach + 1, rule.grid.dimensions - 1, len(neighbourhoods)
+    centres = [(place * side + reach + 1, *[reach + 1] * others) for place in range(count)]
+    inputs = set[Input]().union(*map(placed, neighbourhoods, centres))
+    return world_where(inputs, Board("bounded", count * side, *[side] * others), rule), centres
 
 
 def _draws(transition: Transition, reach: int, random: Random) -> Iterator[set[Input]]:
+    """Random neighbourhoods that cover each outcome."""
     window = around([transition.grid.origin], reach)
     planes = state_planes(transition.states)
     free = transition.interior_inputs | {Input(cell, plane) for cell in window for plane in planes}
@@ -203,13 +197,9 @@ def confirm_counts(
 
 def trial_of(transition: Transition, rule: Rule, reach: int) -> tuple[World, list[Cell]]:
     """A world with a row of chosen neighbourhoods, and their centres."""
-    random, side, others = Random(0), 2 * reach + 1, rule.grid.dimensions - 1
-    most = min(max(4, _CELLS_IN_ALL_TRIALS // side**rule.grid.dimensions), _MOST_TRIALS)
-    trials = _neighbourhoods(transition, most, random)
-    centres = [(place * side + reach + 1, *[reach + 1] * others) for place in range(len(trials))]
-    inputs = set[Input]().union(*map(placed, trials, centres))
-    world = world_where(inputs, Board("bounded", len(trials) * side, *[side] * others), rule)
-    return world, centres
+    cells = (2 * reach + 1) ** rule.grid.dimensions
+    most = min(max(4, _CELLS_IN_ALL_TRIALS // cells), _MOST_TRIALS)
+    return _in_a_row(_neighbourhoods(transition, most, Random(0)), rule, reach)
 
 
 def _cases(

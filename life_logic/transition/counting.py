@@ -59,7 +59,7 @@ class CountingEvaluator(Evaluator[Function]):
     def _neighbour_count(self, pattern: Row) -> dict[Row, Function]:
         (cell,), asked = the_one_cell(pattern[0]), pattern[1]
         offset, is_there = offset_of(cell), self._is_in(cell, ON_BOARD)
-        count = Count.of_live_cells(self._linked.rule.grid.stencil.moved(offset))
+        count = Count.of_live_cells(self.linked.rule.grid.stencil.moved(offset))
         if type(asked) is not int:
             spans = self._stretches.of(offset)
         else:
@@ -109,7 +109,7 @@ class CountingEvaluator(Evaluator[Function]):
             return manager.true if is_there else manager.input(Input(self._origin, one.asks))
 
         question = manager.function_of(diagram, at_the_centre)
-        if question in (manager.true, ~manager.true):
+        if question in (manager.true, manager.false):
             return None
         if_empty = diagram.says(lambda one: one.asks == ON_BOARD)
         if_missing = diagram.says(lambda one: False)
@@ -134,7 +134,7 @@ class CountingEvaluator(Evaluator[Function]):
         for total, one in totals.items():
             for amount, other in amounts.items():
                 value = (total or 0) + amount if amount else total
-                sums[value] = sums.get(value, self._false) | (one & other)
+                sums[value] = sums.get(value, self.false) | (one & other)
         if len(sums) > limits.TOTALS:
             raise TooManyTotals(f"An aggregate can have more than {limits.TOTALS:,} totals.")
         return sums
@@ -145,9 +145,9 @@ class CountingEvaluator(Evaluator[Function]):
 
     def _at_least(self, count: Count, total: int) -> Function:
         if total > count.totals[-1]:
-            return self._false
+            return self.false
         digits = [(self._manager.input(digit), digit) for digit in count.digits]
-        ones, truth = count.digits_of(total), self._true
+        ones, truth = count.digits_of(total), self.true
         for is_set, digit in reversed(digits):
             truth = is_set & truth if digit in ones else is_set | truth
         return truth

@@ -26,7 +26,7 @@ from life_logic.transition.symbolic import (
     centre_in,
     kind_of,
     offset_of,
-    worked_out,
+    stepped,
 )
 from life_logic.world import Cell
 from life_logic.world.bit_planes import ALIVE, memory_planes
@@ -120,7 +120,7 @@ class _Survey(Evaluator[Possibility]):
         looks_back = (
             place
             for (called, arguments), place in self.first_callers.items()
-            if called == "neighbour" and arguments[0] != centre_in(self._linked.own.dimensions)
+            if called == "neighbour" and arguments[0] != centre_in(self.linked.own.dimensions)
         )
         return Dependencies(self._cells, self._memory, next(looks_back, None), rows)
 
@@ -130,15 +130,13 @@ class _Survey(Evaluator[Possibility]):
         neighbours = self._apart(self.table, "neighbour", (cell, None, None))
         for seen in cell, *(other for _, _, other in neighbours):
             self._look(seen, ALIVE)
-        return {(cell, state): MAYBE for state in range(self._linked.rule.states)}
+        return {(cell, state): MAYBE for state in range(self.linked.rule.states)}
 
     def _on_a_wide_grid(self, pattern: Row) -> dict[Row, Possibility]:
         """The rows of neighbour_count. There may be a million directions, so none is followed."""
-        (cell,), reach = the_one_cell(pattern[0]), self._linked.rule.grid.reach
+        (cell,), reach = the_one_cell(pattern[0]), self.linked.rule.grid.reach
         for step in product((-reach, reach), repeat=2):
-            self._look(
-                tuple(worked_out("+", *pair) for pair in zip(cell, step, strict=True)), ALIVE
-            )
+            self._look(stepped(cell, step), ALIVE)
         is_there = self._look(cell, ON_BOARD)
         if self._in_empty_space:
             return {(cell, 0): is_there}
@@ -159,7 +157,7 @@ class _Survey(Evaluator[Possibility]):
         return self._stretches.of(offset_of(cell))
 
     def _look(self, cell: Any, asks: str) -> Possibility:
-        offset, farthest = offset_of(cell), limits.REACH * self._linked.rule.grid.reach
+        offset, farthest = offset_of(cell), limits.REACH * self.linked.rule.grid.reach
         if max(map(abs, offset)) > farthest:
             raise PlaceMatters(f"looks at cells more than {farthest} steps away")
         self._cells.setdefault(offset, self.place)

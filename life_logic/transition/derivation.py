@@ -1,9 +1,9 @@
 """Derives decision diagrams from the clauses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from itertools import zip_longest
+from itertools import product
 from typing import Any
 
 from life_logic import limits
@@ -14,7 +14,7 @@ from life_logic.language.vocabulary import NEXT_ALIVE
 from life_logic.transition.bdd import Function, Manager, managing
 from life_logic.transition.confirmation import confirm, confirm_counts
 from life_logic.transition.dependencies import the_one_cell
-from life_logic.transition.diagram import ALWAYS, NEVER, ON_BOARD, Diagram, Input
+from life_logic.transition.diagram import ALWAYS, ON_BOARD, Input
 from life_logic.transition.evaluator import Evaluator, given_relations
 from life_logic.transition.locality import locality
 from life_logic.transition.symbolic import PlaceMatters, Stretches, centre_in, offset_of
@@ -22,6 +22,9 @@ from life_logic.transition.transition import Transition, planes_read, states_of
 from life_logic.world import PLANE, Rule
 from life_logic.world.bit_planes import planes_of_state, state_planes
 from life_logic.world.cells import Cell, around
+
+IsIn = Callable[[Any, str], Function]
+"""Gives the condition under which a cell is in a bit plane."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +81,9 @@ def evaluated(program: Program, rule: Rule, reach: int) -> Transition:
             f"for a diagram that asks about each is {limits.DIAGRAM_NEIGHBOURS}."
         )
     linked = link(PLANE, rule, program)
-    with managing(_window(linked, reach)) as manager:
-        given = given_relations(linked, the_one_cell, partial(_at_an_offset, manager))
-        return _transition(linked, Evaluator(linked, manager.true, given), manager)
+    with managing(window(linked, reach)) as manager:
+        given = given_relations(linked, the_one_cell, round_the_centre(manager, manager.true))
+        return _transition(Evaluator(linked, manager.true, given), manager)
 
 
 def _with_counts(
@@ -88,10 +91,10 @@ def _with_counts(
 ) -> Transition:
     from life_logic.transition.counting import CountingEvaluator  # it needs NumPy
 
-    with managing(_window(linked, min(reach, limits.REACH))) as manager:
-        is_in = partial(_at_an_offset, manager)
+    with managing(window(linked, min(reach, limits.REACH))) as manager:
+        is_in = round_the_centre(manager, manager.true)
         evaluator = CountingEvaluator(linked, manager, is_in, stretches, is_exact_at_walls)
-        transition = _transition(linked, evaluator, manager)
+        transition = _transition(evaluator, manager)
     inputs = transition.inputs | transition.edge_effect.inputs
     used = [count for count in evaluator.counts if not inputs.isdisjoint(count.digits)]
     transition = replace(transition, counts=tuple(sorted(used, key=lambda count: count.digits)))
@@ -102,40 +105,35 @@ def _with_counts(
     return transition
 
 
-def _window(linked: LinkedProgram, reach: int) -> list[Input]:
-    cells = around([linked.rule.grid.origin], reach)
-    return [Input(cell, asks) for cell in cells for asks in (ON_BOARD, *planes_read(linked))]
+def window(linked: LinkedProgram, reach: int, asked: str = "") -> list[Input]:
+    """The inputs within reach that the goal, or the `asked` relation, can depend on."""
+    planes = ON_BOARD, *planes_read(linked, asked)
+    return [Input(*one) for one in product(around([linked.rule.grid.origin], reach), planes)]
 
 
-def _transition(
-    linked: LinkedProgram, evaluator: Evaluator[Function], manager: Manager
-) -> Transition:
+def _transition(evaluator: Evaluator[Function], manager: Manager) -> Transition:
+    linked = evaluator.linked
     try:
-        anywhere, fault = fate_of(centre_in(linked.own.dimensions), linked, evaluator, manager)
+        anywhere, fault = fate_of(centre_in(linked.own.dimensions), evaluator)
     except PlaceMatters:  # the locality check took another path through a deep recursion
         raise LimitError("Its recursion is too deep to follow with decision diagrams.") from None
-    inputs = manager.inputs
-    all_there = {one: manager.true for one in inputs if one.asks == ON_BOARD}
-    interior = [manager.substituted(plane, all_there) for plane in anywhere]
-    dead_beyond = {one: _on_the_board(manager, one) for one in inputs if one.asks != ON_BOARD}
-    edge_effect = ~manager.true
-    for at_an_edge, away_from_it in zip(anywhere, interior, strict=True):
-        edge_effect |= at_an_edge ^ manager.substituted(away_from_it, dead_beyond)
+    interior = list(map(manager.away_from_walls, anywhere))
+    of_cells = (one for one in manager.inputs if one.asks != ON_BOARD)
+    dead_beyond = {one: _on_the_board(manager, manager.true, one) for one in of_cells}
+    with_dead_walls = (manager.substituted(plane, dead_beyond) for plane in interior)
     return Transition(
         linked.rule.grid,
         states_of(linked),
         tuple(map(manager.diagram_of, anywhere)),
         tuple(map(manager.diagram_of, interior)),
-        manager.diagram_of(edge_effect),
+        manager.diagram_of(manager.differing(anywhere, with_dead_walls)),
         manager.diagram_of(fault),
     )
 
 
-def fate_of(
-    cell: Any, linked: LinkedProgram, evaluator: Evaluator[Function], manager: Manager
-) -> tuple[list[Function], Function]:
+def fate_of(cell: Any, evaluator: Evaluator[Function]) -> tuple[list[Function], Function]:
     """The condition for each bit plane of a cell's next state, and that for an invalid state."""
-    false, states = ~manager.true, states_of(linked)
+    linked, false, states = evaluator.linked, evaluator.false, states_of(evaluator.linked)
     if linked.goal == NEXT_ALIVE:
         return [evaluator.truth_of(NEXT_ALIVE, cell)], false
     planes, answered, fault = dict.fromkeys(state_planes(states), false), false, false
@@ -149,23 +147,23 @@ def fate_of(
     return list(planes.values()), fault
 
 
-def _at_an_offset(manager: Manager, cell: Any, asks: str) -> Function:
-    return _on_the_board(manager, Input(offset_of(cell), asks))
+def round_the_centre(manager: Manager, has_the_centre: Function) -> IsIn:
+    """The inputs at symbolic cells. Each is false beyond a wall, as even the centre may be."""
+    return lambda cell, asks: _on_the_board(manager, has_the_centre, Input(offset_of(cell), asks))
 
 
-def _on_the_board(manager: Manager, asked: Input) -> Function:
-    """The input, which is false beyond the edge. The centre is always on the board."""
-    is_there = manager.input(Input(asked.cell, ON_BOARD)) if any(asked.cell) else manager.true
+def _on_the_board(manager: Manager, has_the_centre: Function, asked: Input) -> Function:
+    is_there = manager.input(Input(asked.cell, ON_BOARD)) if any(asked.cell) else has_the_centre
     return is_there if asked.asks == ON_BOARD else is_there & manager.input(asked)
 
 
 def on_one_board(
     linked: LinkedProgram,
     manager: Manager,
-    is_in: Callable[[Cell, str], Function],
+    is_in: IsIn,
     most_steps: float = float("inf"),
 ) -> Evaluator[Function]:
-    """An evaluator for one finite board. `is_in` gives the truth of a cell in a bit plane."""
+    """An evaluator for one finite board."""
 
     def cells_like(argument: Cell | None) -> list[Cell]:
         if argument is None:
@@ -178,12 +176,3 @@ def on_one_board(
     return Evaluator(
         linked, manager.true, given_relations(linked, cells_like, truth_of), most_steps
     )
-
-
-def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:
-    """The diagram that is true where two transitions differ in any bit plane."""
-    with managing(set().union(*(diagram.inputs for diagram in (*one, *other)))) as manager:
-        differs = ~manager.true
-        for ours, theirs in zip_longest(one, other, fillvalue=NEVER):
-            differs |= manager.function_of(ours) ^ manager.function_of(theirs)
-        return manager.diagram_of(differs)

@@ -94,8 +94,8 @@ class Evaluator(Generic[T]):
         self.place: Place = NOWHERE
         """The position of the goal being evaluated, in the program and not the rule files."""
         self.first_callers: dict[Call, Place] = {}
-        self._linked, self._relations, self._facts = linked, linked.relations, linked.facts
-        self._true, self._false, self._given = true, ~true, given
+        self.linked, self._relations, self._facts = linked, linked.relations, linked.facts
+        self.true, self.false, self._given = true, ~true, given
         self.ordering = Ordering(self._relations, self._facts, long_table_degree=0.01)
         self.steps, self._most_steps = 0, most_steps
         self._unfinished: dict[Call, dict[Row, T]] = {}
@@ -105,7 +105,7 @@ class Evaluator(Generic[T]):
         self._depths: Counter[str] = Counter()
 
     def truth_of(self, name: str, *arguments: Any) -> T:
-        return self.table(name, arguments).get(arguments, self._false)
+        return self.table(name, arguments).get(arguments, self.false)
 
     def table(self, name: str, pattern: Row) -> Mapping[Row, T]:
         """The facts that match a pattern, each with its truth value. May include other facts."""
@@ -119,12 +119,12 @@ class Evaluator(Generic[T]):
             elif name in self._relations.flat:
                 self.tables[call] = self._apart(self._derived, name, pattern)
             else:
-                self.tables[call] = dict.fromkeys(self._stated(name, pattern), self._true)
+                self.tables[call] = dict.fromkeys(self._stated(name, pattern), self.true)
         return self.tables[call]
 
     def _stated(self, name: str, pattern: Row) -> Iterable[Row]:
         """The given facts that have the pattern's numbers. An index spares a walk through them."""
-        rule, asked = self._linked.rule, pattern[0] if len(pattern) == 1 else None
+        rule, asked = self.linked.rule, pattern[0] if len(pattern) == 1 else None
         if rule.grid.is_wide and name in _LISTS and isinstance(asked, int | Stretch):
             listed = rule.birth if name == "birth_config" else rule.survival  # up to a million
             is_listed = asked in listed if isinstance(asked, int) else asked.is_among(listed)
@@ -207,13 +207,13 @@ class Evaluator(Generic[T]):
         return table
 
     def _solutions(self, clause: Clause, pattern: Row) -> Sequence[tuple[Bindings, T]]:
-        is_own = clause.head.name in self._linked.own.flat
+        is_own = clause.head.name in self.linked.own.flat
         if is_own:
             self.place = clause.place
         start = matched(clause.head.arguments, pattern, {})
         if start is None:
             return []
-        partial = [(start, self._true)]
+        partial = [(start, self.true)]
         plan = self._plan(clause, tuple(value is not None for value in pattern))
         for done, step in enumerate(plan):
             if len(partial) > _WORTH_MERGING:
@@ -225,7 +225,7 @@ class Evaluator(Generic[T]):
                 (further, both)
                 for bindings, so_far in partial
                 for further, truth in self._ways(step.goal, step.mode, bindings, needs_all)
-                if (both := so_far & truth) != self._false
+                if (both := so_far & truth) != self.false
             ]
         return partial
 
@@ -240,7 +240,7 @@ class Evaluator(Generic[T]):
         if isinstance(goal, Comparison):
             ways = ways_of(goal, bindings)
             self._count_steps(len(ways))
-            yield from ((further, self._true) for further in ways)
+            yield from ((further, self.true) for further in ways)
             return
         pattern = tuple(
             value_of(argument, bindings) if is_known else None
@@ -261,7 +261,7 @@ class Evaluator(Generic[T]):
         if not goal.negated:
             yield from fitting
             return
-        some = self._false
+        some = self.false
         for _, truth in fitting:
             some = some | truth
         yield bindings, self._negated(some)
@@ -279,7 +279,7 @@ class Evaluator(Generic[T]):
             group = groups.setdefault(value_of(clause.head.arguments, bindings), {})
             item = value_of(tuple(aggregate.counted), bindings)
             group[item] = group[item] | truth if item in group else truth
-        if clause.head.name in self._linked.own.flat:
+        if clause.head.name in self.linked.own.flat:
             self.place = clause.place
         _check_one_kind([(key, item) for key, group in groups.items() for item in group])
         return {
@@ -291,7 +291,7 @@ class Evaluator(Generic[T]):
 
     def _totals(self, aggregate: Aggregate, items: Mapping[Row, T]) -> dict[Any, T]:
         """Each possible total with its condition. The key None means that there is no total."""
-        totals: dict[Any, T] = {0 if aggregate.may_be_zero else None: self._true}
+        totals: dict[Any, T] = {0 if aggregate.may_be_zero else None: self.true}
         for item, is_in in items.items():
             amount, is_out = 1 if aggregate.kind == "len_" else item[0], ~is_in
             after: dict[Any, T] = {}
@@ -300,7 +300,7 @@ class Evaluator(Generic[T]):
                     amount if total is None else worked_out(_FOLDS[aggregate.kind], total, amount)
                 )
                 for value, when in (total, truth & is_out), (more, truth & is_in):
-                    if when != self._false:
+                    if when != self.false:
                         after[value] = after[value] | when if value in after else when
             totals = after
             self._count_steps(len(totals))

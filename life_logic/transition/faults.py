@@ -3,7 +3,7 @@
 from life_logic.datalog.fates import NoOneStateError
 from life_logic.datalog.linking import link
 from life_logic.language.program import Program
-from life_logic.transition.boards import boards_of_every_shape, occurrences
+from life_logic.transition.boards import boards_of_every_shape, smallest_occurrence
 from life_logic.transition.confirmation import disagreement
 from life_logic.transition.diagram import NEVER, Input
 from life_logic.transition.told_counts import model_for
@@ -16,9 +16,7 @@ WIDEST_DRAWING = 41
 
 def check_one_state_each(transition: Transition, program: Program, rule: Rule) -> None:
     """Raise `NoOneStateError`, with an example, if next_state is invalid on some bounded board."""
-    if transition.fault == NEVER:
-        return
-    if not (found := _smallest_fault(transition)):
+    if transition.fault == NEVER or not (found := _smallest_fault(transition)):
         return
     board, cell, facts = found
     world = world_where(facts, board, rule.with_states(transition.states))
@@ -43,10 +41,10 @@ def _smallest_fault(transition: Transition) -> tuple[Board, Cell, set[Input]] | 
 
         there = smallest_between_walls(fault, counts, grid, reach, any_will_do=True)
         return (there.board, there.cell, there.facts()) if there else None
-    found = list(occurrences(fault, boards_of_every_shape("bounded", reach, grid.dimensions)))
+    found = smallest_occurrence(fault, boards_of_every_shape("bounded", reach, grid.dimensions))
     if not found:
         return None
-    board, cell, chosen = min(found, key=lambda one: (len(one[2]), -one[0].area))
+    board, cell, chosen = found
     return board, cell, placed(chosen, cell)
 
 

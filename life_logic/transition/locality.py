@@ -7,7 +7,7 @@ is still whole, while they always stand together.
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from life_logic import cache
 from life_logic.datalog.linking import LinkedProgram, link
@@ -19,6 +19,9 @@ from life_logic.language.terms import Term, Variable
 from life_logic.transition.cache import entry_for
 from life_logic.wording import counted
 from life_logic.world import PLANE, Board, Rule
+
+if TYPE_CHECKING:
+    from life_logic.transition.dependencies import Dependencies
 
 _Whole = tuple[Variable, ...]
 """A cell: one variable, or one for each of its numbers."""
@@ -57,31 +60,30 @@ def locality(program: Program, rule: Rule) -> Locality:
 
 
 def _checked(program: Program, rule: Rule) -> Locality:
-    from life_logic.transition.dependencies import (  # a kept one needs none
-        dependencies_of_the_goal,
-        not_local,
-    )
+    from life_logic.transition import dependencies  # a kept one needs none
 
     linked = link(PLANE, rule, program)
-    dependencies = dependencies_of_the_goal(linked)
-    if isinstance(dependencies, Diagnostic):
-        return Locality(None, dependencies)
-    reason = looks_back = None
-    farthest = max(dependencies.cells, key=rule.grid.distance, default=rule.grid.origin)
+    found = dependencies.dependencies_of_the_goal(linked)
+    if isinstance(found, Diagnostic):
+        return Locality(None, found)
+    reason = None
+    farthest = max(found.cells, key=rule.grid.distance, default=rule.grid.origin)
     if rule.grid.distance(farthest) > 1:
         steps = counted(rule.grid.distance(farthest), "step")
-        reason = not_local(dependencies.cells[farthest], f"looks at cells {steps} away")
-    if dependencies.looks_back:
-        looks_back = Diagnostic(
-            dependencies.looks_back, "this asks for the neighbours of another cell"
-        )
+        reason = dependencies.not_local(found.cells[farthest], f"looks at cells {steps} away")
+    return locality_given(found, linked, linked.goal)._replace(reason=reason)
+
+
+def locality_given(found: "Dependencies", linked: LinkedProgram, asked: str) -> Locality:
+    """That of a relation which treats all places alike, with no `reason` filled in."""
+    cause = "this asks for the neighbours of another cell"
     return Locality(
-        max(1, dependencies.reach),
-        reason,
-        own_geometry(linked),
-        tells_cells_apart(linked),
-        looks_back,
-        dependencies.memory,
+        max(1, found.reach),
+        None,
+        own_geometry(linked, asked),
+        tells_cells_apart(linked, asked),
+        Diagnostic(found.looks_back, cause) if found.looks_back else None,
+        found.memory,
     )
 
 

@@ -68,6 +68,10 @@ def offset_of(cell: Any) -> Cell:
     return tuple(part.offset for part in cell)
 
 
+def stepped(cell: Any, step: Cell) -> Any:
+    return tuple(worked_out("+", *pair) for pair in zip(cell, step, strict=True))
+
+
 def kind_of(value: Any) -> Any:
     """A value's coefficients. Values with equal ones compare alike wherever the centre is."""
     if isinstance(value, tuple):

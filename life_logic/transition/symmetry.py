@@ -1,13 +1,12 @@
 """Which rotations and reflections a transition really has."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from life_logic.progress import heartbeat
-from life_logic.transition.bdd import managing
-from life_logic.transition.derivation import difference
+from life_logic.transition.bdd import difference
 from life_logic.transition.diagram import Diagram, Input, Node
 from life_logic.transition.transition import Transition
 from life_logic.world import PLANE, Cell
@@ -24,33 +23,11 @@ Image = Callable[[Cell], Cell]
 def symmetries_of(transition: Transition) -> tuple[Symmetry, ...]:
     """The flat grid's rotations and reflections that preserve the transition, away from edges."""
     ways = sorted(symmetries(transition.grid))
-    found = asymmetries(transition, [way.image for way in ways])
-    return tuple(way for way, facts in zip(ways, found, strict=True) if facts is None)
+    return tuple(way for way in ways if asymmetry(transition, way.image) is None)
 
 
-def asymmetries(transition: Transition, images: Sequence[Image]) -> list[set[Input] | None]:
-    """For each image, a smallest neighbourhood whose fate it changes; None if there is none."""
-    if transition.counts:
-        return [_asymmetry_with_counts(transition, image) for image in images]
-    inputs = transition.interior_inputs
-    moved = {Input(image(cell), asks) for image in images for cell, asks in inputs}
-    found = []
-    with managing(inputs | moved) as manager:
-        for image in images:
-            heartbeat()
-            differs = ~manager.true
-            for diagram in transition.interior:
-                turned = _turned(diagram, image, {})
-                differs |= manager.function_of(diagram) ^ manager.function_of(turned)
-            # The turned diagram reads each cell where the image has put it, so take them back.
-            facts = manager.diagram_of(differs).smallest({})
-            found.append(None if facts is None else _taken_back(facts, image))
-    return found
-
-
-def _asymmetry_with_counts(transition: Transition, image: Image) -> set[Input] | None:
-    from life_logic.transition.bundles import smallest_at  # it needs NumPy
-
+def asymmetry(transition: Transition, image: Image) -> set[Input] | None:
+    """A smallest neighbourhood whose fate the image changes; None if there is none."""
     heartbeat()
     counts = [
         replace(one, stencil=_turned_stencil(one.stencil, image)) for one in transition.counts
@@ -61,12 +38,15 @@ def _asymmetry_with_counts(transition: Transition, image: Image) -> set[Input] |
     differs = difference(
         transition.interior, [_turned(d, image, digits) for d in transition.interior]
     )
-    found = smallest_at(differs, [*transition.counts, *counts], PLANE, transition.grid.origin)
-    return None if found is None else _taken_back(found.facts(), image)
+    if counts:
+        from life_logic.transition.bundles import smallest_at  # it needs NumPy
 
-
-def _taken_back(facts: set[Input], image: Image) -> set[Input]:
-    return {Input(_source(cell, image), asks) for cell, asks in facts}
+        found = smallest_at(differs, [*transition.counts, *counts], PLANE, transition.grid.origin)
+        facts = found.facts() if found else None
+    else:
+        facts = differs.smallest({})
+    # The turned diagram reads each cell where the image has put it, so take them back.
+    return None if facts is None else {Input(_source(cell, image), asks) for cell, asks in facts}
 
 
 def _source(cell: Cell, image: Image) -> Cell:

@@ -73,7 +73,7 @@ class _Conditions:
     """Conditions on the states of a cell and its neighbours."""
 
     def __init__(self, manager: Manager, states: int, offsets: Sequence[Cell]) -> None:
-        self.manager, self.true, self.false = manager, manager.true, ~manager.true
+        self.manager, self.true, self.false = manager, manager.true, manager.false
         self._states, self._planes = states, state_planes(states)
         self._is_in = {cell: self._each_state(cell) for cell in offsets}
         self._among: dict[tuple[Cell, tuple[int, ...]], Function] = {}

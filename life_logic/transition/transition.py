@@ -49,6 +49,14 @@ class Transition:
         return set().union(*(diagram.inputs for diagram in self.interior))
 
     @property
+    def memory(self) -> int:
+        """How many earlier generations it asks about."""
+        questions = (count.question.inputs for count in self.counts)
+        asked = {one.asks for one in self.inputs.union(*questions)}
+        planes = enumerate(memory_planes(limits.MEMORY), start=1)
+        return max((ago for ago, plane in planes if plane in asked), default=0)
+
+    @property
     def interior_nodes(self) -> int:
         return sum(len(diagram.nodes) for diagram in self.interior)
 
@@ -130,29 +138,27 @@ class Transition:
 
     def lists(self) -> Rule:
         """The transition's birth and survival conditions, as a rule."""
-        if self.grid.is_wide:
-            birth, survival = self._totals_that_live(False), self._totals_that_live(True)
-            return Rule.from_counts(birth, survival, self.grid, self.states)
-        if not self.grid.has_shapes:
-            birth, survival = self._counts([]), self._counts([self.grid.origin])
-            return Rule.from_counts(birth, survival, self.grid, self.states)
-        steps, sides = self.grid.steps, (set[int](), set[int]())
-        for case in all_neighbourhoods(self.grid):
+        grid = self.grid
+        if not grid.has_shapes:
+            that_live = self._totals_that_live if grid.is_wide else self._counts_that_live
+            return Rule.from_counts(that_live([]), that_live([grid.origin]), grid, self.states)
+        steps, sides = grid.steps, (set[int](), set[int]())
+        for case in all_neighbourhoods(grid):
             near = [steps[way] for way in steps if case.shape & BITS[way]]
             if self._lives_among([(0, 0), *near] if case.alive else near):
                 sides[case.alive].add(case.shape)
-        return Rule(self.grid, frozenset(sides[0]), frozenset(sides[1]), self.states)
+        return Rule(grid, frozenset(sides[0]), frozenset(sides[1]), self.states)
 
-    def _counts(self, centre: list[Cell]) -> list[int]:
+    def _counts_that_live(self, centre: list[Cell]) -> list[int]:
         steps = list(self.grid.offsets)
         return [n for n in range(len(steps) + 1) if self._lives_among([*centre, *steps[:n]])]
 
-    def _totals_that_live(self, is_alive: bool) -> list[int]:
+    def _totals_that_live(self, centre: list[Cell]) -> list[int]:
         """Those of the grid's own count, if the transition has it as an input."""
         count, totals = Count.of_live_cells(self.grid.stencil), list[int]()
-        centre = {Input(self.grid.origin, ALIVE)} if is_alive else set()
+        alive = {Input(cell, ALIVE) for cell in centre}
         for first, stop in pairwise([*sorted(self.thresholds(count)), count.totals.stop]):
-            if self.interior[0].says((centre | count.digits_of(first)).__contains__):
+            if self.interior[0].says((alive | count.digits_of(first)).__contains__):
                 totals += range(max(0, first), stop)  # a rule string lists no negative count
         return totals
 
@@ -171,9 +177,10 @@ def states_of(linked: LinkedProgram) -> int:
     return linked.rule.states if linked.goal == NEXT_STATE else 2
 
 
-def planes_read(linked: LinkedProgram) -> list[str]:
-    """The bit planes that the next generation can depend on."""
-    return state_planes(states_of(linked)) + memory_planes(depth_read(linked.own, [linked.goal]))
+def planes_read(linked: LinkedProgram, asked: str = "") -> list[str]:
+    """The bit planes that the goal, or the `asked` relation, can depend on."""
+    depth = depth_read(linked.own, [asked or linked.goal])
+    return state_planes(states_of(linked)) + memory_planes(depth)
 
 
 def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
@@ -192,19 +199,20 @@ def placed(inputs: Iterable[Input], centre: Cell) -> set[Input]:
     return {Input(plus(centre, one.cell), one.asks) for one in inputs}
 
 
-def world_where(inputs: Iterable[Input], board: Board, rule: Rule) -> World:
-    """The world in which these inputs are true, and no others."""
+def world_where(inputs: Iterable[Input], board: Board, rule: Rule, states: int = 0) -> World:
+    """The world in which just these inputs are true. Their bits may spell fewer `states`."""
+    states = states or rule.states
     lit: dict[str, set[Cell]] = defaultdict(set)
     for cell, plane in inputs:
         lit[plane].add(cell)
-    _, *bits = state_planes(rule.states)
+    _, *bits = state_planes(states)
     further = {
-        cell: state_in((bit for bit in bits if cell in lit[bit]), rule.states)
+        cell: state_in((bit for bit in bits if cell in lit[bit]), states)
         for cell in set[Cell]().union(*(lit[bit] for bit in bits))
     }
-    states = States.of(further | dict.fromkeys(lit[ALIVE], 1))
+    now = States.of(further | dict.fromkeys(lit[ALIVE], 1))
     past = [lit[ago] for ago in memory_planes(limits.MEMORY)]
-    return World(board, rule, states.cells, past=tuple(past), states=states)
+    return World(board, rule, now.cells, past=tuple(past), states=now)
 
 
 @lru_cache(maxsize=32)

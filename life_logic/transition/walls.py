@@ -153,15 +153,15 @@ class _Probe(Evaluator[Possibility]):
         if argument is None or ANY_NUMBER in argument:
             return [self._cell]
         self.seen.setdefault(argument, self.place)
-        return [argument] if argument in self._linked.board else []
+        return [argument] if argument in self.linked.board else []
 
     def _on_the_board(self, pattern: Row) -> dict[Row, Possibility]:
         cells = [self._cell] if pattern[0] is None or ANY_NUMBER in pattern[0] else [pattern[0]]
-        return {(cell,): YES for cell in cells if cell in self._linked.board}
+        return {(cell,): YES for cell in cells if cell in self.linked.board}
 
     def _in_place(self, pattern: Row) -> dict[Row, Possibility]:
         cells = self._on_the_board((pattern[0] or pattern[2],))
-        grid = self._linked.rule.grid
+        grid = self.linked.rule.grid
         # A wide grid's directions are its offsets. They all stay in place, so some stand for all.
         ways = grid.offsets[: limits.DIAGRAM_NEIGHBOURS] if grid.is_wide else grid.steps
         return {(cell, way, cell): YES for (cell,) in cells for way in ways}

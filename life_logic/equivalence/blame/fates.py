@@ -1,21 +1,19 @@
 """Compares what a program derives for one cell, in every world, with what its reference does."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
 from operator import sub
 from typing import Any
 
 from life_logic.automaton import Automaton
-from life_logic.datalog.linking import LinkedProgram
 from life_logic.equivalence.counterexample import Counterexample
 from life_logic.equivalence.starts import input_within
 from life_logic.language.clauses import Atom, Clause, subterms
 from life_logic.transition.bdd import Function, Manager
 from life_logic.transition.boards import middle_of
-from life_logic.transition.derivation import fate_of, on_one_board
+from life_logic.transition.derivation import IsIn, fate_of, on_one_board
 from life_logic.transition.diagram import Input
 from life_logic.transition.evaluator import Call, Evaluator
 from life_logic.transition.symbolic import Row
@@ -24,7 +22,6 @@ from life_logic.wording import in_a_list, plural
 from life_logic.world import PLANE, Board, Cell, cell_text, in_reading_order
 from life_logic.world.bit_planes import ALIVE
 
-IsIn = Callable[[Cell, str], Function]
 Direction = str | Cell
 """A name, or on a wide grid an offset."""
 
@@ -38,7 +35,6 @@ _MOST_TIMES = 4  # that a slip counts one cell; larger weights are meant, as in 
 class _Case:
     """One cell of one board, in one world or in all."""
 
-    linked: LinkedProgram
     cell: Cell
     is_in: IsIn
     evaluator: Evaluator[Function]
@@ -56,7 +52,7 @@ class Fates:
         board, is_true = example.last.board, facts_round(example.last, suspect.rule.grid.origin)
 
         def in_the_example(cell: Cell, plane: str) -> Function:
-            return manager.true if is_true(Input(cell, plane)) else ~manager.true
+            return manager.true if is_true(Input(cell, plane)) else manager.false
 
         in_any_world = partial(input_within, manager, min(suspect.states, reference.states))
         self._there = self._case(board, self.cell, in_any_world)
@@ -66,8 +62,8 @@ class Fates:
         if not board.is_plane and all(side.locality.reach for side in self._sides):
             self._cases.append(self._case(PLANE, self.cell, in_any_world))
         elif board.finite:
-            self._cases.append(self._case(board, middle_of(board), in_any_world))
-        self.linked = self._there.linked
+            self._cases.append(self._case(board, middle_of(board, suspect.rule.grid), in_any_world))
+        self.linked = self._there.evaluator.linked
         self.lives, self.should_live = self._there.given[0], self._there.right[0]
 
     @property
@@ -96,32 +92,30 @@ class Fates:
 
         `affected` holds the relations that depend on that clause.
         """
-        own, name, false = self.linked.own, old.head.name, ~self.manager.true
+        own, name = self.linked.own, old.head.name
         clauses = tuple(new if one is old else one for one in own.flat[name])
         own = replace(own, flat={**own.flat, name: clauses})
         for case in self._cases:
-            edited = replace(case.linked, own=own)
+            edited = replace(case.evaluator.linked, own=own)
             evaluator = on_one_board(edited, self.manager, case.is_in, _MOST_STEPS_AFTER_AN_EDIT)
             # What the edit cannot change is not worked out again.
             evaluator.ordering = case.evaluator.ordering
             known = case.evaluator.tables.items()
             evaluator.tables = {call: rows for call, rows in known if call[0] not in affected}
             try:
-                planes, fault = fate_of(case.cell, edited, evaluator, self.manager)
+                planes, fault = fate_of(case.cell, evaluator)
             finally:
                 self.steps += evaluator.steps
-            pairs = zip_longest(planes, case.right, fillvalue=false)
-            if fault != false or any(ours != theirs for ours, theirs in pairs):
+            if fault | self.manager.differing(planes, case.right) != self.manager.false:
                 return False
         return True
 
     def _case(self, board: Board, cell: Cell, is_in: IsIn) -> _Case:
-        programs = [side.on(board).linked for side in self._sides]
-        evaluators = [on_one_board(one, self.manager, is_in, _MOST_STEPS) for one in programs]
-        given, right = (
-            fate_of(cell, *pair, self.manager)[0] for pair in zip(programs, evaluators, strict=True)
+        ours, theirs = (
+            on_one_board(side.on(board).linked, self.manager, is_in, _MOST_STEPS)
+            for side in self._sides
         )
-        return _Case(programs[0], cell, is_in, evaluators[0], given, right)
+        return _Case(cell, is_in, ours, fate_of(cell, ours)[0], fate_of(cell, theirs)[0])
 
 
 @dataclass(frozen=True)

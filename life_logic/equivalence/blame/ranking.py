@@ -22,7 +22,7 @@ from life_logic.equivalence.blame.suspects import (
     position_of,
     suspect_lines,
 )
-from life_logic.equivalence.counterexample import Counterexample
+from life_logic.equivalence.counterexample import Counterexample, model_of
 from life_logic.errors import LifeLogicError, LimitError, TextError
 from life_logic.language.check.relations import Relations
 from life_logic.language.check.strata import reachable
@@ -35,7 +35,6 @@ from life_logic.progress import heartbeat, time_limit
 from life_logic.provenance.prover import Prover
 from life_logic.transition.bdd import managing
 from life_logic.transition.symbolic import PlaceMatters
-from life_logic.transition.told_counts import model_for
 from life_logic.wording import state_in_words
 from life_logic.world import Cell, World
 
@@ -70,8 +69,7 @@ def suspects(example: Counterexample, sides: tuple[Automaton, Automaton]) -> tup
 class _Inquiry:
     def __init__(self, side: Automaton, example: Counterexample, given: int, right: int) -> None:
         self._world, self._cell, self._given, self._right = example.last, example.cell, given, right
-        reach = None if self._world.board.finite else side.locality.reach
-        self.model = model_for(side.on(self._world.board).linked, reach or 0)
+        self.model = model_of(side, self._world.board)
         self._looks_past_its_neighbours = side.is_judged_by_counts and not side.rule.grid.is_wide
         self._own = self.model.linked.own
         self._authorship = Authorship(side.program, self._own.dimensions)
