@@ -50,7 +50,8 @@ def _check_alike(one: Grid, other: Grid) -> None:
     if (one.dimensions, one.has_hexagons) != (other.dimensions, other.has_hexagons):
         raise LifeLogicError(
             f"One is for the {one} grid and the other for the {other} grid, whose cells have "
-            f"another shape. Give both the same suffix, or use {option('grid')}."
+            "another shape. Compare two for the same cells. A rule string takes its grid from its "
+            f"suffix, or else from {option('grid')}."
         )
 
 

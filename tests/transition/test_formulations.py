@@ -180,6 +180,7 @@ def test_compare_of_rule_strings(cli):
     cli("compare", "23/36", "HighLife")
     assert cli("compare", "B3/S23", "B3/S2-i3", status=1).stdout.count("[O]") == 1
     assert "--grid" in cli("compare", "B2/S34H", "B2/S34", status=2).stderr
+    assert "two for the same cells" in cli("compare", "WireWorld", "B2/S34H", status=2).stderr
 
 
 def test_a_lopsided_program_is_named_by_its_map(cli):
