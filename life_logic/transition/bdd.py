@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
+from math import inf
+from queue import Empty, SimpleQueue
 
 from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import DDMemoryError
@@ -16,13 +18,16 @@ Function = BCDDFunction
 
 _CACHE_ENTRIES = 2**18
 _MEGABYTES = 130  # for the nodes, the cache and the threads
+_MOST_NODES_REUSED = 50_000
+
+_spares = SimpleQueue[BCDDManager]()
+"""Those that small jobs have finished with. To make one takes longer than most jobs do."""
 
 
 class Manager:
-    def __init__(self, inputs: Iterable[Input]) -> None:
+    def __init__(self, manager: BCDDManager, inputs: Iterable[Input]) -> None:
         """These inputs come first in the variable order. Others follow in order of first use."""
-        address_space.require(_MEGABYTES, "A decision diagram")
-        self._manager = BCDDManager(limits.DIAGRAM_NODES, _CACHE_ENTRIES, 1)
+        self._manager = manager
         self._inputs: list[Input] = []
         self._numbers: dict[Input, int] = {}
         self.true, self.false = self._manager.true(), self._manager.false()
@@ -31,8 +36,10 @@ class Manager:
 
     def input(self, one: Input) -> Function:
         if one not in self._numbers:
-            self._numbers[one] = self._manager.add_vars(1).start
+            self._numbers[one] = len(self._inputs)
             self._inputs.append(one)
+            if len(self._inputs) > self._manager.num_vars():
+                self._manager.add_vars(1)
         return self._manager.var(self._numbers[one])
 
     @property
@@ -103,13 +110,21 @@ class Manager:
 def managing(inputs: Iterable[Input] = ()) -> Iterator[Manager]:
     """Yield a manager. Running out of nodes or stack inside the block raises `LimitError`."""
     try:
-        yield Manager(inputs)
+        manager = _spares.get_nowait()
+    except Empty:
+        address_space.require(_MEGABYTES, "A decision diagram")
+        manager = BCDDManager(limits.DIAGRAM_NODES, _CACHE_ENTRIES, 1)
+    try:
+        yield Manager(manager, inputs)
     except DDMemoryError:
         raise LimitError(
             f"Its decision diagram needs more than the limit of {limits.DIAGRAM_NODES:,} nodes."
         ) from None
     except RecursionError:
         raise LimitError("Its recursion is too deep to follow with decision diagrams.") from None
+    is_small = manager.approx_num_inner_nodes() <= _MOST_NODES_REUSED
+    if is_small and address_space.limit() == inf:  # under a limit, its room is wanted back
+        _spares.put(manager)
 
 
 def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:

@@ -9,7 +9,7 @@ from typing import Any
 from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram, link
 from life_logic.errors import LimitError, NotLocalError
-from life_logic.language.program import Program, rule_file_of
+from life_logic.language.program import Program, reads_lists, rule_file_of
 from life_logic.language.vocabulary import NEXT_ALIVE
 from life_logic.transition.bdd import Function, Manager, managing
 from life_logic.transition.confirmation import confirm, confirm_counts
@@ -43,9 +43,13 @@ def derived(
     `with_counts` makes each count over fixed offsets one input. Otherwise each cell is an input.
     A count of dead cells is then right only away from walls, unless `is_exact_at_walls`.
     """
-    return _derived(
-        _Text(program.text, program), rule, with_counts, with_counts and is_exact_at_walls
-    )
+    found = locality(program, rule)
+    if found.reach is None:
+        raise NotLocalError(f"{program.source} has no transition.\n{found.reason}")
+    if not (reads_lists(program) or rule_file_of(program)):  # then one derivation serves any lists
+        rule = Rule.from_counts((), (), rule.grid, rule.states)
+    written = _Text(program.text, program)
+    return _derived(written, rule, found.reach, with_counts, with_counts and is_exact_at_walls)
 
 
 def forget_derivations() -> None:
@@ -53,23 +57,20 @@ def forget_derivations() -> None:
 
 
 @lru_cache(maxsize=128)
-def _derived(written: _Text, rule: Rule, with_counts: bool, is_exact_at_walls: bool) -> Transition:
+def _derived(
+    written: _Text, rule: Rule, reach: int, with_counts: bool, is_exact_at_walls: bool
+) -> Transition:
     program = written.program
-    found = locality(program, rule)
-    if found.reach is None:
-        raise NotLocalError(f"{program.source} has no transition.\n{found.reason}")
     if with_counts:
         linked, stretches = link(PLANE, rule, program), Stretches(rule.grid.counts)
-        return stretches.settled(
-            partial(_with_counts, linked, found.reach, stretches, is_exact_at_walls)
-        )
+        return stretches.settled(partial(_with_counts, linked, reach, stretches, is_exact_at_walls))
     if file := rule_file_of(program):
         from life_logic.transition.tables import transition_of
 
         transition = transition_of(file.body, rule.grid)
     else:
-        transition = evaluated(program, rule, found.reach)
-    confirm(transition, program, rule, found.reach)
+        transition = evaluated(program, rule, reach)
+    confirm(transition, program, rule, reach)
     return transition
 
 

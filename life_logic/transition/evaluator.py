@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import partial
 from typing import Any, Generic, Protocol, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram
@@ -45,6 +46,8 @@ _DEEPEST_CALLS = 24  # of one recursive relation, before it is asked for all its
 _LISTS = ("birth_config", "survival_config")
 _WORTH_MERGING = 32  # partial solutions
 _FOLDS = {"len_": "+", "sum_": "+", "min_": "min", "max_": "max"}
+
+_orderings = WeakKeyDictionary[LinkedProgram, Ordering]()
 
 
 class Truth(Protocol):
@@ -96,7 +99,7 @@ class Evaluator(Generic[T]):
         self.first_callers: dict[Call, Place] = {}
         self.linked, self._relations, self._facts = linked, linked.relations, linked.facts
         self.true, self.false, self._given = true, ~true, given
-        self.ordering = Ordering(self._relations, self._facts, long_table_degree=0.01)
+        self.ordering = _ordering_for(linked)
         self.steps, self._most_steps = 0, most_steps
         self._unfinished: dict[Call, dict[Row, T]] = {}
         self._visited: set[Call] | None = None
@@ -314,6 +317,14 @@ class Evaluator(Generic[T]):
             heartbeat()
             if self.steps > self._most_steps:
                 raise LimitError(f"It takes more than {self._most_steps:,} steps.")
+
+
+def _ordering_for(linked: LinkedProgram) -> Ordering:
+    """One for all evaluators of a program, since planning can take longer than evaluating."""
+    if (ordering := _orderings.get(linked)) is None:
+        ordering = Ordering(linked.relations, linked.facts, long_table_degree=0.01)
+        _orderings[linked] = ordering
+    return ordering
 
 
 def _merged(

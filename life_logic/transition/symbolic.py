@@ -242,21 +242,27 @@ def value_of(term: Term, bindings: Bindings) -> Any:
     return term
 
 
-def matched(term: Term, value: Any, bindings: Bindings) -> Bindings | None:
-    """The bindings, extended so that the term equals the value; None if it cannot."""
-    if value is None:
-        return bindings
-    if isinstance(term, Variable) and term.name not in bindings:
-        return bindings | {term.name: value}
-    if isinstance(term, tuple):
-        for item, part in zip(term, value, strict=True):
-            further = matched(item, part, bindings)
-            if further is None:
-                return None
-            bindings = further
-        return bindings
-    ours = value_of(term, bindings)
-    return bindings if ours == value or compared("==", ours, value) else None
+def matched(terms: tuple[Term, ...], values: Row, bindings: Bindings) -> Bindings | None:
+    """The bindings, extended so that each term equals its value; None if they cannot be."""
+    further = bindings.copy()
+    return further if _bind(terms, values, further) else None
+
+
+def _bind(terms: tuple[Term, ...], values: Row, bindings: Bindings) -> bool:
+    for term, value in zip(terms, values, strict=True):
+        if value is None:
+            continue
+        if type(term) is Variable:
+            ours = bindings.setdefault(term.name, value)
+        elif type(term) is tuple:
+            if not _bind(term, value, bindings):
+                return False
+            continue
+        else:
+            ours = value_of(term, bindings)
+        if not (ours is value or ours == value or compared("==", ours, value)):
+            return False
+    return True
 
 
 def ways_of(goal: Comparison, bindings: Bindings) -> list[Bindings]:
@@ -273,7 +279,8 @@ def ways_of(goal: Comparison, bindings: Bindings) -> list[Bindings]:
     else:
         holds = compared(goal.operator, value_of(left, bindings), value_of(right, bindings))
         return [bindings] if holds else []
-    return [further for value in values if (further := matched(left, value, bindings)) is not None]
+    ways = (matched((left,), (value,), bindings) for value in values)
+    return [further for further in ways if further is not None]
 
 
 def _is_bound(term: Term, bindings: Bindings) -> bool:
