@@ -1,4 +1,4 @@
-"""Equality of two programs that treat all places alike: their decision diagrams are the same."""
+"""Compares two programs that treat all places alike, by the diagrams of their transitions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -126,6 +126,8 @@ def _basis(transitions: Sequence[Transition]) -> str:
 
 @dataclass(frozen=True)
 class _Pair:
+    """Two automata, with their transitions restricted to the starts that are compared."""
+
     sides: tuple[Automaton, Automaton]
     transitions: Sequence[Transition]
 

@@ -21,8 +21,8 @@ from life_logic.language.sorts import Number, Sort
 from life_logic.language.tables.rule_file import RuleFile
 from life_logic.language.tables.table import RuleTable
 from life_logic.language.terms import Arithmetic, Term
-from life_logic.transition.evaluator import YES, Evaluator, Possibility
-from life_logic.transition.symbolic import Bindings, Row, value_of
+from life_logic.transition.evaluator import Evaluator
+from life_logic.transition.symbolic import YES, Bindings, Possibility, Row, value_of
 from life_logic.world import World
 from life_logic.world.bit_planes import footprint
 

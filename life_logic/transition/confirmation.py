@@ -100,6 +100,8 @@ def cells_with_one_fate(
     transition: Transition, world: World, centres: list[Cell] | None
 ) -> list[Cell]:
     cells = centres or world.board.cells()
+    if transition.fault == NEVER:
+        return cells
     return [
         cell for cell in cells if not transition.fault.says(transition.facts_round(world, cell))
     ]

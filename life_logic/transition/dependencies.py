@@ -16,10 +16,14 @@ from life_logic.language.clauses import Aggregate
 from life_logic.language.program import rule_file_of
 from life_logic.language.vocabulary import NEXT_STATE
 from life_logic.transition.diagram import ON_BOARD
-from life_logic.transition.evaluator import MAYBE, NO, YES, Evaluator, Possibility, given_relations
+from life_logic.transition.evaluator import Evaluator, given_relations
 from life_logic.transition.symbolic import (
     ANY_NUMBER,
+    MAYBE,
+    NO,
+    YES,
     PlaceMatters,
+    Possibility,
     Row,
     Stretches,
     TooManyTotals,

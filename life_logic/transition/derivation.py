@@ -159,10 +159,7 @@ def _on_the_board(manager: Manager, has_the_centre: Function, asked: Input) -> F
 
 
 def on_one_board(
-    linked: LinkedProgram,
-    manager: Manager,
-    is_in: IsIn,
-    most_steps: float = float("inf"),
+    linked: LinkedProgram, manager: Manager, is_in: IsIn, most_steps: float = float("inf")
 ) -> Evaluator[Function]:
     """An evaluator for one finite board."""
 

@@ -7,7 +7,6 @@ depend on. pyDatalog remains the reference: what is derived here is confirmed ag
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from enum import Enum
 from functools import partial
 from typing import Any, Generic, Protocol, Self, TypeVar
 from weakref import WeakKeyDictionary
@@ -63,26 +62,6 @@ class Truth(Protocol):
 T = TypeVar("T", bound=Truth)
 LookUp = Callable[[Row], Mapping[Row, T]]
 """Gives the facts of a relation about cells, such as alive, that match a pattern."""
-
-
-class Possibility(Enum):
-    """Kleene's three-valued logic, used by the static checks."""
-
-    NO = 0
-    MAYBE = 1
-    YES = 2
-
-    def __and__(self, other: "Possibility") -> "Possibility":
-        return self if other is YES or self is NO else other
-
-    def __or__(self, other: "Possibility") -> "Possibility":
-        return self if other is NO or self is YES else other
-
-    def __invert__(self) -> "Possibility":
-        return self if self is MAYBE else YES if self is NO else NO
-
-
-NO, MAYBE, YES = Possibility
 
 
 class Evaluator(Generic[T]):

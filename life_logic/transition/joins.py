@@ -8,8 +8,8 @@ import numpy as np
 
 from life_logic.datalog.linking import link
 from life_logic.language.program import built_in_for
-from life_logic.transition.evaluator import YES, Evaluator, Possibility
-from life_logic.transition.symbolic import Coordinate, PlaceMatters
+from life_logic.transition.evaluator import Evaluator
+from life_logic.transition.symbolic import YES, Coordinate, PlaceMatters, Possibility
 from life_logic.world import Board, Grid, Rule
 from life_logic.world.packed import Integers
 

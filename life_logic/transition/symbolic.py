@@ -1,4 +1,4 @@
-"""Symbolic values, which let the evaluator work with numbers that it does not know.
+"""Symbolic values, which let the evaluator work with what it does not know.
 
 A `Coordinate` is the centre cell's column or row, plus an offset. Two columns can be compared,
 because the unknown part cancels. Whatever would depend on where the centre is raises PlaceMatters.
@@ -10,6 +10,7 @@ stretch. Where they would treat its totals differently, it is cut and the evalua
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -28,6 +29,26 @@ Row = tuple[Any, ...]
 
 _TRIED_ONE_BY_ONE = 1_000  # totals
 _MOST_RESTARTS = 200
+
+
+class Possibility(Enum):
+    """Kleene's three-valued logic, used by the static checks."""
+
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+    def __and__(self, other: "Possibility") -> "Possibility":
+        return self if other is YES or self is NO else other
+
+    def __or__(self, other: "Possibility") -> "Possibility":
+        return self if other is NO or self is YES else other
+
+    def __invert__(self) -> "Possibility":
+        return self if self is MAYBE else YES if self is NO else NO
+
+
+NO, MAYBE, YES = Possibility
 
 
 class PlaceMatters(Exception):

@@ -18,9 +18,9 @@ from life_logic.errors import Diagnostic, LifeLogicError, LimitError, Place
 from life_logic.language.clauses import Aggregate
 from life_logic.language.program import Program, uses
 from life_logic.transition.boards import trouble_at_joins
-from life_logic.transition.evaluator import MAYBE, YES, Evaluator, Possibility, given_relations
+from life_logic.transition.evaluator import Evaluator, given_relations
 from life_logic.transition.locality import locality, own_geometry
-from life_logic.transition.symbolic import ANY_NUMBER, PlaceMatters, Row
+from life_logic.transition.symbolic import ANY_NUMBER, MAYBE, YES, PlaceMatters, Possibility, Row
 from life_logic.world import Board, Cell, Rule
 from life_logic.world.cells import plus
 
