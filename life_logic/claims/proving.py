@@ -1,23 +1,34 @@
-"""Decides a claim from the diagrams, and has pyDatalog confirm what they say."""
+"""Decides claims from their decision diagrams, and has pyDatalog confirm what those say."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from random import Random
+from typing import NamedTuple
 
+from life_logic import limits
 from life_logic.automaton import Automaton
-from life_logic.claims.condition import cells_in, planes_asked, question_in
+from life_logic.claims.condition import cells_in, question_in
 from life_logic.claims.finding import Finding, Refutation
-from life_logic.claims.reading import LinkedClaim
 from life_logic.claims.witnesses import Search, Witness
 from life_logic.datalog.linking import LinkedProgram
-from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
-from life_logic.language.claims import is_named
+from life_logic.errors import (
+    Diagnostic,
+    LifeLogicError,
+    LimitError,
+    Place,
+    TextError,
+    TimeLimitError,
+)
+from life_logic.language.claims import Claim, Question, is_named
 from life_logic.language.clauses import Comparison, variables
+from life_logic.language.modes import QUESTION
+from life_logic.language.syntax.reading import read_claims, read_clauses
 from life_logic.language.terms import Value, Variable
-from life_logic.progress import time_limit
-from life_logic.queries.query import answers
-from life_logic.transition.boards import KIND_NAMES, middle_of
+from life_logic.language.warnings import misfits_in
+from life_logic.progress import notify, time_limit
+from life_logic.queries.query import Helpers, answers
+from life_logic.transition.boards import KIND_NAMES, any_board, middle_of
 from life_logic.transition.diagram import Input
 from life_logic.transition.told_counts import (
     ToldModel,
@@ -25,6 +36,7 @@ from life_logic.transition.told_counts import (
     is_told_counts,
     model_for,
 )
+from life_logic.transition.transition import planes_read
 from life_logic.transition.walls import stops_at_a_join
 from life_logic.wording import allow_more_time, in_a_list
 from life_logic.world import PLANE, Board
@@ -32,12 +44,64 @@ from life_logic.world.board import kinds_for
 from life_logic.world.cells import around
 
 _DENSITIES = (0.25, 0.45)
-_ANY_SIDE = 10
 _WIDEST_SOUP = 50  # columns and rows from its middle
 
 
-def any_board(kind: str, dimensions: int) -> Board:
-    return PLANE if kind == "plane" else Board(kind, *(_ANY_SIDE,) * dimensions)
+class LinkedClaim(NamedTuple):
+    """A claim, with each of its queries checked and added to the program."""
+
+    text: str
+    place: Place
+    violation: LinkedProgram
+    premise: LinkedProgram | None
+
+
+def linked_claims(
+    texts: Sequence[tuple[str, str]], linked: LinkedProgram, helpers: Sequence[Helpers]
+) -> list[LinkedClaim]:
+    """The claims in these texts, each given with its source. Raises with all their faults."""
+    read = [read_clauses(*one) for one in helpers]
+    beside = [clause for clauses, _ in read for clause in clauses]
+    if read:  # their faults are told once, and not for each claim
+        linked.with_clauses(beside, [fault for _, faults in read for fault in faults])
+
+    def with_question(question: Question) -> LinkedProgram:
+        return linked.with_clauses([*beside, *question])
+
+    found: list[LinkedClaim] = []
+    faults: list[Diagnostic] = []
+    for text, source in texts:
+        claims, unread = _read_claims(text, source)
+        if len(found) + len(claims) > limits.CLAIMS:
+            raise LimitError(f"There are more claims than the limit of {limits.CLAIMS:,}.")
+        for claim in claims:
+            try:
+                premise = with_question(claim.premise) if claim.premise else None
+                violation = with_question(claim.violation)
+                found.append(LinkedClaim(claim.text, claim.place, violation, premise))
+            except TextError as error:
+                unread += error.faults
+        faults += sorted(unread, key=lambda fault: fault.place.line)
+    if faults:
+        raise TextError(*dict.fromkeys(faults))
+    for one in found:
+        _mention_slips(one)
+    return found
+
+
+def _mention_slips(claim: LinkedClaim) -> None:
+    """A misspelt word never matches, which may make a claim true for nothing."""
+    slips = misfits_in(claim.violation.relations)
+    own = (slip for slip in slips if slip.place.source == claim.place.source)
+    notify(*dict.fromkeys(f"{slip.place}: {slip.cause}. {slip.mend}" for slip in own))
+
+
+def _read_claims(text: str, source: str) -> tuple[list[Claim], list[Diagnostic]]:
+    claims, faults = read_claims(text, source)
+    if not (claims or faults):
+        mend = "Write one such as dead(C) :- is_born(C)."
+        faults = [Diagnostic(Place(source, 0), "there is no claim here", mend)]
+    return claims, faults
 
 
 def kinds_that_run(automaton: Automaton) -> list[str]:
@@ -129,7 +193,7 @@ def _confirm(claim: LinkedClaim, search: Search, board: Board) -> None:
     linked, condition = replace(claim.violation, board=board), search.condition
     random, head = Random(0), question_in(linked).head
     if condition:
-        middle = linked.rule.grid.origin if board.is_plane else middle_of(board)
+        middle = middle_of(board, linked.rule.grid)
         anchors = [cell for cell in sorted(around([middle], 1)) if cell in board]
         near = around(anchors, min(condition.reach, _WIDEST_SOUP))
         cells = [cell for cell in sorted(near) if cell in board]
@@ -140,7 +204,7 @@ def _confirm(claim: LinkedClaim, search: Search, board: Board) -> None:
         cells, asked = board.cells(), [{}]
     model = model_for(linked, condition.reach if condition else 0)
     for density in _DENSITIES:
-        facts = (Input(*one) for one in product(cells, planes_asked(linked)))
+        facts = (Input(*one) for one in product(cells, planes_read(linked, QUESTION)))
         soup = search.world_of([one for one in facts if random.random() < density], board)
         model.hand_over(soup, set(cells))
         if any(model.solve((head,), known) for known in asked):

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from life_logic.automaton import Automaton
 from life_logic.equivalence.blame.ranking import suspects
-from life_logic.equivalence.by_cells import by_cells
-from life_logic.equivalence.by_runs import NO_RUN_FOUND
+from life_logic.equivalence.by_cells import NO_RUN_FOUND, by_cells
 from life_logic.equivalence.by_sampling import Sampler
 from life_logic.equivalence.by_transitions import by_transitions
 from life_logic.equivalence.counterexample import Trial
@@ -13,13 +12,12 @@ from life_logic.equivalence.diagnosis import diagnosed, rule_of
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LifeLogicError, LimitError, TimeLimitError
 from life_logic.progress import time_limit
+from life_logic.transition.boards import any_board
 from life_logic.transition.told_counts import about_told_counts, is_told_counts
 from life_logic.transition.walls import stops_at_a_join
 from life_logic.wording import allow_more_time, option
 from life_logic.world import PLANE, Board, Grid
 from life_logic.world.board import board_kind, kinds_for
-
-_ANY_SIDE = 10
 
 
 def compare(
@@ -52,7 +50,8 @@ def _check_alike(one: Grid, other: Grid) -> None:
     if (one.dimensions, one.has_hexagons) != (other.dimensions, other.has_hexagons):
         raise LifeLogicError(
             f"One is for the {one} grid and the other for the {other} grid, whose cells have "
-            f"another shape. Give both the same suffix, or use {option('grid')}."
+            "another shape. Compare two for the same cells. A rule string takes its grid from its "
+            f"suffix, or else from {option('grid')}."
         )
 
 
@@ -104,7 +103,7 @@ def _about_walls(sides: tuple[Automaton, Automaton], where: Board | str | None) 
     if not isinstance(where, Board):
         if not (where and board_kind(where).glued):
             return ""
-        where = Board(where, *(_ANY_SIDE,) * sides[0].rule.grid.dimensions)
+        where = any_board(where, sides[0].rule.grid.dimensions)
     return "\n".join(
         f"{label} takes the joins for walls ({place}), so a run of it on this board is refused."
         for label, side in zip("AB", sides, strict=True)

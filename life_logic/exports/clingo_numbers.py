@@ -21,9 +21,8 @@ from life_logic.language.sorts import Number, Sort
 from life_logic.language.tables.rule_file import RuleFile
 from life_logic.language.tables.table import RuleTable
 from life_logic.language.terms import Arithmetic, Term
-from life_logic.transition.bindings import Bindings, Row, value_of
 from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.truth import YES, Possibility
+from life_logic.transition.symbolic import YES, Bindings, Possibility, Row, value_of
 from life_logic.world import World
 from life_logic.world.bit_planes import footprint
 
@@ -146,7 +145,7 @@ class _OverflowFinder(Evaluator[Possibility]):
         self._plans: dict[tuple[int, Mode], list[Step]] = {}
 
     def check(self) -> None:
-        goal = self._linked.goal
+        goal = self.linked.goal
         try:
             self.table(goal, (None,) * len(self._relations.signatures[goal]))
         except _Overflow as number:
@@ -159,7 +158,7 @@ class _OverflowFinder(Evaluator[Possibility]):
 
     def _plan(self, clause: Clause, mode: Mode) -> list[Step]:
         """Plans the body without implied goals, since clingo tries the cells they would skip."""
-        if clause.head.name not in self._linked.own.flat:
+        if clause.head.name not in self.linked.own.flat:
             return super()._plan(clause, mode)
         if (id(clause), mode) not in self._plans:
             self._plans[id(clause), mode] = self.ordering.ordered(

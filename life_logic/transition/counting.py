@@ -12,14 +12,10 @@ from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.language.clauses import Aggregate
 from life_logic.transition.bdd import Function, Manager
-from life_logic.transition.bindings import Row
-from life_logic.transition.coordinates import offset_of
-from life_logic.transition.count import Count
 from life_logic.transition.dependencies import the_one_cell
-from life_logic.transition.diagram import ON_BOARD, Diagram, Input
-from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.given import given_relations
-from life_logic.transition.stretches import Stretches, TooManyTotals
+from life_logic.transition.diagram import ON_BOARD, Count, Diagram, Input
+from life_logic.transition.evaluator import Evaluator, given_relations
+from life_logic.transition.symbolic import Row, Stretches, TooManyTotals, offset_of
 from life_logic.world import Cell
 from life_logic.world.stencil import Stencil
 
@@ -63,7 +59,7 @@ class CountingEvaluator(Evaluator[Function]):
     def _neighbour_count(self, pattern: Row) -> dict[Row, Function]:
         (cell,), asked = the_one_cell(pattern[0]), pattern[1]
         offset, is_there = offset_of(cell), self._is_in(cell, ON_BOARD)
-        count = Count.of_live_cells(self._linked.rule.grid.stencil.moved(offset))
+        count = Count.of_live_cells(self.linked.rule.grid.stencil.moved(offset))
         if type(asked) is not int:
             spans = self._stretches.of(offset)
         else:
@@ -113,7 +109,7 @@ class CountingEvaluator(Evaluator[Function]):
             return manager.true if is_there else manager.input(Input(self._origin, one.asks))
 
         question = manager.function_of(diagram, at_the_centre)
-        if question in (manager.true, ~manager.true):
+        if question in (manager.true, manager.false):
             return None
         if_empty = diagram.says(lambda one: one.asks == ON_BOARD)
         if_missing = diagram.says(lambda one: False)
@@ -138,7 +134,7 @@ class CountingEvaluator(Evaluator[Function]):
         for total, one in totals.items():
             for amount, other in amounts.items():
                 value = (total or 0) + amount if amount else total
-                sums[value] = sums.get(value, self._false) | (one & other)
+                sums[value] = sums.get(value, self.false) | (one & other)
         if len(sums) > limits.TOTALS:
             raise TooManyTotals(f"An aggregate can have more than {limits.TOTALS:,} totals.")
         return sums
@@ -149,9 +145,9 @@ class CountingEvaluator(Evaluator[Function]):
 
     def _at_least(self, count: Count, total: int) -> Function:
         if total > count.totals[-1]:
-            return self._false
+            return self.false
         digits = [(self._manager.input(digit), digit) for digit in count.digits]
-        ones, truth = count.digits_of(total), self._true
+        ones, truth = count.digits_of(total), self.true
         for is_set, digit in reversed(digits):
             truth = is_set & truth if digit in ones else is_set | truth
         return truth

@@ -7,22 +7,34 @@ depend on. pyDatalog remains the reference: what is derived here is confirmed ag
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, Protocol, Self, TypeVar
+from weakref import WeakKeyDictionary
 
 from life_logic import limits
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.order import Mode, Ordering, Step
 from life_logic.errors import LimitError, Place
+from life_logic.language.check.relations import depth_read
 from life_logic.language.clauses import Aggregate, Atom, Clause, Comparison, Goal, variables
 from life_logic.language.sorts import Number
 from life_logic.language.terms import NOWHERE, UNBOUND, numbers_between
 from life_logic.progress import heartbeat
-from life_logic.transition.bindings import Bindings, Row, matched, value_of, ways_of
-from life_logic.transition.coordinates import PlaceMatters, kind_of, worked_out
-from life_logic.transition.stretches import Stretch, TooManyTotals
-from life_logic.transition.truth import Truth
-
-T = TypeVar("T", bound=Truth)
+from life_logic.transition.diagram import ON_BOARD
+from life_logic.transition.symbolic import (
+    Bindings,
+    PlaceMatters,
+    Row,
+    Stretch,
+    TooManyTotals,
+    kind_of,
+    matched,
+    value_of,
+    ways_of,
+    worked_out,
+)
+from life_logic.transition.transition import states_of
+from life_logic.world.bit_planes import ALIVE, ago, planes_of_state, state_planes
 
 Call = tuple[str, Row]
 """A relation's name and its arguments, with None for each unbound one."""
@@ -33,23 +45,39 @@ _LISTS = ("birth_config", "survival_config")
 _WORTH_MERGING = 32  # partial solutions
 _FOLDS = {"len_": "+", "sum_": "+", "min_": "min", "max_": "max"}
 
+_orderings = WeakKeyDictionary[LinkedProgram, Ordering]()
+
+
+class Truth(Protocol):
+    """A truth value: any type with and, or and not."""
+
+    def __and__(self, other: Self, /) -> Self: ...
+
+    def __or__(self, other: Self, /) -> Self: ...
+
+    def __invert__(self) -> Self: ...
+
+
+T = TypeVar("T", bound=Truth)
+LookUp = Callable[[Row], Mapping[Row, T]]
+"""Gives the facts of a relation about cells, such as alive, that match a pattern."""
+
 
 class Evaluator(Generic[T]):
     def __init__(
         self,
         linked: LinkedProgram,
         true: T,
-        given: Mapping[str, Callable[[Row], Mapping[Row, T]]],
+        given: Mapping[str, LookUp[T]],
         most_steps: float = float("inf"),
     ) -> None:
-        """`given` has a look-up function for each relation about cells, such as alive."""
         self.tables: dict[Call, dict[Row, T]] = {}
         self.place: Place = NOWHERE
         """The position of the goal being evaluated, in the program and not the rule files."""
         self.first_callers: dict[Call, Place] = {}
-        self._linked, self._relations, self._facts = linked, linked.relations, linked.facts
-        self._true, self._false, self._given = true, ~true, given
-        self.ordering = Ordering(self._relations, self._facts, long_table_degree=0.01)
+        self.linked, self._relations, self._facts = linked, linked.relations, linked.facts
+        self.true, self.false, self._given = true, ~true, given
+        self.ordering = _ordering_for(linked)
         self.steps, self._most_steps = 0, most_steps
         self._unfinished: dict[Call, dict[Row, T]] = {}
         self._visited: set[Call] | None = None
@@ -58,7 +86,7 @@ class Evaluator(Generic[T]):
         self._depths: Counter[str] = Counter()
 
     def truth_of(self, name: str, *arguments: Any) -> T:
-        return self.table(name, arguments).get(arguments, self._false)
+        return self.table(name, arguments).get(arguments, self.false)
 
     def table(self, name: str, pattern: Row) -> Mapping[Row, T]:
         """The facts that match a pattern, each with its truth value. May include other facts."""
@@ -72,12 +100,12 @@ class Evaluator(Generic[T]):
             elif name in self._relations.flat:
                 self.tables[call] = self._apart(self._derived, name, pattern)
             else:
-                self.tables[call] = dict.fromkeys(self._stated(name, pattern), self._true)
+                self.tables[call] = dict.fromkeys(self._stated(name, pattern), self.true)
         return self.tables[call]
 
     def _stated(self, name: str, pattern: Row) -> Iterable[Row]:
         """The given facts that have the pattern's numbers. An index spares a walk through them."""
-        rule, asked = self._linked.rule, pattern[0] if len(pattern) == 1 else None
+        rule, asked = self.linked.rule, pattern[0] if len(pattern) == 1 else None
         if rule.grid.is_wide and name in _LISTS and isinstance(asked, int | Stretch):
             listed = rule.birth if name == "birth_config" else rule.survival  # up to a million
             is_listed = asked in listed if isinstance(asked, int) else asked.is_among(listed)
@@ -160,13 +188,13 @@ class Evaluator(Generic[T]):
         return table
 
     def _solutions(self, clause: Clause, pattern: Row) -> Sequence[tuple[Bindings, T]]:
-        is_own = clause.head.name in self._linked.own.flat
+        is_own = clause.head.name in self.linked.own.flat
         if is_own:
             self.place = clause.place
         start = matched(clause.head.arguments, pattern, {})
         if start is None:
             return []
-        partial = [(start, self._true)]
+        partial = [(start, self.true)]
         plan = self._plan(clause, tuple(value is not None for value in pattern))
         for done, step in enumerate(plan):
             if len(partial) > _WORTH_MERGING:
@@ -178,7 +206,7 @@ class Evaluator(Generic[T]):
                 (further, both)
                 for bindings, so_far in partial
                 for further, truth in self._ways(step.goal, step.mode, bindings, needs_all)
-                if (both := so_far & truth) != self._false
+                if (both := so_far & truth) != self.false
             ]
         return partial
 
@@ -193,7 +221,7 @@ class Evaluator(Generic[T]):
         if isinstance(goal, Comparison):
             ways = ways_of(goal, bindings)
             self._count_steps(len(ways))
-            yield from ((further, self._true) for further in ways)
+            yield from ((further, self.true) for further in ways)
             return
         pattern = tuple(
             value_of(argument, bindings) if is_known else None
@@ -214,7 +242,7 @@ class Evaluator(Generic[T]):
         if not goal.negated:
             yield from fitting
             return
-        some = self._false
+        some = self.false
         for _, truth in fitting:
             some = some | truth
         yield bindings, self._negated(some)
@@ -232,7 +260,7 @@ class Evaluator(Generic[T]):
             group = groups.setdefault(value_of(clause.head.arguments, bindings), {})
             item = value_of(tuple(aggregate.counted), bindings)
             group[item] = group[item] | truth if item in group else truth
-        if clause.head.name in self._linked.own.flat:
+        if clause.head.name in self.linked.own.flat:
             self.place = clause.place
         _check_one_kind([(key, item) for key, group in groups.items() for item in group])
         return {
@@ -244,7 +272,7 @@ class Evaluator(Generic[T]):
 
     def _totals(self, aggregate: Aggregate, items: Mapping[Row, T]) -> dict[Any, T]:
         """Each possible total with its condition. The key None means that there is no total."""
-        totals: dict[Any, T] = {0 if aggregate.may_be_zero else None: self._true}
+        totals: dict[Any, T] = {0 if aggregate.may_be_zero else None: self.true}
         for item, is_in in items.items():
             amount, is_out = 1 if aggregate.kind == "len_" else item[0], ~is_in
             after: dict[Any, T] = {}
@@ -253,7 +281,7 @@ class Evaluator(Generic[T]):
                     amount if total is None else worked_out(_FOLDS[aggregate.kind], total, amount)
                 )
                 for value, when in (total, truth & is_out), (more, truth & is_in):
-                    if when != self._false:
+                    if when != self.false:
                         after[value] = after[value] | when if value in after else when
             totals = after
             self._count_steps(len(totals))
@@ -267,6 +295,14 @@ class Evaluator(Generic[T]):
             heartbeat()
             if self.steps > self._most_steps:
                 raise LimitError(f"It takes more than {self._most_steps:,} steps.")
+
+
+def _ordering_for(linked: LinkedProgram) -> Ordering:
+    """One for all evaluators of a program, since planning can take longer than evaluating."""
+    if (ordering := _orderings.get(linked)) is None:
+        ordering = Ordering(linked.relations, linked.facts, long_table_degree=0.01)
+        _orderings[linked] = ordering
+    return ordering
 
 
 def _merged(
@@ -296,3 +332,48 @@ def _check_one_kind(values: Sequence[Any]) -> None:
             _check_one_kind(parts)
     elif len(set(map(kind_of, values))) > 1:
         raise PlaceMatters("counts columns together with rows or with fixed numbers")
+
+
+def given_relations(
+    linked: LinkedProgram,
+    cells_like: Callable[[Any], Iterable[Any]],
+    is_in: Callable[[Any, str], T],
+) -> dict[str, LookUp[T]]:
+    """Look-up functions for a world's input relations.
+
+    `cells_like` lists the cells that match an argument. `is_in` gives the truth of a cell in a bit
+    plane.
+    """
+    further_states, depth = range(2, states_of(linked)), depth_read(linked.own, linked.own.flat)
+
+    def in_plane(plane: str, pattern: Row) -> dict[Row, T]:
+        return {(cell,): is_in(cell, plane) for cell in cells_like(pattern[0])}
+
+    def alive_ago(pattern: Row) -> dict[Row, T]:
+        asked = _fitting(pattern[1], range(1, depth + 1))
+        return {(cell, k): is_in(cell, ago(k)) for cell in cells_like(pattern[0]) for k in asked}
+
+    def further_state(pattern: Row) -> dict[Row, T]:
+        asked = _fitting(pattern[1], further_states)
+        return {(cell, s): has_state(cell, s) for s in asked for cell in cells_like(pattern[0])}
+
+    def has_state(cell: Any, state: int) -> T:
+        alive, *bits = state_planes(states_of(linked))
+        truth, lit = ~is_in(cell, alive), planes_of_state(state)
+        for plane in bits:
+            truth = truth & (is_in(cell, plane) if plane in lit else ~is_in(cell, plane))
+        return truth
+
+    return {
+        "near_life": partial(in_plane, ON_BOARD),
+        "alive": partial(in_plane, ALIVE),
+        "was_alive": partial(in_plane, ago(1)),
+        "alive_ago": alive_ago,
+        "further_state": further_state,
+    }
+
+
+def _fitting(argument: object, numbers: range) -> Iterable[int]:
+    if type(argument) is int:
+        return [argument] if argument in numbers else []
+    return numbers

@@ -1,14 +1,18 @@
 """Transitions: a program's next-state function as decision diagrams."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, product
 
 from life_logic import limits
+from life_logic.datalog.linking import LinkedProgram
 from life_logic.errors import NotLocalError
-from life_logic.transition.count import Count
-from life_logic.transition.diagram import NEVER, ON_BOARD, Diagram, Input
+from life_logic.language.check.relations import depth_read
+from life_logic.language.vocabulary import NEXT_STATE
+from life_logic.transition.diagram import NEVER, ON_BOARD, Count, Diagram, Input, by_digit
 from life_logic.world import Board, Cell, Grid, Rule, World
 from life_logic.world.bit_planes import ALIVE, memory_planes, planes_of, state_in, state_planes
 from life_logic.world.cells import plus
@@ -43,6 +47,14 @@ class Transition:
     @property
     def interior_inputs(self) -> set[Input]:
         return set().union(*(diagram.inputs for diagram in self.interior))
+
+    @property
+    def memory(self) -> int:
+        """How many earlier generations it asks about."""
+        questions = (count.question.inputs for count in self.counts)
+        asked = {one.asks for one in self.inputs.union(*questions)}
+        planes = enumerate(memory_planes(limits.MEMORY), start=1)
+        return max((ago for ago, plane in planes if plane in asked), default=0)
 
     @property
     def interior_nodes(self) -> int:
@@ -126,29 +138,27 @@ class Transition:
 
     def lists(self) -> Rule:
         """The transition's birth and survival conditions, as a rule."""
-        if self.grid.is_wide:
-            birth, survival = self._totals_that_live(False), self._totals_that_live(True)
-            return Rule.from_counts(birth, survival, self.grid, self.states)
-        if not self.grid.has_shapes:
-            birth, survival = self._counts([]), self._counts([self.grid.origin])
-            return Rule.from_counts(birth, survival, self.grid, self.states)
-        steps, sides = self.grid.steps, (set[int](), set[int]())
-        for case in all_neighbourhoods(self.grid):
+        grid = self.grid
+        if not grid.has_shapes:
+            that_live = self._totals_that_live if grid.is_wide else self._counts_that_live
+            return Rule.from_counts(that_live([]), that_live([grid.origin]), grid, self.states)
+        steps, sides = grid.steps, (set[int](), set[int]())
+        for case in all_neighbourhoods(grid):
             near = [steps[way] for way in steps if case.shape & BITS[way]]
             if self._lives_among([(0, 0), *near] if case.alive else near):
                 sides[case.alive].add(case.shape)
-        return Rule(self.grid, frozenset(sides[0]), frozenset(sides[1]), self.states)
+        return Rule(grid, frozenset(sides[0]), frozenset(sides[1]), self.states)
 
-    def _counts(self, centre: list[Cell]) -> list[int]:
+    def _counts_that_live(self, centre: list[Cell]) -> list[int]:
         steps = list(self.grid.offsets)
         return [n for n in range(len(steps) + 1) if self._lives_among([*centre, *steps[:n]])]
 
-    def _totals_that_live(self, is_alive: bool) -> list[int]:
+    def _totals_that_live(self, centre: list[Cell]) -> list[int]:
         """Those of the grid's own count, if the transition has it as an input."""
         count, totals = Count.of_live_cells(self.grid.stencil), list[int]()
-        centre = {Input(self.grid.origin, ALIVE)} if is_alive else set()
+        alive = {Input(cell, ALIVE) for cell in centre}
         for first, stop in pairwise([*sorted(self.thresholds(count)), count.totals.stop]):
-            if self.interior[0].says((centre | count.digits_of(first)).__contains__):
+            if self.interior[0].says((alive | count.digits_of(first)).__contains__):
                 totals += range(max(0, first), stop)  # a rule string lists no negative count
         return totals
 
@@ -160,6 +170,17 @@ class Transition:
         """The truth table as a rule."""
         assert self.has_a_truth_table
         return self.lists()
+
+
+def states_of(linked: LinkedProgram) -> int:
+    """How many states the program's worlds have."""
+    return linked.rule.states if linked.goal == NEXT_STATE else 2
+
+
+def planes_read(linked: LinkedProgram, asked: str = "") -> list[str]:
+    """The bit planes that the goal, or the `asked` relation, can depend on."""
+    depth = depth_read(linked.own, [asked or linked.goal])
+    return state_planes(states_of(linked)) + memory_planes(depth)
 
 
 def facts_round(world: World, centre: Cell) -> Callable[[Input], bool]:
@@ -178,16 +199,55 @@ def placed(inputs: Iterable[Input], centre: Cell) -> set[Input]:
     return {Input(plus(centre, one.cell), one.asks) for one in inputs}
 
 
-def world_where(inputs: Iterable[Input], board: Board, rule: Rule) -> World:
-    """The world in which these inputs are true, and no others."""
+def world_where(inputs: Iterable[Input], board: Board, rule: Rule, states: int = 0) -> World:
+    """The world in which just these inputs are true. Their bits may spell fewer `states`."""
+    states = states or rule.states
     lit: dict[str, set[Cell]] = defaultdict(set)
     for cell, plane in inputs:
         lit[plane].add(cell)
-    _, *bits = state_planes(rule.states)
+    _, *bits = state_planes(states)
     further = {
-        cell: state_in((bit for bit in bits if cell in lit[bit]), rule.states)
+        cell: state_in((bit for bit in bits if cell in lit[bit]), states)
         for cell in set[Cell]().union(*(lit[bit] for bit in bits))
     }
-    states = States.of(further | dict.fromkeys(lit[ALIVE], 1))
+    now = States.of(further | dict.fromkeys(lit[ALIVE], 1))
     past = [lit[ago] for ago in memory_planes(limits.MEMORY)]
-    return World(board, rule, states.cells, past=tuple(past), states=states)
+    return World(board, rule, now.cells, past=tuple(past), states=now)
+
+
+@lru_cache(maxsize=32)
+def spread_of(transition: Transition) -> int:
+    """An upper bound on how many columns, rows or layers beyond all life a cell can be born.
+
+    It is often far less than the reach. Under Bosco's Rule a birth takes 34 live cells, and a cell
+    three columns beyond all life has at most 33 in range. So life spreads by 2 at most, not by 5.
+    """
+    ways = product(range(transition.grid.dimensions), (-1, 1))
+    return max(_spread_along(transition, axis, sign) for axis, sign in ways)
+
+
+def _spread_along(transition: Transition, axis: int, sign: int) -> int:
+    most = {count: count.stencil.most_beyond(axis, sign) for count in transition.counts}
+
+    def is_too_far(distance: int) -> bool:
+        totals = {one: most[one][distance] if distance < len(most[one]) else 0 for one in most}
+        return not any(_may_hold(one, totals, axis, sign, distance) for one in transition.interior)
+
+    return bisect_left(range(1, transition.reach + 1), True, key=is_too_far)
+
+
+def _may_hold(
+    diagram: Diagram, most: Mapping[Count, int], axis: int, sign: int, distance: int
+) -> bool:
+    """Whether a diagram may be true when all nearer cells are empty, and no count passes `most`."""
+    count_of = by_digit(most)
+    reached = {diagram.root}
+    for at in reversed(range(2, diagram.root + 1)):  # a node comes after its branches
+        if at not in reached:
+            continue
+        asked, low, high = diagram.nodes[at - 2]
+        if count := count_of.get(asked):
+            reached.update(to for first, to in count.branches(diagram, at) if first <= most[count])
+        else:
+            reached.update([low, high] if sign * asked.cell[axis] >= distance else [low])
+    return 1 in reached

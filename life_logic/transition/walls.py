@@ -17,14 +17,10 @@ from life_logic.datalog.linking import LinkedProgram, link
 from life_logic.errors import Diagnostic, LifeLogicError, LimitError, Place
 from life_logic.language.clauses import Aggregate
 from life_logic.language.program import Program, uses
-from life_logic.transition.bindings import Row
 from life_logic.transition.boards import trouble_at_joins
-from life_logic.transition.coordinates import ANY_NUMBER, PlaceMatters
-from life_logic.transition.evaluator import Evaluator
-from life_logic.transition.geometry import own_geometry
-from life_logic.transition.given import given_relations
-from life_logic.transition.locality import locality
-from life_logic.transition.truth import MAYBE, YES, Possibility
+from life_logic.transition.evaluator import Evaluator, given_relations
+from life_logic.transition.locality import locality, own_geometry
+from life_logic.transition.symbolic import ANY_NUMBER, MAYBE, YES, PlaceMatters, Possibility, Row
 from life_logic.world import Board, Cell, Rule
 from life_logic.world.cells import plus
 
@@ -157,15 +153,15 @@ class _Probe(Evaluator[Possibility]):
         if argument is None or ANY_NUMBER in argument:
             return [self._cell]
         self.seen.setdefault(argument, self.place)
-        return [argument] if argument in self._linked.board else []
+        return [argument] if argument in self.linked.board else []
 
     def _on_the_board(self, pattern: Row) -> dict[Row, Possibility]:
         cells = [self._cell] if pattern[0] is None or ANY_NUMBER in pattern[0] else [pattern[0]]
-        return {(cell,): YES for cell in cells if cell in self._linked.board}
+        return {(cell,): YES for cell in cells if cell in self.linked.board}
 
     def _in_place(self, pattern: Row) -> dict[Row, Possibility]:
         cells = self._on_the_board((pattern[0] or pattern[2],))
-        grid = self._linked.rule.grid
+        grid = self.linked.rule.grid
         # A wide grid's directions are its offsets. They all stay in place, so some stand for all.
         ways = grid.offsets[: limits.DIAGRAM_NEIGHBOURS] if grid.is_wide else grid.steps
         return {(cell, way, cell): YES for (cell,) in cells for way in ways}

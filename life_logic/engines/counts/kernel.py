@@ -15,7 +15,7 @@ from life_logic.engines.circuit.threads import BARRIER, wait_for_all
 from life_logic.engines.counts.fate import BYTES, CELLS, Fates, every
 from life_logic.engines.counts.sums import MOST_ROWS_BACK, Counter, Offset, OneIf
 from life_logic.engines.counts.windows import Axis
-from life_logic.transition.count import Count
+from life_logic.transition.diagram import Count
 from life_logic.transition.transition import Transition
 from life_logic.world import Cell
 

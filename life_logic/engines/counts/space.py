@@ -35,8 +35,7 @@ from life_logic.engines.counts.windows import (
     windows_for,
     with_halo,
 )
-from life_logic.transition.spread import spread_of
-from life_logic.transition.transition import Transition
+from life_logic.transition.transition import Transition, spread_of
 from life_logic.world import Board, Cell
 from life_logic.world.bit_planes import state_planes
 from life_logic.world.cells import check_coordinates, extent_of

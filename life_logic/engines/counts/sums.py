@@ -15,7 +15,7 @@ from llvmlite import ir
 
 from life_logic.engines.circuit.machine import Value, Writer, vector_of
 from life_logic.engines.counts.fate import CELLS, every
-from life_logic.transition.count import Count
+from life_logic.transition.diagram import Count
 from life_logic.world.stencil import Stencil, Weights
 
 MOST_ROWS_BACK = 2  # a checkerboard repeats only every other row
