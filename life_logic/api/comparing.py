@@ -60,7 +60,7 @@ def _confirmed_by_prolog(
 
     Raises if SWI-Prolog reads the program differently. Returns "undecided" if it times out.
     """
-    from life_logic.crosscheck.confirmation import can_be_confirmed, confirm_as_written
+    from life_logic.crosscheck.oracles import can_be_confirmed, confirm_as_written
     from life_logic.equivalence.verdict import Verdict
     from life_logic.transition.count_confirmation import WIDEST_COUNTED
 

@@ -1,6 +1,6 @@
 """Cross-checks our runs against SWI-Prolog, someone's program or a saved transcript."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -17,16 +17,24 @@ from life_logic.api.arguments import (
 )
 from life_logic.api.setup import Setup, carried_by, empty_world
 from life_logic.api.worlds import placed
-from life_logic.crosscheck import oracles, printed, swipl
-from life_logic.crosscheck.crosscheck import Plan, checks, explained, judged
-from life_logic.crosscheck.foreign.checking import checked, on_own_board, opening
-from life_logic.crosscheck.foreign.interface import OwnBoard, Stated
-from life_logic.crosscheck.foreign.program import Foreign, source_of
+from life_logic.crosscheck import printed
+from life_logic.crosscheck.crosscheck import (
+    Named,
+    Plan,
+    against_a_text,
+    against_our_prolog,
+    name_among,
+)
+from life_logic.crosscheck.foreign.checking import (
+    against_their_program,
+    on_the_patterns_board,
+    opening,
+)
+from life_logic.crosscheck.foreign.interface import Stated, source_of
 from life_logic.crosscheck.foreign.prolog.printing import own_output
 from life_logic.crosscheck.report import Crosscheck
-from life_logic.crosscheck.trace import Reference, Trace, is_flat_with_two_states
+from life_logic.crosscheck.trace import Reference, is_flat_with_two_states
 from life_logic.crosscheck.transcripts.transcript import Size
-from life_logic.datalog.effort import check_effort
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path
 from life_logic.formats.board_suffix import board_of
@@ -35,15 +43,12 @@ from life_logic.formats.pattern import Source
 from life_logic.formats.reading import built_in_pattern
 from life_logic.language.program import Program
 from life_logic.language.template import Template
-from life_logic.progress import notify
 from life_logic.wording import option
 from life_logic.world import Board, Rule, World
 from life_logic.world.board import board_kind
 from life_logic.world.checks import at_least, check_timeout
 
 TIMEOUT = 60
-
-Named = tuple[str, World]
 
 
 def crosscheck(
@@ -77,7 +82,8 @@ def crosscheck(
     if world is not None:
         if setup != Setup():
             raise LifeLogicError("A world has its own size, board and rule. Give them to load().")
-        named = [(name_of(as_world(world)), world)]
+        name = name_among(_fixtures(Setup()), as_world(world)) or world.about.name
+        named = [(name or "the world", world)]
     files = (None if path is None else as_path(path) for path in (prolog, clingo, transcript))
     request = Request(
         Files(*files),
@@ -142,10 +148,10 @@ def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Cr
     if request.program is None:
         request = replace(request, program=_carried_program(named))
     files, automaton_for = request.files, partial(as_automaton, program=request.program)
-    named = [(name, as_world_for(world, request.program)) for name, world in named]
+    named = _starts(named, request)
     check_can_be_crosschecked(setup, [world.board for _, world in named])
     if files.given:
-        _check_can_be_told([world for _, world in named], setup, request)
+        _check_is_flat_with_two_states(named, setup, request)
     if files.transcript is not None:
         source, ours = source_of(files.transcript), Reference(automaton_for)
         found = [_against_a_text(source, source.name, named, setup, request, ours)]
@@ -153,7 +159,9 @@ def crosscheck_all(named: Sequence[Named], setup: Setup, request: Request) -> Cr
         ours = Reference(automaton_for, is_tabulated=True)
         found = _against_their_program(named, setup, request, ours)
     else:
-        found = list(_against_our_prolog(named, setup, request, Reference(automaton_for)))
+        worlds, ours = named or _starts(_fixtures(setup), request), Reference(automaton_for)
+        plan = Plan(request.generations, request.soups or 0, request.seed)
+        found = against_our_prolog(worlds, _fixtures(Setup()), plan, ours, request.timeout)
     is_a_sample = bool(request.soups) or (bool(files.given) and files.transcript is None)
     return replace(found[0], more=tuple(found[1:]), is_a_sample=is_a_sample)
 
@@ -178,9 +186,9 @@ def _carried_program(named: Sequence[Named]) -> Program | None:
     return next(iter(programs), None)
 
 
-def _check_can_be_told(worlds: list[World], setup: Setup, request: Request) -> None:
-    """Raise unless the worlds are flat with two states, the only kind read from others' output."""
-    for world in worlds or [_empty(setup, request)]:
+def _check_is_flat_with_two_states(named: Sequence[Named], setup: Setup, request: Request) -> None:
+    """No other kind of world is read from someone else's program or output."""
+    for world in _worlds_or_rule(named, setup, request):
         if world.rule.grid.is_wide:
             raise LifeLogicError(
                 f"{option(request.files.given[0])} is for cells that see only their nearest "
@@ -196,103 +204,41 @@ def _check_can_be_told(worlds: list[World], setup: Setup, request: Request) -> N
             )
 
 
-def _empty(setup: Setup, request: Request) -> World:
-    """A world that has only the options' rule."""
+def _worlds_or_rule(named: Sequence[Named], setup: Setup, request: Request) -> list[World]:
+    """The named worlds, or else an empty one that has only the options' rule."""
+    if named:
+        return [world for _, world in named]
     rule_alone = replace(setup, size=None, board=None, at=None)
-    return as_world_for(empty_world(rule_alone), request.program)
+    return [as_world_for(empty_world(rule_alone), request.program)]
 
 
-def name_of(world: World) -> str:
-    return _fixture_that_is(world) or world.about.name or "the world"
+def _fixtures(setup: Setup) -> list[Named]:
+    return [(name, placed(built_in_pattern(name), setup)) for name in FIXTURES]
 
 
-def _fixture_that_is(world: World) -> str | None:
-    return next((name for name, fixture in _fixtures(Setup()) if fixture == world), None)
-
-
-def _fixtures(setup: Setup) -> Iterator[Named]:
-    return ((name, placed(built_in_pattern(name), setup)) for name in FIXTURES)
-
-
-def _against_our_prolog(
-    named: Sequence[Named], setup: Setup, request: Request, ours: Reference
-) -> Iterator[Crosscheck]:
-    worlds = named or [(n, as_world_for(w, request.program)) for n, w in _fixtures(setup)]
-    cases = []
-    for name, world in worlds:
-        linked = ours.automaton_for(world.board, world.rule).linked
-        mend = "Check a smaller pattern, or a smaller board."
-        check_effort(linked, linked.goal, world, mend, cell_by_cell=True)
-        recorded = None if swipl.available() or request.soups else _fixture_that_is(world)
-        oracle = oracles.our_prolog(ours.automaton_for, world, recorded, request.timeout)
-        cases.append((name, world, oracle))
-    plan = Plan(request.generations, request.soups or 0, request.seed)
-    return checks(cases, cases[0][1:], plan, ours)
+def _starts(named: Sequence[Named], request: Request) -> list[Named]:
+    return [(name, as_world_for(world, request.program)) for name, world in named]
 
 
 def _against_their_program(
     named: Sequence[Named], setup: Setup, request: Request, ours: Reference
 ) -> list[Crosscheck]:
-    files, like = request.files, named[0][1] if named else _empty(setup, request)
-    file = source_of(files.prolog or files.clingo or "")
-    stated = _with_the_board_asked_for(request.stated, setup, [like, *(w for _, w in named)])
-    with opening(file, files.prolog is None, stated, like.rule, ours, request.timeout) as opened:
+    files, worlds = request.files, _worlds_or_rule(named, setup, request)
+    file, rule = source_of(files.prolog or files.clingo or ""), worlds[0].rule
+    stated = request.stated.on(setup.board, setup.size)
+    stated = on_the_patterns_board(stated, worlds, _fixtures(Setup()))
+    plan = Plan(request.generations, (request.soups or 0) if named else request.soups, request.seed)
+    with opening(file, files.prolog is None, stated, rule, ours, request.timeout) as opened:
         program = opened.program
-        if not (named or program.interface.takes_a_world):
-            return [_from_its_own_start(program, setup, request, ours)]
-        worlds = _on_own_board(named, setup, request, program.interface.board)
-        soups = 0 if named and request.soups is None else request.soups
-        found = checked(
-            opened, worlds, like.rule, Plan(request.generations, soups, request.seed), ours
-        )
-        first_wrong = next((one for one in found if one.differs), found[0])
-        if first_wrong.failure and program.system.is_prolog:  # there is no generation to compare
-            raise LifeLogicError(first_wrong.failure.message)
-    for trouble in dict.fromkeys(one.trace.trouble for one in found if not one.differs):
-        notify(*([f"After the generations that it gave, the goal {trouble}."] if trouble else []))
-    return found
-
-
-def _with_the_board_asked_for(stated: Stated, setup: Setup, worlds: list[World]) -> Stated:
-    """The options ask for a board, and so does a pattern that has one, unless it is a fixture."""
-    if setup.size or setup.board:
-        return stated.on(setup.board, setup.size)
-    usual = {(fixture.board, frozenset(fixture.cells)) for _, fixture in _fixtures(Setup())}
-    boards = {
-        w.board for w in worlds if w.board.finite and (w.board, frozenset(w.cells)) not in usual
-    }
-    if len(boards) != 1:
-        return stated
-    [board] = boards
-    kind = None if board.kind == "bounded" else board.kind
-    return stated.on(kind, board.size)
-
-
-def _on_own_board(
-    named: Sequence[Named], setup: Setup, request: Request, own: OwnBoard
-) -> list[Named]:
-    """The named worlds, or else those of the fixtures that fit."""
-    fixtures = _fixtures(replace(setup, size=None, board=None))
-    worlds = []
-    for name, world in named or [(n, as_world_for(w, request.program)) for n, w in fixtures]:
-        if moved := on_own_board(world, own):
-            worlds.append((name, moved))
-        elif named:
-            raise LifeLogicError(
-                f"The program keeps to {own}, and {name} does not fit on it. Name a smaller "
-                "pattern, or none."
-            )
-    return worlds
-
-
-def _from_its_own_start(
-    program: Foreign, setup: Setup, request: Request, ours: Reference
-) -> Crosscheck:
-    """Checks a goal that has its own starting pattern, such as glider(Generations)."""
-    if request.soups:
-        raise LifeLogicError(f"A goal with neither Cells nor Grid takes no {option('soups')}.")
-    source = own_output(program, empty_world(setup), Plan(request.generations).count + 1)
-    return _against_a_text(source, program.name, (), setup, request, ours)
+        if named or program.interface.takes_a_world:
+            any_board = replace(setup, size=None, board=None)
+            fixtures = [] if named else _starts(_fixtures(any_board), request)
+            return against_their_program(opened, named, fixtures, rule, plan, ours)
+        # The goal has its own starting pattern, as glider(Generations) has.
+        if request.soups:
+            raise LifeLogicError(f"A goal with neither Cells nor Grid takes no {option('soups')}.")
+        source = own_output(program, empty_world(setup), plan.count + 1)
+        return [_against_a_text(source, program.name, (), setup, request, ours)]
 
 
 def _against_a_text(
@@ -310,7 +256,6 @@ def _against_a_text(
         raise LifeLogicError("A transcript is of one run. Name one pattern, or none.")
     cell_term = request.stated.cell_term or Template()
     printout = printed.Printout(source, request.stated.origins, cell_term, ours)
-    trace: Trace
     if named:
         [(pattern, world)] = named
         trace = printed.of_this_world(printout, world)
@@ -319,5 +264,4 @@ def _against_a_text(
         columns, rows = setup.size or board.size
         size = (columns, rows) if setup.size or board.finite else None
         trace = printed.of_its_own_start(printout, size, empty_of)
-    oracle = oracles.Text(name, trace)
-    return explained(judged(oracle, trace, request.generations, pattern, ours), oracle, ours)
+    return against_a_text(name, trace, request.generations, pattern, ours)

@@ -7,9 +7,8 @@ from contextlib import closing
 import click
 
 from life_logic.api.comparing import TIMEOUT
-from life_logic.api.marking import Mark, marks
 from life_logic.api.setup import Setup
-from life_logic.api.submissions import judged
+from life_logic.api.submissions import Mark, judged, marks
 from life_logic.cli.interface_options import interface_options
 from life_logic.cli.options import CommonOptions, common_options, format_option, timeout_option
 from life_logic.cli.terminal import progress, show, show_csv

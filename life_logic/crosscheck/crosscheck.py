@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, repeat
 
-from life_logic.crosscheck.explanation import small_example, small_trouble, what_it_does
-from life_logic.crosscheck.report import Crosscheck, Failure
-from life_logic.crosscheck.soups import Tally, soups_like, thorough_starts
+from life_logic.crosscheck.explanation import cause_of, small_example, small_failure
+from life_logic.crosscheck.oracles import Text, our_prolog
+from life_logic.crosscheck.report import Crosscheck, Failure, board_named, cells_named
+from life_logic.crosscheck.soups import coverage, neighbourhoods_in, soups_like, thorough_starts
 from life_logic.crosscheck.trace import Oracle, Reference, Trace, is_flat_with_two_states
 from life_logic.errors import LifeLogicError
 from life_logic.progress import notify, report_generations
 from life_logic.wording import counted, generations_option, option
-from life_logic.world import World, cell_text, in_reading_order
+from life_logic.world import World
+from life_logic.world.neighbourhood import Neighbourhood
 
 GENERATIONS = 32
 GENERATIONS_OF_A_SOUP = 2
 
+Named = tuple[str, World]
 Case = tuple[str, World, Oracle]
 """A world with its name, and what to check it against."""
 
@@ -38,6 +41,28 @@ class Plan:
         return GENERATIONS if self.generations is None else self.generations
 
 
+def against_our_prolog(
+    worlds: Sequence[Named], fixtures: Sequence[Named], plan: Plan, ours: Reference, seconds: float
+) -> list[Crosscheck]:
+    """The `fixtures` are the worlds whose runs are recorded. No soup is."""
+    cases = []
+    for name, world in worlds:
+        fixture = None if plan.soups else name_among(fixtures, world)
+        cases.append((name, world, our_prolog(ours.automaton_for, world, fixture, seconds)))
+    return list(checks(cases, cases[0][1:], plan, ours))
+
+
+def name_among(worlds: Sequence[Named], world: World) -> str | None:
+    return next((name for name, other in worlds if other == world), None)
+
+
+def against_a_text(
+    source: str, trace: Trace, count: int | None, name: str, ours: Reference
+) -> Crosscheck:
+    oracle = Text(source, trace)
+    return _explained(judged(oracle, trace, count, name, ours), oracle, ours)
+
+
 def checks(
     cases: Sequence[Case], for_soups: tuple[World, Oracle], plan: Plan, ours: Reference
 ) -> Iterator[Crosscheck]:
@@ -54,11 +79,11 @@ def checks(
                 raise
             notify(f"{name} could not be compared. {error}")
             continue
-        yield found if differs else explained(found, oracle, ours)
+        yield found if differs else _explained(found, oracle, ours)
         differs = differs or found.differs
     if plan.soups != 0 and not differs:
         like, oracle = for_soups
-        yield explained(_on_soups(oracle, like, plan, ours), oracle, ours)
+        yield _explained(_on_soups(oracle, like, plan, ours), oracle, ours)
 
 
 def judged(
@@ -99,14 +124,11 @@ def _on_soups(oracle: Oracle, like: World, plan: Plan, ours: Reference) -> Cross
         )
     memory = ours.automaton_for(like.board, like.rule).memory
     count = max(GENERATIONS_OF_A_SOUP, memory + 1) if plan.generations is None else plan.generations
-    tally, fails_when_extinct, summary = Tally(like), False, None
-    starts = (
-        thorough_starts(tally, oracle.boards, plan.seed)
-        if plan.soups is None
-        else (
-            (soup, count) for soup in islice(soups_like(like, oracle.boards, plan.seed), plan.soups)
-        )
-    )
+    seen, fails_when_extinct, summary = set[Neighbourhood](), False, None
+    if plan.is_thorough:
+        starts = thorough_starts(like, seen, oracle.boards, plan.seed)
+    else:
+        starts = zip(islice(soups_like(like, oracle.boards, plan.seed), plan.soups), repeat(count))
     for number, (soup, steps) in enumerate(starts, start=1):
         trace = oracle.trace(soup, steps)
         if plan.is_thorough and _fails_when_extinct(trace, ours):
@@ -117,7 +139,7 @@ def _on_soups(oracle: Oracle, like: World, plan: Plan, ours: Reference) -> Cross
                 return found
             summary = found
         for generation in range(steps if is_flat_with_two_states(like) else 0):
-            tally.add(ours.after(soup, generation))
+            seen |= neighbourhoods_in(ours.after(soup, generation))
         report_generations(number)
     if summary is None:
         raise LifeLogicError(f"{oracle.name} gave no next generation for any soup.")
@@ -125,7 +147,7 @@ def _on_soups(oracle: Oracle, like: World, plan: Plan, ours: Reference) -> Cross
         summary,
         name=counted(number, "soup"),
         trace=replace(summary.trace, reading="", generations=()),
-        coverage=tally.coverage if is_flat_with_two_states(like) else None,
+        coverage=coverage(seen, like) if is_flat_with_two_states(like) else None,
         fails_when_extinct=fails_when_extinct,
     )
 
@@ -136,14 +158,14 @@ def _fails_when_extinct(trace: Trace, ours: Reference) -> bool:
     return trace.trouble == "failed" and is_extinct and not ours.difference(trace)
 
 
-def explained(found: Crosscheck, oracle: Oracle, ours: Reference) -> Crosscheck:
+def _explained(found: Crosscheck, oracle: Oracle, ours: Reference) -> Crosscheck:
     """Adds a small example and a diagnosis to a check that found a difference."""
     if not (found.difference and is_flat_with_two_states(found.difference.ours)):
         return found
     return replace(
         found,
         example=small_example(oracle, found.trace, found.difference, ours),
-        cause=what_it_does(oracle, found.trace, found.difference, ours),
+        cause=cause_of(oracle, found.trace, found.difference, ours),
     )
 
 
@@ -153,14 +175,12 @@ def _failure(oracle: Oracle, trace: Trace, name: str, ours: Reference) -> Failur
     subject = "it" if trace.trouble == "has no answer set" else "the goal"
     message = f"{oracle.name}, {where}: {subject} {trace.trouble.rstrip('.')}."
     last = ours.after(trace.world, done)
-    small = small_trouble(oracle, last, ours)
+    small = small_failure(oracle, last, ours)
     if small:
-        cells = in_reading_order(small.cells)
-        listed = " ".join(map(cell_text, cells[:_CELLS_NAMED]))
-        more = " ..." if len(cells) > _CELLS_NAMED else ""
-        alive = f"only {listed}{more}" if cells else "nothing"
-        board = f"a {small.board} board" if small.board.finite else "the plane"
-        message += f"\nIt does not succeed on {board} with {alive} alive, either."
+        alive = f"only {cells_named(small.cells, _CELLS_NAMED)}" if small.cells else "nothing"
+        message += (
+            f"\nIt does not succeed on {board_named(small.board)} with {alive} alive, either."
+        )
         if trace.trouble == "failed" and not ours.after(small, 1).cells:
             message += " Nothing is alive after that, and setof and bagof fail on no solutions."
     return Failure(small or last, trace.trouble, message)

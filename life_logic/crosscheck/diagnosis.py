@@ -14,8 +14,14 @@ from typing import NamedTuple
 from life_logic.crosscheck.surroundings import Way, cells_in_play, neighbourhood_of, way_on
 from life_logic.crosscheck.trace import Reference
 from life_logic.errors import LifeLogicError
-from life_logic.mistakes.counting import miscounting, other_counts, other_shapes, simple_miscounting
-from life_logic.mistakes.observations import WINDOW, Observation
+from life_logic.mistakes.counting import (
+    WINDOW,
+    Observation,
+    miscounting,
+    other_counts,
+    other_shapes,
+    simple_miscounting,
+)
 from life_logic.mistakes.placement import Result, misplacement
 from life_logic.wording import in_a_list
 from life_logic.world import PLANE, Board, Cell, Rule, World

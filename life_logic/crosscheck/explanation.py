@@ -20,8 +20,6 @@ from life_logic.world.shrinking import shrunk
 _SECONDS_TO_SHRINK = _SECONDS_TO_DIAGNOSE = 20
 _SOUPS_FOR_A_DIAGNOSIS, _SOUPS_FOR_A_VARIATION = 12, 3
 _STEPS_OF_A_TRANSCRIPT = 200
-
-
 _LEAST_SIDE = 3  # on less, a printed grid is hard to tell from the rest of the text
 
 
@@ -71,11 +69,11 @@ def small_example(
         return True
 
     first_wrong = next(iter(in_reading_order(found.wrong)), None)
-    smallest(start, first_wrong if count == 1 else None, oracle.boards, shows_it)
+    _smallest(start, first_wrong if count == 1 else None, oracle.boards, shows_it)
     return examples[-1] if examples else None
 
 
-def small_trouble(oracle: Oracle, world: World, ours: Reference) -> World | None:
+def small_failure(oracle: Oracle, world: World, ours: Reference) -> World | None:
     """Shrinks a world on which the goal does not succeed. None if that cannot be reproduced."""
     questions = _Questions(oracle, ours, _SECONDS_TO_SHRINK)
 
@@ -90,10 +88,10 @@ def small_trouble(oracle: Oracle, world: World, ours: Reference) -> World | None
 
     if oracle.boards == "the same world" or not shows_it(world):
         return None
-    return smallest(world, None, oracle.boards, shows_it)
+    return _smallest(world, None, oracle.boards, shows_it)
 
 
-def what_it_does(oracle: Oracle, trace: Trace, found: Difference, ours: Reference) -> str:
+def cause_of(oracle: Oracle, trace: Trace, found: Difference, ours: Reference) -> str:
     """A sentence or two on the oracle's mistake. Empty if there is no diagnosis."""
     board = trace.world.board
     if oracle.boards == "the same world":
@@ -117,25 +115,16 @@ def what_it_does(oracle: Oracle, trace: Trace, found: Difference, ours: Referenc
             )
         steps += afresh if _is_small(found.before) else []
     is_wrong_in_a_step = any(ours.after(step.before, 1).cells != step.after for step in steps)
-    for explain in _explainers(steps if is_wrong_in_a_step else [], soups, oracle, ours):
-        if words := explain():
-            return words
-    return ""
 
+    def from_the_steps(explain: Callable[[list[Step], Reference], str]) -> str:
+        words = explain(steps, ours) if is_wrong_in_a_step else ""
+        return words and f"{words}. That fits the {counted(len(steps), 'step')} tried."
 
-def _explainers(
-    steps: list[Step], soups: list[World], oracle: Oracle, ours: Reference
-) -> Iterator[Callable[[], str]]:
-    """Yields functions that each try one diagnosis, the most informative first."""
-
-    def sentence(words: str) -> str:
-        return f"{words}. That fits the {counted(len(steps), 'step')} tried." if words else ""
-
-    if steps:
-        yield lambda: sentence(diagnosis(steps, ours))
-    yield lambda: _variation_that_agrees(oracle, soups[:_SOUPS_FOR_A_VARIATION], ours)
-    if steps:
-        yield lambda: sentence(where_it_goes_wrong(steps, ours))
+    return (
+        from_the_steps(diagnosis)
+        or _variation_that_agrees(oracle, soups[:_SOUPS_FOR_A_VARIATION], ours)
+        or from_the_steps(where_it_goes_wrong)
+    )
 
 
 def _variation_that_agrees(oracle: Oracle, soups: list[World], ours: Reference) -> str:
@@ -179,7 +168,7 @@ def _from_the_text_alone(trace: Trace, found: Difference, ours: Reference) -> st
 # Shrinking a counterexample
 
 
-def smallest(
+def _smallest(
     world: World, near: Cell | None, boards: Boards, shows_it: Callable[[World], bool]
 ) -> World:
     """Shrinks the world while `shows_it` holds. `near` is a wrong cell, if one is known."""

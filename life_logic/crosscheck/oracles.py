@@ -1,53 +1,63 @@
-"""Oracles with a known interface: the reconstruction, our exports, and parsed transcripts."""
+"""SWI-Prolog as an oracle, on programs whose interface is known."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from life_logic import resources
 from life_logic.automaton import Automaton, AutomatonFor
 from life_logic.crosscheck import swipl
-from life_logic.crosscheck.trace import Boards, Oracle, Trace
+from life_logic.crosscheck.trace import Boards, Oracle, Reference, Trace
+from life_logic.datalog.effort import check_effort
+from life_logic.errors import LifeLogicError
 from life_logic.exports.prolog import export
 from life_logic.exports.prolog_clauses import quoted
 from life_logic.files import read_text
 from life_logic.language.program import Program
 from life_logic.language.syntax.reading import PROLOG
 from life_logic.progress import notify
+from life_logic.transition.confirmation import cells_with_one_fate, trials_of
+from life_logic.transition.count_confirmation import trial_of
+from life_logic.transition.derivation import derived
+from life_logic.transition.locality import locality
 from life_logic.wording import worded
 from life_logic.world import SQUARE, Cell, World, cell_text, in_reading_order
 from life_logic.world.states import States
 
 RECONSTRUCTION = resources.RULES / "prolog" / "life.pl"
 
+_RUNNING = "SWI-Prolog running "
+
 
 def our_prolog(
-    automaton_for: AutomatonFor, world: World, recorded: str | None, seconds: float
+    automaton_for: AutomatonFor, world: World, fixture: str | None, seconds: float
 ) -> Oracle:
-    """The most independent Prolog that can run the world, or else the `recorded` fixture."""
+    """The most independent Prolog that can run the world, or else the `fixture`'s recording."""
     automaton = automaton_for(world.board, world.rule)
+    mend = "Check a smaller pattern, or a smaller board."
+    check_effort(automaton.linked, automaton.linked.goal, world, mend, cell_by_cell=True)
     if not automaton.is_built_in:
         is_prolog = automaton.program.syntax is PROLOG
         return (
             AsWritten(automaton.program, seconds) if is_prolog else Export(automaton_for, seconds)
         )
-    if recorded:
+    if fixture and not swipl.available():
         notify(f"swipl is missing, so a recorded transcript stands in. {swipl.INSTALL}")
-        return Recording(recorded)
-    if _within_reach_of_life_6(world):
+        grids = _grids(read_text(resources.FIXTURES / "transcripts" / f"{fixture}.txt"))
+        name = f"the reconstruction's recorded output (fixtures/transcripts/{fixture}.txt)"
+        return Text(name, Trace(world, 0, grids))
+    rule = world.rule
+    is_life_like = rule.grid == SQUARE and rule.states == 2 and not rule.positional
+    if is_life_like and world.board.kind == "bounded":
         return Reconstruction(seconds)
     return Export(automaton_for, seconds)
 
 
-def _within_reach_of_life_6(world: World) -> bool:
-    """Whether the reconstruction can run this world: a Life-like rule on a bounded board."""
-    rule = world.rule
-    is_life_like = rule.grid == SQUARE and rule.states == 2 and not rule.positional
-    return world.board.kind == "bounded" and is_life_like
-
-
 class _CalledOneWay:
+    boards: Boards = "any"
+
     def variations(self) -> Iterable[tuple[str, Oracle]]:
         return ()
 
@@ -55,8 +65,7 @@ class _CalledOneWay:
 @dataclass(frozen=True)
 class Reconstruction(_CalledOneWay):
     seconds: float
-    name: str = "SWI-Prolog running the reconstruction (rules/prolog/life.pl)"
-    boards: Boards = "any"
+    name = f"{_RUNNING}the reconstruction (rules/prolog/life.pl)"
 
     def trace(self, world: World, count: int) -> Trace:
         cells = ",".join(map(cell_text, in_reading_order(world.cells)))
@@ -71,91 +80,58 @@ class Reconstruction(_CalledOneWay):
 
 
 @dataclass(frozen=True)
-class Recording(_CalledOneWay):
-    """The reconstruction's recorded output for a fixture, used when SWI-Prolog is missing."""
-
-    fixture: str
-    boards: Boards = "the same world"
-
-    @property
-    def name(self) -> str:
-        return f"the reconstruction's recorded output (fixtures/transcripts/{self.fixture}.txt)"
-
-    def trace(self, world: World, count: int) -> Trace:
-        printed = read_text(resources.FIXTURES / "transcripts" / f"{self.fixture}.txt")
-        return Trace(world, 0, _grids(printed)[: count + 1])
-
-
-@dataclass(frozen=True)
 class Text(_CalledOneWay):
-    """An oracle that only returns the trace of an already parsed transcript."""
+    """An oracle that only repeats an already parsed transcript."""
 
     name: str
     said: Trace
     boards: Boards = "the same world"
 
     def trace(self, world: World, count: int) -> Trace:
-        return self.said
-
-
-class _Script(_CalledOneWay, ABC):
-    """An oracle that has SWI-Prolog run a script with the export's driver in it."""
-
-    seconds: float
-
-    @property
-    @abstractmethod
-    def _clauses(self) -> str:
-        """What messages call the clauses."""
-
-    @abstractmethod
-    def _script(self, world: World) -> str: ...
-
-    @property
-    def name(self) -> str:
-        return f"SWI-Prolog running {self._clauses}"
-
-    def trace(self, world: World, count: int) -> Trace:
-        goal = f"run_lists({count})"
-        printed = swipl.output_of(self._script(world), goal, self.seconds, self._clauses)
-        states = tuple(map(_listed, printed.split()))
-        return Trace(world, 0, tuple(frozenset(one) for one in states), states=states)
+        return replace(self.said, generations=self.said.generations[: count + 1 - self.said.first])
 
 
 @dataclass(frozen=True)
-class Export(_Script):
+class Export(_CalledOneWay):
     """The clauses in force, translated to Prolog."""
 
     automaton_for: AutomatonFor
     seconds: float
-    boards: Boards = "any"
 
     @property
-    def _clauses(self) -> str:
-        return worded(
-            cli="the exported clauses (rules export --to prolog)", python="the exported clauses"
-        )
+    def name(self) -> str:
+        command = worded(cli=" (rules export --to prolog)", python="")
+        return f"{_RUNNING}the exported clauses{command}"
 
-    def _script(self, world: World) -> str:
-        return export(world, self.automaton_for(world.board, world.rule))
+    def trace(self, world: World, count: int) -> Trace:
+        script = export(world, self.automaton_for(world.board, world.rule))
+        return _run_by_the_driver(self, script, world, count)
 
 
 @dataclass(frozen=True)
-class AsWritten(_Script):
+class AsWritten(_CalledOneWay):
     """A program in Prolog's syntax, run as written, without translating it."""
 
     program: Program
     seconds: float
-    boards: Boards = "any"
 
     @property
-    def _clauses(self) -> str:
-        return f"{self.program.source} as it is written"
+    def name(self) -> str:
+        return f"{_RUNNING}{self.program.source} as it is written"
 
-    def _script(self, world: World) -> str:
+    def trace(self, world: World, count: int) -> Trace:
         from life_logic.exports.own_text import with_own_text  # it loads the Prolog grammar
 
-        return with_own_text(world, Automaton.of(world.board, world.rule, self.program))
+        script = with_own_text(world, Automaton.of(world.board, world.rule, self.program))
+        return _run_by_the_driver(self, script, world, count)
+
+
+def _run_by_the_driver(oracle: Export | AsWritten, script: str, world: World, count: int) -> Trace:
+    """Runs a script that has rules/prolog/driver.pl in it."""
+    clauses = oracle.name.removeprefix(_RUNNING)
+    printed = swipl.output_of(script, f"run_lists({count})", oracle.seconds, clauses)
+    states = tuple(map(_listed, printed.split()))
+    return Trace(world, 0, tuple(frozenset(one) for one in states), states=states)
 
 
 def _listed(line: str) -> States:
@@ -175,3 +151,45 @@ def _grids(printed: str) -> tuple[frozenset[Cell], ...]:
         for grid in printed.split("\n\n")
         if grid.strip()
     )
+
+
+# Confirming that SWI-Prolog reads a program in Prolog's syntax as we do
+
+
+def can_be_confirmed(program: Program) -> bool:
+    return program.syntax is PROLOG and swipl.available()
+
+
+def confirm_as_written(program: Program, soup: World, seconds: float) -> None:
+    """Raise unless SWI-Prolog gives the same fates, on the worlds that pyDatalog was tried on.
+
+    A program with no decision diagram for every place is tried on the soup.
+    """
+    deadline = time.monotonic() + seconds
+    for world, fates in _our_fates(program, soup):
+        states = AsWritten(program, deadline - time.monotonic()).trace(world, 1).states
+        for cell, fate in fates.items():
+            if states[1].get(cell, 0) != fate:
+                raise LifeLogicError(
+                    f"SWI-Prolog and life-logic read {program.source} differently: they disagree "
+                    f"about {cell_text(cell)} on a {world.board} board, so there is no verdict. "
+                    "This is a fault in life-logic; please report it with the program."
+                )
+
+
+def _our_fates(program: Program, soup: World) -> Iterator[tuple[World, dict[Cell, int]]]:
+    reach = locality(program, soup.rule).reach
+    if reach is None:
+        after = Reference(partial(Automaton.of, program=program)).after(soup, 1).states
+        yield soup, {cell: after.get(cell, 0) for cell in soup.board.cells()}
+        return
+    with_counts = Automaton.of(soup.board, soup.rule, program).is_judged_by_counts
+    transition = derived(program, soup.rule, with_counts, is_exact_at_walls=True)
+    trials: Sequence[tuple[World, list[Cell] | None]]
+    if with_counts:
+        trials = [trial_of(transition, soup.rule, reach)]
+    else:
+        trials = trials_of(transition, program, soup.rule, reach)
+    for world, centres in trials:
+        cells = cells_with_one_fate(transition, world, centres)
+        yield world, {c: transition.next_state(transition.facts_round(world, c)) for c in cells}

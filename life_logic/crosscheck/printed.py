@@ -7,11 +7,10 @@ from functools import partial
 from itertools import product
 
 from life_logic.crosscheck import doubts
+from life_logic.crosscheck.report import board_named
 from life_logic.crosscheck.trace import Reference, Trace
-from life_logic.crosscheck.transcripts.atoms import atom_readings
-from life_logic.crosscheck.transcripts.clingo_output import answer_sets, may_have_more
-from life_logic.crosscheck.transcripts.lists import queries
-from life_logic.crosscheck.transcripts.reading import readings_of, start_in_query
+from life_logic.crosscheck.transcripts.answer_sets import answer_sets, atom_readings, may_have_more
+from life_logic.crosscheck.transcripts.reading import queries, readings_of, start_in_query
 from life_logic.crosscheck.transcripts.transcript import Size, Transcript
 from life_logic.errors import LifeLogicError, TimeLimitError
 from life_logic.formats.pattern import Source
@@ -66,7 +65,7 @@ def of_this_world(printout: Printout, world: World) -> Trace:
     """Parses a transcript as a run of `world`, and returns the trace that fits best."""
 
     def from_atoms(readings: list[Transcript]) -> Trace:
-        return _run_of(printout, world, _for(world, readings))
+        return _run_of(printout, world, _suiting(world, readings))
 
     if answers := answer_sets(printout.source):
         return _of_answer_sets(printout, answers, from_atoms)
@@ -109,7 +108,7 @@ def _run_of(printout: Printout, world: World, readings: list[Transcript]) -> Tra
     return best
 
 
-def _for(world: World, readings: list[Transcript]) -> list[Transcript]:
+def _suiting(world: World, readings: list[Transcript]) -> list[Transcript]:
     """Those parses of an answer set that suit the world's board."""
     told = [reading for reading in readings if reading.size]
     if not (told and world.board.finite):
@@ -179,7 +178,7 @@ def of_its_own_start(
     trace_from = partial(_run_from_its_start, printout, size, empty_world)
 
     def from_atoms(readings: list[Transcript]) -> Trace:
-        told = _for(empty_world(size), readings) if size else [r for r in readings if r.size]
+        told = _suiting(empty_world(size), readings) if size else [r for r in readings if r.size]
         return trace_from(_with_a_start(told or readings, source), None)
 
     if answers := answer_sets(source):
@@ -266,7 +265,8 @@ def _from_a_start(
     traces = []
     for first in (0, 1) if typed else (0,):
         which = f"generation {first} from the query's cells" if typed else "the start"
-        words = f"{reading}, the first being {which}, under {world.rule}, {_on(world)}"
+        setting = f"under {world.rule}, on {board_named(world.board)}"
+        words = f"{reading}, the first being {which}, {setting}"
         trace = trace_of(reading, world, first, 1 - origin, cell_term)
         traces.append(replace(trace, reading=words, origin=0 if origin == 0 else None))
     return traces
@@ -305,10 +305,6 @@ def _refuse_a_second_run(trace: Trace, source: Source, ours: Reference) -> None:
                 f"{source.name}:{line + 1}: this query seems to start a second run. Check one run "
                 "at a time."
             )
-
-
-def _on(world: World) -> str:
-    return f"on a {world.board} board" if world.board.finite else "on the plane"
 
 
 def _as_ours(

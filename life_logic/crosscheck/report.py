@@ -1,6 +1,6 @@
 """The result of a cross-check, as a text report or as JSON."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -10,13 +10,12 @@ from life_logic.crosscheck.surroundings import neighbourhood_of
 from life_logic.crosscheck.trace import Difference, Trace, is_flat_with_two_states
 from life_logic.render.layout import side_by_side
 from life_logic.wording import counted
-from life_logic.world import Box, Cell, World, bounding_box, cell_text, in_reading_order
+from life_logic.world import Board, Box, Cell, World, bounding_box, cell_text, in_reading_order
 from life_logic.world.states import States
 from life_logic.world.text import text_grid
 
-_CELLS_NAMED = 12
+CELLS_NAMED = 12
 _WIDEST_VIEW = 200
-
 
 LaterAnswers = Literal["none", "same", "wrong"]
 
@@ -173,8 +172,7 @@ class Crosscheck:
     def _explanation(self) -> Iterator[str]:
         shown = self.example.difference if self.example else self.difference
         if self.example and shown:
-            board = self.example.start.board
-            where = f"a {board} board" if board.finite else "the plane"
+            where = board_named(self.example.start.board)
             yield f"A small example, on {where}, differs {_where(shown)}\n"
             yield f"{_side_by_side(shown, self._side, self.example.start)}\n"
         if shown and shown.before and shown.wrong and not shown.is_turned:
@@ -183,20 +181,27 @@ class Crosscheck:
             yield f"{self.cause}\n"
 
 
+def board_named(board: Board) -> str:
+    return f"a {board} board" if board.finite else "the plane"
+
+
+def cells_named(cells: Iterable[Cell], most: int = CELLS_NAMED) -> str:
+    names = list(map(cell_text, in_reading_order(cells)))
+    return " ".join([*names[:most], "..."] if len(names) > most else names)
+
+
 def _where(difference: Difference) -> str:
-    ours, wrong = difference.ours, in_reading_order(difference.wrong)
+    ours = difference.ours
     if difference.is_turned:
         board = ours.board
         sizes = f"{board.rows}x{board.columns}, not {board.columns}x{board.rows}"
         return f"in generation {ours.generation}: its grid is {sizes}"
-    named = " ".join(map(cell_text, wrong[:_CELLS_NAMED]))
-    more = " ..." if len(wrong) > _CELLS_NAMED else ""
-    return f"in generation {ours.generation}, at {named}{more}"
+    return f"in generation {ours.generation}, at {cells_named(difference.wrong)}"
 
 
 def _states_on_each_side(difference: Difference) -> Iterator[str]:
     theirs = difference.their_states or States(difference.theirs)
-    for cell in in_reading_order(difference.wrong)[:_CELLS_NAMED]:
+    for cell in in_reading_order(difference.wrong)[:CELLS_NAMED]:
         yield (
             f"{cell_text(cell)} is in state {difference.ours.states.get(cell, 0)} in Datalog, and "
             f"in state {theirs.get(cell, 0)} in Prolog."

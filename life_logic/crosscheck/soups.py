@@ -53,36 +53,24 @@ class Coverage(NamedTuple):
         return words
 
 
-class Tally:
-    """The neighbourhoods that have been checked so far, on boards like a world's."""
-
-    def __init__(self, like: World) -> None:
-        self.like, self.seen = like, set[Neighbourhood]()
-
-    def add(self, world: World) -> None:
-        self.seen |= neighbourhoods_in(world)
-
-    @property
-    def coverage(self) -> Coverage:
-        return coverage(self.seen, self.like)
-
-
-def thorough_starts(tally: Tally, boards: Boards, seed: int) -> Iterator[tuple[World, int]]:
-    """Starts, each with its generations, until the caller's tally has every neighbourhood.
+def thorough_starts(
+    like: World, seen: Set[Neighbourhood], boards: Boards, seed: int
+) -> Iterator[tuple[World, int]]:
+    """Starts, each with its generations, until the caller has put every neighbourhood in `seen`.
 
     Some are sparse, since a program may go wrong only when nothing is born, or nothing dies.
     """
-    soups = soups_like(tally.like, boards, seed)
+    soups = soups_like(like, boards, seed)
     yield next(soups), _GENERATIONS_OF_THE_FIRST_SOUPS[0]
-    empty, field = _empty(tally.like, boards, _SIZES[0])
+    empty, field = _empty(like, boards, _SIZES[0])
     column, row = (sorted(axis)[len(field) // 2] for axis in zip(*field, strict=True))
     for box in Box(column - 1, row - 1, 2, 2), Box(column - 1, row, 3, 1), Box(column, row, 1, 1):
         yield replace(empty, cells=set(box.cells()) & set(field)), 2
     counts, fruitless = chain(_GENERATIONS_OF_THE_FIRST_SOUPS[1:], repeat(1)), 0
-    while not tally.coverage.is_complete and fruitless < _FRUITLESS_SOUPS:
-        before = len(tally.seen)
+    while not coverage(seen, like).is_complete and fruitless < _FRUITLESS_SOUPS:
+        before = len(seen)
         yield next(soups), next(counts)
-        fruitless = 0 if len(tally.seen) > before else fruitless + 1
+        fruitless = 0 if len(seen) > before else fruitless + 1
 
 
 def soups_like(world: World, boards: Boards, seed: int) -> Iterator[World]:
@@ -134,17 +122,13 @@ def coverage(seen: Set[Neighbourhood], world: World) -> Coverage:
     return Coverage(share([0]), edges, corners)
 
 
-def _is_fixed(board: Board, boards: Boards) -> bool:
-    return board.finite and boards == "the same"
-
-
 def _empty(world: World, boards: Boards, size: tuple[int, int]) -> tuple[World, list[Cell]]:
     """An empty world, and the cells of it that a soup fills."""
     board, (columns, rows) = world.board, size
     if not board.finite:
         field = Box(_CORNER_ON_THE_PLANE, _CORNER_ON_THE_PLANE, columns, rows).cells()
         return World(board, world.rule, frozenset()), list(field)
-    if not _is_fixed(board, boards):
+    if boards != "the same":
         is_square = boards == "square" or board.traits.is_square
         board = Board(board.kind, columns, columns if is_square else rows)
     elif board.columns * board.rows > limits.SOUP_CELLS:

@@ -9,12 +9,13 @@ from life_logic.equivalence.counterexample import Trial, judged_transition
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.mistakes.counting import (
+    Observation,
     miscounting,
     other_counts,
     other_shapes,
     simple_miscounting,
+    table_of,
 )
-from life_logic.mistakes.observations import Observation, table_of
 from life_logic.mistakes.placement import Result, misplacement
 from life_logic.wording import counted
 from life_logic.world import Board, Box, Rule, World

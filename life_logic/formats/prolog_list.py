@@ -62,21 +62,23 @@ def cell_tokens(source: Source, on_the_cube: bool = False) -> Tokens:
     return Tokens(source, example, on_the_cube)
 
 
-def read_cells(source: Source, on_the_cube: bool = False) -> list[Cell]:
-    """Parses a text that is one list of cells."""
+def read_cells(
+    source: Source, on_the_cube: bool = False, levels: int = limits.NESTING
+) -> list[Cell]:
+    """Parses a text that is one list of cells, whose items are nested at most `levels` deep."""
     tokens = cell_tokens(source, on_the_cube)
     tokens.expect("[")
-    cells = cells_up_to("]", tokens)
+    cells = _cells_up_to("]", tokens, levels)
     tokens.end()
     return cells
 
 
-def cells_up_to(closing: str, tokens: Tokens, depth: int = 0) -> list[Cell]:
+def _cells_up_to(closing: str, tokens: Tokens, levels: int) -> list[Cell]:
     """The items of a list whose opening bracket has been taken."""
     cells: list[Cell] = []
     while not tokens.accept(closing):
         start = tokens.offset
-        more = cells_of_term(tokens, depth + 1)
+        more = cells_of_term(tokens, levels - 1)
         if len(more) > 1 and closing != ")":
             raise tokens.error(start, "this is a list of cells, inside a list")
         cells += more
@@ -85,9 +87,9 @@ def cells_up_to(closing: str, tokens: Tokens, depth: int = 0) -> list[Cell]:
     return cells
 
 
-def cells_of_term(tokens: Tokens, depth: int = 0) -> list[Cell]:
+def cells_of_term(tokens: Tokens, levels: int = limits.NESTING) -> list[Cell]:
     """The live cells of [2,3], 2-3, (2,3), cell(2,3) or cell(2,3,alive), or of a list of such."""
-    if depth > limits.NESTING:
+    if levels < 0:
         raise tokens.unexpected("a cell, nested less deeply")
     if tokens.ahead[:1].islower():
         tokens.take()
@@ -97,13 +99,15 @@ def cells_of_term(tokens: Tokens, depth: int = 0) -> list[Cell]:
         return [_pair(tokens.number(), tokens)]
     closing = _CLOSING[tokens.take()]
     if not re.match(r"[-+]?[0-9]", tokens.ahead):
-        return cells_up_to(closing, tokens, depth)
+        return _cells_up_to(closing, tokens, levels)
     column = tokens.number()
+    if column < 0 and closing == ")" and tokens.accept(")"):  # as in (-1)-2
+        return [_pair(column, tokens)]
     if tokens.ahead.startswith(_JOINS):  # so this is a list of such as 2-3
         first = _pair(column, tokens)
         if tokens.ahead != closing:
             tokens.expect(",", f"',' or {closing!r}")
-        return [first, *cells_up_to(closing, tokens, depth)]
+        return [first, *_cells_up_to(closing, tokens, levels)]
     tokens.expect(",")
     cell: Cell = column, tokens.number()
     if tokens.on_the_cube:

@@ -1,34 +1,103 @@
-"""Mistakes in a cell's rule: neighbours that are miscounted, and other lists of counts."""
+"""Finds the mistake in how a program counts, from what became of cells in given surroundings."""
 
-from collections.abc import Callable, Iterable, Sequence, Set
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from itertools import combinations, islice, permutations, product
+from typing import NamedTuple
 
 from life_logic.formats.notation import rule_name
-from life_logic.mistakes.observations import CENTRE, Observation
-from life_logic.mistakes.weights import GROUPS, Evidence, Weights, usual_weights
+from life_logic.progress import heartbeat
+from life_logic.transition.diagram import NEVER
+from life_logic.transition.transition import Transition
 from life_logic.wording import in_a_list, plural
 from life_logic.world import Cell, Rule
-from life_logic.world.grids import BITS, Grid
+from life_logic.world.bit_planes import ALIVE
+from life_logic.world.grids import BITS, SQUARE, VON_NEUMANN, Grid
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
 from life_logic.world.shapes import letter_of
 
+_CENTRE: Cell = (0, 0)
+WINDOW: tuple[Cell, ...] = tuple(product(range(-2, 3), repeat=2))
+"""The offsets that are watched: a mistyped one may reach two cells away."""
+
+_MOST_OFFSETS_IN_A_TABLE = 16
+_WEIGHTS = (0, 1, 2, 3)
+_FEW = 4  # if more weightings than this fit, the evidence does not pick one out
+_MOST_TRIALS = 30_000  # thin evidence rules out little, and would make the search long
 _TIMES = {1: "once", 2: "twice", 3: "three times"}
 
 Fates = Set[tuple[Neighbourhood, bool]]
+
+Weights = dict[Cell, int]
+"""How often the cell at each offset is counted. An offset that is absent is not counted."""
+
+_GROUPS: dict[str, frozenset[Cell]] = {
+    "neighbour": frozenset(SQUARE.offsets),
+    "diagonal neighbour": frozenset(product((-1, 1), repeat=2)),
+    "orthogonal neighbour": frozenset(VON_NEUMANN.offsets),
+    "neighbour in the row above": frozenset(product((-1, 0, 1), [-1])),
+    "neighbour in the row below": frozenset(product((-1, 0, 1), [1])),
+    "neighbour in the column to the left": frozenset(product([-1], (-1, 0, 1))),
+    "neighbour in the column to the right": frozenset(product([1], (-1, 0, 1))),
+    "neighbour in the same row": frozenset({(-1, 0), (1, 0)}),
+    "neighbour in the same column": frozenset({(0, -1), (0, 1)}),
+}
+"""The neighbours that one slip tends to affect together, the largest group first."""
+
+Totals = dict[int, int]
+"""For each total so far, the observations that have reached it, as a set of bits."""
+
+
+class Observation(NamedTuple):
+    live: frozenset[Cell]
+    """The offsets of the live cells round a cell, with (0,0) if it is alive itself."""
+    fate: bool
+    """Whether the cell is alive next."""
+
+    def neighbourhood(self, grid: Grid) -> Neighbourhood:
+        shape = sum(BITS[way] for way, step in grid.steps.items() if step in self.live)
+        return Neighbourhood(_CENTRE in self.live, shape)
+
+
+def with_neighbours(grid: Grid, count: str) -> str:
+    """Such as "with 3 live neighbours". Where they have weights, a count is not their number."""
+    if grid.is_wide and grid.stencil.is_weighted:
+        return f"with a weighted count of {count}"
+    return f"with {count} live neighbour{'' if count == '1' else 's'}"
+
+
+def table_of(transition: Transition) -> list[Observation]:
+    """Every case that a cell can meet away from an edge. Empty if there is no small table."""
+    inputs, grid = transition.interior_inputs, transition.grid
+    if transition.states > 2 or not grid.is_flat or transition.fault != NEVER:
+        return []
+    offsets = {_CENTRE, *grid.offsets, *(one.cell for one in inputs)}
+    if len(offsets) > _MOST_OFFSETS_IN_A_TABLE or any(one.asks != ALIVE for one in inputs):
+        return []
+
+    def observed(live: frozenset[Cell]) -> Observation:
+        return Observation(live, transition.interior[0].says(lambda asked: asked.cell in live))
+
+    cases = [frozenset[Cell]()]
+    for offset in sorted(offsets):
+        cases += [case | {offset} for case in cases]
+    return list(map(observed, cases))
+
+
+# The mistakes
 
 
 def miscounting(observations: Sequence[Observation], ours: Rule) -> str:
     """The miscounting that the observations pick out, from every weighting of the cells."""
     if ours.positional:
         return _weights_in_words(_left_out(_fates(observations, ours), ours), ours)
-    return _weights_in_words(Evidence(observations, ours).only_weighting(), ours)
+    return _weights_in_words(_Evidence(observations, ours).only_weighting(), ours)
 
 
 def simple_miscounting(observations: Sequence[Observation], ours: Rule) -> str:
     """A single slip in counting that fits, where the observations are too few to pick one out."""
     if ours.positional:
         return ""
-    return _weights_in_words(Evidence(observations, ours).simple_weighting(), ours)
+    return _weights_in_words(_Evidence(observations, ours).simple_weighting(), ours)
 
 
 def other_counts(observations: Sequence[Observation], ours: Rule) -> str:
@@ -69,7 +138,7 @@ def _is_listed(case: Neighbourhood, rule: Rule) -> bool:
     return case.shape in (rule.survival_shapes if case.alive else rule.birth_shapes)
 
 
-# Weightings
+# Weightings in words
 
 
 def _left_out(fates: Fates, ours: Rule) -> Weights | None:
@@ -86,14 +155,14 @@ def _left_out(fates: Fates, ours: Rule) -> Weights | None:
 def _weights_in_words(weights: Weights | None, ours: Rule) -> str:
     if weights is None:
         return ""
-    usual = usual_weights(ours.grid)
+    usual = _usual_weights(ours.grid)
     changed = {at: weight for at, weight in weights.items() if weight != usual.get(at, 0)}
-    if changed == {CENTRE: 1} and len(usual) + 1 not in ours.survival:
+    if changed == {_CENTRE: 1} and len(usual) + 1 not in ours.survival:
         theirs = Rule.from_counts(ours.birth, {n - 1 for n in ours.survival if n}, ours.grid)
         return f"It follows {theirs}, which comes of counting a cell among its own neighbours"
     never = [at for at in changed if not changed[at]]
     extra = [at for at in changed if changed[at] == usual.get(at, 0) + 1]
-    if len(changed) == 2 and len(never) == len(extra) == 1 and extra != [CENTRE]:
+    if len(changed) == 2 and len(never) == len(extra) == 1 and extra != [_CENTRE]:
         [name], [other] = _names(extra, ours.grid), _names(never, ours.grid)
         if extra[0] in usual:
             return f"It counts the neighbour at {name} twice, and never {other}"
@@ -102,10 +171,10 @@ def _weights_in_words(weights: Weights | None, ours: Rule) -> str:
     for weight in sorted(set(changed.values())):
         near = {at for at in usual if changed.get(at) == weight}
         phrases += _neighbours_in_words(near, weight, ours.grid)
-    if CENTRE in changed:
-        times = "" if changed[CENTRE] == 1 else f" {_TIMES[changed[CENTRE]]}"
+    if _CENTRE in changed:
+        times = "" if changed[_CENTRE] == 1 else f" {_TIMES[changed[_CENTRE]]}"
         phrases.append(f"a cell is counted{times} among its own neighbours")
-    if far := sorted(changed.keys() - {CENTRE, *usual}):
+    if far := sorted(changed.keys() - {_CENTRE, *usual}):
         cells = f"the {plural('cell', len(far))} at {in_a_list(_names(far, ours.grid))}"
         phrases.append(f"{cells} {'is' if len(far) == 1 else 'are'} counted too")
     sentence = ", and ".join(phrases)
@@ -116,7 +185,7 @@ def _neighbours_in_words(offsets: set[Cell], weight: int, grid: Grid) -> list[st
     """Names the neighbours that have one weight: by their group, if they make one."""
     if not offsets:
         return []
-    for name, group in GROUPS.items():
+    for name, group in _GROUPS.items():
         if offsets == group:
             if weight:
                 return [f"each {name} is counted {_TIMES[weight]}"]
@@ -202,3 +271,110 @@ def _counts_of(shapes: Set[int]) -> list[int]:
 def _a_cell(state: str, counts: list[int]) -> str:
     numbers = in_a_list(list(map(str, counts))).replace(" and ", " or ")
     return f"a {state} cell with {numbers} {plural('neighbour', counts[-1])}"
+
+
+# The search for a weighting, under the reference's lists
+
+
+def _usual_weights(grid: Grid) -> Weights:
+    return dict.fromkeys(grid.offsets, 1)
+
+
+class _Evidence:
+    """Observations under a rule of counts. A set of them is an integer, with a bit for each."""
+
+    def __init__(self, observations: Sequence[Observation], rule: Rule) -> None:
+        def those(tests: Iterator[bool]) -> int:
+            return int("0" + "".join("01"[test] for test in tests), 2)
+
+        self._usual = _usual_weights(rule.grid)
+        self._near = [_CENTRE, *self._usual]
+        offsets = set(self._near).union(*(one.live for one in observations))
+        self._far = sorted(offsets - set(self._near))
+        self._live = {at: those(at in one.live for one in observations) for at in offsets}
+        self._all = 2 ** len(observations) - 1
+        self._lit = those(one.fate for one in observations)
+        self._birth, self._survival = rule.birth, rule.survival
+        self._trials = 0
+
+    def only_weighting(self) -> Weights | None:
+        """The weighting that the evidence picks out from all that there are, if it does."""
+        for far_sets in self._far_sets():
+            fitting = (
+                weights for far in far_sets for weights in self._completed(dict.fromkeys(far, 1))
+            )
+            found = list(islice(fitting, _FEW + 1))
+            if len(found) > _FEW or self._trials > _MOST_TRIALS:
+                return None
+            if found:
+                return min(found, key=self._changes)
+        return None
+
+    def simple_weighting(self) -> Weights | None:
+        """A weighting that fits and comes of one slip, though others may fit too."""
+        groups = [group for group in _GROUPS.values() if group <= self._usual.keys()]
+        groups += [frozenset([offset]) for offset in self._usual]
+        slips = [{_CENTRE: 1}, *(dict.fromkeys(g, weight) for weight in (0, 2) for g in groups)]
+        slips += [{never: 0, twice: 2} for never, twice in permutations(self._usual, 2)]
+        for slip in slips:
+            weights = self._usual | slip
+            if not self._misfits(self._totals(weights)):
+                return weights
+        return None
+
+    def _far_sets(self) -> Iterator[Sequence[Sequence[Cell]]]:
+        """The sets of cells beyond the neighbours that may be counted, the likeliest first."""
+        yield [()]
+        yield list(combinations(self._far, 1))
+        ranges = [range(low, high + 1) for low in (-1, -2) for high in (1, 2)]
+        too_wide = {
+            tuple(at for at in self._far if at[0] in across and at[1] in down)
+            for across, down in product(ranges, repeat=2)
+        }
+        yield sorted({*too_wide, tuple(self._far), *combinations(self._far, 2)} - {()})
+
+    def _completed(self, far: Weights) -> Iterator[Weights]:
+        """Yields each way to weigh the near cells. It backtracks at the first settled misfit."""
+        unsettled = [0]
+        for offset in reversed(self._near):
+            unsettled.insert(0, unsettled[0] | self._live[offset])
+
+        def onwards(weights: Weights, totals: Totals, done: int) -> Iterator[Weights]:
+            self._trials += 1
+            if self._trials > _MOST_TRIALS or self._misfits(totals) & ~unsettled[done]:
+                return
+            if done == len(self._near):
+                yield weights
+                return
+            offset = self._near[done]
+            for weight in _WEIGHTS:
+                added = self._added(totals, offset, weight)
+                yield from onwards(weights | {offset: weight}, added, done + 1)
+
+        heartbeat()
+        return onwards(far, self._totals(far), 0)
+
+    def _totals(self, weights: Weights) -> Totals:
+        totals = {0: self._all}
+        for offset, weight in weights.items():
+            totals = self._added(totals, offset, weight)
+        return totals
+
+    def _added(self, totals: Totals, offset: Cell, weight: int) -> Totals:
+        live = self._live[offset]
+        added = {total: some & ~live for total, some in totals.items()}
+        for total, some in totals.items():
+            added[total + weight] = added.get(total + weight, 0) | (some & live)
+        return added
+
+    def _misfits(self, totals: Totals) -> int:
+        """The observations whose fate is not what the lists give for their total."""
+        alive, lit = self._live[_CENTRE], 0
+        for total in self._birth:
+            lit |= totals.get(total, 0) & ~alive
+        for total in self._survival:
+            lit |= totals.get(total, 0) & alive
+        return lit ^ self._lit
+
+    def _changes(self, weights: Weights) -> int:
+        return sum(abs(weight - self._usual.get(at, 0)) for at, weight in weights.items())

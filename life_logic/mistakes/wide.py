@@ -4,7 +4,7 @@ from collections.abc import Set
 
 import numpy as np
 
-from life_logic.mistakes.observations import with_neighbours
+from life_logic.mistakes.counting import with_neighbours
 from life_logic.wording import counted, in_a_list
 from life_logic.world import Rule, cell_text
 from life_logic.world.rule import spans_of

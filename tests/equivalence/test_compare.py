@@ -19,8 +19,8 @@ from random_prolog import prolog_programs
 from strategies import BOARD_KINDS
 
 import life_logic as ll
-from life_logic.api import marking
 from life_logic.api.arguments import as_automaton
+from life_logic.api.submissions import _marks_from
 from life_logic.datalog.model import Model
 from life_logic.language.program import open_program
 from life_logic.processes import ProcessPool
@@ -167,7 +167,7 @@ def test_a_file_that_kills_its_process_costs_the_others_nothing():
 
     files = ["first", "fatal", "third", "fourth"]
     with closing(ProcessPool(2)) as pool:
-        rows = list(marking._marks_from(pool, mark, deque(files), 60))
+        rows = list(_marks_from(pool, mark, deque(files), 60))
     assert [row["file"] for row in rows] == files
     assert [row["verdict"] for row in rows] == ["equal", "undecided", "equal", "equal"]
 

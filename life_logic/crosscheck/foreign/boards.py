@@ -1,20 +1,22 @@
-"""Finds a program's own board by experiment.
+"""Finds a program's own board: the one on which its steps are most regular.
 
-A program that is told a size is tried on several. One that is not is asked how far out a cell can
-be born. Walls are told from joins by which makes the program's steps more regular.
+Steps are *regular* if each cell's next state follows from its own state and its count of live
+neighbours, by whatever rule. A program that is told a size is tried on several. One that is not is
+asked how far out a cell can be born.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import product
 from random import Random
+from statistics import median_low
 from typing import NamedTuple
 
 from life_logic.crosscheck.diagnosis import Step
-from life_logic.crosscheck.foreign.behaviour import Behaviour
-from life_logic.crosscheck.foreign.interface import OwnBoard, Stated
-from life_logic.crosscheck.foreign.program import Foreign
+from life_logic.crosscheck.foreign.interface import Foreign, OwnBoard, Stated
+from life_logic.crosscheck.surroundings import cells_in_play
 from life_logic.crosscheck.transcripts.transcript import Size
 from life_logic.world import PLANE, Board, Box, Cell, Rule, World
 
@@ -42,6 +44,99 @@ _PATCHES = (
 _PATCHES_OF_SURVIVAL = tuple(patch for patch in _PATCHES if (0, 0) in patch)
 
 
+class Case(NamedTuple):
+    is_alive: bool
+    neighbours: int
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """What some steps show of a program, without asking whether they are right."""
+
+    steps: tuple[Step, ...]
+
+    @cached_property
+    def _outcomes(self) -> Counter[tuple[Case, bool]]:
+        """How often each case left a cell alive, and how often dead."""
+        outcomes: Counter[tuple[Case, bool]] = Counter()
+        for before, after in self.steps:
+            counts = _neighbour_counts(before)
+            for cell in cells_in_play(before):
+                outcomes[Case(cell in before.cells, counts[cell]), cell in after] += 1
+        return outcomes
+
+    @cached_property
+    def fates(self) -> dict[Case, bool]:
+        """The commoner outcome of each case that came up."""
+        seen = self._outcomes
+        return {case: seen[case, True] > seen[case, False] for case, _ in seen}
+
+    @cached_property
+    def regularity(self) -> float:
+        """The share of the cells that have their case's commoner outcome."""
+        strays = sum(len(after - set(cells_in_play(before))) for before, after in self.steps)
+        usual = sum(self._outcomes[outcome] for outcome in self.fates.items())
+        return usual / max(1, self._outcomes.total() + strays)
+
+    @property
+    def is_regular(self) -> bool:
+        return self.regularity == 1
+
+    @property
+    def depends_on_the_start(self) -> bool:
+        results = {(before.board, after) for before, after in self.steps}
+        return len(results) > len({board for board, _ in results})
+
+    @property
+    def is_lively(self) -> bool:
+        """Whether cells are born, survive, die and stay dead, and are not merely moved about.
+
+        A helper that lists only the newborn, the survivors or the neighbours is not lively.
+        """
+        near_life = {(case.is_alive, fate) for case, fate in self._outcomes if case.neighbours}
+        is_a_shuffle = all(len(before.cells) == len(after) for before, after in self.steps)
+        return len(near_life) == 4 and not is_a_shuffle
+
+    @property
+    def is_local(self) -> bool:
+        """Whether no cell is born away from life, as one may be in a run of several generations."""
+        return not self._outcomes[Case(False, 0), True]
+
+    @property
+    def strays_far(self) -> bool:
+        """Whether cells come alive well off a finite board, which is then not the program's."""
+        finite = [step for step in self.steps if step.before.board.finite]
+        return any(
+            not step.before.board.box.widened(1).holds(cell)
+            for step in finite
+            for cell in step.after
+        )
+
+    def contradicts(self, other: "Behaviour") -> bool:
+        """Whether the two cannot be following one rule."""
+        if self.is_regular and other.is_regular:
+            return any(other.fates.get(case, fate) != fate for case, fate in self.fates.items())
+        return self.is_regular != other.is_regular
+
+    @property
+    def rule(self) -> Rule | None:
+        """The rule of counts that it follows, if it is regular and every case came up."""
+        grid = self.steps[0].before.rule.grid
+        if not self.is_regular or len(self.fates) < 2 * (len(grid.offsets) + 1):
+            return None
+        lit = [case for case, fate in self.fates.items() if fate]
+        birth, survival = ([n for alive, n in lit if alive == side] for side in (False, True))
+        return Rule.from_counts(birth, survival, grid)
+
+
+def _neighbour_counts(world: World) -> Counter[Cell]:
+    board, offsets = world.board, world.rule.grid.offsets
+    reached = [(column - i, row - j) for column, row in world.cells for i, j in offsets]
+    if board.kind == "torus":
+        return Counter(((c - 1) % board.columns + 1, (r - 1) % board.rows + 1) for c, r in reached)
+    return Counter(reached)
+
+
 @dataclass(frozen=True)
 class Clues:
     """What is known or suggested before any experiment."""
@@ -59,7 +154,7 @@ class Clues:
     """Cells in the middle of the samples."""
 
 
-class Finding(NamedTuple):
+class _Finding(NamedTuple):
     program: Foreign
     """With its board and origin."""
     behaviour: Behaviour
@@ -72,7 +167,7 @@ def soup_on(board: Board, rule: Rule, number: int) -> World:
     return World(board, rule, {cell for cell in places if random.random() < density})
 
 
-def with_own_board(program: Foreign, clues: Clues) -> Finding | None:
+def with_own_board(program: Foreign, clues: Clues) -> _Finding | None:
     """The board on which it acts most like a step, or the stated one. None if there is none."""
     stated, found = clues.stated, []
     for finding in _tried(program, clues):
@@ -95,7 +190,7 @@ def with_own_board(program: Foreign, clues: Clues) -> Finding | None:
     return first_good._replace(program=first_good.program.changed(board=asked))
 
 
-def _tried(program: Foreign, clues: Clues) -> Iterator[Finding]:
+def _tried(program: Foreign, clues: Clues) -> Iterator[_Finding]:
     """A finding for each possible board that the program answers on, the most general first."""
     stated, steps_on = clues.stated, cache(partial(_steps, rule=clues.rule))
     placed = [program]
@@ -109,10 +204,10 @@ def _tried(program: Foreign, clues: Clues) -> Iterator[Finding]:
             for one in placed:
                 steps: list[Step] = []
                 for size in sizes:
-                    more = steps_on(one, Board("bounded", *size))
-                    steps = steps + more if more else []
-                    if not more:
+                    if not (more := steps_on(one, Board("bounded", *size))):
+                        steps = []
                         break
+                    steps += more
                 yield from _findings(one, [own, own._replace(kind="torus")], steps)
     if not program.interface.is_told_a_size and stated.kind != "plane":
         yield from _within_its_edges(program, clues)
@@ -130,14 +225,14 @@ def _sizes_to_try(program: Foreign, clues: Clues) -> Iterator[tuple[OwnBoard, Se
             yield OwnBoard("bounded", size), [size]
 
 
-def _findings(program: Foreign, boards: Iterable[OwnBoard], steps: list[Step]) -> list[Finding]:
+def _findings(program: Foreign, boards: Iterable[OwnBoard], steps: list[Step]) -> list[_Finding]:
     """The same steps, seen as on each of the boards."""
     found = []
     for own in boards if steps else ():
         seen = [
             Step(replace(b, board=replace(b.board, kind=own.kind)), after) for b, after in steps
         ]
-        found.append(Finding(program.changed(board=own), Behaviour(tuple(seen))))
+        found.append(_Finding(program.changed(board=own), Behaviour(tuple(seen))))
     return [finding for finding in found if finding.behaviour.depends_on_the_start]
 
 
@@ -166,7 +261,7 @@ def _steps(program: Foreign, board: Board, rule: Rule) -> list[Step]:
 # A program that is told no size
 
 
-def _within_its_edges(program: Foreign, clues: Clues) -> Iterator[Finding]:
+def _within_its_edges(program: Foreign, clues: Clues) -> Iterator[_Finding]:
     # Where births are faulty, survival may still show the edges.
     ways = product((_PATCHES, _PATCHES_OF_SURVIVAL), centres(clues))
     boxes = (_reach(program, clues.rule, centre, patches) for patches, centre in ways)
@@ -196,6 +291,13 @@ def _as_it_is_declared(box: Box, clues: Clues) -> Box:
         if sorted((columns - box.width, rows - box.height)) == [0, 1]:
             return Box(first, first, columns, rows)
     return box
+
+
+def middle_of(samples: Iterable[Sequence[Sequence[int]]]) -> tuple[Cell, ...]:
+    """The cell in the middle of the first sample that has any facts, or nothing."""
+    sample = next(filter(None, samples), ())
+    middle = [median_low(axis) for axis in zip(*sample, strict=False) if max(axis) > 1]
+    return ((middle[0], middle[1]),) if len(middle) > 1 else ()
 
 
 def centres(clues: Clues) -> list[Cell]:

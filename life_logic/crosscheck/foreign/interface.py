@@ -1,18 +1,24 @@
-"""A program's interface: how a world goes in, how the next comes out, and the board it keeps to."""
+"""Someone's program as an oracle, by way of its interface.
+
+The interface says how a world goes in, how the next comes out, and which board is used.
+"""
 
 import re
 import shlex
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from life_logic.crosscheck.foreign.terms import atom_text
-from life_logic.crosscheck.trace import Boards
+from life_logic.crosscheck.trace import Boards, Oracle, Trace
 from life_logic.crosscheck.transcripts.transcript import Size
-from life_logic.errors import LifeLogicError
-from life_logic.language.template import Template, variables_in
+from life_logic.errors import Diagnostic, LifeLogicError
+from life_logic.files import read_text
+from life_logic.formats.pattern import Source
+from life_logic.language.template import Template, variables_in, with_values
 from life_logic.wording import option
-from life_logic.world import PLANE, Board, Cell
+from life_logic.world import PLANE, Board, Cell, World
 from life_logic.world.board import size_text
 from life_logic.world.checks import as_text
 
@@ -27,6 +33,8 @@ BITS: Symbols = ("1", "0")
 
 _A_TERM = r"""-?[0-9]+|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TWO_SYMBOLS = re.compile(rf"({_A_TERM}|[^,]+),({_A_TERM}|[^,]+)")
+_CODE_PAGE = "cp1250"
+"""The encoding of a program or transcript that is not Unicode: the original was Czech."""
 
 
 class OwnBoard(NamedTuple):
@@ -56,7 +64,7 @@ class OwnBoard(NamedTuple):
         return Board(self.kind, *(self.size or ((side, side) if self.is_square else wish)))
 
 
-class Holding(NamedTuple):
+class WorldForm(NamedTuple):
     """The part of an interface that says what a world is."""
 
     variables: tuple[str, ...]
@@ -90,9 +98,9 @@ class Interface:
         return not self._variables.isdisjoint(variables)
 
     @cached_property
-    def form(self) -> Holding:
+    def form(self) -> WorldForm:
         variables = tuple(filter(self.has, WORLDS))
-        return Holding(variables, self.cell_term, frozenset(self.symbols), self.alive)
+        return WorldForm(variables, self.cell_term, frozenset(self.symbols), self.alive)
 
     @property
     def takes_a_world(self) -> bool:
@@ -136,6 +144,12 @@ class Interface:
         """Whether it counts from 0 or from 1, where that makes a difference."""
         matters = self.board.kind != "plane" and self.has_coordinates
         return self.origin[0] if matters and self.origin in ((0, 0), (1, 1)) else None
+
+    def variants(self, symbols: Iterable[Symbols]) -> Iterator["Interface"]:
+        """The interface with each pair of symbols, and with time from 0 and from 1."""
+        for pair in symbols if self.has_symbols else [BITS]:
+            for first_time in (0, 1) if self.has_time else (0,):
+                yield replace(self, symbols=pair, first_time=first_time)
 
     def __str__(self) -> str:
         """The options that would state this interface."""
@@ -191,7 +205,7 @@ class Stated:
         return Stated(
             None if goal is None else as_text(goal, "A goal").strip().removesuffix("."),
             None if cell_term is None else Template.written(cell_term, "cell_term"),
-            None if symbols is None else symbols_in(symbols),
+            None if symbols is None else _symbols_in(symbols),
             None if alive is None else Template.written(alive, "alive"),
             None if next is None else Template.written(next, "next"),
             origin,
@@ -214,7 +228,7 @@ class Stated:
         return (1, 0) if self.origin is None else (self.origin,)
 
 
-def symbols_in(text: str) -> Symbols:
+def _symbols_in(text: str) -> Symbols:
     """Reads ALIVE,DEAD. What is not a number and has no quotes is an atom, so *,- will do."""
     found = _TWO_SYMBOLS.fullmatch(as_text(text, "The symbols"))
     parts = [part.strip() or part for part in found.groups()] if found else []
@@ -225,3 +239,85 @@ def symbols_in(text: str) -> Symbols:
             "them. Write the live one first, like on,off."
         )
     return symbols[0], symbols[1]
+
+
+class System(Protocol):
+    """SWI-Prolog or clingo, with a program loaded."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def is_prolog(self) -> bool: ...
+
+    def run(self, interface: Interface, world: World, count: int) -> Trace:
+        """The next `count` generations. Raises `TimeLimitError`."""
+
+    def probe(self, interface: Interface, world: World, patience: int) -> Trace:
+        """One step, given up on after a moment. `patience` multiplies that moment."""
+
+
+@dataclass(frozen=True)
+class Foreign:
+    system: System
+    interface: Interface
+
+    @property
+    def name(self) -> str:
+        return self.system.name
+
+    @property
+    def boards(self) -> Boards:
+        return self.interface.board.boards
+
+    def changed(self, **fields: Any) -> "Foreign":
+        """The same program, with these fields of the interface changed."""
+        return replace(self, interface=replace(self.interface, **fields))
+
+    def trace(self, world: World, count: int) -> Trace:
+        if self.interface.has("Birth", "Survival") and world.rule.positional:
+            raise LifeLogicError(
+                f"{self.interface.goal} takes lists of counts, but under {world.rule} it matters "
+                "where the neighbours are. Give it a plain rule."
+            )
+        found = self.system.run(self.interface, world, count)
+        return replace(found, origin=self.interface.first_number)
+
+    def probe(self, world: World, patience: int) -> Trace:
+        return self.system.probe(self.interface, world, patience)
+
+    def variations(self) -> Iterator[tuple[str, Oracle]]:
+        interface, swapped = self.interface, "It has rows and columns swapped"
+        ways: dict[str, dict[str, object]] = {}
+        cell_term = interface.cell_term.swapped()
+        goal = with_values(interface.goal, Columns="Rows", Rows="Columns")
+        if interface.has("Cells", "Next"):
+            ways[f"{swapped} in a cell: spelled {cell_term} it is right"] = {"cell_term": cell_term}
+        if interface.has("Columns") and interface.has("Rows"):
+            ways[f"{swapped} in the size: as {goal} it is right"] = {"goal": goal}
+            printing = f"{swapped} when it prints: turned over, its grids are right"
+            ways[printing] = {"cell_term": cell_term, "goal": goal}
+        for meaning, fields in ways.items():
+            for origin in dict.fromkeys([interface.origin, (1, 1), (0, 0)]):
+                yield meaning, self.changed(**fields, origin=origin)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """Someone's program, loaded, with its interface found."""
+
+    program: Foreign
+    doubt: str = ""
+    """Why a difference might be our fault and not the program's. Empty if the interface fits."""
+    faults: tuple[Diagnostic, ...] = ()
+    """What could not be loaded."""
+
+
+def source_of(path: str) -> Source:
+    return Source(read_text(path, _CODE_PAGE), path)
+
+
+def shift_for(interface: Interface, world: World) -> Cell:
+    """What to add to our columns and rows to get the program's."""
+    left, top = interface.origin if world.board.finite else (1, 1)
+    return left - 1, top - 1

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import groupby
 
-from life_logic.crosscheck.transcripts.leftovers import first_grid_like
-from life_logic.crosscheck.transcripts.styles import (
+from life_logic.crosscheck.transcripts.rows import (
     LOOKS_ALIVE,
     Style,
     Styled,
+    first_grid_like,
     likely_styles,
     looks_alive,
     looks_dead,
@@ -124,7 +124,7 @@ def _readings(
         # A border of dead cells counts as a frame only if it is complete and the size is known.
         if side != dead or not side or (rim and size):
             yield Transcript(
-                tuple(_live_cells([rows[index] for index in grid], alive) for grid in grids),
+                tuple(live_cells([rows[index] for index in grid], {alive}) for grid in grids),
                 tuple(grid[0] for grid in grids),
                 (style.columns, height - 2 * rim),
                 str(style),
@@ -162,12 +162,12 @@ def _meanings(symbols: frozenset[str], counts: Counter[str]) -> list[tuple[str, 
     return [("", first)] if first[0] in " ._-0·" else [("", first), (first, "")]
 
 
-def _live_cells(grid: Sequence[Sequence[str]], alive: str) -> frozenset[Cell]:
+def live_cells(grid: Sequence[Sequence[str]], alive: Set[str]) -> frozenset[Cell]:
     return frozenset(
         (column, row)
         for row, symbols in enumerate(grid, start=1)
         for column, symbol in enumerate(symbols, start=1)
-        if symbol == alive
+        if symbol in alive
     )
 
 

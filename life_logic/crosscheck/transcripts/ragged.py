@@ -10,8 +10,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
-from life_logic.crosscheck.transcripts.leftovers import is_between_ragged_rows, whatever_its_number
-from life_logic.crosscheck.transcripts.styles import looks_dead
+from life_logic.crosscheck.transcripts.rows import (
+    is_between_ragged_rows,
+    looks_dead,
+    whatever_its_number,
+)
 from life_logic.crosscheck.transcripts.transcript import (
     LARGEST_GUESSED_HEIGHT,
     Size,

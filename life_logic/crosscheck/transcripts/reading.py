@@ -1,41 +1,54 @@
 """Finds the parses of a printed run that account for the whole text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
-from life_logic.crosscheck.transcripts import lists
 from life_logic.crosscheck.transcripts.grids import (
     cut_into_grids,
     grid_readings,
+    live_cells,
     without_row_numbers,
 )
-from life_logic.crosscheck.transcripts.leftovers import first_picture_line
 from life_logic.crosscheck.transcripts.ragged import live_symbol, ragged_readings
-from life_logic.crosscheck.transcripts.terminal import Screen, screen_of
-from life_logic.crosscheck.transcripts.transcript import BREAK, Size, Transcript, UnreadError
-from life_logic.crosscheck.transcripts.words import (
+from life_logic.crosscheck.transcripts.rows import (
     DEAD_WORDS,
     LIVE_WORDS,
     QUOTED,
+    first_picture_line,
     is_mistaken,
     with_words_as_symbols,
 )
+from life_logic.crosscheck.transcripts.terminal import Screen, screen_of
+from life_logic.crosscheck.transcripts.transcript import BREAK, Size, Transcript, UnreadError
 from life_logic.errors import Diagnostic, LifeLogicError, Place, TextError
 from life_logic.formats.pattern import Source
+from life_logic.formats.prolog_list import read_cells
 from life_logic.world import Cell
 
 _QUERIES_BEFORE_A_RUN = 20
 _LEAST_SIDE = 3
-_CELL = rf"(?:{QUOTED}|[^\W\d]\w++|[^\s,\[\]])"
-_ROW = rf"\[\s*{_CELL}(?:\s*,\s*{_CELL})*+\s*\]"
+_SYMBOL = rf"(?:{QUOTED}|[^\W\d]\w++|[^\s,\[\]])"
+_ROW = rf"\[\s*{_SYMBOL}(?:\s*,\s*{_SYMBOL})*+\s*\]"
 _MATRIX = re.compile(rf"\[\s*{_ROW}(?:\s*,\s*{_ROW})*+\s*\]")
 _HEADING = re.compile(
     r"\b(?:gen[a-z]*|step|krok|tick|iteration|turn|round)[ :=#.(]*([0-9]{1,9})\b"
     r"|\b([0-9]{1,9})\. *(?:gen|krok)",
     re.IGNORECASE,
+)
+_QUERY = re.compile(r"(?m)^[ \d|]{0,12}\?-.*(?:(?<=,)\n.*)*")
+_IN_BRACKETS = re.compile(r"\[(?:[^][]++|\[[-\d\s]*+,[-\d\s]*+\])*+\]")  # pairs may be inside
+_NUMBER = r"\(?-?[0-9]{1,18}+\)?"
+_PAIR = (
+    rf"(?:\[\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\]|\w*+\(\s*{_NUMBER}\s*[-,]\s*{_NUMBER}\s*\)"
+    rf"|{_NUMBER}\s*[-/:]\s*{_NUMBER})"
+)
+_PIECE_OF_A_LIST = re.compile(
+    rf"\[\s*+(?:\[|\w*+\()\s*+-?[0-9]|\[\s*+{_NUMBER}\s*+[-/:]"
+    rf"|(?<!\w){_PAIR}\s*+(?:[]|]|,\s*+{_PAIR}\s*+,)"
 )
 
 
@@ -70,38 +83,86 @@ def readings_of(printed: Source, size: Size | None) -> list[Transcript]:
 
 def start_in_query(printed: Source) -> Transcript | None:
     """The cells, or the rows of 0 and 1 or of words, that were typed at the first prompt."""
-    for line, query in lists.queries(printed.text)[:_QUERIES_BEFORE_A_RUN]:
-        if len(found := lists.lists_in(query)) == 1:
+    for line, query in queries(printed.text)[:_QUERIES_BEFORE_A_RUN]:
+        if len(found := [one.cells for one in _cell_lists(query) if one.cells]) == 1:
             return Transcript((found[0],), (line,))
         if matrix := _MATRIX.search(query):
-            rows = [re.findall(_CELL, row) for row in re.findall(_ROW, matrix[0])]
+            rows = _rows_of(matrix[0])
             if all(set(row) <= {"0", "1", *LIVE_WORDS, *DEAD_WORDS} for row in rows):
-                cells = frozenset(
-                    (column, row)
-                    for row, states in enumerate(rows, start=1)
-                    for column, state in enumerate(states, start=1)
-                    if state == "1" or state in LIVE_WORDS
-                )
+                cells = live_cells(rows, {"1", *LIVE_WORDS})
                 return Transcript((cells,), (line,), (len(rows[0]), len(rows)))
     return None
 
 
+def queries(text: str) -> list[tuple[int, str]]:
+    """What was typed at each prompt, with the index of its line."""
+    return [(text.count("\n", 0, found.start()), found[0]) for found in _QUERY.finditer(text)]
+
+
+def _without_queries(text: str) -> str:
+    return _QUERY.sub(lambda found: _masked(found[0]), text)
+
+
+def _masked(text: str) -> str:
+    """NUL for each character of each line. Spaces would not do, as they may be dead cells."""
+    return re.sub(r".", "\0", text)
+
+
+# Lists of cells
+
+
+class _CellList(NamedTuple):
+    line: int
+    """The index of the line on which the list starts."""
+    span: tuple[int, int]
+    cells: frozenset[Cell]
+    """The pairs of numbers as printed, neither shifted nor swapped."""
+
+
+def _cell_lists(text: str) -> Iterator[_CellList]:
+    """Yields each part of the text that is a flat list of cells with two numbers each."""
+    line = counted = at = 0
+    while found := _IN_BRACKETS.search(text, at):
+        at = found.start() + 1
+        with suppress(TextError):
+            cells = read_cells(Source(found[0].lower(), ""), levels=1)
+            if 2 * len(cells) == len(re.findall(r"\b[0-9]+", found[0])):
+                line += text.count("\n", counted, found.start())
+                counted, at = found.span()
+                yield _CellList(line, found.span(), frozenset(cells))
+
+
+def _without_lists(text: str, lists: Iterable[_CellList]) -> str:
+    parts, at = list[str](), 0
+    for _, (start, end), _ in lists:
+        parts += text[at:start], _masked(text[start:end])
+        at = end
+    return "".join(parts) + text[at:]
+
+
 def _as_lists(source: Source) -> list[Transcript]:
-    lists.check_lists_are_whole(source)
-    found = list(lists.cell_lists(source.text))
+    text = _without_queries(source.text)
+    found = list(_cell_lists(text))
+    rest = _without_lists(text, found)
+    if piece := _PIECE_OF_A_LIST.search(rest):
+        mend = "Print it whole, with writeln: SWI-Prolog's prompt shortens long answers."
+        raise source.error(piece.start(), "this is not a whole list of cells", mend, len(piece[0]))
     if not found:
         return []
-    lines = re.sub(f"[\0{BREAK}]", "", lists.without_lists(source.text)).split("\n")
+    lines = re.sub(f"[\0{BREAK}]", "", rest).split("\n")
     reading = Transcript(tuple(one.cells for one in found), tuple(one.line for one in found))
+    labels = set(reading.lines)
+    others = ["" if index in labels else line for index, line in enumerate(lines)]
+    if (stray := first_picture_line(others)) is not None:
+        mend = "It cannot be compared. Remove it if it is not part of the run."
+        raise _refusal(source, stray, "this looks like a grid, among lists of cells", mend)
     try:
-        labels = set(reading.lines)
-        others = ["" if index in labels else line for index, line in enumerate(lines)]
-        if (stray := first_picture_line(others)) is not None:
-            mend = "It cannot be compared. Remove it if it is not part of the run."
-            raise UnreadError(stray, "this looks like a grid, among lists of cells", mend)
         return [_numbered(reading, lines)]
     except UnreadError as unread:
-        raise _refusal(source, unread.index, unread) from None
+        raise _refusal(source, unread.index, unread.cause, unread.mend) from None
+
+
+# Grids
 
 
 def _on_screen(screen: Screen, source: Source, size: Size | None) -> list[Transcript]:
@@ -116,7 +177,7 @@ def _on_screen(screen: Screen, source: Source, size: Size | None) -> list[Transc
         if (index := screen.first_of_like_rows()) is not None:
             grids = f"grids of {size[0]}x{size[1]} cells" if size else "grids"
             cause = f"only colour tells these cells apart, but they are not {grids} in two colours"
-            raise _refusal(source, index, UnreadError(0, cause, "Use one colour for each state."))
+            raise _refusal(source, index, cause, "Use one colour for each state.")
     return _as_grids(source, size)
 
 
@@ -126,10 +187,10 @@ def _in_colours(reading: Transcript, screen: Screen) -> Transcript:
 
 
 def _as_grids(source: Source, size: Size | None) -> list[Transcript]:
-    text, beside = lists.without_queries(source.text), []
-    if not (size and size[0] == 2):  # rows of two look like cells
-        text = lists.without_lists(source.text, empty_ones_too=False)
-        beside = [one for one in lists.cell_lists(source.text) if one.cells]
+    text = _without_queries(source.text)
+    has_rows_of_two = size and size[0] == 2  # which look like cells
+    beside = [] if has_rows_of_two else [one for one in _cell_lists(text) if one.cells]
+    text = _without_lists(text, beside)
     lines, origins = _with_matrices_unfolded(text)
     try:
         readings = _in_any_symbols(lines, size)
@@ -138,12 +199,12 @@ def _as_grids(source: Source, size: Size | None) -> list[Transcript]:
         readings = [_numbered(one, lines) for one in readings]
         readings = [replace(one, lines=tuple(origins[i] for i in one.lines)) for one in readings]
     except UnreadError as unread:
-        raise _refusal(source, origins[unread.index], unread) from None
+        raise _refusal(source, origins[unread.index], unread.cause, unread.mend) from None
     for one in beside:
         shown = [reading for reading in readings if _is_shown(one.cells, reading)]
         if readings and not shown:
             cause = "this list of cells is not one of the grids, so it was not compared"
-            raise _refusal(source, one.line, UnreadError(0, cause, "Print grids or lists alone."))
+            raise _refusal(source, one.line, cause, "Print grids or lists alone.")
         readings = shown
     return readings
 
@@ -233,10 +294,13 @@ def _with_matrices_unfolded(text: str) -> tuple[list[str], list[int]]:
         lines += _lines_of(text[at : matrix.start() if matrix else None], index)
         index = lines[-1][0]
         if matrix:
-            rows = [re.findall(_CELL, row) for row in re.findall(_ROW, matrix[0])]
-            lines += [(index, f"[{','.join(row)}]") for row in rows]
+            lines += [(index, f"[{','.join(row)}]") for row in _rows_of(matrix[0])]
             at, index = matrix.end(), index + matrix[0].count("\n")
     return [line for _, line in lines], [index for index, _ in lines]
+
+
+def _rows_of(matrix: str) -> list[list[str]]:
+    return [re.findall(_SYMBOL, row) for row in re.findall(_ROW, matrix)]
 
 
 def _is_shown(cells: frozenset[Cell], reading: Transcript) -> bool:
@@ -265,7 +329,7 @@ def _numbered(reading: Transcript, lines: Sequence[str]) -> Transcript:
     return replace(reading, first_number=numbers[0])
 
 
-def _refusal(source: Source, index: int, unread: UnreadError) -> TextError:
+def _refusal(source: Source, index: int, cause: str, mend: str) -> TextError:
     line = source.text.split("\n")[index].replace(BREAK, "")
     place = Place(source.name, index + 1, 1, len(line), line)
-    return TextError(Diagnostic(place, unread.cause, unread.mend))
+    return TextError(Diagnostic(place, cause, mend))

@@ -26,7 +26,7 @@ from life_logic.language.clauses import Atom, Clause, atoms, with_values
 from life_logic.language.modes import binding_faults
 from life_logic.language.program import is_built_in, rule_file_of
 from life_logic.language.terms import Variable
-from life_logic.mistakes.observations import with_neighbours
+from life_logic.mistakes.counting import with_neighbours
 from life_logic.progress import heartbeat, time_limit
 from life_logic.provenance.prover import Prover
 from life_logic.transition.bdd import managing

@@ -1,7 +1,7 @@
 % Keeps a program from the terminal and, unless it is trusted, from files, processes and the network.
 %
 % A forbidden predicate throws life_logic_needs(What), so that the user can be told. The kernel
-% enforces the same beneath it: see confinement.py.
+% enforces the same beneath it: see child.py.
 
 :- module(life_logic_confinement, [cut_off_from_the_terminal/0, confine/1]).
 :- set_module(base(system)).

@@ -10,14 +10,31 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from life_logic.crosscheck.foreign.asp.source import with_includes
-from life_logic.crosscheck.foreign.child import Child, Reply, SilentError
+from life_logic.crosscheck.foreign.child import Child, Reply, SilentError, if_trusted
 from life_logic.crosscheck.foreign.terms import Compound, Key, Term, term_of
 from life_logic.errors import Diagnostic, LifeLogicError, MissingToolError, Place, TextError
+from life_logic.files import read_text
 from life_logic.formats.pattern import Source
+from life_logic.language.check.strata import reachable
 
 _WORKER = Path(__file__).with_name("worker.py")
 _MESSAGE = re.compile(r"<string>:(\d+):(\d+)\S*: (?:error|note): (.*)")
+
+_NO_CODE = re.compile(
+    r"""%\*[\s\S]*?\*%|%.*|/\*[\s\S]*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+)
+_A_DIRECTIVE = re.compile(
+    r"(?m)^[ \t]*#(?:const\s+\w+\s*=.*\.|show\s*(?:-?\w+\s*/\s*\d+\s*)?\.|include\s*[\"<].*\."
+    r"|program\s+\w+(?:\(.*\))?\.|script\s*\()"
+)
+_OF_ASP = re.compile(
+    r"#(?:count|sum|min|max|show|external|defined)\b|\w\.\.\w|!=|\bnot\s+\w|\{.*:.*\}"
+)
+_OF_PROLOG = re.compile(
+    r"\\\+|\\=|=<|=:=|->|\s(?:is|ins?)\s|\[|!\s*[,.]|:-\s*(?:use_module|dynamic|initialization)|&"
+)
+_INCLUDE = re.compile(r'#include\s*(?:"([^"\n]*)"|<\w+>)\s*\.')
+_SCRIPT = re.compile(r"#script\b")
 
 
 class AspRule(NamedTuple):
@@ -49,7 +66,7 @@ class Session:
                 f'Checking {file.name} needs clingo. Install it with pip install ".[all]".'
             )
         self.file, self.is_trusted, self.seconds = file, is_trusted, seconds
-        self._sources = with_includes(file, is_trusted)
+        self._sources = _with_includes(file, is_trusted)
         self._child, reply = self._started()
         self.constants: dict[str, int] = reply["constants"]
         self.shown: set[Key] = {(name, arity) for name, arity in reply["shown"]}
@@ -66,7 +83,7 @@ class Session:
     def depends_on(self, outer: Key, inner: Key) -> bool:
         return inner in self._below(outer)
 
-    def beside_the_point(self, names: frozenset[str]) -> list[AspRule]:
+    def irrelevant_to(self, names: frozenset[str]) -> list[AspRule]:
         """The rules that cannot bear on these relations, nor on whether there is an answer set."""
         keys = {head.key for rule in self.rules for head in rule.heads}
         if any(name == "+" for name, _ in keys):  # -p and p exclude each other
@@ -79,14 +96,12 @@ class Session:
         ]
 
     def _reached(self, start: Key) -> set[Key]:
-        found, waiting = set[Key](), [start]
-        while waiting:
-            key = waiting.pop()
-            rules = (rule for rule in self.rules if rule.defines(key))
-            more = {atom.key for rule in rules for atom in rule.body} - found
-            found |= more
-            waiting += more
-        return found
+        """All that a relation depends on, directly or not."""
+
+        def used_by(key: Key) -> list[Key]:
+            return [atom.key for rule in self.rules if rule.defines(key) for atom in rule.body]
+
+        return reachable(used_by(start), used_by)
 
     def ask(self, question: Question, mode: str, seconds: float) -> Reply:
         """`mode` is two, brave, cautious, wrong or existence. Raises `SilentError`."""
@@ -142,3 +157,46 @@ class Session:
 def _atoms(values: list[object]) -> list[Compound]:
     terms: Iterator[Term] = map(term_of, values)
     return [term if isinstance(term, Compound) else Compound(str(term)) for term in terms]
+
+
+# The program's text
+
+
+def is_asp(text: str) -> bool:
+    code = _NO_CODE.sub('""', text)
+    if _A_DIRECTIVE.search(code):
+        return True
+    return ":-" in code and bool(_OF_ASP.search(code)) and not _OF_PROLOG.search(code)
+
+
+def _with_includes(file: Source, is_trusted: bool) -> list[Source]:
+    """The file and all that it includes, each once, with the #include lines blanked out.
+
+    clingo is given only these texts, so it opens no file itself.
+    """
+    folder = Path(file.name).resolve().parent
+    waiting, found = [file], dict[Path, Source]()
+    while waiting:
+        source = waiting.pop(0)
+        code = re.sub(r"%\*[\s\S]*?\*%|%.*", _blank, source.text)
+        if not is_trusted and (script := _SCRIPT.search(code)):
+            raise _refusal(source, script.start(), "it has a script, and it is confined")
+        text = _INCLUDE.sub(_blank, source.text).replace("#include", "#?      ")
+        found[Path(source.name).resolve()] = Source(text, source.name)
+        for include in (one for one in _INCLUDE.finditer(code) if one[1] is not None):
+            path = Path(source.name).parent / include[1]
+            if not (is_trusted or path.resolve().is_relative_to(folder)):
+                cause = "it includes a file from outside its folder, and it is confined"
+                raise _refusal(source, include.start(), cause)
+            if path.resolve() not in {*found, *(Path(one.name).resolve() for one in waiting)}:
+                waiting.append(Source(read_text(path), str(path)))
+    return list(found.values())
+
+
+def _blank(found: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", found[0])
+
+
+def _refusal(source: Source, offset: int, cause: str) -> TextError:
+    width = len(source.text[offset:].partition("\n")[0])
+    return source.error(offset, cause, if_trusted(), width)

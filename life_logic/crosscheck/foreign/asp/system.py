@@ -1,25 +1,38 @@
-"""Takes an answer set program through its generations, from a start of ours."""
+"""Has clingo take an answer set program through its generations, from one start or from all."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from life_logic.crosscheck.foreign.asp.session import AspRule, Question, Session
 from life_logic.crosscheck.foreign.child import SilentError
-from life_logic.crosscheck.foreign.interface import Interface
-from life_logic.crosscheck.foreign.program import shift_for
-from life_logic.crosscheck.foreign.templates import arity_of, shape_of, time_position
-from life_logic.crosscheck.foreign.terms import Compound, Term, Variable, parts_of, text_of
+from life_logic.crosscheck.foreign.interface import Interface, shift_for
+from life_logic.crosscheck.foreign.terms import (
+    Compound,
+    Term,
+    Variable,
+    arity_of,
+    parts_of,
+    shape_of,
+    text_of,
+    time_position,
+)
+from life_logic.crosscheck.surroundings import way_on
 from life_logic.crosscheck.trace import Trace
-from life_logic.errors import LifeLogicError, TimeLimitError
+from life_logic.language.program import rule_file
 from life_logic.language.template import Template, variables_in
-from life_logic.wording import allow_more_time
+from life_logic.transition.transition import Transition
+from life_logic.wording import allow_more_time, counted
 from life_logic.world import Cell, World
 
 Run = tuple[frozenset[Cell], ...]
 
 _SECONDS_OF_A_PROBE = 4
 _LONGEST_RUN = 10_000
+_ANY_START = "{ life_logic_start(C,R) } :- life_logic_cell(C,R)."
+_SHOW_THE_START = "#show. #show life_logic_start/2."
 
 
 @dataclass(frozen=True)
@@ -46,7 +59,8 @@ class Clingo:
             try:
                 runs = self.runs(interface, start, "two", self.horizon, self.session.seconds)
             except SilentError as silence:
-                raise self._refusal(silence) from None
+                task, seconds = f"finish {self.session.file.name}", self.session.seconds
+                raise silence.refusal("clingo", task, seconds, allow_more_time()) from None
             if not runs:
                 return Trace(world, 0, generations, ending="failed", trouble="has no answer set")
             generations = done + runs[0]
@@ -68,9 +82,6 @@ class Clingo:
             return Trace(world, 0, (), ending="odd", trouble="does not hold the start")
         return Trace(world, 0, runs[0])
 
-    def answers(self, interface: Interface, world: World) -> list[frozenset[Cell] | None]:
-        return []
-
     def last_generation(self, interface: Interface, world: World) -> int:
         """The last in which anything may be alive."""
         runs = self.runs(interface, world, "brave", _LONGEST_RUN, self.session.seconds)
@@ -80,7 +91,7 @@ class Clingo:
         self, interface: Interface, world: World, mode: str, steps: int, seconds: float
     ) -> list[Run]:
         across, down = shift_for(interface, world)
-        start = facts("life_logic_start", ((c + across, r + down) for c, r in world.cells))
+        start = _facts("life_logic_start", ((c + across, r + down) for c, r in world.cells))
         shown = (
             "#show. #show life_logic_shown/3.\n"
             f"life_logic_shown(C,R,T) :- life_logic_world(C,R,T), T <= {steps}."
@@ -89,8 +100,8 @@ class Clingo:
         found = []
         for model in self.session.ask(question, mode, seconds)["models"]:
             generations: list[set[Cell]] = [set() for _ in range(steps + 1)]
-            for column, row, time in model:
-                generations[time].add((column - across, row - down))
+            for column, row, generation in model:
+                generations[generation].add((column - across, row - down))
             found.append(tuple(map(frozenset, generations)))
         return found
 
@@ -105,11 +116,8 @@ class Clingo:
         lines = [start, f"{alive} :- life_logic_start(C,R)."]
         if world.board.finite:
             left, top = interface.origin
-            columns, rows = (
-                f"{left}..{left + world.board.columns - 1}",
-                f"{top}..{top + world.board.rows - 1}",
-            )
-            lines.append(f"life_logic_cell({columns},{rows}).")
+            right, bottom = left + world.board.columns - 1, top + world.board.rows - 1
+            lines.append(f"life_logic_cell({left}..{right},{top}..{bottom}).")
         if interface.alive.has("S"):
             dead = interface.alive.filled(S=off, T=first)
             lines.append(f"{dead} :- life_logic_cell(C,R), not life_logic_start(C,R).")
@@ -124,23 +132,12 @@ class Clingo:
         constraints = (
             [] if self.keeps_constraints else [r for r in self.session.rules if not r.heads]
         )
-        idle = self.session.beside_the_point(frozenset((interface.alive.name, after.name)))
+        idle = self.session.irrelevant_to(frozenset((interface.alive.name, after.name)))
         without = [rule.number for rule in (*own, *constraints, *idle)]
         return Question(without, "\n".join(lines), f"{reading}\n{more}", dict(self.constants))
 
-    def _refusal(self, silence: SilentError) -> LifeLogicError:
-        name = self.session.file.name
-        if silence.has_died:
-            return LifeLogicError(
-                f"clingo ended, and did not finish {name}. Did it run out of memory?"
-            )
-        return TimeLimitError(
-            f"clingo did not finish {name} in {self.session.seconds:g} s, so nothing is decided. "
-            f"{allow_more_time()}"
-        )
 
-
-def facts(name: str, rows: Iterable[tuple[int, ...]]) -> str:
+def _facts(name: str, rows: Iterable[tuple[int, ...]]) -> str:
     return " ".join(f"{name}({','.join(map(str, row))})." for row in rows)
 
 
@@ -173,3 +170,74 @@ def _words_of(term: Term) -> Iterable[str]:
             yield from _words_of(part)
         elif not isinstance(part, Variable):
             yield text_of(part)
+
+
+# The proof, for every start on the program's own board
+
+
+class Attempt(NamedTuple):
+    is_proved: bool = False
+    suspect: World | None = None
+    """A start that has a wrong answer set. It is still to be replayed."""
+    words: str = ""
+    """What is proved, or why not."""
+
+
+def proof_attempt(
+    system: Clingo, interface: Interface, empty: World, transition: Transition, seconds: float
+) -> Attempt:
+    """Tries to prove two things: that no answer set is wrong, and that every start has one."""
+    deadline, (across, down) = time.monotonic() + seconds, shift_for(interface, empty)
+    expected = _expected(system, interface, empty, transition)
+    try:
+        wrong = system.question(interface, empty, _ANY_START, f"{expected}\n{_SHOW_THE_START}")
+        for model in system.session.ask(wrong, "wrong", seconds)["models"]:
+            cells = {(column - across, row - down) for column, row in model}
+            return Attempt(suspect=World(empty.board, empty.rule, cells))
+        guided = system.question(interface, empty, _ANY_START, f"{expected}\n{_guide(interface)}")
+        always = system.session.ask(guided, "existence", deadline - time.monotonic())["always"]
+    except SilentError:
+        return Attempt(words=f"clingo found no proof in {seconds:g} s.")
+    if not always:
+        return Attempt(
+            words="clingo proved that no answer set is wrong, but not that every start has one."
+        )
+    words = (
+        f"clingo proved, for the {counted(system.horizon, 'generation')} that the program works "
+        "out, that every start has an answer set, and that none is wrong."
+    )
+    return Attempt(True, words=words)
+
+
+def _expected(system: Clingo, interface: Interface, empty: World, transition: Transition) -> str:
+    (across, down), way = shift_for(interface, empty), way_on(empty.board, empty.rule)
+    [diagram] = transition.interior
+    near = (
+        (column + across, row + down, i, j, other[0] + across, other[1] + down)
+        for column, row in empty.board.cells()
+        for i, j in sorted({asked.cell for asked in diagram.inputs})
+        if (other := way((column + i, row + j)))
+    )
+    branches = (
+        (n, *node.input.cell, node.low, node.high) for n, node in enumerate(diagram.nodes, 2)
+    )
+    return "\n".join(
+        [
+            rule_file("asp/expected.lp"),
+            f"life_logic_time(0..{system.horizon - 1}). life_logic_root({diagram.root}).",
+            _facts("life_logic_near", near),
+            _facts("life_logic_branch", branches),
+        ]
+    )
+
+
+def _guide(interface: Interface) -> str:
+    """Which of the program's own atoms to choose, where it leaves a choice: the expected ones."""
+    after, (on, off) = interface.next or interface.alive, interface.symbols
+    assert after
+    later = "life_logic_cell(C,R), life_logic_time(N)"
+    alive, dead = (after.filled(S=one, T=f"N+1+{interface.first_time}") for one in (on, off))
+    lines = [f"life_logic_guide({alive}) :- {later}, life_logic_expected(C,R,N+1)."]
+    if after.has("S"):
+        lines.append(f"life_logic_guide({dead}) :- {later}, not life_logic_expected(C,R,N+1).")
+    return "\n".join(lines)

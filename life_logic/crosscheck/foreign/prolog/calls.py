@@ -6,16 +6,21 @@ a size, a counter's start, an empty list.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations, product
 from typing import NamedTuple
 
-from life_logic.crosscheck.foreign.candidate import Candidate
+from life_logic.crosscheck.foreign.experiments import Candidate
 from life_logic.crosscheck.foreign.interface import WORLDS, Interface
-from life_logic.crosscheck.foreign.prolog.evidence import Evidence, Form
-from life_logic.crosscheck.foreign.prolog.outline import Clause, Outline, Site, as_goal
-from life_logic.crosscheck.foreign.prolog.samples import sample_in
+from life_logic.crosscheck.foreign.prolog.evidence import Evidence, Form, sample_in
+from life_logic.crosscheck.foreign.prolog.outline import (
+    Clause,
+    Outline,
+    Site,
+    as_goal,
+    is_a_list_cell,
+)
 from life_logic.crosscheck.foreign.terms import (
     Compound,
     Key,
@@ -32,13 +37,13 @@ from life_logic.language.template import with_values
 
 _MOST_ARGUMENTS, _MOST_VALUES, _MOST_GUESSES, _MOST_WRAPPERS = 9, 3, 4, 2
 _MOST_CALLERS = 4  # how far up a value is traced
-_BY_NAME = {"Birth": r"b|.*(birth|born|naroz).*", "Survival": r"s|.*(surviv|zivot).*"}
+_NAMES_OF_THE_LISTS = {"Birth": r"b|.*(birth|born|naroz).*", "Survival": r"s|.*(surviv|zivot).*"}
 _A_WIDTH = re.compile(r"w|(\w*_|n|num|max)?(width|cols|columns|sloupcu?|sirka)|max_?x|x_?max", re.I)
 _A_HEIGHT = re.compile(r"h|(\w*_|n|num|max)?(height|rows|radk[uy]|vyska)|max_?y|y_?max", re.I)
 _A_SIZE = re.compile(r"(board|grid|world|field)?_?(size|dim|dimensions?|side)", re.I)
 
 
-class Choice(NamedTuple):
+class Argument(NamedTuple):
     """The text of an argument. IN, OUT, ON and OFF stand for the two worlds and their symbols."""
 
     text: str
@@ -50,13 +55,15 @@ class Choice(NamedTuple):
 
 
 class Call(NamedTuple):
+    """A `Candidate` whose world has no form yet. Its goal has IN, OUT, ON and OFF in it."""
+
     key: Key
     text: str
     guesses: int
-    is_whole: bool
-    is_repeated: bool
     places: tuple[int, ...]
     """Which arguments are the world and the next one. In a loop they are the same."""
+    is_whole: bool = True
+    is_repeated: bool = False
 
     @property
     def oddness(self) -> int:
@@ -69,13 +76,13 @@ def joined(name: str, arguments: Sequence[str]) -> str:
     return f"{name}({', '.join(arguments)})" if arguments else name
 
 
-def candidate_for(call: Call, form: Form, setting: str) -> Candidate:
+def candidate_for(call: Call, form: Form, set_up: str) -> Candidate:
     world, after = form.variable, WORLDS[form.variable]
     on, off = form.symbols
-    goals = [setting, with_values(call.text, IN=world, OUT=after, ON=on, OFF=off)]
+    goals = [set_up, with_values(call.text, IN=world, OUT=after, ON=on, OFF=off)]
     if form.packing:
         packed = with_values(call.text, IN="Board", OUT="NextBoard", ON=on, OFF=off)
-        goals = [setting, form.packing.pack, packed, form.packing.unpack]
+        goals = [set_up, form.packing.pack, packed, form.packing.unpack]
     interface = Interface(", ".join(filter(None, goals)), form.cell_term, form.symbols)
     return Candidate(
         interface, call.key, call.guesses, call.is_whole, call.is_repeated, call.places
@@ -99,52 +106,41 @@ class Calls:
 
     def _calls_between(self, key: Key, into: int, out: int) -> Iterator[Call]:
         name, sites = self.outline.callable_name(key), self.outline.sites.get(key, [])
-        is_whole = not any(_is_built_on(site, out) for site in sites)
         is_repeated = any(_is_fed_back(site, into, out) for site in sites)
-        for given, taken in self._wrappers(key, into):
-            slots = [self.choices(key, place, into) for place in range(key[1])]
-            slots[into], slots[out] = [given], [Choice(taken)]
-            for texts, guesses in combinations_of(slots):
-                yield Call(
-                    key,
-                    joined(name, texts),
-                    guesses,
-                    is_whole or is_repeated,
-                    is_repeated,
-                    (into, out),
-                )
+        is_whole = is_repeated or not any(_is_built_on(site, out) for site in sites)
+        for world, next_world in self._wrappers(key, into):
+            slots = self._slots(key, into, world)
+            slots[out] = [Argument(next_world)]
+            for texts, guesses in argument_lists(slots):
+                yield Call(key, joined(name, texts), guesses, (into, out), is_whole, is_repeated)
 
     @cached_property
     def loops(self) -> list[Call]:
         """Calls of a loop that works out the next world itself, and then calls itself with it."""
-        found = []
+        found: list[Call] = []
         for key in (key for key in self.outline.with_rules if key[1] <= _MOST_ARGUMENTS):
-            name = self.outline.callable_name(key)
             for place in range(key[1]):
                 is_passed_on = any(_passes_on(one, place) for one in self.outline.clauses[key])
-                if not is_passed_on or (key, place) in self.outline.numeric:
-                    continue
-                for given, taken in self._wrappers(key, place):
-                    slots = [self.choices(key, other, place) for other in range(key[1])]
-                    slots[place] = [given]
-                    again = joined(
-                        name, [taken if other == place else "_" for other in range(key[1])]
-                    )
-                    for texts, guesses in combinations_of(slots):
-                        text = f"next_turn({joined(name, texts)}, {again})"
-                        found.append(
-                            Call(
-                                key,
-                                text,
-                                guesses,
-                                is_whole=True,
-                                is_repeated=False,
-                                places=(place, place),
-                            )
-                        )
+                if is_passed_on and (key, place) not in self.outline.numeric:
+                    found += self._turns_of_a_loop(key, place)
         return found
 
-    def setting(self, key: Key) -> str:
+    def _turns_of_a_loop(self, key: Key, place: int) -> Iterator[Call]:
+        name = self.outline.callable_name(key)
+        for world, next_world in self._wrappers(key, place):
+            again = _with_only(name, key[1], place, next_world)
+            for texts, guesses in argument_lists(self._slots(key, place, world)):
+                goal = f"next_turn({joined(name, texts)}, {again})"
+                yield Call(key, goal, guesses, (place, place))
+
+    def _slots(self, key: Key, place: int, world: Argument) -> list[list[Argument]]:
+        """What each argument may be, if the one at `place` is the world."""
+        return [
+            [world] if other == place else self.arguments_for(key, other, place)
+            for other in range(key[1])
+        ]
+
+    def set_up(self, key: Key) -> str:
         """Goals that give a predicate what the program's own set-up would: a size, or a counter."""
         reached = self.outline.clauses_below(key)
         terms = (as_goal(term) for clause in reached for term in subterms(clause.goals))
@@ -155,7 +151,7 @@ class Calls:
     def _settings(self) -> dict[str, str]:
         """For each global, and each fact that only a goal makes, the goal that sets it."""
         goals: dict[str, str] = {}
-        for goal in (goal for clause in self.outline.all_clauses for goal in clause.goals):
+        for goal in self.outline.all_goals:
             match goal:
                 case Compound("nb_setval" | "b_setval", (str(name), value)):
                     if values := _setting_values(name, (value,)):
@@ -170,36 +166,35 @@ class Calls:
 
     # The further arguments
 
-    def choices(self, key: Key, place: int, world_place: int | None = None) -> list[Choice]:
+    def arguments_for(self, key: Key, place: int, world_place: int | None = None) -> list[Argument]:
+        """What an argument may be: the program's own values for it, and then guesses."""
         sites, names = self.outline.sites.get(key, []), self.outline.names_of(key, place)
         if world_place is not None and any(
             site.arguments[place] == site.arguments[world_place] for site in sites
         ):
-            return [Choice("IN")]
+            return [Argument("IN")]
         if self._is_an_output(key, place):
-            return [Choice("_")]
+            return [Argument("_")]
         is_numeric = (key, place) in self.outline.numeric
-        sides = ["Rows", "Columns"] if any(map(_A_HEIGHT.fullmatch, names)) else ["Columns", "Rows"]
+        sides = _sides_for(names)
         values = list(dict.fromkeys(self._values(key, place, _MOST_CALLERS)))[:_MOST_VALUES]
-        for variable, pattern in _BY_NAME.items():
+        for variable, pattern in _NAMES_OF_THE_LISTS.items():
             is_named_so = any(re.fullmatch(pattern, name.lower()) for name in names)
             if is_named_so and not (is_numeric or values):
-                return [Choice(variable)]
+                return [Argument(variable)]
         sample_sides = {side for size in self.evidence.sizes.of_samples for side in size}
         known = sides if sample_sides.intersection(values) else []
         # Where the program gives several values, taking one of them is a guess.
-        choices = [Choice(text) for text in known]
-        choices += [Choice(text_of(value), int(len(values) > 1)) for value in values]
+        choices = [Argument(text) for text in known]
+        choices += [Argument(text_of(value), int(len(values) > 1)) for value in values]
         if values and not any(isinstance(value, int) and value > 3 for value in values):
             return choices
-        guessed = (
-            [*sides, "0", "1"]
-            if is_numeric or values
-            else ["_", "[]", *sides, "0", "IN", "ON", "OFF"]
-        )
+        guessed = ["_", "[]", *sides, "0", "IN", "ON", "OFF"]
+        if is_numeric or values:
+            guessed = [*sides, "0", "1"]
         if any(clause.head.arguments[place] == 0 for clause in self.outline.clauses[key]):
             guessed = ["1", *(text for text in guessed if text != "1")]  # it may count generations
-        return choices + [Choice(text, 1) for text in guessed if text not in known]
+        return choices + [Argument(text, 1) for text in guessed if text not in known]
 
     def _values(self, key: Key, place: int, depth: int) -> Iterator[Term]:
         """The values that the program gives an argument."""
@@ -216,9 +211,8 @@ class Calls:
                     given.append(facts[0].head.arguments[goal.arguments.index(argument)])
         for value in (value for value in given if value != "end_of_file"):
             sample = sample_in(value)
-            if not variables_of(value) and not (
-                sample and (sample.size or len(parts_of(value)) != 8)
-            ):
+            is_a_world = sample and (sample.size or len(parts_of(value)) != 8)  # 8 are offsets
+            if not (variables_of(value) or is_a_world):
                 yield value
 
     def _is_an_output(self, key: Key, place: int) -> bool:
@@ -226,10 +220,9 @@ class Calls:
             return isinstance(seen.arguments[place], Variable)
         sites = self.outline.sites.get(key, [])
         return bool(sites) and all(
-            clause.is_first_seen(site.arguments[place], site.position)
-            and site.arguments[place] not in variables_of(clause.head)
+            site.clause.is_first_seen(site.arguments[place], site.position)
+            and site.arguments[place] not in variables_of(site.clause.head)
             for site in sites
-            for clause in [site.clause]
         )
 
     def _may_be_an_output(self, key: Key, place: int) -> bool:
@@ -243,38 +236,30 @@ class Calls:
 
     # A world inside a term
 
-    def _wrappers(self, key: Key, place: int) -> Iterator[tuple[Choice, str]]:
+    def _wrappers(self, key: Key, place: int) -> Iterator[tuple[Argument, str]]:
         """The world as it goes in and as it comes out: bare, or in a term such as world(_, _)."""
-        yield Choice("IN"), "OUT"
+        yield Argument("IN"), "OUT"
         heads = [clause.head.arguments[place] for clause in self.outline.clauses[key]]
-        is_bare = not all(_is_a_wrapper(term) for term in heads)
-        if key[1] > 3 or any(isinstance(t, tuple) or _is_a_list_cell(t) for t in heads):
+        if key[1] > 3 or any(isinstance(t, tuple) or is_a_list_cell(t) for t in heads):
             return
-        for wrapper in self._likely_wrappers if is_bare else heads[:1]:
-            assert isinstance(wrapper, Compound)
+        own = _wrappers_among(heads)
+        is_bare = len(own) < len(heads)
+        for wrapper in self._likely_wrappers if is_bare else own[:1]:
             name, parts = atom_text(wrapper.name), wrapper.arguments
             holds_a_world = [inner for inner, part in enumerate(parts) if sample_in(part)]
             for inner in holds_a_world[:1] or range(len(parts)):
-                slots = [self._beside_a_world(part) for part in parts]
-                slots[inner] = [Choice("IN", int(is_bare and not holds_a_world))]
-                taken = joined(
-                    name, ["OUT" if other == inner else "_" for other in range(len(parts))]
-                )
-                for texts, guesses in combinations_of(slots):
-                    yield Choice(joined(name, texts), guesses), taken
+                slots = [_beside_a_world(part) for part in parts]
+                slots[inner] = [Argument("IN", int(is_bare and not holds_a_world))]
+                next_world = _with_only(name, len(parts), inner, "OUT")
+                for texts, guesses in argument_lists(slots):
+                    yield Argument(joined(name, texts), guesses), next_world
 
     @cached_property
     def _likely_wrappers(self) -> list[Compound]:
         """Terms that hold a sample, and then the commonest ones in heads."""
-        terms = [term for term in self.evidence.data if isinstance(term, Compound)]
-        full = [one for one in terms if _is_a_wrapper(one) and any(map(sample_in, one.arguments))]
-        heads = [clause.head for clause in self.outline.all_clauses]
-        bare = [
-            a
-            for head in heads
-            for a in head.arguments
-            if isinstance(a, Compound) and _is_a_wrapper(a)
-        ]
+        terms = _wrappers_among(self.evidence.data)
+        full = [one for one in terms if any(map(sample_in, one.arguments))]
+        bare = _wrappers_among(a for one in self.outline.all_clauses for a in one.head.arguments)
         often = Counter(term.key for term in bare)
         found: dict[Key, Compound] = {}
         for term in [*full, *sorted(bare, key=lambda term: -often[term.key])]:
@@ -285,28 +270,38 @@ class Calls:
         ]
         return sorted(found.values(), key=lambda term: term.key in cells)[:_MOST_WRAPPERS]
 
-    def _beside_a_world(self, part: Term) -> list[Choice]:
-        if isinstance(part, Variable):
-            sides = ["Rows", "Columns"] if _A_HEIGHT.fullmatch(part.name) else ["Columns", "Rows"]
-            return [Choice(text, 1) for text in (*sides, "0", "Dead")]
-        if sample_in(part) or part == ():
-            return [Choice("Dead", 1), Choice("[]", 1)]
-        sides = ["Columns", "Rows"] if isinstance(part, int) and part > 3 else []
-        return [*(Choice(side) for side in sides), Choice(text_of(part))]
 
-
-def combinations_of(slots: Sequence[Sequence[Choice]]) -> Iterator[tuple[list[str], int]]:
+def argument_lists(slots: Sequence[Sequence[Argument]]) -> Iterator[tuple[list[str], int]]:
     """Each way to fill the slots, with its number of guesses. Two sides are not the same one."""
     if sum(min(choice.guesses for choice in slot) for slot in slots) > _MOST_GUESSES:
         return
     for choices in product(*slots):
         texts, guesses = [choice.text for choice in choices], sum(one.guesses for one in choices)
         is_repetitive = any(texts.count(text) > 1 for text in ("Columns", "Rows", "ON", "OFF"))
-        is_half = ("ON" in texts) != ("OFF" in texts) or (
-            "Rows" in texts and "Columns" not in texts
-        )
-        if guesses <= _MOST_GUESSES and not (is_repetitive or is_half):
+        lacks_a_symbol = ("ON" in texts) != ("OFF" in texts)
+        lacks_columns = "Rows" in texts and "Columns" not in texts
+        if guesses <= _MOST_GUESSES and not (is_repetitive or lacks_a_symbol or lacks_columns):
             yield texts, guesses
+
+
+def _beside_a_world(part: Term) -> list[Argument]:
+    """What another part of a term that holds a world may be."""
+    if isinstance(part, Variable):
+        return [Argument(text, 1) for text in (*_sides_for([part.name]), "0", "Dead")]
+    if sample_in(part) or part == ():
+        return [Argument("Dead", 1), Argument("[]", 1)]
+    sides = ["Columns", "Rows"] if isinstance(part, int) and part > 3 else []
+    return [*(Argument(side) for side in sides), Argument(text_of(part))]
+
+
+def _sides_for(names: Sequence[str]) -> list[str]:
+    """Columns and Rows, the likelier first for a variable with these names."""
+    return ["Rows", "Columns"] if any(map(_A_HEIGHT.fullmatch, names)) else ["Columns", "Rows"]
+
+
+def _with_only(name: str, arity: int, place: int, argument: str) -> str:
+    """Such as name(_, OUT, _)."""
+    return joined(name, [argument if other == place else "_" for other in range(arity)])
 
 
 def _setting_values(name: str, given: tuple[Term, ...]) -> list[str]:
@@ -320,12 +315,10 @@ def _setting_values(name: str, given: tuple[Term, ...]) -> list[str]:
     return [text_of(given[0])] if is_constant(given[0]) else []
 
 
-def _is_a_list_cell(term: Term) -> bool:
-    return isinstance(term, Compound) and term.name == "[|]"
-
-
-def _is_a_wrapper(term: Term) -> bool:
-    return isinstance(term, Compound) and term.name != "[|]" and 1 <= len(term.arguments) <= 4
+def _wrappers_among(terms: Iterable[Term]) -> list[Compound]:
+    """The terms that could have a world inside: those with a name and a few arguments."""
+    named = (term for term in terms if isinstance(term, Compound) and not is_a_list_cell(term))
+    return [term for term in named if 1 <= len(term.arguments) <= 4]
 
 
 def _is_fed_back(site: Site, into: int, out: int) -> bool:
@@ -342,11 +335,9 @@ def _is_built_on(site: Site, out: int) -> bool:
     """Whether the caller makes something else of the result, and passes that on or back."""
     clause, made = site.clause, variables_of(site.arguments[out])
     result = set(made)
+    own_keys = clause.head.key, clause.goals[site.position].key
     for position, goal in enumerate(clause.goals[site.position + 1 :], start=site.position + 1):
-        if (
-            goal.key not in (clause.head.key, clause.goals[site.position].key)
-            and variables_of(goal) & made
-        ):
+        if goal.key not in own_keys and variables_of(goal) & made:
             made |= {one for one in variables_of(goal) if clause.is_first_seen(one, position)}
     passed_on = variables_of((clause.head, *(g for g in clause.goals if g.key == clause.head.key)))
     return not result & passed_on and bool(made & passed_on)

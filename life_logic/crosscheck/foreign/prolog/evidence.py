@@ -1,41 +1,213 @@
-"""What a program's text suggests of its worlds: their form, symbols and spelling.
+"""What a program's text suggests of its worlds: their form, size, symbols and spelling.
 
 The file's own sample boards are the best evidence, and come first.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, permutations
+from math import isqrt
 from typing import NamedTuple
 
-from life_logic.crosscheck.foreign.interface import BITS, Interface, Stated, Symbols
+from life_logic import limits
+from life_logic.crosscheck.foreign.interface import BITS, Stated, Symbols
 from life_logic.crosscheck.foreign.prolog.outline import (
     ARITHMETIC,
     DIRECTIVE,
     UPDATES,
     Clause,
     Outline,
+    is_a_list_cell,
     is_a_message,
     numbers_in,
 )
-from life_logic.crosscheck.foreign.prolog.samples import Packing, Sample, sample_in
-from life_logic.crosscheck.foreign.prolog.sizes import Sizes
-from life_logic.crosscheck.foreign.templates import holes_in, shape_of, templates_for
 from life_logic.crosscheck.foreign.terms import (
     Compound,
+    Key,
     Literal,
     Term,
+    atom_text,
+    holes_in,
     is_constant,
     parts_of,
+    shape_of,
     subterms,
+    templates_for,
     text_of,
 )
-from life_logic.language.template import Template
+from life_logic.crosscheck.transcripts.transcript import Size
+from life_logic.language.template import Template, with_values
+from life_logic.world import Box
 
 _MOST_SYMBOLS, _MOST_SPELLINGS, _MOST_RIVALS = 3, 3, 4
 _LONGEST_SYMBOL = 20
+_MOST_SIZES = 6
+_SIDES = range(3, 301)
+
+
+class Packing(NamedTuple):
+    """Goals that turn Grid into Board, and NextBoard into NextGrid, where rows are no lists."""
+
+    pack: str
+    unpack: str
+
+
+class Sample(NamedTuple):
+    variable: str
+    symbols: tuple[Term, ...] = ()
+    """Those that it has, the rarer first."""
+    size: Size | None = None
+    cell: Term = ()
+    packing: Packing | None = None
+
+
+def sample_in(term: Term) -> Sample | None:
+    """What kind of world the term is, if it looks like one."""
+    items = () if is_a_list_cell(term) else parts_of(term)
+    rows = [_row_of(item) for item in items]
+    is_a_rectangle = len(rows) >= 3 and len(set(map(len, rows))) == 1 and len(rows[0]) >= 3
+    if is_a_rectangle and (symbols := _symbols_among([symbol for row in rows for symbol in row])):
+        return Sample("Grid", symbols, (len(rows[0]), len(rows)), packing=_packing_of(term))
+    if not isinstance(term, tuple) or not term:
+        return None
+    if len(term) >= 9 and (symbols := _symbols_among(list(term))):
+        return Sample("List", symbols, (len(term), 1))
+    has_numbers = all(sum(isinstance(part, int) for part in subterms(one)) >= 2 for one in term)
+    if has_numbers and len({shape_of(item, keeps_words=False) for item in term}) == 1:
+        return Sample("Cells", cell=term[0]) if holes_in(shape_of(term[0], False)) <= 3 else None
+    return None
+
+
+def _row_of(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Literal):
+        return tuple(term.text[1:-1])
+    return tuple(term) if isinstance(term, str) else parts_of(term)
+
+
+def _packing_of(board: Term) -> Packing | None:
+    """For rows such as "..#" and r(0,0,1), in a list or in a term."""
+    row = parts_of(board)[0]
+    if isinstance(board, tuple) and isinstance(row, tuple):
+        return None
+    if isinstance(row, Compound):
+        pack = f"findall(Row, (member(Line, Grid), Row =.. [{atom_text(row.name)}|Line]), Lines)"
+        unpack = "findall(Line, (member(Row, NextLines), Row =.. [_|Line]), NextGrid)"
+    else:
+        reader = {str: "atom_chars", Literal: "string_chars"}.get(type(row), "=")
+        pack, unpack = f"maplist({reader}, Lines, Grid)", f"maplist({reader}, NextLines, NextGrid)"
+    if isinstance(board, Compound):
+        return Packing(
+            f"{pack}, Board =.. [{atom_text(board.name)}|Lines]",
+            f"NextBoard =.. [_|NextLines], {unpack}",
+        )
+    return Packing(with_values(pack, Lines="Board"), with_values(unpack, NextLines="NextBoard"))
+
+
+def _symbols_among(cells: list[Term]) -> tuple[Term, ...]:
+    counts = Counter(cells)
+    if len(counts) > 2 or not all(map(is_constant, counts)):
+        return ()
+    return tuple(symbol for symbol, _ in reversed(counts.most_common()))
+
+
+# Sizes
+
+
+class Sizes:
+    def __init__(self, outline: Outline, samples: list[Sample]) -> None:
+        self.outline, self.samples = outline, samples
+
+    @cached_property
+    def of_samples(self) -> tuple[Size, ...]:
+        sizes: list[Size] = []
+        for sample in self.samples:
+            if sample.size:
+                sizes += (
+                    [sample.size] if sample.variable == "Grid" else self._foldings(sample.size[0])
+                )
+        return tuple(size for size in dict.fromkeys(sizes) if _is_a_size(size))[:_MOST_SIZES]
+
+    def _foldings(self, length: int) -> list[Size]:
+        widths = [*self._numbers, isqrt(length)]
+        return [(width, length // width) for width in widths if length % width == 0]
+
+    @cached_property
+    def _number_facts(self) -> dict[Key, list[int]]:
+        """The numbers of each predicate that is one fact, such as size(12, 9) or width(20)."""
+        only = [clauses[0] for clauses in self.outline.clauses.values() if len(clauses) == 1]
+        facts = {one.head.key: _whole_numbers(one.head) for one in only if not one.goals}
+        return {key: some for key, some in facts.items() if some and all(n in _SIDES for n in some)}
+
+    @cached_property
+    def suggested(self) -> tuple[Size, ...]:
+        """Sizes from facts, and then from any number."""
+        sides = [numbers[0] for numbers in self._number_facts.values() if len(numbers) == 1]
+        sizes = [*self.declared, *permutations(sides[:3], 2), *zip(sides, sides, strict=True)]
+        sizes += [(side + more, side + more) for side in self._numbers[:3] for more in (0, 1)]
+        sizes += permutations(self._numbers[:2], 2)
+        found = dict.fromkeys((columns, rows) for columns, rows in sizes)
+        return tuple(filter(_is_a_size, found))[: 2 * _MOST_SIZES]
+
+    @cached_property
+    def declared(self) -> tuple[Size, ...]:
+        """The sizes that facts give beyond doubt, and those that two between/3 walk through."""
+        numbers = [number for some in self._number_facts.values() for number in some]
+        sizes = list(permutations(numbers, 2)) if len(numbers) == 2 else []
+        if len(numbers) == 1 and numbers[0] - 1 not in self._numbers:
+            sizes.append((numbers[0], numbers[0]))
+        for columns, rows in self._walks:
+            sizes += permutations((len(columns), len(rows)), 2)
+        return tuple(dict.fromkeys(filter(_is_a_size, sizes)))
+
+    @cached_property
+    def declared_square(self) -> Box | None:
+        for columns, rows in self._walks:
+            if columns == rows and [len(rows)] in self._number_facts.values():
+                return Box(rows.start, rows.start, len(rows), len(rows))
+        return None
+
+    @cached_property
+    def _walks(self) -> list[list[range]]:
+        """The two ranges of each clause that goes through a board."""
+        walks = (list(self._ranges_in(clause)) for clause in self.outline.all_clauses)
+        return [ranges for ranges in walks if len(ranges) == 2]
+
+    def _ranges_in(self, clause: Clause) -> Iterator[range]:
+        values: dict[Term, int] = {}
+        for goal in clause.goals:
+            numbers = self._number_facts.get(goal.key, [])
+            if len(numbers) == len(goal.arguments):
+                values |= dict(zip(goal.arguments, numbers, strict=True))
+            if goal.key == ("between", 3):
+                low, high = (values.get(end, end) for end in goal.arguments[:2])
+                if low in (0, 1) and isinstance(low, int) and isinstance(high, int) and high > 3:
+                    yield range(low, high + 1)
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        """The numbers that could be a side, the commonest first. 3 is too often a count."""
+        goals = [goal for one in self.outline.all_clauses for goal in (one.head, *one.goals)]
+        numbers = [n for goal in goals if not is_a_message(goal) for n in _outside_lists(goal)]
+        return [n for n, _ in Counter(numbers).most_common() if n in _SIDES and n > 3]
+
+
+def _whole_numbers(term: Term) -> list[int]:
+    return [part for part in subterms(term) if isinstance(part, int)]
+
+
+def _outside_lists(term: Term) -> Iterator[int]:
+    if isinstance(term, int):
+        yield term
+    for part in term.arguments if isinstance(term, Compound) else ():
+        yield from _outside_lists(part)
+
+
+def _is_a_size(size: Size) -> bool:
+    return all(side in _SIDES for side in size) and size[0] * size[1] <= limits.SOUP_CELLS
+
+
+# Forms, symbols and spellings
 
 
 class Form(NamedTuple):
@@ -111,12 +283,6 @@ class Evidence:
             distinct.setdefault(frozenset((first, second)), symbols)
         return list(distinct.values())[: _MOST_SYMBOLS + 1]
 
-    def variants_of(self, interface: Interface) -> Iterator[Interface]:
-        """The interface with each likely pair of symbols, and with time from 0 and from 1."""
-        for symbols in self.symbols if interface.has_symbols else [BITS]:
-            for first_time in (0, 1) if interface.has_time else (0,):
-                yield replace(interface, symbols=symbols, first_time=first_time)
-
     def _rival_words(self) -> Counter[tuple[Term, ...]]:
         """Pairs of words that stand in the same places, each with the number of such places."""
         places: dict[object, set[Term]] = defaultdict(set)
@@ -149,11 +315,7 @@ class Evidence:
         for clause in self.outline.all_clauses:
             numbers = numbers_in(clause, self.outline.numeric)
             for term in subterms((clause.head, *clause.goals)):
-                if (
-                    isinstance(term, Compound)
-                    and term.name == "[|]"
-                    and term.arguments[1] in numbers
-                ):
+                if is_a_list_cell(term) and parts_of(term)[1] in numbers:
                     yield term
 
     @cached_property

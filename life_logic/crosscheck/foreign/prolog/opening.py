@@ -7,13 +7,19 @@ from dataclasses import replace
 from itertools import chain
 
 from life_logic.crosscheck.foreign.boards import SMALL, soup_on
-from life_logic.crosscheck.foreign.interface import INPUTS, OUTPUTS, Interface, OwnBoard, Stated
-from life_logic.crosscheck.foreign.program import Foreign, Opened
+from life_logic.crosscheck.foreign.interface import (
+    INPUTS,
+    OUTPUTS,
+    Foreign,
+    Interface,
+    Opened,
+    OwnBoard,
+    Stated,
+)
 from life_logic.crosscheck.foreign.prolog.outline import Outline
 from life_logic.crosscheck.foreign.prolog.printing import Printing, printing_program
-from life_logic.crosscheck.foreign.prolog.search import Search
+from life_logic.crosscheck.foreign.prolog.search import STATED, Search, Survey
 from life_logic.crosscheck.foreign.prolog.session import Session, is_syntax_error
-from life_logic.crosscheck.foreign.prolog.survey import STATED, Survey
 from life_logic.crosscheck.foreign.terms import Key
 from life_logic.crosscheck.trace import Reference
 from life_logic.errors import Diagnostic, LifeLogicError, TextError, did_you_mean
@@ -21,8 +27,7 @@ from life_logic.formats.pattern import Source
 from life_logic.wording import in_a_list, option
 from life_logic.world import Rule
 
-LIFE_6 = "life(Columns, Rows, Cells, Generations, Birth, Survival)"
-
+_LIFE_6 = "life(Columns, Rows, Cells, Generations, Birth, Survival)"
 _PREDICATES_LISTED, _TROUBLES_LISTED, _FAULTS_LISTED = 30, 3, 10
 _PATIENCE = 20
 _FULL_STOP = re.compile(r"\.\s")
@@ -37,14 +42,14 @@ def opened_prolog(
     if stated.goal is not None:
         _check_goal(session, stated)
     survey = Survey(session, stated, rule)
-    interface = Interface(stated.goal or LIFE_6, alive=stated.alive, next=stated.next)
+    interface = Interface(stated.goal or _LIFE_6, alive=stated.alive, next=stated.next)
     is_life_6 = not survey.is_partly_stated and ("life", 6) in survey.outline.clauses
     if is_life_6 or (stated.goal and interface.prints and interface.takes_a_world):
         ways = survey.variants(interface)
         program = printing_program(chain([session], sessions), ways, survey.clues, ours)
         soup = soup_on(program.interface.board.sized(SMALL), rule, 0)
         if not is_life_6 or program.probe(soup, _PATIENCE).generations:
-            return Opened(program, faults=tuple(session.loaded.faults))
+            return Opened(program, faults=session.loaded.faults)
     search = Search(survey)
     step = search.step()
     if not (step and step.behaviour.is_regular) and (old := next(sessions, None)):
@@ -54,7 +59,7 @@ def opened_prolog(
     if step:
         if not stated.goal:
             _check_step_is_loaded(survey, step.candidate.key)
-        return Opened(step.program, step.doubt, tuple(session.loaded.faults))
+        return Opened(step.program, step.doubt, session.loaded.faults)
     if stated.goal or is_life_6:
         return _as_it_is_stated(interface, survey, ours)
     raise _nothing_found(search)
@@ -81,7 +86,7 @@ def _syntax_errors(session: Session) -> list[Diagnostic]:
     return list(filter(is_syntax_error, session.loaded.faults))
 
 
-def not_loaded(name: str, faults: tuple[Diagnostic, ...] | list[Diagnostic]) -> str:
+def not_loaded(name: str, faults: tuple[Diagnostic, ...]) -> str:
     return f"SWI-Prolog did not load all of {name}.\n{TextError(*faults[:_FAULTS_LISTED])}"
 
 
@@ -96,10 +101,7 @@ def _check_goal(session: Session, stated: Stated) -> None:
     for name, arity in reply["undefined"]:
         if errors := _syntax_errors(session):
             raise TextError(*errors)
-        defined = (
-            _listed(Outline(session.loaded.clauses, session.loaded.module).with_rules)
-            or "no predicate with a rule"
-        )
+        defined = _listed(Outline(session.loaded.clauses, session.loaded.module).with_rules)
         raise LifeLogicError(
             f"{file} has no {name}/{arity}. It defines {defined}. Without {option('goal')}, its "
             "step is looked for."
@@ -133,7 +135,7 @@ def _as_it_is_stated(interface: Interface, survey: Survey, ours: Reference) -> O
     answers = program.probe(soup_on(board.sized(SMALL), survey.rule, 0), _PATIENCE).next is not None
     is_all_stated = len(variants) == 1 and (needs_a_board or stated.kind)
     doubt = "" if answers and is_all_stated else "called so, it is no step on any usual board"
-    return Opened(program, doubt, tuple(session.loaded.faults))
+    return Opened(program, doubt, session.loaded.faults)
 
 
 def _check_step_is_loaded(survey: Survey, step: Key) -> None:
@@ -171,9 +173,7 @@ def _nothing_found(search: Search) -> LifeLogicError:
     if tried:
         lines.append(f"Tried {_listed(tried)}, with a world as rows, one list, cells or facts.")
     else:
-        lines.append(
-            f"It defines {_listed(search.survey.outline.with_rules) or 'no predicate with a rule'}."
-        )
+        lines.append(f"It defines {_listed(search.survey.outline.with_rules)}.")
     # The first way to call a predicate is the likeliest.
     telling: dict[Key, str] = {}
     for candidate, trace in sorted(
@@ -195,4 +195,5 @@ def _nothing_found(search: Search) -> LifeLogicError:
 
 def _listed(keys: list[Key]) -> str:
     more = ", ..." if len(keys) > _PREDICATES_LISTED else ""
-    return ", ".join(f"{name}/{arity}" for name, arity in keys[:_PREDICATES_LISTED]) + more
+    names = ", ".join(f"{name}/{arity}" for name, arity in keys[:_PREDICATES_LISTED])
+    return names + more or "no predicate with a rule"

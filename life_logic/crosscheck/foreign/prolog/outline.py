@@ -15,6 +15,7 @@ from life_logic.crosscheck.foreign.terms import (
     subterms,
     variables_of,
 )
+from life_logic.language.check.strata import reachable
 
 DIRECTIVE: Key = (":-", 0)
 ARITHMETIC = {"is", "<", ">", "=<", ">=", "=:=", "=\\=", "between", "succ", "plus", "numlist"}
@@ -72,6 +73,11 @@ class Outline:
         return [clause for clauses in self.clauses.values() for clause in clauses]
 
     @cached_property
+    def all_goals(self) -> list[Compound]:
+        """The goals of every clause's body."""
+        return [goal for clause in self.all_clauses for goal in clause.goals]
+
+    @cached_property
     def with_rules(self) -> list[Key]:
         """The predicates that have more than facts, each before those that it calls."""
         keys = [key for key, clauses in self.clauses.items() if any(one.goals for one in clauses)]
@@ -112,13 +118,15 @@ class Outline:
     def reached_from(self, start: Key) -> set[Key]:
         """All that a predicate calls, directly or not, built-in predicates included."""
         if start not in self._reached:
-            found, waiting = set(), list(self._callees.get(start, ()))
-            while waiting:
-                if (key := waiting.pop()) not in found:
-                    found.add(key)
-                    waiting += self._callees.get(key, ())
-            self._reached[start] = found
+            callees = self._callees
+            self._reached[start] = reachable(callees[start], callees.__getitem__)
         return self._reached[start]
+
+    def depends_on(self, outer: Key, inner: Key) -> bool:
+        return inner in self.reached_from(outer)
+
+    def changes_facts(self, key: Key) -> bool:
+        return any(name in UPDATES for name, _ in self.reached_from(key))
 
     def clauses_below(self, start: Key) -> list[Clause]:
         """A predicate's clauses, and those of all that it calls."""
@@ -143,6 +151,11 @@ class Outline:
 
 def is_a_message(goal: Compound) -> bool:
     return _PRINTING.fullmatch(goal.name) is not None
+
+
+def is_a_list_cell(term: Term) -> bool:
+    """Whether it is such as [Head|Tail]. A whole list is a tuple."""
+    return isinstance(term, Compound) and term.name == "[|]"
 
 
 def as_goal(term: Term) -> Compound | None:

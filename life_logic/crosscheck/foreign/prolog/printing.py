@@ -6,8 +6,7 @@ from math import inf
 
 from life_logic.crosscheck import doubts, printed
 from life_logic.crosscheck.foreign.boards import Clues, soup_on, with_own_board
-from life_logic.crosscheck.foreign.interface import Interface, OwnBoard
-from life_logic.crosscheck.foreign.program import Foreign, shift_for
+from life_logic.crosscheck.foreign.interface import Foreign, Interface, OwnBoard, shift_for
 from life_logic.crosscheck.foreign.prolog.session import Session
 from life_logic.crosscheck.trace import Reference, Trace
 from life_logic.errors import LifeLogicError, TimeLimitError
@@ -49,9 +48,6 @@ class Printing:
             raise
         except LifeLogicError as error:
             return Trace(world, 0, (), ending="odd", trouble=str(error))
-
-    def answers(self, interface: Interface, world: World) -> list[frozenset[Cell] | None]:
-        return []
 
     def read(self, interface: Interface, world: World, count: int, patience: int | None) -> Trace:
         if not self.prints_only_the_last:

@@ -5,19 +5,26 @@ from dataclasses import replace
 from functools import cache, cached_property
 from itertools import product
 
-from life_logic.crosscheck.foreign.candidate import Candidate
+from life_logic.crosscheck.foreign.experiments import Candidate
 from life_logic.crosscheck.foreign.interface import WORLDS, Interface
-from life_logic.crosscheck.foreign.prolog.calls import Calls, Choice, combinations_of, joined
-from life_logic.crosscheck.foreign.prolog.evidence import Evidence
-from life_logic.crosscheck.foreign.prolog.outline import UPDATES, Clause, Outline, is_a_message
-from life_logic.crosscheck.foreign.prolog.samples import sample_in
-from life_logic.crosscheck.foreign.templates import holes_in, may_have_time, templates_for
+from life_logic.crosscheck.foreign.prolog.calls import Argument, Calls, argument_lists, joined
+from life_logic.crosscheck.foreign.prolog.evidence import Evidence, sample_in
+from life_logic.crosscheck.foreign.prolog.outline import (
+    UPDATES,
+    Clause,
+    Outline,
+    is_a_list_cell,
+    is_a_message,
+)
 from life_logic.crosscheck.foreign.terms import (
     Compound,
     Key,
     Term,
     atom_text,
+    holes_in,
+    may_have_time,
     subterms,
+    templates_for,
     text_of,
     variables_of,
 )
@@ -36,7 +43,7 @@ class Relations:
     ) -> None:
         """`missing` has the predicates that the program calls and does not define."""
         self.outline, self.evidence, self.calls, self._missing = outline, evidence, calls, missing
-        self._works_on = cache(self._find_whether_it_works_on)
+        self._works_on = cache(self._uncached_works_on)
 
     def candidates(self) -> Iterator[Candidate]:
         """Those that change facts first, since they are built on the others."""
@@ -55,7 +62,7 @@ class Relations:
     def changed(self) -> list[Key]:
         """The predicates that are declared dynamic, or that a clause asserts or retracts."""
         found: dict[Key, None] = {}
-        for goal in (goal for clause in self.outline.all_clauses for goal in clause.goals):
+        for goal in self.outline.all_goals:
             match goal:
                 case Compound("dynamic" | "thread_local" | "abolish", _):
                     for term in subterms(goal):
@@ -130,7 +137,7 @@ class Relations:
             ]
             for after in None, *(Template(atom_text(name) + arguments) for name in filled):
                 interface = replace(call.interface, alive=alive, next=after)
-                for variant in self.evidence.variants_of(interface):
+                for variant in interface.variants(self.evidence.symbols):
                     yield replace(call, interface=variant)
 
     def _whole_in_a_fact(self) -> Iterator[Candidate]:
@@ -151,28 +158,29 @@ class Relations:
             phases = [
                 [goal.key for goal in turn if self._works_on(goal.key, key)] for turn in turns
             ]
-            is_repeated = [caller] in phases and len(
-                self.outline.clauses[caller]
-            ) <= 2  # not a menu
+            is_a_menu = len(self.outline.clauses[caller]) > 2
+            is_repeated = [caller] in phases and not is_a_menu
             is_whole = is_repeated or not any(caller in some for some in phases)
             for goal, guesses in self._goals_for(caller, key, has_time):
-                whole = ", ".join(filter(None, [self.calls.setting(caller), goal]))
+                whole = ", ".join(filter(None, [self.calls.set_up(caller), goal]))
                 yield Candidate(Interface(whole), caller, guesses, is_whole, is_repeated)
 
     def _goals_for(self, caller: Key, key: Key, has_time: bool) -> Iterator[tuple[str, int]]:
         """Each way to call a predicate for one step, with its number of guesses."""
         for clause in self.outline.clauses[caller]:
             phases = [goal for goal in _turn_of(clause) if self._works_on(goal.key, key)]
-            if len({goal.key for goal in phases}) == len(phases) > 1 and not variables_of(
-                tuple(phases)
-            ):
+            are_different = len({goal.key for goal in phases}) == len(phases) > 1
+            if are_different and not variables_of(tuple(phases)):
                 yield ", ".join(map(text_of, phases)), 0
-        times = [Choice("T", 1), Choice("Later", 1)] if has_time else []
+        times = [Argument("T", 1), Argument("Later", 1)] if has_time else []
         slots = [
-            [*times, *(one for one in self.calls.choices(caller, place) if not one.is_of_a_world)]
+            [
+                *times,
+                *(one for one in self.calls.arguments_for(caller, place) if not one.is_of_a_world),
+            ]
             for place in range(caller[1])
         ]
-        for texts, guesses in combinations_of(slots):
+        for texts, guesses in argument_lists(slots):
             goal = joined(self.outline.callable_name(caller), texts)
             if caller in self.outline.reached_from(caller):
                 goal = f"next_turn({goal}, _)"
@@ -184,10 +192,9 @@ class Relations:
         facts = (goal.arguments[0] for goal in goals if goal.name in UPDATES and goal.arguments)
         return {fact.key for fact in facts if isinstance(fact, Compound)}
 
-    def _find_whether_it_works_on(self, caller: Key, key: Key) -> bool:
+    def _uncached_works_on(self, caller: Key, key: Key) -> bool:
         """Whether a predicate changes facts, and has to do with this relation."""
-        reached = self.outline.reached_from(caller)
-        if not any(name in UPDATES for name, _ in reached):
+        if not self.outline.changes_facts(caller):
             return False
         clauses = self.outline.clauses_below(caller)
         terms = (term for clause in clauses for term in subterms(clause.goals))
@@ -200,28 +207,30 @@ class Relations:
         for alive in () if self._takes_a_list(key) else self.templates(key):
             if not (alive.has("T") and may_have_time(alive, heads)):
                 continue
-            for interface in self.evidence.variants_of(Interface(alive=alive)):
+            for interface in Interface(alive=alive).variants(self.evidence.symbols):
                 yield Candidate(interface, key, is_repeated=bool(self.sample_of(key)))
 
     def _followed_by_a_relation(self, key: Key, alive: Template) -> Iterator[Candidate]:
         for caller in self.outline.with_rules:
             reached = self.outline.reached_from(caller)
-            updates = any(name in UPDATES for name, _ in reached)
-            if key not in reached or updates or self._takes_a_list(caller):
+            if (
+                key not in reached
+                or self.outline.changes_facts(caller)
+                or self._takes_a_list(caller)
+            ):
                 continue
             users = [site.clause.head.key for site in self.outline.sites.get(caller, [])]
             is_whole = not any(self._is_about_a_cell(user) for user in users)
             for after in self.templates(caller):
                 heads = [clause.head for clause in self.outline.clauses[caller]]
                 if after.has("T") == (caller in reached) and may_have_time(after, heads):
-                    for interface in self.evidence.variants_of(Interface(alive=alive, next=after)):
+                    both = Interface(alive=alive, next=after)
+                    for interface in both.variants(self.evidence.symbols):
                         yield Candidate(interface, caller, is_whole=is_whole)
 
     def _takes_a_list(self, key: Key) -> bool:
         parts = subterms(tuple(clause.head for clause in self.outline.clauses[key]))
-        return any(
-            part == () or (isinstance(part, Compound) and part.name == "[|]") for part in parts
-        )
+        return any(part == () or is_a_list_cell(part) for part in parts)
 
     def _is_about_a_cell(self, key: Key) -> bool:
         """Whether it is a relation over cells that neither prints nor changes anything."""

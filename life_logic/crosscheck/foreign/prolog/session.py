@@ -9,12 +9,11 @@ from pathlib import Path
 
 from life_logic import resources
 from life_logic.crosscheck import swipl
-from life_logic.crosscheck.foreign.child import Child, Reply, SilentError
-from life_logic.crosscheck.foreign.interface import Interface
-from life_logic.crosscheck.foreign.program import shift_for
+from life_logic.crosscheck.foreign.child import Child, Reply, SilentError, if_trusted
+from life_logic.crosscheck.foreign.interface import Interface, shift_for
 from life_logic.crosscheck.foreign.terms import Term, term_of
 from life_logic.crosscheck.trace import Ending, Trace
-from life_logic.errors import Diagnostic, LifeLogicError, Place, TimeLimitError
+from life_logic.errors import Diagnostic, LifeLogicError, Place
 from life_logic.exports.prolog_clauses import quoted
 from life_logic.formats.pattern import Source
 from life_logic.wording import option
@@ -34,7 +33,7 @@ class Loaded:
     clauses: list[tuple[str, Term]]
     """Each clause or directive, with its module."""
     module: str
-    faults: list[Diagnostic]
+    faults: tuple[Diagnostic, ...]
     has_a_demonstration: bool
     """Whether it runs something of its own as it loads."""
 
@@ -99,6 +98,7 @@ class Session:
         return Source(text, f"the output of {self.file.name}"), _trace(reply, interface, world)
 
     def answers(self, interface: Interface, world: World) -> list[frozenset[Cell] | None]:
+        """A step's first answer, and some later ones. None stands for one that is no world."""
         inferences = _INFERENCES_OF_BACKTRACKING + _INFERENCES_A_CELL * world.board.area // 4
         try:
             reply = self._ask(f"backtrack({_job(interface, world, 1)}, {inferences})", self.seconds)
@@ -121,14 +121,8 @@ class Session:
             raise self._refusal(silence, "finish") from None
 
     def _refusal(self, silence: SilentError, verb: str) -> LifeLogicError:
-        if silence.has_died:
-            return LifeLogicError(
-                f"SWI-Prolog ended, and did not {verb} {self.file.name}. Did it run out of memory?"
-            )
-        return TimeLimitError(
-            f"SWI-Prolog did not {verb} {self.file.name} in {self.seconds:g} s, so nothing is "
-            f"decided. Allow more with {option('timeout')}, or ask for fewer generations."
-        )
+        mend = f"Allow more with {option('timeout')}, or ask for fewer generations."
+        return silence.refusal("SWI-Prolog", f"{verb} {self.file.name}", self.seconds, mend)
 
     def _started(self) -> tuple[Child, Loaded]:
         swipl.require(self.file.name)
@@ -147,12 +141,8 @@ class Session:
         except SilentError as silence:
             raise self._refusal(silence, "finish loading") from None
         clauses = [(module, term_of(clause)) for module, clause in reply["clauses"]]
-        return child, Loaded(
-            clauses,
-            reply["module"],
-            list(self._faults(reply["errors"])),
-            bool(reply["demonstrations"]),
-        )
+        faults = tuple(self._faults(reply["errors"]))
+        return child, Loaded(clauses, reply["module"], faults, bool(reply["demonstrations"]))
 
     def _faults(self, errors: list[tuple[str, int, int, str]]) -> Iterator[Diagnostic]:
         lines = self.file.text.split("\n")
@@ -165,15 +155,11 @@ class Session:
                 place = Place(path or self.file.name, line, column + 1)
             if not re.match(r"Exported procedure .* is not defined", cause):  # it follows another
                 is_confined = cause.startswith("It is confined")
-                yield Diagnostic(place, cause, _if_trusted() if is_confined else "")
+                yield Diagnostic(place, cause, if_trusted() if is_confined else "")
 
 
 def is_syntax_error(fault: Diagnostic) -> bool:
     return fault.cause.startswith("Syntax error")
-
-
-def _if_trusted() -> str:
-    return f"If you trust it, allow that with {option('trust')}."
 
 
 def _job(interface: Interface, world: World, generations: int) -> str:
@@ -225,7 +211,7 @@ def _trouble(end: list[object], interface: Interface, world: World) -> str:
         case ["threw", str(words)]:
             return f"threw an error: {' '.join(words.split())[:500]}"
         case ["needs", what]:
-            return f"tried to {what}, and it is confined. {_if_trusted()}"
+            return f"tried to {what}, and it is confined. {if_trusted()}"
         case ["odd", "NextGrid", value]:
             return f"gave NextGrid = {value}, which is not a list of rows of {symbols}"
         case ["odd", "NextList", value]:
