@@ -7,7 +7,7 @@ fits if our transition, applied to the view, gives every observed fate.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -57,44 +57,52 @@ def diagnosis(steps: Sequence[Step], ours: Reference) -> str:
     edges = dict(_other_edges(world))
     # Test the wrong cells first: they rule out most suspects.
     places = [(step, cell) for step in steps for cell in {*cells_in_play(step.before), *step.after}]
-    places.sort(key=lambda place: expected.says(_as_it_is(*place)) == (place[1] in place[0].after))
+    says = cache(expected.says)
+    places.sort(key=lambda place: says(_as_it_is(*place)) == (place[1] in place[0].after))
     suspects: list[Suspect] = [(words, partial(_along, way)) for words, way in edges.items()]
     for words, view in (*suspects, *_updates_in_place()):
         cases = ((view(step, cell), cell in step.after) for step, cell in places)
-        if all(expected.says(case._replace(missing=0)) == fate for case, fate in cases):
+        if all(says(case._replace(missing=0)) == fate for case, fate in cases):
             return words
     # A long run is tried whole only under edges that suit a few of its steps, the wrong ones first.
     ranked = sorted(steps, key=lambda step: step.after == ours.after(step.before, 1).cells)
     few = ranked[: max(1, len(steps) * _ENOUGH_CELLS // len(places))]
     own: Edges = partial(_way_on, world.rule)
+    # Away from the edges, many kinds of edge give the same observations.
+    fault_in = cache(partial(_fault_in_the_rule, expected.rule))
     for edge_words, way_for in {"": own, **edges}.items():
-        words = _fault_in_the_rule(few, way_for, expected.rule)
+        words = fault_in(_observed(few, way_for))
         if words and len(few) < len(steps):
-            words = _fault_in_the_rule(steps, way_for, expected.rule)
+            words = fault_in(_observed(steps, way_for))
         if words:
             return f"{edge_words}. {words}" if edge_words else words
     return ""
 
 
-def _fault_in_the_rule(steps: Sequence[Step], way_for: Edges, ours: Rule) -> str:
-    """A miscounting or another rule, for a program with these edges."""
-    observations = list({one for step in steps for one in _observed(step, way_for)})
+def _fault_in_the_rule(ours: Rule, observations: frozenset[Observation]) -> str:
+    """A miscounting or another rule."""
+    if len({one.live for one in observations}) < len(observations):
+        return ""  # two cells with the same surroundings had different fates
     for fault in miscounting, other_counts, simple_miscounting, other_shapes:
-        if words := fault(observations, ours):
+        if words := fault(list(observations), ours):
             return words
     return ""
 
 
-def _observed(step: Step, way_for: Edges) -> Iterator[Observation]:
-    board, alive = step.before.board, set(step.before.cells)
-    if board.finite:  # with the positions beyond the edge that lead to a live cell
-        way = way_for(board)
-        alive = {position for position in board.box.widened(2).cells() if way(position) in alive}
-    seen_from: dict[Cell, list[Cell]] = defaultdict(list)
-    for (column, row), at in product(alive, WINDOW):
-        seen_from[column - at[0], row - at[1]].append(at)
-    for cell in {*cells_in_play(step.before), *step.after}:
-        yield Observation(frozenset(seen_from[cell]), cell in step.after)
+def _observed(steps: Sequence[Step], way_for: Edges) -> frozenset[Observation]:
+    """What each cell saw and what became of it, in a program with these edges."""
+    observations = set()
+    for before, after in steps:
+        board, alive = before.board, before.cells
+        if board.finite:  # with the positions beyond the edge that lead to a live cell
+            way = way_for(board)
+            alive = {place for place in board.box.widened(2).cells() if way(place) in alive}
+        seen_from: dict[Cell, list[Cell]] = defaultdict(list)
+        for (column, row), at in product(alive, WINDOW):
+            seen_from[column - at[0], row - at[1]].append(at)
+        cells = {*cells_in_play(before), *after}
+        observations |= {(frozenset(seen_from[cell]), cell in after) for cell in cells}
+    return frozenset(map(Observation._make, observations))
 
 
 def _fault_of_the_whole_step(steps: Sequence[Step], ours: Reference) -> str:

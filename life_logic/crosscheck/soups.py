@@ -6,6 +6,7 @@ random, and then neighbourhoods not yet seen are planted in it.
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
+from functools import cache
 from itertools import chain, cycle, repeat
 from random import Random
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from life_logic.crosscheck.trace import Boards, is_flat_with_two_states
 from life_logic.errors import LimitError
 from life_logic.wording import option
 from life_logic.world import Board, Box, Cell, World
-from life_logic.world.cells import around
 from life_logic.world.grids import BITS
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
 from life_logic.world.states import States
@@ -27,6 +27,9 @@ _FRUITLESS_SOUPS = 30  # in a row: then the board is too small for what is missi
 _GENERATIONS_OF_THE_FIRST_SOUPS = (6, 2, 2, 2)
 _LARGE_AREA = 500
 _CORNER_ON_THE_PLANE = -3  # so that negative numbers come up
+_WINDOW = Box(-1, -1, 3, 3).cells()
+
+_possible = cache(all_neighbourhoods)
 
 
 class Share(NamedTuple):
@@ -109,7 +112,7 @@ def neighbourhoods_in(world: World) -> set[Neighbourhood]:
 
 def coverage(seen: Set[Neighbourhood], world: World) -> Coverage:
     def share(missing: Iterable[int]) -> Share:
-        possible = {one for mask in missing for one in all_neighbourhoods(world.rule.grid, mask)}
+        possible = {one for mask in missing for one in _possible(world.rule.grid, mask)}
         return Share(len(possible & seen), len(possible))
 
     if not world.board.traits.walled or world.board.traits.leans:
@@ -145,13 +148,16 @@ def _planted(soup: World, field: list[Cell], seen: Set[Neighbourhood], random: R
     missing = {cell: cases[cell].missing if cases else 0 for cell in field}
     cells, taken, wanted = set(soup.cells), set[Cell](), dict[int, list[Neighbourhood]]()
     for mask in dict.fromkeys(missing.values()):
-        wanted[mask] = [one for one in all_neighbourhoods(grid, mask) if one not in seen]
+        wanted[mask] = [one for one in _possible(grid, mask) if one not in seen]
         random.shuffle(wanted[mask])
     # Corners come first, then edges.
     places = sorted(field, key=lambda cell: (-missing[cell].bit_count(), random.random()))
     for column, row in places:
         mask = missing[column, row]
-        if wanted[mask] and taken.isdisjoint(window := around([(column, row)], 1)):
+        if not wanted[mask] or (column, row) in taken:
+            continue
+        window = {(column + across, row + down) for across, down in _WINDOW}
+        if taken.isdisjoint(window):
             taken |= window
             case = wanted[mask].pop()
             lit = [step for way, step in steps.items() if case.shape & BITS[way]]
@@ -159,4 +165,4 @@ def _planted(soup: World, field: list[Cell], seen: Set[Neighbourhood], random: R
                 lit.append((0, 0))
             cells -= window
             cells |= {(column + across, row + down) for across, down in lit}
-    return replace(soup, cells={cell for cell in cells if cell in soup.board})
+    return replace(soup, cells=cells.intersection(field) if soup.board.finite else cells)

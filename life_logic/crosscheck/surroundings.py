@@ -1,7 +1,7 @@
 """The neighbourhood that a cell has in a world."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 from life_logic.world import Board, Cell, Rule, World
 from life_logic.world.cells import around
@@ -10,6 +10,10 @@ from life_logic.world.neighbourhood import Neighbourhood
 
 Way = Callable[[Cell], Cell | None]
 """Maps a position to the board's cell there, following joined edges. None beyond a wall."""
+
+# A check meets the same few neighbourhoods and boards again and again.
+_shared = cache(Neighbourhood)
+_cells_of = lru_cache(maxsize=32)(Board.cells)
 
 
 @lru_cache(maxsize=64)
@@ -38,13 +42,21 @@ def neighbourhood_of(cell: Cell, world: World, way: Way | None = None) -> Neighb
 def neighbourhoods_of(world: World) -> dict[Cell, Neighbourhood]:
     """The neighbourhood of each cell in play."""
     if not world.board.finite:
-        return {cell: neighbourhood_of(cell, world) for cell in cells_in_play(world)}
+        return _on_the_plane(world)
     watchers, missing = _wiring(world.board, world.rule)
     shapes, alive = dict.fromkeys(missing, 0), set(world.cells)
     for cell in alive:
         for watcher, bit in watchers[cell]:
             shapes[watcher] |= bit
-    return {cell: Neighbourhood(cell in alive, shapes[cell], missing[cell]) for cell in missing}
+    return {cell: _shared(cell in alive, shapes[cell], missing[cell]) for cell in missing}
+
+
+def _on_the_plane(world: World) -> dict[Cell, Neighbourhood]:
+    shapes, alive = dict.fromkeys(cells_in_play(world), 0), set(world.cells)
+    for direction, (across, down) in world.rule.grid.steps.items():
+        for column, row in alive:
+            shapes[column - across, row - down] |= BITS[direction]
+    return {cell: _shared(cell in alive, shape, 0) for cell, shape in shapes.items()}
 
 
 @lru_cache(maxsize=32)
@@ -61,6 +73,6 @@ def _wiring(board: Board, rule: Rule) -> tuple[dict[Cell, list[tuple[Cell, int]]
     return watchers, missing
 
 
-def cells_in_play(world: World) -> list[Cell]:
+def cells_in_play(world: World) -> Sequence[Cell]:
     """Every cell of a finite board. On the plane, the cells within two steps of a live cell."""
-    return world.board.cells() if world.board.finite else list(around(world.cells, 2))
+    return _cells_of(world.board) if world.board.finite else list(around(world.cells, 2))

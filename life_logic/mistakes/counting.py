@@ -23,6 +23,7 @@ _MOST_OFFSETS_IN_A_TABLE = 16
 _WEIGHTS = (0, 1, 2, 3)
 _FEW = 4  # if more weightings than this fit, the evidence does not pick one out
 _MOST_TRIALS = 30_000  # thin evidence rules out little, and would make the search long
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
 _TIMES = {1: "once", 2: "twice", 3: "three times"}
 
 Fates = Set[tuple[Neighbourhood, bool]]
@@ -43,8 +44,8 @@ _GROUPS: dict[str, frozenset[Cell]] = {
 }
 """The neighbours that one slip tends to affect together, the largest group first."""
 
-Totals = dict[int, int]
-"""For each total so far, the observations that have reached it, as a set of bits."""
+Totals = list[int]
+"""The observations that have each total so far, up to the highest total in the rule's lists."""
 
 
 class Observation(NamedTuple):
@@ -284,16 +285,16 @@ class _Evidence:
     """Observations under a rule of counts. A set of them is an integer, with a bit for each."""
 
     def __init__(self, observations: Sequence[Observation], rule: Rule) -> None:
-        def those(tests: Iterator[bool]) -> int:
-            return int("0" + "".join("01"[test] for test in tests), 2)
+        def those(tests: list[bool]) -> int:
+            return int(b"0" + bytes(tests).translate(_DIGITS), 2)
 
         self._usual = _usual_weights(rule.grid)
         self._near = [_CENTRE, *self._usual]
         offsets = set(self._near).union(*(one.live for one in observations))
         self._far = sorted(offsets - set(self._near))
-        self._live = {at: those(at in one.live for one in observations) for at in offsets}
+        self._live = {at: those([at in live for live, _ in observations]) for at in offsets}
         self._all = 2 ** len(observations) - 1
-        self._lit = those(one.fate for one in observations)
+        self._lit = those([fate for _, fate in observations])
         self._birth, self._survival = rule.birth, rule.survival
         self._trials = 0
 
@@ -355,25 +356,25 @@ class _Evidence:
         return onwards(far, self._totals(far), 0)
 
     def _totals(self, weights: Weights) -> Totals:
-        totals = {0: self._all}
+        totals = [self._all] + [0] * max(self._birth | self._survival, default=0)
         for offset, weight in weights.items():
             totals = self._added(totals, offset, weight)
         return totals
 
     def _added(self, totals: Totals, offset: Cell, weight: int) -> Totals:
         live = self._live[offset]
-        added = {total: some & ~live for total, some in totals.items()}
-        for total, some in totals.items():
-            added[total + weight] = added.get(total + weight, 0) | (some & live)
-        return added
+        if not (weight and live):
+            return totals
+        raised = [0] * weight + totals
+        return [some & ~live | more & live for some, more in zip(totals, raised, strict=False)]
 
     def _misfits(self, totals: Totals) -> int:
         """The observations whose fate is not what the lists give for their total."""
         alive, lit = self._live[_CENTRE], 0
         for total in self._birth:
-            lit |= totals.get(total, 0) & ~alive
+            lit |= totals[total] & ~alive
         for total in self._survival:
-            lit |= totals.get(total, 0) & alive
+            lit |= totals[total] & alive
         return lit ^ self._lit
 
     def _changes(self, weights: Weights) -> int:

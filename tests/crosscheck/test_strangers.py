@@ -57,10 +57,27 @@ def mark(cli, file, *options, status=0):
     )
 
 
+@pytest.fixture(scope="module")
+def rows():
+    return {}
+
+
+@pytest.fixture
+def unaided(cli, rows):
+    """The row that a file gets with no options. Each file is marked once, for all the tests."""
+
+    def row_of(name):
+        if name not in rows:
+            rows[name] = mark(cli, STRANGERS / name, status=int(VERDICTS[name][0] == "different"))
+        return rows[name]
+
+    return row_of
+
+
 @pytest.mark.parametrize("name", VERDICTS)
-def test_a_file_gets_its_verdict_unaided(cli, name):
+def test_a_file_gets_its_verdict_unaided(unaided, name):
     verdict, interface, detail = VERDICTS[name]
-    row = mark(cli, STRANGERS / name, status=int(verdict == "different"))
+    row = unaided(name)
     assert row["verdict"] == verdict and interface in row["interface"] and detail in row["detail"]
     assert (row["counterexample"] is not None) == (verdict == "different")
     if verdict != "different":
@@ -78,13 +95,13 @@ def test_a_file_gets_its_verdict_unaided(cli, name):
         "endless_plane.lp",
     ],
 )
-def test_the_options_that_are_printed_state_the_interface(cli, name):
-    row = mark(cli, STRANGERS / name)
+def test_the_options_that_are_printed_state_the_interface(cli, unaided, name):
+    row = unaided(name)
     assert mark(cli, STRANGERS / name, *shlex.split(row["interface"])) == row
 
 
-def test_a_counterexample_is_a_true_one(cli):
-    example = mark(cli, STRANGERS / "flat_and_doubled.pl", status=1)["counterexample"]
+def test_a_counterexample_is_a_true_one(unaided):
+    example = unaided("flat_and_doubled.pl")["counterexample"]
     kind, size = example["board"].split()
     start = ll.World(
         ll.Board(kind, *map(int, size.split("x"))), ll.parse_rule("Life"), example["cells"]
@@ -226,12 +243,12 @@ def test_a_file_that_hangs_or_eats_memory_costs_only_its_own_row(cli):
     assert verdicts == ["undecided", "refused", "agrees"]
 
 
-def test_python_has_the_same(cli):
+def test_python_has_the_same(cli, unaided):
     file = STRANGERS / "inside_a_term.pl"
     assert {
         "file": str(file),
         **json.loads(json.dumps(ll.compare(file, "B3/S23").as_json())),
-    } == mark(cli, file)
+    } == unaided(file.name)
     checked = ll.crosscheck(clingo=STRANGERS / "incremental.lp", generations=2)
     assert (
         f"{checked}\n"

@@ -19,7 +19,7 @@ from life_logic.formats.pattern import Source
 from life_logic.language.template import Template
 
 LIFE = ll.parse_rule("Life")
-OURS = Reference(Automaton.built_in)
+OURS = Reference(Automaton.built_in, is_tabulated=True)
 
 
 def painted(code, text):

@@ -19,6 +19,8 @@ from life_logic.crosscheck.trace import Reference
 from life_logic.formats.pattern import Source
 from life_logic.language.template import Template
 
+OURS = Reference(Automaton.built_in, is_tabulated=True)
+
 
 def transcript(generations, alive="O", dead=".", row="{}", gap="", grid="{rows}\n\n", flip=None):
     glider, text = ll.load("glider"), "?- glider(4).\n"
@@ -155,7 +157,7 @@ CHANGES = [
 @settings(max_examples=4)
 @given(seeds, st.integers(4, 9))
 def test_no_change_to_a_right_transcript_agrees(style, random, rows):
-    board, ours = ll.Board("bounded", 10, rows), Reference(Automaton.built_in)
+    board = ll.Board("bounded", 10, rows)
     cells = {cell for cell in board_cells(board) if random.random() < 0.4}
     world = ll.World(board, ll.parse_rule("Life"), cells)
 
@@ -163,8 +165,8 @@ def test_no_change_to_a_right_transcript_agrees(style, random, rows):
         """The verdict alone: to diagnose each difference would take ten times as long."""
         with suppress(ll.LifeLogicError):
             text = Source(printed(grids, style), "out.txt")
-            trace = of_this_world(Printout(text, (1, 0), Template(), ours), world)
-            return judged(Text("it", trace), trace, None, "it", ours).verdict == "agrees"
+            trace = of_this_world(Printout(text, (1, 0), Template(), OURS), world)
+            return judged(Text("it", trace), trace, None, "it", OURS).verdict == "agrees"
         return False
 
     grids = grids_of(world, 4, style)

@@ -13,7 +13,7 @@ from life_logic.automaton import Automaton
 from life_logic.crosscheck.diagnosis import Step, diagnosis
 from life_logic.crosscheck.trace import Reference
 
-OURS = Reference(Automaton.built_in)
+OURS = Reference(Automaton.built_in, is_tabulated=True)
 DIAGONALS = [at for at in COMPASS if 0 not in at]
 ORTHOGONALS = [at for at in COMPASS if 0 in at]
 

@@ -8,7 +8,7 @@ asked how far out a cell can be born.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from random import Random
 from statistics import median_low
@@ -58,12 +58,11 @@ class Behaviour:
     @cached_property
     def _outcomes(self) -> Counter[tuple[Case, bool]]:
         """How often each case left a cell alive, and how often dead."""
-        outcomes: Counter[tuple[Case, bool]] = Counter()
+        seen: Counter[tuple[bool, int, bool]] = Counter()
         for before, after in self.steps:
-            counts = _neighbour_counts(before)
-            for cell in cells_in_play(before):
-                outcomes[Case(cell in before.cells, counts[cell]), cell in after] += 1
-        return outcomes
+            alive, counts = before.cells, _neighbour_counts(before)
+            seen.update((c in alive, counts.get(c, 0), c in after) for c in cells_in_play(before))
+        return Counter({(Case(was, n), fate): times for (was, n, fate), times in seen.items()})
 
     @cached_property
     def fates(self) -> dict[Case, bool]:
@@ -74,7 +73,7 @@ class Behaviour:
     @cached_property
     def regularity(self) -> float:
         """The share of the cells that have their case's commoner outcome."""
-        strays = sum(len(after - set(cells_in_play(before))) for before, after in self.steps)
+        strays = sum(len(after.difference(cells_in_play(before))) for before, after in self.steps)
         usual = sum(self._outcomes[outcome] for outcome in self.fates.items())
         return usual / max(1, self._outcomes.total() + strays)
 
@@ -160,6 +159,7 @@ class _Finding(NamedTuple):
     behaviour: Behaviour
 
 
+@lru_cache(maxsize=256)
 def soup_on(board: Board, rule: Rule, number: int) -> World:
     """One of a fixed series of random worlds."""
     random, density = Random(number), _DENSITIES[number]

@@ -6,7 +6,6 @@ A candidate acts as a step if it ends, gives a world, and depends on the start.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 from life_logic.crosscheck.diagnosis import Step
@@ -193,7 +192,6 @@ class Experiments:
                 yield [World(PLANE, clues.rule, shifted(set(one), *centre)) for one in _TINY_STARTS]
 
 
-@cache
 def _soups(size: Size, rule: Rule) -> list[World]:
     return [soup_on(Board("bounded", *size), rule, number) for number in range(_SOUPS_OF_A_GLANCE)]
 

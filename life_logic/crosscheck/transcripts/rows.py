@@ -1,10 +1,11 @@
 """Recognises the lines of a text that are rows of a grid, in whatever style they are printed."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Sequence, Set
+from functools import cache, lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from life_logic.crosscheck.transcripts.transcript import BREAK, UnreadError, stand_in
 
@@ -28,8 +29,7 @@ _TOKEN = re.compile(rf"{QUOTED}|[^\s,|\[\]]+")
 _FIRST_STAND_IN = 256  # those before it are for colours
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """A row is `before`, then its cells with `gap` between them, then `after`."""
 
     before: str
@@ -41,12 +41,15 @@ class Style:
 
     def cells(self, line: str) -> tuple[str, ...] | None:
         """The symbol of each cell, or None if the line is not in this style."""
-        start, stride = len(self.before), self.width + len(self.gap)
-        end = start + self.columns * stride - len(self.gap)
-        if len(line) < end or not line.startswith(self.before) or line[end:].rstrip() != self.after:
+        before, gap, after, width, columns = self
+        start, stride = len(before), width + len(gap)
+        end = start + columns * stride - len(gap)
+        if len(line) < end or not line.startswith(before) or line[end:].rstrip() != after:
             return None
-        cells = tuple(line[at : at + self.width] for at in range(start, end, stride))
-        return cells if self.gap.join(cells) == line[start:end] else None
+        cells: Sequence[str] = line[start:end:stride]
+        if width > 1:
+            cells = [line[at : at + width] for at in range(start, end, stride)]
+        return tuple(cells) if not gap or gap.join(cells) == line[start:end] else None
 
     @property
     def frame(self) -> str:
@@ -75,12 +78,17 @@ def likely_styles(lines: Sequence[str], columns: int | None) -> list[Styled]:
     counts = Counter(line for line in lines if line and len(set(line)) <= _MOST_CHARACTERS)
     sample = dict(counts.most_common(_SAMPLE_LINES // 2))
     sample |= {line: counts[line] for line in list(counts)[: _SAMPLE_LINES // 2]}
+
+    @cache
+    def lines_between(before: str, after: str) -> list[str]:
+        return [one for one in counts if one.startswith(before) and one.rstrip().endswith(after)]
+
     ranked = []
     for style in dict.fromkeys(style for line in sample for style in _styles_of(line, columns)):
-        shown: Counter[frozenset[str]] = Counter()
-        for line, count in counts.items():
-            if (cells := style.cells(line)) and len(set(cells)) <= 2:
-                shown[frozenset(cells)] += count
+        shown: dict[frozenset[str], int] = defaultdict(int)
+        for line in lines_between(style.before, style.after):
+            if symbols := _symbols_in(line, style):
+                shown[symbols] += counts[line]
         alone = [symbols for symbols in shown if len(symbols) == 1][:6]
         for symbols in {*shown, *(one | other for one in alone for other in alone)}:
             if _can_frame(style, symbols):
@@ -93,9 +101,10 @@ def likely_styles(lines: Sequence[str], columns: int | None) -> list[Styled]:
     return [(style, frozenset(symbols)) for _, symbols, style in ranked]
 
 
-def _styles_of(line: str, columns: int | None) -> Iterator[Style]:
+@lru_cache(maxsize=1024)  # a program prints many a line again in its next run
+def _styles_of(line: str, columns: int | None) -> list[Style]:
     """Each style under which this line is a row with at most two symbols."""
-    indent = len(line) - len(line.lstrip())
+    styles, indent = [], len(line) - len(line.lstrip())
     starts = {*range(_MOST_EDGE + 1), *range(indent, indent + _MOST_EDGE + 1)}
     if columns:  # a blank may be a dead cell, and only the size tells where those begin
         starts |= set(range(min(indent, _MOST_INDENT)))
@@ -107,8 +116,15 @@ def _styles_of(line: str, columns: int | None) -> Iterator[Style]:
                 continue
             between = line[start + width : start + width + gap]
             style = Style(line[:start], between, line[end:].rstrip(), width, count)
-            if len(style.after) <= _MOST_EDGE and 0 < len(set(style.cells(line) or ())) <= 2:
-                yield style
+            if len(style.after) <= _MOST_EDGE and _symbols_in(line, style):
+                styles.append(style)
+    return styles
+
+
+def _symbols_in(line: str, style: Style) -> frozenset[str]:
+    """The one or two symbols of a row in this style. Empty if the line is no such row."""
+    symbols = frozenset(style.cells(line) or ())
+    return symbols if len(symbols) <= 2 else frozenset()
 
 
 def _can_frame(style: Style, symbols: frozenset[str]) -> bool:

@@ -3,7 +3,8 @@
 :- module(life_logic_state, [save_state/0, restore_state/0, restore_all_but_settings/0,
                              note_module/1, own_predicate/1, changing/2]).
 :- set_module(base(system)).
-:- dynamic own_module/1, saved/4, saved_globals/1, saved_flag/2, saved_record/2, touched/1.
+:- dynamic own_module/1, saved/4, saved_globals/1, saved_flag/2, saved_record/2, touched/1,
+           seeded/1.
 :- meta_predicate changing(+, 0).
 
 own_module(user).
@@ -39,7 +40,13 @@ restore_state :-
     forall(current_flag(Key), ( saved_flag(Key, Value) -> flag(Key, _, Value) ; flag(Key, _, 0) )),
     forall(own_record(_, _, Reference), erase(Reference)),
     forall(saved_record(Key, Value), recordz(Key, Value)),
-    set_random(seed(1)).
+    restore_random.
+
+% To seed the generator takes longer than many a step, so its state is kept where that can be done.
+restore_random :- seeded(State), !, set_random(state(State)).
+restore_random :-
+    set_random(seed(1)),
+    forall(catch(random_property(state(State)), _, fail), assertz(seeded(State))).
 
 % A demonstration may have set the board's size, which stays, and filled a cache, which goes.
 restore_all_but_settings :-

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from life_logic import resources
@@ -51,6 +52,8 @@ class Session:
         self.is_traditional = is_traditional
         self.name = f"SWI-Prolog running {file.name}"
         self._path = os.path.abspath(file.name).encode(errors="replace").decode()
+        # Each call starts from the same state, and a search repeats many.
+        self._ask_once = cache(self._ask)
         self._child, self.loaded = self._started()
 
     def close(self) -> None:
@@ -88,7 +91,7 @@ class Session:
         request = f"run({_job(interface, world, generations)}, 1, {inferences})"
         try:
             reply = (
-                self._ask(request, min(self.seconds, inferences / _INFERENCES_A_SECOND))
+                self._ask_once(request, min(self.seconds, inferences / _INFERENCES_A_SECOND))
                 if patience
                 else self._patiently(request)
             )
