@@ -82,6 +82,7 @@ SEARCH_CONSTRAINTS = 5_000_000
 # Cross-checks
 SOUPS = 10_000
 SOUP_CELLS = 10_000  # on a board that a goal cannot be told to make smaller
+CROSSCHECK_CUBE_CELLS = 1_000_000  # Prolog is asked about each, in every generation
 FOREIGN_BYTES = 2 * 2**30  # of address space, for someone's program while it is confined
 
 # The census

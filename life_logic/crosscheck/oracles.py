@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from life_logic import resources
+from life_logic import limits, resources
 from life_logic.automaton import Automaton, AutomatonFor
 from life_logic.crosscheck import swipl
 from life_logic.crosscheck.trace import Boards, Oracle, Reference, Trace
 from life_logic.datalog.effort import check_effort
-from life_logic.errors import LifeLogicError
+from life_logic.errors import LifeLogicError, LimitError
 from life_logic.exports.prolog import export
 from life_logic.exports.prolog_clauses import quoted
 from life_logic.files import read_text
@@ -38,6 +38,11 @@ def our_prolog(
     automaton = automaton_for(world.board, world.rule)
     mend = "Check a smaller pattern, or a smaller board."
     check_effort(automaton.linked, automaton.linked.goal, world, mend, cell_by_cell=True)
+    if world.board.layers and world.board.area > limits.CROSSCHECK_CUBE_CELLS:
+        raise LimitError(
+            f"Prolog would be asked about all {world.board.area:,} cells of this board, and the "
+            f"limit is {limits.CROSSCHECK_CUBE_CELLS:,}. Use a smaller board, or the plane."
+        )
     if not automaton.is_built_in:
         is_prolog = automaton.program.syntax is PROLOG
         return (

@@ -81,6 +81,13 @@ def test_a_prolog_that_gives_no_opinion_never_agrees(cli, text, status, words):
     )
 
 
+def test_a_large_cube_is_refused_before_prolog_starts(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    said = cli("crosscheck", "glider", "--size", "101x100x100", status=2).stderr
+    assert "1,010,000 cells" in said and "limit is 1,000,000" in said
+    assert "swipl" in cli("crosscheck", "glider", "--size", "100x100x100", status=2).stderr
+
+
 def test_without_swipl_the_recordings_stand_in(cli, monkeypatch):
     monkeypatch.setenv("PATH", "")
     result = cli("crosscheck", "-n", 3)

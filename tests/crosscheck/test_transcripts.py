@@ -307,8 +307,13 @@ def test_a_wrong_run_is_not_read_oddly_until_it_fits(cli):
         ("0: [1-2,2-2,3-2]\n1: [2-1,2-2,2-3]\n2: [1-2,2-2,3-2]", "agrees"),
         ("```\n0\t0\t0\n1\t1\t1\n0\t0\t0\n\n|: 0\t1\t0\n0\t1\t0\n0\t1\t0\n```", "agrees"),
         ((" " * 20 + "\n") * 3000, "refused"),
+        ("[(-2)-(-1),(-1)-(-1),0-(-1)]\n[(-1)-(-2),(-1)-(-1),(-1)-0]", "agrees"),
+        ("[Cell(1,2),Cell(2,2),Cell(3,2)]\n[Cell(2,1),Cell(2,2),Cell(2,3)]", "agrees"),
+        ("Run = [[(1,1),(2,1)],[]].", "agrees"),
+        ("Run = [[(1,1)],[(1,1)]].", "differs"),
+        ("[r(0,0,1),r(0,1,1)]\n[r(0,0,1),r(0,1,1)]", "refused"),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_a_session_as_it_is_pasted(cli, text, expected):
     assert verdict(text) == expected
