@@ -194,7 +194,7 @@ def _run_and_compared(
         obstacle = f"{error} {allow_more_time()}"
         return Verdict("undecided", obstacle=obstacle, sides=sides, method="tests")
     tested = Assessment(sides, check, followed)
-    if opened.program.system.is_prolog and not opened.faults:
+    if not (is_asp(file.text) or opened.faults):
         return _proved(file, opened.program.interface, second, setup, timeout, tested) or tested
     return tested
 

@@ -19,7 +19,6 @@ from life_logic.language.program import Program
 from life_logic.language.syntax.reading import PROLOG
 from life_logic.progress import notify
 from life_logic.transition.confirmation import cells_with_one_fate, trials_of
-from life_logic.transition.count_confirmation import trial_of
 from life_logic.transition.derivation import derived
 from life_logic.transition.locality import locality
 from life_logic.wording import worded
@@ -192,6 +191,8 @@ def _our_fates(program: Program, soup: World) -> Iterator[tuple[World, dict[Cell
     transition = derived(program, soup.rule, with_counts, is_exact_at_walls=True)
     trials: Sequence[tuple[World, list[Cell] | None]]
     if with_counts:
+        from life_logic.transition.count_confirmation import trial_of  # few programs need it
+
         trials = [trial_of(transition, soup.rule, reach)]
     else:
         trials = trials_of(transition, program, soup.rule, reach)

@@ -25,7 +25,7 @@ _ON_BACKTRACKING = {
 }
 
 
-class Stranger(NamedTuple):
+class Findings(NamedTuple):
     """What is known of someone's program."""
 
     interface: str
@@ -61,7 +61,7 @@ class Crosscheck:
     coverage: Coverage | None = None
     fails_when_extinct: bool = False
     """Whether the program fails where it should give an empty world."""
-    stranger: Stranger | None = None
+    findings: Findings | None = None
     more: tuple["Crosscheck", ...] = ()
     """The further checks of the same call: other patterns, and soups."""
     is_a_sample: bool = False
@@ -69,7 +69,7 @@ class Crosscheck:
 
     @property
     def differs(self) -> bool:
-        """Whether this check does, whatever those in `more` say."""
+        """Whether this check found a difference. Those in `more` do not count."""
         return bool(self.difference or self.failure)
 
     @property
@@ -78,11 +78,11 @@ class Crosscheck:
 
     @property
     def interface(self) -> str | None:
-        return self.stranger and self.stranger.interface
+        return self.findings and self.findings.interface
 
     @property
     def later_answers(self) -> str | None:
-        return self.stranger and self.stranger.later_answers
+        return self.findings and self.findings.later_answers
 
     @property
     def diagnosis(self) -> str:
@@ -99,15 +99,15 @@ class Crosscheck:
         for one in self.each():
             if one.oracle != oracle:
                 lines.append(f"Against {one.oracle}:")
-                lines += [f"Its interface: {self.interface}"] if self.stranger else []
+                lines += [f"Its interface: {self.interface}"] if self.findings else []
             lines += one._lines(is_first=one.oracle != oracle)
             oracle = one.oracle
-        if stranger := self.stranger:
+        if findings := self.findings:
             lines += filter(
-                None, [_ON_BACKTRACKING.get(stranger.later_answers or ""), stranger.proof]
+                None, [_ON_BACKTRACKING.get(findings.later_answers or ""), findings.proof]
             )
-        if stranger and stranger.method == "clingo" and self.verdict == "agrees":
-            lines.append(f"That covers every pattern on {stranger.board}.")
+        if findings and findings.method == "clingo" and self.verdict == "agrees":
+            lines.append(f"That covers every pattern on {findings.board}.")
         elif self.is_a_sample and self.verdict == "agrees":
             lines.append("These are samples: they say nothing of other boards and patterns.")
         return "\n".join(lines).rstrip()
@@ -127,7 +127,7 @@ class Crosscheck:
             "difference": self.difference and _as_json(self.difference, trace.world),
             "example": example and _as_json(example.difference, example.start),
             "diagnosis": self.cause or (self.failure and self.failure.message) or None,
-            "method": self.stranger.method if self.stranger else "tests",
+            "method": self.findings.method if self.findings else "tests",
             "interface": self.interface,
             "later_answers": self.later_answers,
         }

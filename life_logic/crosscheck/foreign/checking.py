@@ -18,8 +18,8 @@ from life_logic.crosscheck.foreign.prolog.session import Session, is_syntax_erro
 from life_logic.crosscheck.report import (
     CELLS_NAMED,
     Crosscheck,
+    Findings,
     LaterAnswers,
-    Stranger,
     cells_named,
 )
 from life_logic.crosscheck.soups import soups_like
@@ -94,8 +94,8 @@ def against_their_program(
             )
     found = checked(opened, worlds, rule, plan, ours)
     first_wrong = next((one for one in found if one.differs), found[0])
-    if first_wrong.failure and opened.program.system.is_prolog:  # there is no generation to compare
-        raise LifeLogicError(first_wrong.failure.message)
+    if first_wrong.failure and not isinstance(opened.program.system, Clingo):
+        raise LifeLogicError(first_wrong.failure.message)  # there is no generation to compare
     troubles = dict.fromkeys(one.trace.trouble for one in found if not one.differs)
     notify(*(f"After the generations that it gave, the goal {one}." for one in troubles if one))
     return found
@@ -148,14 +148,14 @@ def checked(
             f"The proof and the runs of {program.name} contradict each other, so there is no "
             "verdict. This is a fault in life-logic; please report it with the program."
         )
-    stranger = Stranger(
+    findings = Findings(
         str(program.interface),
         str(program.interface.board),
         "clingo" if attempt.is_proved or attempt.suspect else "tests",
         _later_answers(program, empty, ours),
         "" if differs else attempt.words,
     )
-    return [replace(one, stranger=stranger) for one in found]
+    return [replace(one, findings=findings) for one in found]
 
 
 def _proof(program: Foreign, empty: World, ours: Reference) -> Attempt:
@@ -200,9 +200,9 @@ class Assessment:
     """Only a program that is read as clauses has a clause to blame."""
 
     @property
-    def _stranger(self) -> Stranger:
-        assert self.check.stranger
-        return self.check.stranger
+    def _findings(self) -> Findings:
+        assert self.check.findings
+        return self.check.findings
 
     @property
     def verdict(self) -> str:
@@ -212,15 +212,15 @@ class Assessment:
 
     @property
     def method(self) -> str:
-        return self._stranger.method
+        return self._findings.method
 
     @property
     def interface(self) -> str:
-        return self._stranger.interface
+        return self._findings.interface
 
     @property
     def later_answers(self) -> str | None:
-        return self._stranger.later_answers
+        return self._findings.later_answers
 
     @property
     def diagnosis(self) -> str:
@@ -228,7 +228,7 @@ class Assessment:
 
     @property
     def covers(self) -> str:
-        return "" if self.verdict == "different" else self._stranger.board
+        return "" if self.verdict == "different" else self._findings.board
 
     def __repr__(self) -> str:
         return f"<Comparison of {self.sides[0]:.60} with {self.sides[1]:.60}: {self.verdict}>"

@@ -30,7 +30,6 @@ Reply = dict[str, Any]
 
 _SECONDS_BETWEEN_HEARTBEATS = 0.1
 _VARIABLES_PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "SWI_HOME_DIR", "SYSTEMROOT")
-
 _SYSTEM_FILES = ("/usr", "/lib", "/lib64", "/nix/store", "/etc/ld.so.cache", "/dev/urandom")
 _HARMLESS_CALLS = """
     read readv pread64 write writev lseek close close_range dup dup2 dup3 pipe2 poll ppoll select

@@ -30,8 +30,8 @@ from life_logic.world.cells import shifted
 _NAMED_AS_A_STEP = re.compile(r"step|next|evol|tick|advance|generat|generac|dalsi|krok|succ", re.I)
 _NAMED_AS_MANY = re.compile(r"two|twice|double|[0-9]|s$", re.I)
 _GENERATIONS_OF_A_RUN, _MOST_CELLS = 120, 1000
-_SOUPS_OF_A_GLANCE = 3
-_SIZES_OF_A_GLANCE = 6
+_FIRST_SOUPS = 3
+_FIRST_SIZES = 6
 _TINY_STARTS = (
     ((0, -1), (1, -1), (-1, 0), (0, 0), (0, 1)),
     ((-1, -1), (1, -1), (0, 1), (1, 1)),
@@ -58,7 +58,7 @@ class Candidate:
     is_repeated: bool = False
     """Whether the program itself uses it as its step, or the options say that it is."""
     places: tuple[int, ...] = ()
-    """Which arguments are the world and the next one."""
+    """Which arguments are the world and the next one. In a loop they are the same."""
 
     @property
     def is_a_loop(self) -> bool:
@@ -70,7 +70,7 @@ class Candidate:
 
 
 class _Rank(NamedTuple):
-    """Greater is more like a step."""
+    """How much like a step a candidate acts. The greater, the more."""
 
     is_lively_and_whole: tuple[bool, bool]
     is_regular: bool
@@ -108,7 +108,7 @@ class Experiments:
         """How the candidates that did not act as a step ended."""
 
     def accepted(self, candidate: Candidate, patience: int = 1) -> Accepted | None:
-        """Most candidates are rejected at a glance. The rest are tried for their board."""
+        """Rejects most candidates after a few probes, and finds the board of the others."""
         clues = self.clues
         for program, starts in self._ways_it_answers(candidate, patience):
             if program.interface.has_symbols and not clues.stated.symbols:
@@ -124,11 +124,13 @@ class Experiments:
         return None
 
     def _on_its_board(
-        self, candidate: Candidate, program: Foreign, clues: Clues, glance: Trace
+        self, candidate: Candidate, program: Foreign, clues: Clues, first_probe: Trace
     ) -> Accepted | None:
         found = with_own_board(program, clues)
         if found is None:
-            self._note(candidate, glance, "keeps to no board that is walled, wrapped or endless")
+            self._note(
+                candidate, first_probe, "keeps to no board that is walled, wrapped or endless"
+            )
             return None
         lists_the_dead = found.behaviour.fates.get(Case(False, 0)) and 0 not in clues.rule.birth
         if lists_the_dead and candidate.interface.next and not candidate.is_repeated:
@@ -147,7 +149,7 @@ class Experiments:
     def _ways_it_answers(
         self, candidate: Candidate, patience: int
     ) -> Iterator[tuple[Foreign, list[World]]]:
-        """A program that is given all its cells may fail if they are numbered wrongly."""
+        """Tries each origin, as a program that is given all its cells may fail on the wrong one."""
         interface = candidate.interface
         is_particular = interface.has_coordinates and interface.lists_every_cell
         for origin in self.clues.stated.origins if is_particular else (1,):
@@ -184,7 +186,7 @@ class Experiments:
         if clues.stated.size:
             yield _soups(clues.stated.size, clues.rule)
         elif program.interface.is_told_a_size:
-            others = () if clues.sample_sizes else clues.other_sizes[:_SIZES_OF_A_GLANCE]
+            others = () if clues.sample_sizes else clues.other_sizes[:_FIRST_SIZES]
             for size in dict.fromkeys((*clues.sample_sizes[:2], SMALL_SQUARE, *others)):
                 yield _soups(size, clues.rule)
         else:
@@ -193,7 +195,7 @@ class Experiments:
 
 
 def _soups(size: Size, rule: Rule) -> list[World]:
-    return [soup_on(Board("bounded", *size), rule, number) for number in range(_SOUPS_OF_A_GLANCE)]
+    return [soup_on(Board("bounded", *size), rule, number) for number in range(_FIRST_SOUPS)]
 
 
 def _is_promising(traces: list[Trace], candidate: Candidate) -> bool:
@@ -216,7 +218,7 @@ def _brings_its_own_cells(program: Foreign, rule: Rule) -> bool:
 
 
 def _with_symbols_told_apart(program: Foreign, world: World, patience: int) -> Foreign:
-    """The dead symbol is the one that a board can be full of, and stay so."""
+    """Swaps the symbols if need be. A board that is full of the dead one stays so."""
     if program.interface.lists_every_cell:
         empty, full = replace(world, cells=set()), replace(world, cells=set(world.board.cells()))
         stays = [program.probe(one, patience).next == one.cells for one in (empty, full)]

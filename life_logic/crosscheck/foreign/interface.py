@@ -247,9 +247,6 @@ class System(Protocol):
     @property
     def name(self) -> str: ...
 
-    @property
-    def is_prolog(self) -> bool: ...
-
     def run(self, interface: Interface, world: World, count: int) -> Trace:
         """The next `count` generations. Raises `TimeLimitError`."""
 

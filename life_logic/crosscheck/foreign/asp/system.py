@@ -45,7 +45,6 @@ class Clingo:
     keeps_constraints: bool = True
     probes_by: str = "cautious"
     """Whether a probe sees the cells that are alive in every answer set, or in any: brave."""
-    is_prolog = False
 
     @property
     def name(self) -> str:

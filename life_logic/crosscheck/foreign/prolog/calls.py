@@ -7,6 +7,7 @@ a size, a counter's start, an empty list.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import permutations, product
 from typing import NamedTuple
@@ -54,49 +55,38 @@ class Argument(NamedTuple):
         return self.text in ("IN", "ON", "OFF")
 
 
-class Call(NamedTuple):
-    """A `Candidate` whose world has no form yet. Its goal has IN, OUT, ON and OFF in it."""
-
-    key: Key
-    text: str
-    guesses: int
-    places: tuple[int, ...]
-    """Which arguments are the world and the next one. In a loop they are the same."""
-    is_whole: bool = True
-    is_repeated: bool = False
-
-    @property
-    def oddness(self) -> int:
-        """How much later it is tried than its guesses alone would have it."""
-        into, out = self.places
-        return 0 if into < out or self.is_repeated else 1 if into == out else 2
-
-
 def joined(name: str, arguments: Sequence[str]) -> str:
     return f"{name}({', '.join(arguments)})" if arguments else name
 
 
-def candidate_for(call: Call, form: Form, set_up: str) -> Candidate:
-    world, after = form.variable, WORLDS[form.variable]
+def in_form(call: Candidate, form: Form, set_up: str) -> Candidate:
+    """The call with a world of this form, in place of IN, OUT, ON and OFF."""
     on, off = form.symbols
-    goals = [set_up, with_values(call.text, IN=world, OUT=after, ON=on, OFF=off)]
+    goal = with_values(call.interface.goal, ON=on, OFF=off)
+    goals = [set_up, with_values(goal, IN=form.variable, OUT=WORLDS[form.variable])]
     if form.packing:
-        packed = with_values(call.text, IN="Board", OUT="NextBoard", ON=on, OFF=off)
+        packed = with_values(goal, IN="Board", OUT="NextBoard")
         goals = [set_up, form.packing.pack, packed, form.packing.unpack]
     interface = Interface(", ".join(filter(None, goals)), form.cell_term, form.symbols)
-    return Candidate(
-        interface, call.key, call.guesses, call.is_whole, call.is_repeated, call.places
-    )
+    return replace(call, interface=interface)
+
+
+def oddness_of(call: Candidate) -> int:
+    """How much later a call is tried than its guesses alone would have it."""
+    into, out = call.places
+    return 0 if into < out or call.is_repeated else 1 if into == out else 2
 
 
 class Calls:
+    """The ways to call the predicates, as candidates whose world has no form yet."""
+
     def __init__(self, outline: Outline, evidence: Evidence) -> None:
         self.outline, self.evidence = outline, evidence
 
     @cached_property
-    def direct(self) -> list[Call]:
+    def direct(self) -> list[Candidate]:
         """Calls with one world in and one out, outer predicates first."""
-        found: list[Call] = []
+        found: list[Candidate] = []
         for key in (key for key in self.outline.with_rules if 2 <= key[1] <= _MOST_ARGUMENTS):
             places = [place for place in range(key[1]) if (key, place) not in self.outline.numeric]
             for into, out in permutations(places, 2):
@@ -104,7 +94,7 @@ class Calls:
                     found += self._calls_between(key, into, out)
         return found
 
-    def _calls_between(self, key: Key, into: int, out: int) -> Iterator[Call]:
+    def _calls_between(self, key: Key, into: int, out: int) -> Iterator[Candidate]:
         name, sites = self.outline.callable_name(key), self.outline.sites.get(key, [])
         is_repeated = any(_is_fed_back(site, into, out) for site in sites)
         is_whole = is_repeated or not any(_is_built_on(site, out) for site in sites)
@@ -112,12 +102,13 @@ class Calls:
             slots = self._slots(key, into, world)
             slots[out] = [Argument(next_world)]
             for texts, guesses in argument_lists(slots):
-                yield Call(key, joined(name, texts), guesses, (into, out), is_whole, is_repeated)
+                interface = Interface(joined(name, texts))
+                yield Candidate(interface, key, guesses, is_whole, is_repeated, (into, out))
 
     @cached_property
-    def loops(self) -> list[Call]:
+    def loops(self) -> list[Candidate]:
         """Calls of a loop that works out the next world itself, and then calls itself with it."""
-        found: list[Call] = []
+        found: list[Candidate] = []
         for key in (key for key in self.outline.with_rules if key[1] <= _MOST_ARGUMENTS):
             for place in range(key[1]):
                 is_passed_on = any(_passes_on(one, place) for one in self.outline.clauses[key])
@@ -125,13 +116,13 @@ class Calls:
                     found += self._turns_of_a_loop(key, place)
         return found
 
-    def _turns_of_a_loop(self, key: Key, place: int) -> Iterator[Call]:
+    def _turns_of_a_loop(self, key: Key, place: int) -> Iterator[Candidate]:
         name = self.outline.callable_name(key)
         for world, next_world in self._wrappers(key, place):
             again = _with_only(name, key[1], place, next_world)
             for texts, guesses in argument_lists(self._slots(key, place, world)):
                 goal = f"next_turn({joined(name, texts)}, {again})"
-                yield Call(key, goal, guesses, (place, place))
+                yield Candidate(Interface(goal), key, guesses, places=(place, place))
 
     def _slots(self, key: Key, place: int, world: Argument) -> list[list[Argument]]:
         """What each argument may be, if the one at `place` is the world."""

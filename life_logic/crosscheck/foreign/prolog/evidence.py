@@ -54,9 +54,12 @@ class Packing(NamedTuple):
 
 
 class Sample(NamedTuple):
+    """A world that is written in the program."""
+
     variable: str
+    """Cells, Grid or List."""
     symbols: tuple[Term, ...] = ()
-    """Those that it has, the rarer first."""
+    """The symbols of its cells, the rarer first."""
     size: Size | None = None
     cell: Term = ()
     packing: Packing | None = None

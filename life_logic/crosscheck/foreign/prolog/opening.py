@@ -16,7 +16,6 @@ from life_logic.crosscheck.foreign.interface import (
     OwnBoard,
     Stated,
 )
-from life_logic.crosscheck.foreign.prolog.outline import Outline
 from life_logic.crosscheck.foreign.prolog.printing import Printing, printing_program
 from life_logic.crosscheck.foreign.prolog.search import STATED, Search, Survey
 from life_logic.crosscheck.foreign.prolog.session import Session, is_syntax_error
@@ -49,7 +48,7 @@ def opened_prolog(
         program = printing_program(chain([session], sessions), ways, survey.clues, ours)
         soup = soup_on(program.interface.board.sized(SMALL), rule, 0)
         if not is_life_6 or program.probe(soup, _PATIENCE).generations:
-            return Opened(program, faults=session.loaded.faults)
+            return Opened(program, faults=session.faults)
     search = Search(survey)
     step = search.step()
     if not (step and step.behaviour.is_regular) and (old := next(sessions, None)):
@@ -59,7 +58,7 @@ def opened_prolog(
     if step:
         if not stated.goal:
             _check_step_is_loaded(survey, step.candidate.key)
-        return Opened(step.program, step.doubt, session.loaded.faults)
+        return Opened(step.program, step.doubt, session.faults)
     if stated.goal or is_life_6:
         return _as_it_is_stated(interface, survey, ours)
     raise _nothing_found(search)
@@ -83,7 +82,7 @@ def _dialects(file: Source, stated: Stated, seconds: float, stack: ExitStack) ->
 
 
 def _syntax_errors(session: Session) -> list[Diagnostic]:
-    return list(filter(is_syntax_error, session.loaded.faults))
+    return list(filter(is_syntax_error, session.faults))
 
 
 def not_loaded(name: str, faults: tuple[Diagnostic, ...]) -> str:
@@ -101,7 +100,7 @@ def _check_goal(session: Session, stated: Stated) -> None:
     for name, arity in reply["undefined"]:
         if errors := _syntax_errors(session):
             raise TextError(*errors)
-        defined = _listed(Outline(session.loaded.clauses, session.loaded.module).with_rules)
+        defined = _listed(session.outline.with_rules)
         raise LifeLogicError(
             f"{file} has no {name}/{arity}. It defines {defined}. Without {option('goal')}, its "
             "step is looked for."
@@ -135,7 +134,7 @@ def _as_it_is_stated(interface: Interface, survey: Survey, ours: Reference) -> O
     answers = program.probe(soup_on(board.sized(SMALL), survey.rule, 0), _PATIENCE).next is not None
     is_all_stated = len(variants) == 1 and (needs_a_board or stated.kind)
     doubt = "" if answers and is_all_stated else "called so, it is no step on any usual board"
-    return Opened(program, doubt, session.loaded.faults)
+    return Opened(program, doubt, session.faults)
 
 
 def _check_step_is_loaded(survey: Survey, step: Key) -> None:
@@ -145,7 +144,7 @@ def _check_step_is_loaded(survey: Survey, step: Key) -> None:
     for fault in _syntax_errors(survey.session):
         if fault.place.source != file.name or parts & _names_round(fault.place.line, file.text):
             raise LifeLogicError(
-                f"{not_loaded(file.name, survey.session.loaded.faults)}\n\n"
+                f"{not_loaded(file.name, survey.session.faults)}\n\n"
                 "That may be part of its step. Mend it, and check the file again."
             )
 
@@ -161,7 +160,7 @@ def _names_round(line: int, text: str) -> set[str]:
 def _nothing_found(search: Search) -> LifeLogicError:
     session = search.survey.session
     tried = [key for key in dict.fromkeys(one.key for one in search.tried) if key != STATED]
-    name, faults = session.file.name, session.loaded.faults
+    name, faults = session.file.name, session.faults
     needs = [trace for one, trace in search.experiments.troubles if trace.ending == "needs"]
     lines = [f"Nothing in {name} acts as a step from one generation to the next."]
     if _syntax_errors(session):

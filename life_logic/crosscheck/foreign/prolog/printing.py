@@ -28,7 +28,6 @@ class Printing:
     first: int | None = None
     """The number of the first generation printed, once it is known."""
     prints_only_the_last: bool = False
-    is_prolog = True
 
     @property
     def name(self) -> str:

@@ -9,9 +9,8 @@ from functools import cache, cached_property
 from life_logic.crosscheck.foreign.boards import Clues, middle_of
 from life_logic.crosscheck.foreign.experiments import Accepted, Candidate, Experiments, chosen
 from life_logic.crosscheck.foreign.interface import Interface, Stated
-from life_logic.crosscheck.foreign.prolog.calls import Calls, candidate_for, joined
+from life_logic.crosscheck.foreign.prolog.calls import Calls, in_form, joined, oddness_of
 from life_logic.crosscheck.foreign.prolog.evidence import Evidence
-from life_logic.crosscheck.foreign.prolog.outline import Outline
 from life_logic.crosscheck.foreign.prolog.relations import Relations
 from life_logic.crosscheck.foreign.prolog.session import Session
 from life_logic.crosscheck.foreign.terms import Compound, Key
@@ -38,7 +37,7 @@ class Survey:
 
     def __init__(self, session: Session, stated: Stated, rule: Rule) -> None:
         self.session, self.stated, self.rule = session, stated, rule
-        self.outline = outline = Outline(session.loaded.clauses, session.loaded.module)
+        self.outline = outline = session.outline
         entries = [outline.callable_name(key) for key in outline.entries[:_MOST_ENTRIES]]
         if not self.is_partly_stated:
             calls = (call for call in session.first_calls(entries) if isinstance(call, Compound))
@@ -79,8 +78,8 @@ class Survey:
         oddness, set_up = dict.fromkeys(self.relations.candidates(), 0), cache(self.calls.set_up)
         for rank, form in enumerate(self.evidence.forms):
             for call in *self.calls.direct, *self.calls.loops:
-                candidate = candidate_for(call, form, set_up(call.key))
-                oddness[candidate] = min(rank, _ODDEST_FORM) + call.oddness
+                candidate = in_form(call, form, set_up(call.key))
+                oddness[candidate] = min(rank, _ODDEST_FORM) + oddness_of(call)
         for candidate in oddness:
             oddness[candidate] += candidate.guesses
             oddness[candidate] += 0 if candidate.is_meant_as_a_step else _ODDNESS_OF_ANY_NAME

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from life_logic import resources
 from life_logic.crosscheck import swipl
 from life_logic.crosscheck.foreign.child import Child, Reply, SilentError, if_trusted
 from life_logic.crosscheck.foreign.interface import Interface, shift_for
+from life_logic.crosscheck.foreign.prolog.outline import Outline
 from life_logic.crosscheck.foreign.terms import Term, term_of
 from life_logic.crosscheck.trace import Ending, Trace
 from life_logic.errors import Diagnostic, LifeLogicError, Place
@@ -29,20 +29,8 @@ _SECONDS_OF_WATCHING = 2
 _INFERENCES_OF_BACKTRACKING = 1_500_000
 
 
-@dataclass(frozen=True)
-class Loaded:
-    clauses: list[tuple[str, Term]]
-    """Each clause or directive, with its module."""
-    module: str
-    faults: tuple[Diagnostic, ...]
-    has_a_demonstration: bool
-    """Whether it runs something of its own as it loads."""
-
-
 class Session:
-    """A child that has to be ended is started again for the next request."""
-
-    is_prolog = True
+    """Keeps SWI-Prolog running. If it has to be ended, the next request starts it again."""
 
     def __init__(
         self, file: Source, is_trusted: bool, seconds: float, is_traditional: bool
@@ -54,7 +42,11 @@ class Session:
         self._path = os.path.abspath(file.name).encode(errors="replace").decode()
         # Each call starts from the same state, and a search repeats many.
         self._ask_once = cache(self._ask)
-        self._child, self.loaded = self._started()
+        self._child, reply = self._started()
+        clauses = [(module, term_of(clause)) for module, clause in reply["clauses"]]
+        self.outline = Outline(clauses, reply["module"])
+        self.faults = tuple(self._faults(reply["errors"]))
+        self._runs_as_it_loads = bool(reply["demonstrations"])
 
     def close(self) -> None:
         self._child.close()
@@ -65,7 +57,7 @@ class Session:
 
     def first_calls(self, entries: Sequence[str]) -> list[Term]:
         """How each predicate is first called, when the demonstrations and these goals run."""
-        if not (entries or self.loaded.has_a_demonstration):
+        if not (entries or self._runs_as_it_loads):
             return []
         request = f"watch([{','.join(map(quoted, entries))}], {_INFERENCES_OF_A_DEMONSTRATION})"
         try:
@@ -127,7 +119,7 @@ class Session:
         mend = f"Allow more with {option('timeout')}, or ask for fewer generations."
         return silence.refusal("SWI-Prolog", f"{verb} {self.file.name}", self.seconds, mend)
 
-    def _started(self) -> tuple[Child, Loaded]:
+    def _started(self) -> tuple[Child, Reply]:
         swipl.require(self.file.name)
         program = Path(str(shutil.which("swipl")))
         command = [str(program), *(["--traditional"] if self.is_traditional else []), "-q"]
@@ -140,12 +132,9 @@ class Session:
         confined = "false" if self.is_trusted else "true"
         try:
             request = f"load({quoted(self._path)}, {quoted(self.file.text)}, {confined})."
-            reply = child.ask(request, self.seconds)
+            return child, child.ask(request, self.seconds)
         except SilentError as silence:
             raise self._refusal(silence, "finish loading") from None
-        clauses = [(module, term_of(clause)) for module, clause in reply["clauses"]]
-        faults = tuple(self._faults(reply["errors"]))
-        return child, Loaded(clauses, reply["module"], faults, bool(reply["demonstrations"]))
 
     def _faults(self, errors: list[tuple[str, int, int, str]]) -> Iterator[Diagnostic]:
         lines = self.file.text.split("\n")
