@@ -7,7 +7,7 @@ fits if our transition, applied to the view, gives every observed fate.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -68,8 +68,7 @@ def diagnosis(steps: Sequence[Step], ours: Reference) -> str:
     ranked = sorted(steps, key=lambda step: step.after == ours.after(step.before, 1).cells)
     few = ranked[: max(1, len(steps) * _ENOUGH_CELLS // len(places))]
     own: Edges = partial(_way_on, world.rule)
-    # Away from the edges, many kinds of edge give the same observations.
-    fault_in = cache(partial(_fault_in_the_rule, expected.rule))
+    fault_in = partial(_fault_in_the_rule, expected.rule)
     for edge_words, way_for in {"": own, **edges}.items():
         words = fault_in(_observed(few, way_for))
         if words and len(few) < len(steps):
@@ -79,6 +78,7 @@ def diagnosis(steps: Sequence[Step], ours: Reference) -> str:
     return ""
 
 
+@lru_cache(maxsize=32)  # other edges, or other programs of a class, often give the same evidence
 def _fault_in_the_rule(ours: Rule, observations: frozenset[Observation]) -> str:
     """A miscounting or another rule."""
     if len({one.live for one in observations}) < len(observations):
