@@ -1,6 +1,6 @@
 """The result of a cross-check, as a text report or as JSON."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -10,13 +10,12 @@ from life_logic.crosscheck.surroundings import neighbourhood_of
 from life_logic.crosscheck.trace import Difference, Trace, is_flat_with_two_states
 from life_logic.render.layout import side_by_side
 from life_logic.wording import counted
-from life_logic.world import Box, Cell, World, bounding_box, cell_text, in_reading_order
+from life_logic.world import Board, Box, Cell, World, bounding_box, cell_text, in_reading_order
 from life_logic.world.states import States
 from life_logic.world.text import text_grid
 
-_CELLS_NAMED = 12
+CELLS_NAMED = 12
 _WIDEST_VIEW = 200
-
 
 LaterAnswers = Literal["none", "same", "wrong"]
 
@@ -26,7 +25,7 @@ _ON_BACKTRACKING = {
 }
 
 
-class Stranger(NamedTuple):
+class Findings(NamedTuple):
     """What is known of someone's program."""
 
     interface: str
@@ -62,7 +61,7 @@ class Crosscheck:
     coverage: Coverage | None = None
     fails_when_extinct: bool = False
     """Whether the program fails where it should give an empty world."""
-    stranger: Stranger | None = None
+    findings: Findings | None = None
     more: tuple["Crosscheck", ...] = ()
     """The further checks of the same call: other patterns, and soups."""
     is_a_sample: bool = False
@@ -70,7 +69,7 @@ class Crosscheck:
 
     @property
     def differs(self) -> bool:
-        """Whether this check does, whatever those in `more` say."""
+        """Whether this check found a difference. Those in `more` do not count."""
         return bool(self.difference or self.failure)
 
     @property
@@ -79,11 +78,11 @@ class Crosscheck:
 
     @property
     def interface(self) -> str | None:
-        return self.stranger and self.stranger.interface
+        return self.findings and self.findings.interface
 
     @property
     def later_answers(self) -> str | None:
-        return self.stranger and self.stranger.later_answers
+        return self.findings and self.findings.later_answers
 
     @property
     def diagnosis(self) -> str:
@@ -100,15 +99,15 @@ class Crosscheck:
         for one in self.each():
             if one.oracle != oracle:
                 lines.append(f"Against {one.oracle}:")
-                lines += [f"Its interface: {self.interface}"] if self.stranger else []
+                lines += [f"Its interface: {self.interface}"] if self.findings else []
             lines += one._lines(is_first=one.oracle != oracle)
             oracle = one.oracle
-        if stranger := self.stranger:
+        if findings := self.findings:
             lines += filter(
-                None, [_ON_BACKTRACKING.get(stranger.later_answers or ""), stranger.proof]
+                None, [_ON_BACKTRACKING.get(findings.later_answers or ""), findings.proof]
             )
-        if stranger and stranger.method == "clingo" and self.verdict == "agrees":
-            lines.append(f"That covers every pattern on {stranger.board}.")
+        if findings and findings.method == "clingo" and self.verdict == "agrees":
+            lines.append(f"That covers every pattern on {findings.board}.")
         elif self.is_a_sample and self.verdict == "agrees":
             lines.append("These are samples: they say nothing of other boards and patterns.")
         return "\n".join(lines).rstrip()
@@ -128,7 +127,7 @@ class Crosscheck:
             "difference": self.difference and _as_json(self.difference, trace.world),
             "example": example and _as_json(example.difference, example.start),
             "diagnosis": self.cause or (self.failure and self.failure.message) or None,
-            "method": self.stranger.method if self.stranger else "tests",
+            "method": self.findings.method if self.findings else "tests",
             "interface": self.interface,
             "later_answers": self.later_answers,
         }
@@ -173,8 +172,7 @@ class Crosscheck:
     def _explanation(self) -> Iterator[str]:
         shown = self.example.difference if self.example else self.difference
         if self.example and shown:
-            board = self.example.start.board
-            where = f"a {board} board" if board.finite else "the plane"
+            where = board_named(self.example.start.board)
             yield f"A small example, on {where}, differs {_where(shown)}\n"
             yield f"{_side_by_side(shown, self._side, self.example.start)}\n"
         if shown and shown.before and shown.wrong and not shown.is_turned:
@@ -183,20 +181,27 @@ class Crosscheck:
             yield f"{self.cause}\n"
 
 
+def board_named(board: Board) -> str:
+    return f"a {board} board" if board.finite else "the plane"
+
+
+def cells_named(cells: Iterable[Cell], most: int = CELLS_NAMED) -> str:
+    names = list(map(cell_text, in_reading_order(cells)))
+    return " ".join([*names[:most], "..."] if len(names) > most else names)
+
+
 def _where(difference: Difference) -> str:
-    ours, wrong = difference.ours, in_reading_order(difference.wrong)
+    ours = difference.ours
     if difference.is_turned:
         board = ours.board
         sizes = f"{board.rows}x{board.columns}, not {board.columns}x{board.rows}"
         return f"in generation {ours.generation}: its grid is {sizes}"
-    named = " ".join(map(cell_text, wrong[:_CELLS_NAMED]))
-    more = " ..." if len(wrong) > _CELLS_NAMED else ""
-    return f"in generation {ours.generation}, at {named}{more}"
+    return f"in generation {ours.generation}, at {cells_named(difference.wrong)}"
 
 
 def _states_on_each_side(difference: Difference) -> Iterator[str]:
     theirs = difference.their_states or States(difference.theirs)
-    for cell in in_reading_order(difference.wrong)[:_CELLS_NAMED]:
+    for cell in in_reading_order(difference.wrong)[:CELLS_NAMED]:
         yield (
             f"{cell_text(cell)} is in state {difference.ours.states.get(cell, 0)} in Datalog, and "
             f"in state {theirs.get(cell, 0)} in Prolog."

@@ -6,6 +6,7 @@ random, and then neighbourhoods not yet seen are planted in it.
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
+from functools import cache
 from itertools import chain, cycle, repeat
 from random import Random
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from life_logic.crosscheck.trace import Boards, is_flat_with_two_states
 from life_logic.errors import LimitError
 from life_logic.wording import option
 from life_logic.world import Board, Box, Cell, World
-from life_logic.world.cells import around
 from life_logic.world.grids import BITS
 from life_logic.world.neighbourhood import Neighbourhood, all_neighbourhoods
 from life_logic.world.states import States
@@ -27,6 +27,9 @@ _FRUITLESS_SOUPS = 30  # in a row: then the board is too small for what is missi
 _GENERATIONS_OF_THE_FIRST_SOUPS = (6, 2, 2, 2)
 _LARGE_AREA = 500
 _CORNER_ON_THE_PLANE = -3  # so that negative numbers come up
+_WINDOW = Box(-1, -1, 3, 3).cells()
+
+_possible = cache(all_neighbourhoods)
 
 
 class Share(NamedTuple):
@@ -53,36 +56,24 @@ class Coverage(NamedTuple):
         return words
 
 
-class Tally:
-    """The neighbourhoods that have been checked so far, on boards like a world's."""
-
-    def __init__(self, like: World) -> None:
-        self.like, self.seen = like, set[Neighbourhood]()
-
-    def add(self, world: World) -> None:
-        self.seen |= neighbourhoods_in(world)
-
-    @property
-    def coverage(self) -> Coverage:
-        return coverage(self.seen, self.like)
-
-
-def thorough_starts(tally: Tally, boards: Boards, seed: int) -> Iterator[tuple[World, int]]:
-    """Starts, each with its generations, until the caller's tally has every neighbourhood.
+def thorough_starts(
+    like: World, seen: Set[Neighbourhood], boards: Boards, seed: int
+) -> Iterator[tuple[World, int]]:
+    """Starts, each with its generations, until the caller has put every neighbourhood in `seen`.
 
     Some are sparse, since a program may go wrong only when nothing is born, or nothing dies.
     """
-    soups = soups_like(tally.like, boards, seed)
+    soups = soups_like(like, boards, seed)
     yield next(soups), _GENERATIONS_OF_THE_FIRST_SOUPS[0]
-    empty, field = _empty(tally.like, boards, _SIZES[0])
+    empty, field = _empty(like, boards, _SIZES[0])
     column, row = (sorted(axis)[len(field) // 2] for axis in zip(*field, strict=True))
     for box in Box(column - 1, row - 1, 2, 2), Box(column - 1, row, 3, 1), Box(column, row, 1, 1):
         yield replace(empty, cells=set(box.cells()) & set(field)), 2
     counts, fruitless = chain(_GENERATIONS_OF_THE_FIRST_SOUPS[1:], repeat(1)), 0
-    while not tally.coverage.is_complete and fruitless < _FRUITLESS_SOUPS:
-        before = len(tally.seen)
+    while not coverage(seen, like).is_complete and fruitless < _FRUITLESS_SOUPS:
+        before = len(seen)
         yield next(soups), next(counts)
-        fruitless = 0 if len(tally.seen) > before else fruitless + 1
+        fruitless = 0 if len(seen) > before else fruitless + 1
 
 
 def soups_like(world: World, boards: Boards, seed: int) -> Iterator[World]:
@@ -121,7 +112,7 @@ def neighbourhoods_in(world: World) -> set[Neighbourhood]:
 
 def coverage(seen: Set[Neighbourhood], world: World) -> Coverage:
     def share(missing: Iterable[int]) -> Share:
-        possible = {one for mask in missing for one in all_neighbourhoods(world.rule.grid, mask)}
+        possible = {one for mask in missing for one in _possible(world.rule.grid, mask)}
         return Share(len(possible & seen), len(possible))
 
     if not world.board.traits.walled or world.board.traits.leans:
@@ -134,17 +125,13 @@ def coverage(seen: Set[Neighbourhood], world: World) -> Coverage:
     return Coverage(share([0]), edges, corners)
 
 
-def _is_fixed(board: Board, boards: Boards) -> bool:
-    return board.finite and boards == "the same"
-
-
 def _empty(world: World, boards: Boards, size: tuple[int, int]) -> tuple[World, list[Cell]]:
     """An empty world, and the cells of it that a soup fills."""
     board, (columns, rows) = world.board, size
     if not board.finite:
         field = Box(_CORNER_ON_THE_PLANE, _CORNER_ON_THE_PLANE, columns, rows).cells()
         return World(board, world.rule, frozenset()), list(field)
-    if not _is_fixed(board, boards):
+    if boards != "the same":
         is_square = boards == "square" or board.traits.is_square
         board = Board(board.kind, columns, columns if is_square else rows)
     elif board.columns * board.rows > limits.SOUP_CELLS:
@@ -161,13 +148,16 @@ def _planted(soup: World, field: list[Cell], seen: Set[Neighbourhood], random: R
     missing = {cell: cases[cell].missing if cases else 0 for cell in field}
     cells, taken, wanted = set(soup.cells), set[Cell](), dict[int, list[Neighbourhood]]()
     for mask in dict.fromkeys(missing.values()):
-        wanted[mask] = [one for one in all_neighbourhoods(grid, mask) if one not in seen]
+        wanted[mask] = [one for one in _possible(grid, mask) if one not in seen]
         random.shuffle(wanted[mask])
     # Corners come first, then edges.
     places = sorted(field, key=lambda cell: (-missing[cell].bit_count(), random.random()))
     for column, row in places:
         mask = missing[column, row]
-        if wanted[mask] and taken.isdisjoint(window := around([(column, row)], 1)):
+        if not wanted[mask] or (column, row) in taken:
+            continue
+        window = {(column + across, row + down) for across, down in _WINDOW}
+        if taken.isdisjoint(window):
             taken |= window
             case = wanted[mask].pop()
             lit = [step for way, step in steps.items() if case.shape & BITS[way]]
@@ -175,4 +165,4 @@ def _planted(soup: World, field: list[Cell], seen: Set[Neighbourhood], random: R
                 lit.append((0, 0))
             cells -= window
             cells |= {(column + across, row + down) for across, down in lit}
-    return replace(soup, cells={cell for cell in cells if cell in soup.board})
+    return replace(soup, cells=cells.intersection(field) if soup.board.finite else cells)

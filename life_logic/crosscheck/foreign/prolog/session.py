@@ -4,17 +4,17 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from life_logic import resources
 from life_logic.crosscheck import swipl
-from life_logic.crosscheck.foreign.child import Child, Reply, SilentError
-from life_logic.crosscheck.foreign.interface import Interface
-from life_logic.crosscheck.foreign.program import shift_for
+from life_logic.crosscheck.foreign.child import Child, Reply, SilentError, if_trusted
+from life_logic.crosscheck.foreign.interface import Interface, shift_for
+from life_logic.crosscheck.foreign.prolog.outline import Outline
 from life_logic.crosscheck.foreign.terms import Term, term_of
 from life_logic.crosscheck.trace import Ending, Trace
-from life_logic.errors import Diagnostic, LifeLogicError, Place, TimeLimitError
+from life_logic.errors import Diagnostic, LifeLogicError, Place
 from life_logic.exports.prolog import quoted
 from life_logic.formats.pattern import Source
 from life_logic.wording import option
@@ -29,20 +29,8 @@ _SECONDS_OF_WATCHING = 2
 _INFERENCES_OF_BACKTRACKING = 1_500_000
 
 
-@dataclass(frozen=True)
-class Loaded:
-    clauses: list[tuple[str, Term]]
-    """Each clause or directive, with its module."""
-    module: str
-    faults: list[Diagnostic]
-    has_a_demonstration: bool
-    """Whether it runs something of its own as it loads."""
-
-
 class Session:
-    """A child that has to be ended is started again for the next request."""
-
-    is_prolog = True
+    """Keeps SWI-Prolog running. If it has to be ended, the next request starts it again."""
 
     def __init__(
         self, file: Source, is_trusted: bool, seconds: float, is_traditional: bool
@@ -52,7 +40,13 @@ class Session:
         self.is_traditional = is_traditional
         self.name = f"SWI-Prolog running {file.name}"
         self._path = os.path.abspath(file.name).encode(errors="replace").decode()
-        self._child, self.loaded = self._started()
+        # Each call starts from the same state, and a search repeats many.
+        self._ask_once = cache(self._ask)
+        self._child, reply = self._started()
+        clauses = [(module, term_of(clause)) for module, clause in reply["clauses"]]
+        self.outline = Outline(clauses, reply["module"])
+        self.faults = tuple(self._faults(reply["errors"]))
+        self._runs_as_it_loads = bool(reply["demonstrations"])
 
     def close(self) -> None:
         self._child.close()
@@ -63,7 +57,7 @@ class Session:
 
     def first_calls(self, entries: Sequence[str]) -> list[Term]:
         """How each predicate is first called, when the demonstrations and these goals run."""
-        if not (entries or self.loaded.has_a_demonstration):
+        if not (entries or self._runs_as_it_loads):
             return []
         request = f"watch([{','.join(map(quoted, entries))}], {_INFERENCES_OF_A_DEMONSTRATION})"
         try:
@@ -89,7 +83,7 @@ class Session:
         request = f"run({_job(interface, world, generations)}, 1, {inferences})"
         try:
             reply = (
-                self._ask(request, min(self.seconds, inferences / _INFERENCES_A_SECOND))
+                self._ask_once(request, min(self.seconds, inferences / _INFERENCES_A_SECOND))
                 if patience
                 else self._patiently(request)
             )
@@ -99,6 +93,7 @@ class Session:
         return Source(text, f"the output of {self.file.name}"), _trace(reply, interface, world)
 
     def answers(self, interface: Interface, world: World) -> list[frozenset[Cell] | None]:
+        """A step's first answer, and some later ones. None stands for one that is no world."""
         inferences = _INFERENCES_OF_BACKTRACKING + _INFERENCES_A_CELL * world.board.area // 4
         try:
             reply = self._ask(f"backtrack({_job(interface, world, 1)}, {inferences})", self.seconds)
@@ -121,16 +116,10 @@ class Session:
             raise self._refusal(silence, "finish") from None
 
     def _refusal(self, silence: SilentError, verb: str) -> LifeLogicError:
-        if silence.has_died:
-            return LifeLogicError(
-                f"SWI-Prolog ended, and did not {verb} {self.file.name}. Did it run out of memory?"
-            )
-        return TimeLimitError(
-            f"SWI-Prolog did not {verb} {self.file.name} in {self.seconds:g} s, so nothing is "
-            f"decided. Allow more with {option('timeout')}, or ask for fewer generations."
-        )
+        mend = f"Allow more with {option('timeout')}, or ask for fewer generations."
+        return silence.refusal("SWI-Prolog", f"{verb} {self.file.name}", self.seconds, mend)
 
-    def _started(self) -> tuple[Child, Loaded]:
+    def _started(self) -> tuple[Child, Reply]:
         swipl.require(self.file.name)
         program = Path(str(shutil.which("swipl")))
         command = [str(program), *(["--traditional"] if self.is_traditional else []), "-q"]
@@ -143,16 +132,9 @@ class Session:
         confined = "false" if self.is_trusted else "true"
         try:
             request = f"load({quoted(self._path)}, {quoted(self.file.text)}, {confined})."
-            reply = child.ask(request, self.seconds)
+            return child, child.ask(request, self.seconds)
         except SilentError as silence:
             raise self._refusal(silence, "finish loading") from None
-        clauses = [(module, term_of(clause)) for module, clause in reply["clauses"]]
-        return child, Loaded(
-            clauses,
-            reply["module"],
-            list(self._faults(reply["errors"])),
-            bool(reply["demonstrations"]),
-        )
 
     def _faults(self, errors: list[tuple[str, int, int, str]]) -> Iterator[Diagnostic]:
         lines = self.file.text.split("\n")
@@ -165,15 +147,11 @@ class Session:
                 place = Place(path or self.file.name, line, column + 1)
             if not re.match(r"Exported procedure .* is not defined", cause):  # it follows another
                 is_confined = cause.startswith("It is confined")
-                yield Diagnostic(place, cause, _if_trusted() if is_confined else "")
+                yield Diagnostic(place, cause, if_trusted() if is_confined else "")
 
 
 def is_syntax_error(fault: Diagnostic) -> bool:
     return fault.cause.startswith("Syntax error")
-
-
-def _if_trusted() -> str:
-    return f"If you trust it, allow that with {option('trust')}."
 
 
 def _job(interface: Interface, world: World, generations: int) -> str:
@@ -225,7 +203,7 @@ def _trouble(end: list[object], interface: Interface, world: World) -> str:
         case ["threw", str(words)]:
             return f"threw an error: {' '.join(words.split())[:500]}"
         case ["needs", what]:
-            return f"tried to {what}, and it is confined. {_if_trusted()}"
+            return f"tried to {what}, and it is confined. {if_trusted()}"
         case ["odd", "NextGrid", value]:
             return f"gave NextGrid = {value}, which is not a list of rows of {symbols}"
         case ["odd", "NextList", value]:
