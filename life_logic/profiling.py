@@ -14,11 +14,11 @@ from typing import Any
 
 from life_logic.automaton import Automaton
 from life_logic.datalog.effort import check_effort, check_range
+from life_logic.datalog.fixpoint import KNOWN, VALUE, WANTED
 from life_logic.datalog.linking import LinkedProgram
 from life_logic.datalog.meter import Meter
 from life_logic.datalog.model import Model
 from life_logic.datalog.order import NEW, bound_by
-from life_logic.datalog.rounds import KNOWN, VALUE, WANTED
 from life_logic.datalog.translate import Translation
 from life_logic.engines.datalog import DatalogEngine
 from life_logic.errors import Place

@@ -5,21 +5,24 @@ from typing import cast
 
 from life_logic import limits
 from life_logic.datalog.effort import check_effort
-from life_logic.datalog.fates import only_state
 from life_logic.datalog.linking import Facts, LinkedProgram
 from life_logic.datalog.meter import Meter
 from life_logic.datalog.solver import Bindings, Solver
-from life_logic.errors import LimitError
-from life_logic.language.clauses import Atom, Goal
+from life_logic.errors import Diagnostic, LifeLogicError, LimitError
+from life_logic.language.clauses import Atom, Clause, Goal
 from life_logic.language.terms import Variable
 from life_logic.language.vocabulary import NEXT_STATE
-from life_logic.world import Cell, World
+from life_logic.world import Cell, World, cell_text
 from life_logic.world.bit_planes import footprint
 from life_logic.world.states import States
 
 CELL, STATE = Variable("Cell"), Variable("State")
 
 _LARGEST_SHARED_BOARD = 1_024  # cells: the shared answers stay in memory
+
+
+class NoOneStateError(LifeLogicError):
+    """The clauses give a cell two next states, or one that is out of range."""
 
 
 class Model:
@@ -80,9 +83,38 @@ class Model:
         return self.solver.solve(goals, given)
 
     def _only_state(self, cell: Cell, answers: Set[int], world: World) -> int:
-        if answers == {1}:
-            return 1
-        return only_state(cell, answers, world.generation, self.linked, self.solver)
+        """The cell's next state, given all the answers for it. Raises `NoOneStateError`."""
+        states = sorted(answers)
+        if len(states) == 1 and 0 <= states[0] < self._state_count:
+            return states[0]
+        raise self._no_one_state(cell, states[:2], world.generation)
+
+    @property
+    def _state_count(self) -> int:
+        return self.linked.rule.states if "state_count" in self.linked.asked else limits.STATES
+
+    def _no_one_state(self, cell: Cell, states: list[int], generation: int) -> NoOneStateError:
+        clauses = "\n".join(str(self._clause_giving(cell, state)) for state in states)
+        where = f"{cell_text(cell)} after generation {generation:,}"
+        if len(states) > 1:
+            return NoOneStateError(
+                f"next_state has two answers for {where}.\n{clauses}\n"
+                "A cell has one next state. Add a goal that keeps the two cases apart."
+            )
+        follows_the_rule = "state_count" in self.linked.asked
+        whose = f"The states of {self.linked.rule}" if follows_the_rule else "States"
+        return NoOneStateError(
+            f"next_state has no proper answer for {where}.\n{clauses}\n"
+            f"{whose} run from 0 to {self._state_count - 1}. Add a goal that keeps within them."
+        )
+
+    def _clause_giving(self, cell: Cell, state: int) -> Diagnostic:
+        place = next(
+            clause.place
+            for clause in self.linked.own.flat[self.linked.goal]
+            if self.solver.rows(Clause(Atom("", clause.head.arguments), clause.body), (cell, state))
+        )
+        return Diagnostic(place, f"this clause gives it state {state}")
 
 
 def _state_in(answer: Mapping[str, object]) -> int:

@@ -1,7 +1,7 @@
 """Reports a world in which next_state has two answers, or one that is out of range."""
 
-from life_logic.datalog.fates import NoOneStateError
 from life_logic.datalog.linking import link
+from life_logic.datalog.model import NoOneStateError
 from life_logic.language.program import Program
 from life_logic.transition.boards import boards_of_every_shape, smallest_occurrence
 from life_logic.transition.confirmation import disagreement
