@@ -12,7 +12,8 @@ import lazy_loader as _lazy_loader
 
 from life_logic import resources as _resources  # noqa: F401 (it notes the time of this import)
 from life_logic.address_space import economise as _economise
-from life_logic.api.notebook import draw_worlds_in_notebooks as _draw_worlds_in_notebooks
+from life_logic.errors import LimitError as _LimitError
+from life_logic.world import World as _World
 
 __getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
 
@@ -24,6 +25,16 @@ class _Package(_ModuleType):
             super().__setattr__(name, value)
 
 
+def _picture(world: _World) -> str | None:
+    """How a notebook draws a world. It is here so that World does not depend on `render`."""
+    from life_logic.render.svg import world_svg
+
+    try:
+        return world_svg(world)
+    except _LimitError:
+        return None
+
+
 _sys.modules[__name__].__class__ = _Package
+_World._repr_svg_ = _picture
 _economise()
-_draw_worlds_in_notebooks()

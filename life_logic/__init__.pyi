@@ -1,11 +1,11 @@
 # The public interface. lazy_loader reads this list, and so do type checkers.
 
 from .api.asking import explain as explain
+from .api.asking import profile as profile
 from .api.asking import query as query
 from .api.census import census as census
 from .api.census import survey as survey
 from .api.crosschecking import crosscheck as crosscheck
-from .api.profiling import profile as profile
 from .api.proving import prove as prove
 from .api.rules import export as export
 from .api.rules import truth_table as truth_table

@@ -1,17 +1,12 @@
-"""Queries a world's relations, and explains why a cell is alive or dead."""
+"""Asks pyDatalog about a world: what holds in it, why, and at what cost."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from life_logic import limits
-from life_logic.api.arguments import (
-    ProgramLike,
-    as_choice,
-    as_generations,
-    resolved,
-)
+from life_logic.api.arguments import ProgramLike, as_choice, as_generations, resolved
 from life_logic.api.running import advanced
 from life_logic.engines.choice import engine_for
 from life_logic.engines.driver import generations_of
@@ -24,6 +19,7 @@ from life_logic.world.checks import as_text, at_least
 from life_logic.world.world import check_dimensions
 
 if TYPE_CHECKING:
+    from life_logic.profiling.report import Profile, Profiles
     from life_logic.provenance.proof import Explanation
     from life_logic.queries.query import Answers
 
@@ -97,3 +93,32 @@ def explain(
         return explain_given(world, place, automaton)
     first = advanced(world, chosen, count - steps)
     return explain_next(list(generations_of(first, chosen, steps - 1)), place, automaton)
+
+
+@overload
+def profile(  # type: ignore[overload-overlap]  # a str is a sequence too
+    world: World, generations: int = 1, *, program: ProgramLike = None
+) -> "Profile": ...
+
+
+@overload
+def profile(
+    world: World, generations: int = 1, *, program: Sequence[ProgramLike]
+) -> "Profiles": ...
+
+
+def profile(
+    world: World, generations: int = 1, *, program: ProgramLike | Sequence[ProgramLike] = None
+) -> "Profile | Profiles":
+    """Each clause's calls, answers and steps on pyDatalog. A list of programs gives a list."""
+    from life_logic.profiling.measure import measure
+    from life_logic.profiling.report import Profiles
+
+    at_least(1, generations, "The number of generations to profile")
+    count = as_generations(generations)
+    if isinstance(program, str) or not isinstance(program, Sequence):
+        return measure(*resolved(world, program), count)
+    if not program:
+        raise LifeLogicError("The list of programs is empty. Name one, or leave program out.")
+    starts = [resolved(world, one) for one in program]  # so that a bad one is refused at once
+    return Profiles(measure(start, automaton, count) for start, automaton in starts)

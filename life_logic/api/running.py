@@ -5,12 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from life_logic import limits
-from life_logic.api.arguments import (
-    ProgramLike,
-    as_choice,
-    as_generations,
-    resolved,
-)
+from life_logic.api.arguments import ProgramLike, as_choice, as_generations, resolved
 from life_logic.engines.choice import engine_for
 from life_logic.engines.driver import Engine
 from life_logic.engines.edge import WallObserver

@@ -3,13 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from life_logic.api.arguments import (
-    ProgramLike,
-    as_pair,
-    as_setup,
-    as_world,
-    resolved,
-)
+from life_logic.api.arguments import ProgramLike, as_pair, as_setup, as_world, resolved
 from life_logic.api.setup import Setup, empty_world
 from life_logic.errors import LifeLogicError
 from life_logic.search import questions

@@ -17,24 +17,24 @@ from life_logic.memory_tuning import skip_existing_objects, skip_last_collection
 from life_logic.progress import listening
 from life_logic.wording import speaking_for
 
-# Each command is the `command` of the module with its name, imported only when it is wanted.
-_COMMANDS = (
-    "run",
-    "life",
-    "patterns",
-    "identify",
-    "census",
-    "survey",
-    "query",
-    "explain",
-    "compare",
-    "prove",
-    "profile",
-    "rules",
-    "crosscheck",
-    "search",
-    "studio",
-)
+# Each command, as module:function. Its module is imported only when it is wanted.
+_COMMANDS = {
+    "run": "run:command",
+    "life": "life:command",
+    "patterns": "patterns:command",
+    "identify": "identify:command",
+    "census": "census:census",
+    "survey": "census:survey",
+    "query": "asking:query",
+    "explain": "asking:explain",
+    "compare": "compare:compare",
+    "prove": "prove:command",
+    "profile": "asking:profile",
+    "rules": "rules:command",
+    "crosscheck": "compare:crosscheck",
+    "search": "search:command",
+    "studio": "studio:command",
+}
 
 
 class _Commands(click.Group):
@@ -44,7 +44,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}. {did_you_mean(cmd_name, _COMMANDS)}")
-        return cast(click.Command, import_module(f"life_logic.cli.{cmd_name}").command)
+        module, function = _COMMANDS[cmd_name].split(":")
+        return cast(click.Command, getattr(import_module(f"life_logic.cli.{module}"), function))
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -1,6 +1,7 @@
 """life-logic identify"""
 
 import json
+from typing import Any
 
 import click
 
@@ -27,12 +28,7 @@ from life_logic.world import World
 @engine_options
 @common_options()
 def command(
-    pattern: str,
-    count: int | None,
-    form: str,
-    engine: str,
-    max_memory: float,
-    common: CommonOptions,
+    pattern: str, count: int | None, form: str, common: CommonOptions, **engine: Any
 ) -> None:
     """Tell what PATTERN settles into.
 
@@ -40,11 +36,8 @@ def command(
     """
     world = common.world(pattern)
     with generations_bar(count or GENERATIONS):
-        found = identify(world, count, program=common.program, engine=engine, max_memory=max_memory)
-    if form == "json":
-        show(json.dumps(found.as_json()))
-        return
-    show(_described(found, world, common))
+        found = identify(world, count, program=common.program, **engine)
+    show(json.dumps(found.as_json()) if form == "json" else _described(found, world, common))
 
 
 def _described(found: Identity, world: World, common: CommonOptions) -> str:

@@ -3,7 +3,7 @@
 import functools
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,14 +28,10 @@ from life_logic.world import BOARD_KINDS, GRIDS, ProgramText, Rule, World
 _DIGITS = rf"[0-9]{{1,{limits.GENERATION_DIGITS}}}"
 _MEGABYTES = re.compile(r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*(?:([KMG])i?B?)?", re.IGNORECASE)
 
-
 Command = Callable[..., Any]
-
 
 # Lets an argument such as -1,4 through, which would otherwise be taken for an option.
 NEGATIVE_ARGUMENTS = {"ignore_unknown_options": True}
-
-
 SECONDS = click.FloatRange(0, min_open=True)
 
 
@@ -107,15 +103,21 @@ class CommonOptions:
         else:
             pattern = open_pattern(name, *how)
         world = placed(pattern, self.setup)
-        self.warn_of_the_wrong_grid(world.rule)
+        warn_of_the_wrong_grid(self.program, world.rule)
         return world
 
-    def warn_of_the_wrong_grid(self, rule: Rule) -> None:
-        if self.program:
-            from life_logic.language.warnings import meant_for_hexagons
+    def warn_of_unread_lists(self, program: Program) -> None:
+        if self.setup.names_a_rule and not reads_lists(program):
+            cause = f"{program.source} never reads the birth and survival lists"
+            notify(f"{cause}, so they have no effect.")
 
-            if fault := meant_for_hexagons(self.program, rule.grid):
-                notify(f"{fault.place}: {fault.cause}. {fault.mend}")
+
+def warn_of_the_wrong_grid(program: Program | None, rule: Rule) -> None:
+    if program:
+        from life_logic.language.warnings import meant_for_hexagons
+
+        if fault := meant_for_hexagons(program, rule.grid):
+            notify(f"{fault.place}: {fault.cause}. {fault.mend}")
 
 
 NAME_OPTIONS = {
@@ -187,12 +189,12 @@ def common_options(*without: str) -> Callable[[Command], Command]:
             with carrying(ProgramText(program.text, program.source) if program else None):
                 return command(common=common, **arguments)
 
-        return all_of([one for name, one in _COMMON.items() if name not in without])(with_options)
+        return all_of(*(one for name, one in _COMMON.items() if name not in without))(with_options)
 
     return decorate
 
 
-def all_of(options: Sequence[Callable[[Command], Command]]) -> Callable[[Command], Command]:
+def all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     """One decorator for several options, which --help then lists in this order."""
 
     def decorate(command: Command) -> Command:
@@ -215,12 +217,10 @@ def _common(
         raise click.UsageError("--edge-shift is part of a board. Give --board and --size with it.")
     given["grid"] = as_grid(given["grid"])
     common = CommonOptions(Setup(**given), None, read_as, own_names(alive, next))
-    clauses = None if program is None else with_sample_mentioned(common.opened(program))
-    lists_given = any(given[name] is not None for name in ("rule", "birth", "survival"))
-    if clauses and lists_given and not reads_lists(clauses):
-        notify(
-            f"{clauses.source} never reads the birth and survival lists, so they have no effect."
-        )
+    if program is None:
+        return common
+    clauses = with_sample_mentioned(common.opened(program))
+    common.warn_of_unread_lists(clauses)
     return replace(common, program=clauses)
 
 
@@ -253,16 +253,16 @@ def timeout_option(default: float, help_text: str) -> Callable[[Command], Comman
     )
 
 
-def engine_options(command: Command) -> Command:
-    command = click.option(
+engine_options = all_of(
+    click.option("--engine", type=click.Choice(ENGINES), default="auto", show_default=True),
+    click.option(
         "--max-memory",
         type=Megabytes(),
         default=limits.HASHLIFE_MB,
         show_default=True,
         help="The most that HashLife may keep: megabytes, or such as 8G.",
-    )(command)
-    engine = click.option("--engine", type=click.Choice(ENGINES), default="auto", show_default=True)
-    return engine(command)
+    ),
+)
 
 
 def refuse_together(**options: object) -> None:

@@ -9,9 +9,8 @@ from life_logic.api.proving import TIMEOUT, prove_under
 from life_logic.claims.finding import Findings
 from life_logic.cli.options import CommonOptions, common_options, format_option, timeout_option
 from life_logic.cli.saving import Saver, check_spares_inputs, saving_options
-from life_logic.cli.terminal import notify, show
+from life_logic.cli.terminal import notify, show, show_tally
 from life_logic.files import check_not_replacing
-from life_logic.wording import in_a_list
 
 _STATUS = {"proved": 0, "refuted": 1, "undecided": 3}
 _FILE = click.Path(path_type=Path)
@@ -68,9 +67,7 @@ def command(
             show(report)
         findings.append(finding)
     if len(findings) > 1 and form == "text":
-        verdicts = [finding.verdict for finding in findings]
-        tally = [f"{verdicts.count(one)} {one}" for one in _STATUS if one in verdicts]
-        click.echo(in_a_list(tally), err=True)
+        show_tally([finding.verdict for finding in findings], _STATUS)
     if saver and findings.counterexample:
         saver(findings.counterexample.world)
         saver.save()

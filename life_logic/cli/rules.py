@@ -7,12 +7,7 @@ from pathlib import PurePath
 import click
 
 from life_logic.api import rules
-from life_logic.api.arguments import (
-    as_automaton,
-    as_program,
-    as_world_for,
-    resolved,
-)
+from life_logic.api.arguments import as_automaton, as_program, as_world_for, resolved
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.terminal import show

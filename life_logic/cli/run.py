@@ -21,7 +21,7 @@ from life_logic.cli.options import (
     refuse_together,
 )
 from life_logic.cli.saving import Saver, check_spares_inputs, saving_options
-from life_logic.cli.terminal import WorldPrinter, generations_bar, notify
+from life_logic.cli.terminal import WorldPrinter, animation, generations_bar, notify
 from life_logic.engines.watch import STOPS
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.formats.writing import check_can_hold
@@ -111,8 +111,6 @@ def command(
     with ExitStack() as stack:
         outlets: list[Callable[[World], None]] = [saver] if saver else []
         if animates:
-            from life_logic.cli.animation import animation
-
             outlets.append(stack.enter_context(animation()))
         elif prints:
             outlets.append(WorldPrinter(form))

@@ -23,21 +23,15 @@ def saving_options(
     help_text: str = "Save the last world; the suffix names the format.",
 ) -> Callable[[Command], Command]:
     formats = (*writing.FORMATS, *writing.PICTURES)
-    options: list[Callable[[Command], Command]] = [
-        click.option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help=help_text,
-        ),
+    return all_of(
+        click.option("-o", "--output", metavar="FILE", help=help_text),
         click.option(
             "--to",
             type=click.Choice(formats),
             metavar="FORMAT",
             help=f"Save as {', '.join(formats)}; to stdout without -o.",
         ),
-    ]
-    return all_of(options)
+    )
 
 
 def check_spares_inputs(

@@ -41,8 +41,9 @@ from life_logic.world import World
 from life_logic.world.symmetry import SYMMETRY_NAMES
 
 _STATUS = {"found": 0, "impossible": 1, "undecided": 3}
+_SECONDS_DEAF = 5
 
-_OPTIONS: list[Callable[[Command], Command]] = [
+_search_options = all_of(
     click.option(
         "--symmetry",
         type=click.Choice(SYMMETRY_NAMES),
@@ -60,7 +61,7 @@ _OPTIONS: list[Callable[[Command], Command]] = [
     format_option("text", "json", "csv"),
     saving_options(),
     click.option("--emit", is_flag=True, help="Print the clingo program instead of solving it."),
-]
+)
 _size = click.option(
     "--size",
     "box",
@@ -72,9 +73,6 @@ _period = click.option(
     "--period", type=click.IntRange(1), metavar="P", required=True, help="Exactly."
 )
 _rule_options = common_options("size", "board", "at", "read_as")
-
-
-_SECONDS_DEAF = 5
 
 
 @click.group("search")
@@ -89,7 +87,7 @@ def command() -> None:
     """
 
 
-def _answered(ask: Callable[..., questions.Question]) -> Command:
+def _answered(ask: Callable[..., Question]) -> Command:
     """Makes a command of a function that gives a question."""
 
     @functools.wraps(ask)
@@ -103,14 +101,14 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
         refuse_together(emit=emit, to=to)
         question = ask(common, **given)
         most = None if every else count or 1
-        outlet = Outlet(question, common, form, output, to, most)
+        outlet = _Outlet(question, common, form, output, to, most)
         check_spares_inputs(output, common, given.get("pattern"), outlet.saves_worlds)
         search = search_for(question, common.program, count=most, **options)
         if emit:
             show(search.text)
             return
         try:
-            run_with_progress(search, outlet)
+            _run_with_progress(search, outlet)
         except KeyboardInterrupt:
             outlet.conclude(str(search.findings()), is_result=False)
             raise
@@ -118,7 +116,7 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
         outlet.conclude(str(found), is_result=not found.worlds)
         sys.exit(_STATUS[found.outcome])
 
-    return all_of(_OPTIONS)(answer)
+    return _search_options(answer)
 
 
 @command.command()
@@ -136,7 +134,7 @@ def _answered(ask: Callable[..., questions.Question]) -> Command:
 @_answered
 def predecessor(
     common: CommonOptions, pattern: str, generations: int, margin: int | None, orphan: bool
-) -> questions.Question:
+) -> Question:
     """A world that becomes exactly PATTERN."""
     world = common.world(pattern)
     if margin is not None and world.board.finite and not orphan:
@@ -148,7 +146,7 @@ def predecessor(
 @_size
 @_rule_options
 @_answered
-def still_life(common: CommonOptions, box: tuple[int, int]) -> questions.Question:
+def still_life(common: CommonOptions, box: tuple[int, int]) -> Question:
     """A pattern that never changes."""
     return questions.Periodic(rule_on_the_plane(common.setup), box)
 
@@ -158,7 +156,7 @@ def still_life(common: CommonOptions, box: tuple[int, int]) -> questions.Questio
 @_period
 @_rule_options
 @_answered
-def oscillator(common: CommonOptions, box: tuple[int, int], period: int) -> questions.Question:
+def oscillator(common: CommonOptions, box: tuple[int, int], period: int) -> Question:
     """A pattern that comes back in the same place."""
     return questions.oscillator(rule_on_the_plane(common.setup), box, period)
 
@@ -176,7 +174,7 @@ def oscillator(common: CommonOptions, box: tuple[int, int], period: int) -> ques
 @_answered
 def spaceship(
     common: CommonOptions, box: tuple[int, int], period: int, shift: tuple[int, int]
-) -> questions.Question:
+) -> Question:
     """A pattern that comes back in another place."""
     return questions.spaceship(rule_on_the_plane(common.setup), box, period, shift)
 
@@ -184,7 +182,7 @@ def spaceship(
 # Shows a search as it goes: its progress, its answers and its conclusion.
 
 
-def run_with_progress(search: Search, outlet: Callable[[World], None]) -> None:
+def _run_with_progress(search: Search, outlet: Callable[[World], None]) -> None:
     """Run with a progress bar, which makes way for each answer."""
     with _patient_ctrl_c(), ExitStack() as bar:
         report = bar.enter_context(progress(None))
@@ -227,7 +225,7 @@ def _patient_ctrl_c() -> Iterator[None]:
             signal.signal(number, signal.SIG_IGN if deaf_until else handler)
 
 
-class Outlet:
+class _Outlet:
     """Prints or saves each answer as it comes, so that none is lost if the search is stopped."""
 
     def __init__(

@@ -11,7 +11,6 @@ from life_logic.progress import notify
 from life_logic.studio import edits, keeping, opening, selecting, transfer
 from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import gallery
-from life_logic.studio.parents import parent_of
 from life_logic.studio.pieces import overlaid, without
 from life_logic.studio.readings import stamp_in
 from life_logic.studio.request import Request
@@ -154,7 +153,7 @@ def toggle(session: Session, request: Request) -> None:
 
 
 def find_parent(session: Session, request: Request) -> None:
-    parent, notice = parent_of(session.scene)
+    parent, notice = opening.parent_of(session.scene)
     if parent:
         title = f"Parent of {session.scene.work.title.removeprefix('Parent of ')}"
         session.change(opening.opened(session.scene, parent, title))

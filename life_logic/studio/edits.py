@@ -68,19 +68,21 @@ def with_rule(scene: Scene, text: str) -> Scene:
 def _under_the_rule(scene: Scene, board: Board, rule: Rule) -> Scene:
     """The scene under the rule. A program that would ignore it is replaced by the built-in one."""
     program = scene.simulation.program
-    if program is None or (reads_lists(program) and not rule_file_of(built_in_for(rule))):
+    if (
+        program is None
+        or (reads_lists(program) and not rule_file_of(built_in_for(rule)))
+        or scene.simulation.computed == rule
+        or (reads_state_count(program) and rule.states != scene.now.rule.states)
+    ):
         return _under(scene, board, rule, program)
-    if scene.simulation.computed == rule:
-        return _under(scene, board, rule, program)
-    if reads_state_count(program) and rule.states != scene.now.rule.states:
-        return _under(scene, board, rule, program)
+    return _under_the_built_in(scene, board, rule)
+
+
+def _under_the_built_in(scene: Scene, board: Board, rule: Rule) -> Scene:
     after = _under(scene, board, rule, None)
-    _tell_of_the_stand_in(program)
+    if program := scene.simulation.program:
+        notify(f"The built-in clauses now stand in for {program.source}. Undo goes back.")
     return after
-
-
-def _tell_of_the_stand_in(program: Program) -> None:
-    notify(f"The built-in clauses now stand in for {program.source}. Undo goes back.")
 
 
 def what_runs(scene: Scene) -> str:
@@ -109,10 +111,7 @@ def with_shapes_toggled(scene: Scene, side: str, toggled: Set[int]) -> Scene:
         attempt = _under(scene, scene.now.board, rule, program)
         if attempt.simulation.computed == rule:
             return attempt
-    after = _under(scene, scene.now.board, rule, None)
-    if program:
-        _tell_of_the_stand_in(program)
-    return after
+    return _under_the_built_in(scene, scene.now.board, rule)
 
 
 def _with_its_board_chosen(scene: Scene) -> Scene:

@@ -23,8 +23,8 @@ from life_logic.studio.run import in_tiles_if_modest
 from life_logic.studio.scene import Moment, Scene, Work, first_scene, unique_name
 from life_logic.studio.simulation import program_in, unless_built_in
 from life_logic.studio.transfer import pattern_in
-from life_logic.studio.versions import is_blank, stored_moments, stored_size
 from life_logic.world import Cell, World
+from life_logic.world.cells import population_of
 from life_logic.world.states import NO_STATES, States
 from life_logic.world.tree_cells import TreeCells
 
@@ -33,6 +33,8 @@ Record = dict[str, Any]
 VERSION = 2
 _NAME = "The stored drawing"
 _MOST_CELLS_WITH_A_PAST = 20_000
+_MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are sent again after each command
+_CELLS_A_NODE = 50  # a quadtree's node takes about as long to write as so many cells
 # Cached, since encoding a large start again after each step would slow a run.
 _written: WeakKeyDictionary[Moment, Record] = WeakKeyDictionary()
 
@@ -40,20 +42,34 @@ _written: WeakKeyDictionary[Moment, Record] = WeakKeyDictionary()
 def kept(scene: Scene) -> Record | None:
     """The record to store, or None if the drawing is too large. A large present is left out."""
     drawn, now, program = stored_moments(scene), scene.recent[-1], scene.simulation.program
-    if max(map(stored_size, drawn)) > limits.KEPT_CELLS:
+    if max(map(_stored_size, drawn)) > limits.KEPT_CELLS:
         return None
     record = {
         "version": VERSION,
         "work": asdict(scene.work),
         "drawn": list(map(_stored, drawn)),
         "program": program and program.text,
-        "is_blank": is_blank(scene),
+        "is_blank": scene.is_blank,
     }
-    if now is not drawn[-1] and stored_size(now) <= limits.KEPT_CELLS:
+    if now is not drawn[-1] and _stored_size(now) <= limits.KEPT_CELLS:
         with_the_present = record | {"now": _stored(now)}
         if _can_be_sent_back(with_the_present):
             return with_the_present
     return record if _can_be_sent_back(record) else None
+
+
+def stored_moments(scene: Scene) -> list[Moment]:
+    """The start and the later edits. If the edits are too many or large, only the last is kept."""
+    start, *edits = scene.drawn
+    is_long = len(edits) > _MOST_EDITS or sum(map(_stored_size, edits)) > _MOST_EDITED_CELLS
+    return [start, *(edits[-1:] if is_long else edits)]
+
+
+def _stored_size(moment: Moment) -> int:
+    cells = moment.world.cells
+    if isinstance(cells, TreeCells):
+        return _CELLS_A_NODE * (len(cells.tree.leaves) + sum(map(len, cells.tree.branches)))
+    return population_of(cells)
 
 
 def restored(record: Request, edition: str) -> tuple[Scene, str | None]:
@@ -97,7 +113,7 @@ def _can_be_sent_back(record: Record) -> bool:
 
 def _stored(moment: Moment) -> Record:
     if moment not in _written:
-        world, is_small = moment.world, stored_size(moment) <= _MOST_CELLS_WITH_A_PAST
+        world, is_small = moment.world, _stored_size(moment) <= _MOST_CELLS_WITH_A_PAST
         # The program is stored once in the record, not in each world.
         blank = replace(world, past=(), cells=frozenset(), states=NO_STATES, program=None)
         _written[moment] = {

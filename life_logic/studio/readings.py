@@ -1,30 +1,35 @@
 """Read-only requests about a scene. They change nothing, so they can be served during a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from life_logic.api.asking import profile
+from life_logic.api.census import census
 from life_logic.api.setup import Setup, world_of
 from life_logic.errors import LifeLogicError
 from life_logic.formats import writing
+from life_logic.language.program import rule_file_of
 from life_logic.language.warnings import warnings_of
 from life_logic.progress import notify
-from life_logic.studio import frames, keeping, reports, selecting, transfer
+from life_logic.studio import keeping, reports, selecting, transfer
 from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import gallery
-from life_logic.studio.comparing import comparison
-from life_logic.studio.costs import costs
-from life_logic.studio.counting import census_of
 from life_logic.studio.pieces import Piece, cut_out, turned
-from life_logic.studio.proving import findings
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene
-from life_logic.studio.simulation import program_in
+from life_logic.studio.simulation import program_in, rule_to_suit
+from life_logic.studio.verdicts import comparison, findings
 from life_logic.studio.why import why
-from life_logic.world import Rule, bounding_box
+from life_logic.wording import counted
+from life_logic.world import PLANE, Box, Cell, Rule, World, bounding_box
+from life_logic.world.bit_planes import changed
 from life_logic.world.cells import shifted
-from life_logic.world.states import states_for
+from life_logic.world.states import States, states_for
+
+if TYPE_CHECKING:
+    from life_logic.census.results import Census
 
 Reading = Callable[[Scene, Request], dict[str, Any]]
 
@@ -75,6 +80,51 @@ def check(scene: Scene, request: Request) -> dict[str, Any]:
     return {"warnings": reports.faults(warnings)}
 
 
+def costs(scene: Scene, request: Request) -> dict[str, Any]:
+    """What each clause in the editor takes for the next generation."""
+    program, now = program_in(request.text("text")), scene.now
+    if rule_file_of(program):
+        raise LifeLogicError(
+            "Cost is counted for each clause, and a rule file has none of its own."
+        )
+    found = profile(replace(now, rule=rule_to_suit(program, now.rule)), program=program)
+    clauses = [cost.as_json() | {"orders": list(map(str, cost.orders))} for cost in found.clauses]
+    return {"generation": f"{now.generation:,}", "steps": found.steps, "clauses": clauses}
+
+
+def census_of(scene: Scene, request: Request) -> dict[str, Any]:
+    """A census of the current generation, or of the selected part of it."""
+    world, subject = scene.now, f"Generation {scene.now.generation:,}"
+    if request.has("ofTheSelection") and scene.selection:
+        world = _alone_on_the_plane(world, scene.selection.box)
+        subject = f"The selection in generation {world.generation:,}, alone on the plane,"
+    found = census(world, program=scene.simulation.program)
+    return {
+        "summary": f"{subject} {_outcome(found)}",
+        "objects": [[one.name or "", f"{one.count:,}", one.apgcode] for one in found.objects],
+    }
+
+
+def _alone_on_the_plane(world: World, box: Box) -> World:
+    def part(cells: Set[Cell]) -> Set[Cell]:
+        return cut_out(States(cells), box).states.cells
+
+    return changed(world, part, board=PLANE)
+
+
+def _outcome(found: "Census") -> str:
+    if found.unsettled:
+        return "does not settle, as far as it was run. Select a part that does, such as a ship."
+    if found.died:
+        return "dies out." if found.lifespan else "has no live cells."
+    objects = counted(sum(one.count for one in found.objects), "object")
+    verb = "holds"
+    if found.lifespan:
+        verb = f"settles after {counted(int(found.lifespan), 'more generation')}, into"
+    held = f" And {found.held:,} more would not be the same on the plane." if found.held else ""
+    return f"{verb} {objects}.{held}"
+
+
 READINGS: dict[str, Reading] = {
     "export": export,
     "list_zip": lambda scene, asked: {"patterns": transfer.patterns_in_zip(asked)},
@@ -84,8 +134,8 @@ READINGS: dict[str, Reading] = {
     "query": answers_or_refusal,
     "compare": lambda scene, asked: comparison(scene, asked.text("text"), asked.text("other")),
     "prove": lambda scene, asked: findings(scene, asked.text("claims"), asked.text("helpers")),
-    "cost": lambda scene, asked: costs(scene, asked.text("text")),
-    "census": lambda scene, asked: census_of(scene, asked.has("ofTheSelection")),
-    "thumbnail": lambda scene, asked: frames.thumbnail(keeping.drawn_in(asked.part("kept"))),
+    "cost": costs,
+    "census": census_of,
+    "thumbnail": lambda scene, asked: reports.thumbnail(keeping.drawn_in(asked.part("kept"))),
     "why": lambda scene, asked: why(scene, asked.cell("cell"), asked.has("next")),
 }

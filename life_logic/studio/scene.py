@@ -90,6 +90,10 @@ class Scene:
         """Whether the present is the start or was edited, rather than derived by the clauses."""
         return self.now.generation == self.drawn[-1].world.generation
 
+    @property
+    def is_blank(self) -> bool:
+        return not any(moment.world.cells for moment in self.drawn)
+
     def then(self, later: World, wall_acted_in: int | None = None) -> "Scene":
         moment = self.recent[-1].then(later, wall_acted_in)
         size = max(_tiles(moment.trail), _tiles(later.cells))
@@ -102,7 +106,7 @@ class Scene:
         If nothing has been alive yet, the start is edited instead, so that Reset has a pattern to
         go back to.
         """
-        has_lived = self.now.cells or any(moment.world.cells for moment in self.drawn)
+        has_lived = self.now.cells or not self.is_blank
         scene = self if has_lived else self.rewound(self.start.generation)
         world = replace(scene.now, cells=states.cells, states=states)
         moment = replace(scene.recent[-1], world=world)

@@ -1,4 +1,8 @@
-"""One tab's scene, its undo and redo history, and its run."""
+"""One tab's scene, its undo and redo history, and its run.
+
+Each edit makes a version. The browser keeps the one before it too, unless the new one makes it
+redundant.
+"""
 
 import time
 from collections import deque
@@ -6,9 +10,10 @@ from dataclasses import replace
 
 from life_logic.errors import LifeLogicError
 from life_logic.progress import heartbeat, listening
+from life_logic.studio.keeping import stored_moments
+from life_logic.studio.pieces import overlaid
 from life_logic.studio.run import Run
 from life_logic.studio.scene import Scene, unique_name
-from life_logic.studio.versions import is_blank, only_adds, starts_afresh
 from life_logic.world.world import OutgrownError
 
 DRAWING = "draw"
@@ -44,13 +49,13 @@ class Session:
         Edits with one `gesture` in quick succession, like the nudges of a move, make one version.
         """
         heartbeat()  # a command that was cancelled changes nothing, however far it got
-        before, is_redundant = self.scene, is_blank(self.scene)
+        before, is_redundant = self.scene, self.scene.is_blank
         if scene.work.id == before.work.id:
             if gesture == DRAWING:
-                is_redundant = is_redundant or (before.work.is_edited and only_adds(before, scene))
+                is_redundant = is_redundant or (before.work.is_edited and _only_adds(before, scene))
             else:
                 is_redundant = is_redundant or self._goes_on(gesture)
-            is_new = is_blank(before) or (not is_redundant and starts_afresh(before, scene))
+            is_new = before.is_blank or (not is_redundant and _starts_afresh(before, scene))
             work = replace(scene.work, is_edited=True, edition=unique_name())
             scene = replace(scene, work=replace(work, id=unique_name()) if is_new else work)
         self.done.append(before)
@@ -106,3 +111,24 @@ class Session:
         with listening(**deaf):
             for world in self.run.looks(now, goal, mind_the_edge):
                 self.scene = self.scene.then(world, self.run.wall_acts_in)
+
+
+def _only_adds(before: Scene, after: Scene) -> bool:
+    """Whether an edit keeps the simulation and every cell that had been drawn."""
+    if after.simulation is not before.simulation:
+        return False
+    later = {moment.world.generation: moment.world.states for moment in stored_moments(after)}
+    for moment in stored_moments(before):
+        was, now = moment.world.states, later.get(moment.world.generation)
+        if now is None or (now is not was and overlaid(now, was) != now):
+            return False
+    return True
+
+
+def _starts_afresh(before: Scene, after: Scene) -> bool:
+    """Whether an edit begins another piece of work, as Clear does.
+
+    It does if it goes back past an earlier edit, or takes away most of the cells.
+    """
+    goes_back = after.drawn[-1].world.generation < before.drawn[-1].world.generation
+    return goes_back or 2 * after.now.population < before.now.population

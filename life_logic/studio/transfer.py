@@ -7,7 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextvars import copy_context
 from dataclasses import replace
-from typing import Any
 
 from life_logic import limits
 from life_logic.api.running import run
@@ -23,14 +22,10 @@ from life_logic.progress import heartbeat, notify
 from life_logic.studio.pieces import Piece
 from life_logic.studio.request import Request
 from life_logic.studio.scene import Scene
-from life_logic.world import PLANE, Cell, World
-from life_logic.world.cells import kept_if, plus
-from life_logic.world.neighbourhood import Surroundings
+from life_logic.world import PLANE, World
 
 _GIF_FRAMES = 100
 _SECONDS_BETWEEN_HEARTBEATS = 0.02
-
-_MOST_SKETCHED = 441  # cells
 
 
 def pattern_in(
@@ -112,18 +107,3 @@ def _cancellable(read: Callable[[], Pattern]) -> Pattern:
     while not wait([outcome], _SECONDS_BETWEEN_HEARTBEATS).done:
         heartbeat()
     return outcome.result()
-
-
-def to_put_on_the_board(world: World, cell: Cell | None) -> dict[str, Any]:
-    """A counterexample as a file that the page can send back, with what its sketch needs."""
-    around = Surroundings(world.rule.grid, {})
-    ring = [plus(cell, step) for step in around.pictured() if any(step)] if cell else []
-    cells = world.cells
-    if cell and world.rule.grid.is_wide:  # the first few hundred would not be the ones near it
-        cells = kept_if(cells, [cell, *ring])
-    return {
-        "data": b64encode(b"".join(contents([world], "json")[0])).decode(),
-        "cell": cell,
-        "cells": sorted(cells)[:_MOST_SKETCHED],
-        "ring": [other for other in ring if other in world.board],
-    }

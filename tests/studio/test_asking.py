@@ -8,9 +8,9 @@ import life_logic as ll
 from life_logic.language.program import open_program
 from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import examples_for
-from life_logic.studio.proving import findings
 from life_logic.studio.request import Request
 from life_logic.studio.scene import first_scene
+from life_logic.studio.verdicts import findings
 
 WORLD = ll.World(ll.Board(), ll.parse_rule("Life"), GLIDER)
 

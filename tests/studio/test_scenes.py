@@ -10,13 +10,13 @@ from oracle import step
 import life_logic as ll
 from life_logic.language.program import open_program
 from life_logic.studio import edits, keeping, selecting
-from life_logic.studio.comparing import comparison
 from life_logic.studio.pieces import UNTURNED, cut_out
 from life_logic.studio.request import Request
 from life_logic.studio.run import generations_before
 from life_logic.studio.scene import first_scene
 from life_logic.studio.session import Session
 from life_logic.studio.transfer import pattern_in
+from life_logic.studio.verdicts import comparison
 from life_logic.world.symmetry import named_symmetries
 
 LIFE, GLIDER = ll.parse_rule("Life"), ll.load("free_glider")

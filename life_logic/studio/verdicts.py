@@ -1,25 +1,28 @@
-"""The studio's Compare with: a verdict on two formulations, and counterexamples to open."""
+"""The verdicts of Compare with and Prove, each with its counterexamples to open."""
 
+from base64 import b64encode
 from dataclasses import replace
 from typing import Any
 
+from life_logic.api import comparing, proving
 from life_logic.api.arguments import as_setup
-from life_logic.api.comparing import TIMEOUT, compare_under
+from life_logic.api.saving import contents
+from life_logic.claims.finding import Finding
 from life_logic.equivalence.verdict import Verdict
 from life_logic.errors import LifeLogicError
 from life_logic.language.program import Program, built_in, built_in_programs
 from life_logic.studio.edits import rule_in
 from life_logic.studio.scene import Scene
 from life_logic.studio.simulation import program_in, rule_to_suit
-from life_logic.studio.transfer import to_put_on_the_board
 from life_logic.transition.boards import boards_of_every_shape, windows
 from life_logic.wording import state_in_words
 from life_logic.world import Board, Cell, Grid, Rule, World, cell_text
 from life_logic.world.board import board_kind, kinds_for
-from life_logic.world.cells import plus
+from life_logic.world.cells import kept_if, plus
 from life_logic.world.neighbourhood import Surroundings
 
 _ROOMY = 9  # a side on which the centre's neighbours are well clear of the edge
+_MOST_SKETCHED = 441  # cells
 
 
 def comparison(scene: Scene, text: str, other: str) -> dict[str, Any]:
@@ -27,9 +30,11 @@ def comparison(scene: Scene, text: str, other: str) -> dict[str, Any]:
     program, board = program_in(text), scene.now.board
     rule = rule_to_suit(program, scene.now.rule)
     sides = program, _example_or_rule(other.strip(), rule.grid)
-    found = compare_under(*sides, as_setup(grid=rule.grid, rule=rule), TIMEOUT)
+    everywhere = as_setup(grid=rule.grid, rule=rule)
+    found = comparing.compare_under(*sides, everywhere, comparing.TIMEOUT)
     if found.verdict == "undecided" and not board.is_plane:
-        found = compare_under(*sides, as_setup(None, board, None, rule.grid, rule), TIMEOUT)
+        here = as_setup(board=board, grid=rule.grid, rule=rule)
+        found = comparing.compare_under(*sides, here, comparing.TIMEOUT)
     return {
         "verdict": found.verdict,
         "sides": found.sides,
@@ -53,9 +58,11 @@ def _counterexamples(found: Verdict, board: Board, rule: Rule) -> list[dict[str,
     if (example := found.counterexample) and not found.tabulation:
         states = max(rule.states, example.last.states.highest + 1)
         last = replace(example.last, rule=rule.with_states(states), generation=0)
-        return [_report(last, example.cell, example.fates, example.last.rule.states)]
+        return [_difference(last, example.cell, example.fates, example.last.rule.states)]
     return [
-        _report(*_world_round(case.as_states(rule.grid), board, rule), (int(lives), 1 - lives), 2)
+        _difference(
+            *_world_round(case.as_states(rule.grid), board, rule), (int(lives), 1 - lives), 2
+        )
         for case, lives in found.smallest()
     ]
 
@@ -77,10 +84,51 @@ def _world_round(seen: Surroundings, board: Board, rule: Rule) -> tuple[World, C
     return World(board, rule, cells), centre
 
 
-def _report(start: World, cell: Cell, fates: tuple[int, int], states: int) -> dict[str, Any]:
+def _difference(start: World, cell: Cell, fates: tuple[int, int], states: int) -> dict[str, Any]:
     words = [state_in_words(state, states) for state in fates]
     return {
-        **to_put_on_the_board(start, cell),
+        **_to_open(start, cell),
         "fates": words,
         "story": f"Next, {cell_text(cell)} is {words[0]} under A, and {words[1]} under B.",
+    }
+
+
+def findings(scene: Scene, claims: str, helpers: str) -> dict[str, Any]:
+    """Decides on every board where that can be done, and otherwise on the board in use."""
+    automaton, board = replace(scene.simulation.automaton, rule=scene.now.rule), scene.now.board
+    texts, beside = [(claims, "claim")], [(helpers, "helpers")]
+    found = list(proving.findings_about(automaton, texts, beside, None, proving.TIMEOUT))
+    needs_a_board = any(one.verdict == "undecided" for one in found)
+    if needs_a_board and not board.is_plane:
+        here = proving.findings_about(automaton, texts, beside, board, proving.TIMEOUT)
+        pairs = zip(found, here, strict=True)
+        found = [second if first.verdict == "undecided" else first for first, second in pairs]
+    return {"findings": list(map(_finding, found)), "needsABoard": needs_a_board}
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    report: dict[str, Any] = {
+        "claim": finding.claim,
+        "verdict": finding.verdict,
+        "summary": "\n".join([finding.summary(), *finding.notes()]),
+    }
+    if example := finding.counterexample:
+        world, named = replace(example.world, program=None), example.named_cells
+        cell = (*named, *example.cells, None)[0]
+        report["counterexample"] = _to_open(world, cell) | {"named": named}
+    return report
+
+
+def _to_open(world: World, cell: Cell | None) -> dict[str, Any]:
+    """A counterexample as a file that the page can send back, with what its sketch needs."""
+    around = Surroundings(world.rule.grid, {})
+    ring = [plus(cell, step) for step in around.pictured() if any(step)] if cell else []
+    cells = world.cells
+    if cell and world.rule.grid.is_wide:  # the first few hundred would not be the ones near it
+        cells = kept_if(cells, [cell, *ring])
+    return {
+        "data": b64encode(b"".join(contents([world], "json")[0])).decode(),
+        "cell": cell,
+        "cells": sorted(cells)[:_MOST_SKETCHED],
+        "ring": [other for other in ring if other in world.board],
     }
