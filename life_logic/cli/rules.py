@@ -1,7 +1,10 @@
 """life-logic rules"""
 
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import PurePath
 
 import click
@@ -21,6 +24,9 @@ from life_logic.world import PLANE, Grid, World
 from life_logic.world.neighbourhood import Neighbourhood, one_of_each_kind
 from life_logic.world.shapes import letter_of
 
+_LISTED_COUNT = re.compile(r"\+(birth|survival)_config\((-?[0-9]+)\)")
+_MOST_COUNTS_IN_A_ROW = 1_000
+
 
 @click.group("rules")
 def command() -> None:
@@ -36,7 +42,21 @@ def show_rules(pattern: str | None, common: CommonOptions) -> None:
     They are those for PATTERN, or else for a bounded 10x10 board.
     """
     _, automaton = resolved(_world(pattern, common), common.program)
-    show(automaton.linked.text())
+    show("\n".join(_abridged(automaton.linked.text().split("\n"))))
+
+
+def _abridged(lines: list[str]) -> Iterator[str]:
+    """The lines, with only the two ends of each long run of counts that a wide rule lists."""
+
+    def run_of(index: int) -> object:
+        fact = _LISTED_COUNT.fullmatch(lines[index])
+        return (fact[1], int(fact[2]) - index) if fact else index
+
+    for _, indices in groupby(range(len(lines)), run_of):
+        run = [lines[index] for index in indices]
+        if len(run) > _MOST_COUNTS_IN_A_ROW:
+            run[1:-1] = [f"# and a fact for each of the {len(run) - 2:,} counts between these two"]
+        yield from run
 
 
 @command.command("check")
@@ -91,14 +111,7 @@ def tabulate(file: str | None, common: CommonOptions) -> None:
             + (", drawn without their rotations and reflections" if drawn != cases else "")
         )
         if drawn:
-            show(
-                gallery(
-                    [
-                        f"{_label(case, table.grid, is_map)}\n{case.picture(table.grid)}"
-                        for case in drawn
-                    ]
-                )
-            )
+            show(gallery([_labelled(case, table.grid, is_map) for case in drawn]))
 
 
 @command.command("export")
@@ -122,8 +135,9 @@ def export_rules(pattern: str | None, to: str, output: str | None, common: Commo
             notify(f"Golly will find this rule only in a file called {name}.rule.")
 
 
-def _label(case: Neighbourhood, grid: Grid, is_map: bool) -> str:
-    return str(case.shape.bit_count()) + ("" if is_map else letter_of(grid, case.shape))
+def _labelled(case: Neighbourhood, grid: Grid, is_map: bool) -> str:
+    letter = "" if is_map else letter_of(grid, case.shape)
+    return f"{case.shape.bit_count()}{letter}\n{case.picture(grid)}"
 
 
 def _world(pattern: str | None, common: CommonOptions) -> World:

@@ -58,11 +58,9 @@ def _counterexamples(found: Verdict, board: Board, rule: Rule) -> list[dict[str,
     if (example := found.counterexample) and not found.tabulation:
         states = max(rule.states, example.last.states.highest + 1)
         last = replace(example.last, rule=rule.with_states(states), generation=0)
-        return [_difference(last, example.cell, example.fates, example.last.rule.states)]
+        return [_report(last, example.cell, example.fates, example.last.rule.states)]
     return [
-        _difference(
-            *_world_round(case.as_states(rule.grid), board, rule), (int(lives), 1 - lives), 2
-        )
+        _report(*_world_round(case.as_states(rule.grid), board, rule), (int(lives), 1 - lives), 2)
         for case, lives in found.smallest()
     ]
 
@@ -84,7 +82,7 @@ def _world_round(seen: Surroundings, board: Board, rule: Rule) -> tuple[World, C
     return World(board, rule, cells), centre
 
 
-def _difference(start: World, cell: Cell, fates: tuple[int, int], states: int) -> dict[str, Any]:
+def _report(start: World, cell: Cell, fates: tuple[int, int], states: int) -> dict[str, Any]:
     words = [state_in_words(state, states) for state in fates]
     return {
         **_to_open(start, cell),

@@ -37,6 +37,20 @@ def test_a_spaceship_can_be_faster_than_a_cell_a_generation(cli, board):
     assert "apgcode" not in found
 
 
+def test_rules_show_prints_the_ends_of_a_long_run_of_counts(cli):
+    shown = cli("rules", "show", "--rule", "R30,C2,S7,9-10,100-3000,B5-7").stdout
+    assert shown.split("+birth_config(5)\n")[1].splitlines()[:8] == [
+        "+birth_config(6)",
+        "+birth_config(7)",
+        "+survival_config(7)",
+        "+survival_config(9)",
+        "+survival_config(10)",
+        "+survival_config(100)",
+        "# and a fact for each of the 2,899 counts between these two",
+        "+survival_config(3000)",
+    ]
+
+
 def test_gollys_bosco_is_an_oscillator_of_period_166(golly_patterns):
     found = ll.identify(ll.load(golly_patterns / "Larger-than-Life" / "Bosco.mcl"))
     assert (found.kind, found.period) == ("oscillator", 166)
