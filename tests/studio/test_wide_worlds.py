@@ -37,7 +37,7 @@ def test_the_panels_follow_a_wide_rule_and_the_way_back(studio):
     studio.enter("#rule-text", "R2,C2,S1,B2,NH")
     assert "hexagons, 18 neighbours within range 2" in studio.text("#rule-hint")
     assert studio.page.is_hidden("#pictures")
-    assert studio.page.evaluate("async () => (await import('./shapes.js')).hasHexagons()")
+    assert studio.page.evaluate("async () => (await import('./painter.js')).hasHexagons()")
     assert studio.page.input_value("#grid") == "R2,NH"
 
     studio.enter("#rule-text", "B2/S34")

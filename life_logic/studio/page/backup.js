@@ -1,8 +1,7 @@
 // Save all and Load all: everything that this browser keeps, as one JSON file.
 
-import { busyWith } from "./busy.js";
 import { all, write } from "./database.js";
-import { counted, download } from "./dom.js";
+import { busyWith, counted, download } from "./dom.js";
 import { openVersion } from "./keeping.js";
 import { say } from "./messages.js";
 import { freeName, withoutNumber } from "./names.js";

@@ -1,6 +1,6 @@
 // The Clauses panel: the program's editor.
 
-import { $ } from "./dom.js";
+import { $, updateChildren } from "./dom.js";
 import { backdropOf, faultItem, faultsOf, redraw, startEditing } from "./editor.js";
 import { type, typed } from "./keeping.js";
 import { ask, read } from "./link.js";
@@ -136,7 +136,7 @@ function choices() {
 function show() {
   const [offered, faults] = [Object.entries(choices()), refusal.length ? refusal : checked];
   const option = ([name, text]) => new Option(text === state.simulation.text ? `${name} (in force)` : name, name);
-  $("examples").replaceChildren(...offered.map(option));
+  updateChildren($("examples"), offered.map(option));
   $("examples").value = offered.find(([, text]) => text === field.value)?.[0] ?? "";
   $("faults").replaceChildren(...faults.map((fault) => faultItem(field, fault)));
   $("revert").hidden = isInForce();

@@ -1,13 +1,21 @@
 // Building blocks. Text only ever goes in as text, so nothing in a file can become markup.
 
-import { busyWith } from "./busy.js";
-
 export const $ = (id) => document.getElementById(id);
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+/** Like replaceChildren, but a child that is the same as before stays, and needs no new layout. */
+export function updateChildren(parent, children) {
+  const before = [...parent.children];
+  children.forEach((child, index) => {
+    if (!before[index]) parent.append(child);
+    else if (!before[index].isEqualNode(child)) before[index].replaceWith(child);
+  });
+  for (const spare of before.slice(children.length)) spare.remove();
 }
 
 export function onSubmit(id, action) {
@@ -63,4 +71,20 @@ export function base64Of(blob) {
     reader.readAsDataURL(blob);
   });
   return busyWith(reading);
+}
+
+// Whether the page is waiting for anything, as aria-busy tells a screen reader.
+
+const reasons = new Set(["server"]);
+
+export function setBusy(reason, isBusy) {
+  if (isBusy) reasons.add(reason);
+  else reasons.delete(reason);
+  document.body.ariaBusy = reasons.size > 0;
+}
+
+/** The same promise, with the page busy until it settles. */
+export function busyWith(promise) {
+  setBusy(promise, true);
+  return promise.finally(() => setBusy(promise, false));
 }

@@ -1,9 +1,7 @@
 // A field for clauses. Its text shows through from a backdrop, which is coloured and can be marked.
 
-import { tokensByLine } from "./colouring.js";
-import { element } from "./dom.js";
+import { element, updateChildren } from "./dom.js";
 import { historyOf } from "./history.js";
-import { startIndenting } from "./indenting.js";
 import { checkResults } from "./results.js";
 
 /**
@@ -33,7 +31,7 @@ export function redraw(field, faults = [], classOf = () => "") {
     const underlined = element("u", {}, ...spans(tokens, from, to));
     return element("div", { className }, ...spans(tokens, 0, from), underlined, ...spans(tokens, to));
   });
-  backdropOf(field).replaceChildren(...lines);
+  updateChildren(backdropOf(field), lines);
 }
 
 export const backdropOf = (field) => field.previousElementSibling;
@@ -69,3 +67,97 @@ export function faultItem(field, { place, cause, mend, isWarning }, lineName = "
   const words = place ? [element("b", {}, label), `${cause}. ${mend}`] : [cause];
   return element("li", {}, element("button", { className: isWarning ? "warning" : "", onclick }, ...words));
 }
+
+// Splits clauses into tokens to colour, in either syntax. It is for the eye: the server reads them.
+
+const STRING = String.raw`"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
+const CODE = {
+  string: STRING,
+  variable: String.raw`[\p{Lu}_][\p{L}\p{N}_]*`,
+  operator: String.raw`<=(?=\s|\()|:-|->|\\\+|[&~;]|\b(?:is|mod|rem|div|in|not)\b`,
+  relation: String.raw`\p{L}[\p{L}\p{N}_]*(?=[(\[])`,
+  word: String.raw`\p{L}[\p{L}\p{N}_]*`,
+  number: String.raw`\d+`,
+  plain: String.raw`\s+|.`,
+};
+
+function grammar(remark) {
+  const kinds = Object.entries({ remark, ...CODE });
+  return new RegExp(kinds.map(([kind, form]) => `(?<${kind}>${form})`).join("|"), "gu");
+}
+
+// They differ in their comments: in pyDatalog's syntax, % is arithmetic.
+const [PYDATALOG, PROLOG] = [grammar("#.*"), grammar(String.raw`%.*|/\*[\s\S]*?\*/`)];
+const looksLikeProlog = (text) => /:-|^\s*%|^\s*\/\*|\)\.(\s|$)/m.test(text.replace(/#.*/g, ""));
+
+/** For each line, its tokens: { kind, text }. */
+function tokensByLine(text) {
+  const lines = [[]];
+  for (const { groups, 0: token } of text.matchAll(looksLikeProlog(text) ? PROLOG : PYDATALOG)) {
+    const kind = Object.keys(groups).find((name) => groups[name] !== undefined);
+    token.split("\n").forEach((part, index) => {
+      if (index) lines.push([]);
+      if (part) lines.at(-1).push({ kind, text: part });
+    });
+  }
+  return lines;
+}
+
+// Tab indents, and Enter keeps the indent. Esc and then Tab leaves the field.
+
+const INDENT = "    ";
+
+/** `history` is the field's own. An Enter that another handler has taken is left alone. */
+function startIndenting(field, history) {
+  let [mayLeave, hasHadAKey] = [false, false];
+
+  function write(text, from, to, kind) {
+    history.beforeTyping(field, kind);
+    field.setRangeText(text, from, to, "end");
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    const line = field.value.slice(0, field.selectionEnd).split("\n").length;
+    field.previousElementSibling.children[line - 1]?.scrollIntoView({ block: "nearest" });
+  }
+
+  function newLine() {
+    const { value, selectionStart: start, selectionEnd: end } = field;
+    const [indent] = value.slice(startOfLine(value, start), start).match(/^[ \t]*/);
+    write(`\n${indent}`, start, end, "new line");
+  }
+
+  /** Tells whether there was anything to do. */
+  function shift(isOutwards) {
+    const { value, selectionStart: start, selectionEnd: end } = field;
+    if (!isOutwards && !value.slice(start, end).includes("\n")) {
+      write(INDENT, start, end, "indent");
+      return true;
+    }
+    const first = startOfLine(value, start);
+    const last = end > start && value[end - 1] === "\n" ? end - 1 : `${value}\n`.indexOf("\n", end);
+    const lines = value.slice(first, last);
+    const shifted = isOutwards ? lines.replace(/^( {1,4}|\t)/gm, "") : lines.replace(/^(?=.)/gm, INDENT);
+    if (shifted === lines) return false;
+    write(shifted, first, last, "indent");
+    const caret = Math.max(first, start + shifted.length - lines.length);
+    if (start === end) field.setSelectionRange(caret, caret);
+    else field.setSelectionRange(first, first + shifted.length);
+    return true;
+  }
+
+  field.ariaDescription = "Tab indents. To leave the field, press Escape and then Tab.";
+  field.addEventListener("blur", () => ([mayLeave, hasHadAKey] = [false, false]));
+  // Whoever has only just tabbed into the field may be on the way to another control.
+  field.addEventListener("keyup", ({ key }) => key === "Tab" && !hasHadAKey && (mayLeave = true));
+  field.addEventListener("keydown", (event) => {
+    if (event.key === "Shift") return;
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented);
+    if (isPlain && event.key === "Tab" && !mayLeave && shift(event.shiftKey)) event.preventDefault();
+    if (isPlain && event.key === "Enter") {
+      event.preventDefault();
+      newLine();
+    }
+    [mayLeave, hasHadAKey] = [event.key === "Escape", true];
+  });
+}
+
+const startOfLine = (text, at) => (at ? text.lastIndexOf("\n", at - 1) + 1 : 0);

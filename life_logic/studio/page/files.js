@@ -1,8 +1,7 @@
 // The File panel, and dropping and pasting.
 
 import { isABackup, loadAll } from "./backup.js";
-import { busyWith } from "./busy.js";
-import { $, base64Of, download, onSubmit, takesText } from "./dom.js";
+import { $, base64Of, busyWith, download, onSubmit, takesText } from "./dom.js";
 import { begin } from "./gallery.js";
 import { read } from "./link.js";
 import { say } from "./messages.js";

@@ -1,18 +1,17 @@
 // This tab's world, into the browser's storage and back.
 
-import { busyWith } from "./busy.js";
 import { look, showAll } from "./camera.js";
+import { busyWith } from "./dom.js";
 import { begin } from "./gallery.js";
 import { captionOf } from "./legend.js";
 import { ask } from "./link.js";
 import { say } from "./messages.js";
-import { migrate } from "./migration.js";
 import { freeName, withoutNumber } from "./names.js";
 import { stopFor } from "./player.js";
 import { noteTrouble, trouble } from "./safety.js";
-import { set, settings } from "./settings.js";
+import { itemOf, set, settings } from "./settings.js";
 import { emit, on, state } from "./state.js";
-import { loadTexts, retryTexts } from "./texts.js";
+import { loadTexts, newText, putText, retryTexts } from "./texts.js";
 import { dropIfNeverRevisited, entries, entryOf, markAsOpen, openIds, pieces, put, recordOf } from "./worlds.js";
 
 const MARK_EVERY = 1000; // milliseconds between notes of how far a run has got
@@ -180,4 +179,40 @@ async function store() {
   else written = null;
   noteTrouble({ isRefused: !isStored });
   return isStored;
+}
+
+// Version 0.1.0 kept one item in localStorage, and a copy for each open tab in sessionStorage:
+// { kept, view, panel, drafts, unapplied }. Each becomes an entry, and its drafts become texts.
+
+const KEY = "life-logic";
+
+/** Resolves to the world that this tab is to open, if it comes from there: { entry, record }. */
+async function migrate() {
+  const [shared, own] = [itemOf("localStorage", KEY), itemOf("sessionStorage", KEY)];
+  const last = shared && (await moved(shared, "localStorage"));
+  if (!own) return last?.isStored ? null : last;
+  const tabs = await moved(own, "sessionStorage");
+  set({ entry: tabs.entry.id, view: own.view, panel: own.panel });
+  return tabs;
+}
+
+/** The item goes only once all of it has been stored anew. */
+async function moved({ kept, view, drafts, unapplied }, store) {
+  const [id, now] = [`0.1.0 ${await digestOf({ kept, unapplied })}`, Date.now()];
+  const others = (await pieces()).filter((piece) => piece.id !== id).map(({ name }) => name);
+  const [title, typed] = [freeName("Drawing", others), { clauses: unapplied }];
+  const entry = { id, piece: id, title, isEdited: true, isBlank: !kept, edited: now, view, typed };
+  const programs = [kept?.program, ...(drafts ?? [])].map((text, age) =>
+    newText("program", text, { id: `${id} ${age}`, isUsed: age === 0, edited: now - age }),
+  );
+  const writes = [put(entry, kept), ...programs.filter(({ text }) => text).map(putText)];
+  const isStored = (await Promise.all(writes)).every(Boolean);
+  if (isStored) window[store].removeItem(KEY);
+  return { entry, record: kept, isStored };
+}
+
+/** The same for the same item, so that moving it twice makes one entry. */
+async function digestOf(value) {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(value)));
+  return new BigUint64Array(digest)[0].toString(16);
 }

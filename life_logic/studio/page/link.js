@@ -1,9 +1,8 @@
 // The socket to the server. Commands change the scene, and go one at a time. Each kind of reading
 // has a lane of its own, so it holds up no run. Looks and cancels overtake them all.
 
-import { setBusy } from "./busy.js";
 import { cellsInView } from "./camera.js";
-import { $ } from "./dom.js";
+import { $, setBusy } from "./dom.js";
 import { decoded } from "./frame.js";
 import { say } from "./messages.js";
 import { emit, on, state, update } from "./state.js";

@@ -1,13 +1,11 @@
 // Draws the board.
 
-import { canvasSize, cellsInView, tiling } from "./camera.js";
+import { canvasSize, cellsInView, origin, tiling } from "./camera.js";
 import { $, sharpContext } from "./dom.js";
 import { ALIVE, shadeOfState } from "./frame.js";
-import { centreOf, columnsOf, outlineOf } from "./geometry.js";
-import { paintMarks } from "./marks.js";
+import { centreOf, columnsOf, cornersOf, movedBox, outlineOf, shifted } from "./geometry.js";
 import { bytesOf, colours, coloursOfShades } from "./palette.js";
-import { DETAILED, fillCells, hasHexagons, onCanvas, polygon, takeBearings } from "./shapes.js";
-import { on, state } from "./state.js";
+import { isOfThePresent, on, state } from "./state.js";
 
 const MOST_SPECKS = 60;
 
@@ -129,4 +127,90 @@ function paintSquareLines(context) {
   context.fillStyle = colours.line;
   for (let column = left; column <= right; column++) context.fillRect(corner(column, 0)[0], y, 1, endY - y);
   for (let row = top; row <= bottom; row++) context.fillRect(x, corner(0, row)[1], endX - x, 1);
+}
+
+// What is drawn over the cells: answers, a proof's cells, the selection and the cursor.
+
+function paintMarks(context) {
+  const { answered, lit, pointed, stamp, dragged, status, tool } = state;
+  if (isOfThePresent(answered)) {
+    paintSquares(context, answered.earlier, 0.22);
+    paintSquares(context, answered.cells, 0.56);
+  }
+  if (isOfThePresent(lit)) {
+    for (const cell of lit.supports) paintDot(context, cell);
+    outline(context, lit.cell, 3);
+  }
+  if (tool === "select" && (dragged ?? status.selection)) paintBox(context, dragged ?? status.selection);
+  if (stamp) {
+    // A finger points only while it is down, so otherwise the pattern waits in the middle.
+    const at = pointed ?? tiling().cellAt([state.view.x, state.view.y]);
+    paintBox(context, movedBox(stamp.box, at));
+    fillCells(context, shifted(stamp.cells, at), `${colours.mark}99`);
+  } else if (pointed && tool !== "move") {
+    outline(context, pointed, 1.5);
+  }
+}
+
+/** A square in each cell, with a rim that sets it off from any state's colour. */
+function paintSquares(context, cells, share) {
+  const [side, [width, height]] = [Math.max(2, state.view.size * share), canvasSize()];
+  const centres = cells.map((cell) => onCanvas(centreOf(tiling(), cell)));
+  const seen = centres.filter(([x, y]) => x > -side && y > -side && x < width + side && y < height + side);
+  for (const [fill, size] of [[colours.never, side > 3 ? side + 2 : 0], [colours.answer, side]]) {
+    context.fillStyle = fill;
+    for (const [x, y] of seen) context.fillRect(x - size / 2, y - size / 2, size, size);
+  }
+}
+
+function paintDot(context, cell) {
+  Object.assign(context, { fillStyle: colours.mark, strokeStyle: colours.never, lineWidth: 1.5 }).beginPath();
+  context.arc(...onCanvas(centreOf(tiling(), cell)), Math.max(2, state.view.size * 0.24), 0, 2 * Math.PI);
+  context.fill();
+  context.stroke();
+}
+
+function outline(context, cell, lineWidth) {
+  Object.assign(context, { strokeStyle: colours.mark, lineWidth }).beginPath();
+  trace(context, cell);
+  context.stroke();
+}
+
+function paintBox(context, box) {
+  Object.assign(context, { strokeStyle: colours.mark, fillStyle: `${colours.mark}1c`, lineWidth: 1.5 }).beginPath();
+  polygon(context, cornersOf(tiling(), box).map(onCanvas));
+  context.fill();
+  context.stroke();
+}
+
+// Cells as shapes on the canvas.
+
+const DETAILED = 6; // pixels to a cell; a smaller one has no room for a shape or for lines
+
+let zero = [0, 0];
+
+/** Measure the canvas once for each picture, and not for each cell. */
+function takeBearings() {
+  zero = origin();
+}
+
+export const hasHexagons = () => state.simulation.baseGrid === "hex" && state.view.size >= DETAILED;
+const onCanvas = ([x, y]) => [zero[0] + x * state.view.size, zero[1] + y * state.view.size];
+
+function polygon(context, points) {
+  points.forEach(([x, y], index) => (index ? context.lineTo(x, y) : context.moveTo(x, y)));
+  context.closePath();
+}
+
+function trace(context, cell, inset = 0) {
+  const [shape, reach] = [tiling(), state.view.size - inset];
+  const [x, y] = onCanvas(centreOf(shape, cell));
+  polygon(context, shape.corners.map(([across, down]) => [x + across * reach, y + down * reach]));
+}
+
+function fillCells(context, cells, fill, inset = hasHexagons() && state.lines ? 1 : 0) {
+  context.fillStyle = fill;
+  context.beginPath();
+  for (const cell of cells) trace(context, cell, inset);
+  context.fill();
 }

@@ -1,13 +1,13 @@
 // The Ask panel: a question, which is asked again of each world that comes on show.
 
-import { showAnswers, startAnswers } from "./answers.js";
+import { bringIntoView } from "./camera.js";
 import { dropVerdicts, isPlainlyAClaim, prove } from "./claims.js";
-import { $, element, onSubmit } from "./dom.js";
+import { $, counted, element, fillTable, onSubmit } from "./dom.js";
 import { faultItem, faultsOf, redraw, startEditing } from "./editor.js";
 import { type, typed } from "./keeping.js";
 import { interrupt, read } from "./link.js";
 import { resultOf } from "./results.js";
-import { on, state, update } from "./state.js";
+import { isOfThePresent, on, state, update } from "./state.js";
 import { keepAsUsed, keepDrafts, latestTexts } from "./texts.js";
 
 const [question, helpers] = [$("question"), $("helpers")];
@@ -145,4 +145,69 @@ function showFaults(faults) {
   redraw(helpers, faults.filter(isOfHelpers));
   $("ask-faults").replaceChildren(...faults.map(item));
   if (faults.some(isOfHelpers)) $("helpers-fold").open = true;
+}
+
+// A question's answers: a table, lights on the board, and a recursion's rounds one by one.
+
+let answers = null;
+let round = 0; // counted from 1; 0 shows the answers
+
+function startAnswers() {
+  $("round-back").onclick = () => showRound(round ? round - 1 : answers.rounds.length);
+  $("round-on").onclick = () => showRound(round < answers.rounds.length ? round + 1 : 0);
+  $("round").oninput = () => showRound($("round").valueAsNumber);
+  on("status", () => answers && $("answers").classList.toggle("stale", !isOfThePresent(answers)));
+}
+
+/** With null, show none. */
+function showAnswers(found) {
+  answers = found;
+  $("answers").hidden = !answers;
+  $("answers").classList.remove("stale");
+  if (answers) return showRound(Math.min(round, answers.rounds.length));
+  round = 0;
+  update({ answered: null });
+}
+
+function showRound(number) {
+  const { revision, rounds, remarks } = answers;
+  round = number;
+  $("rounds").hidden = !rounds.length;
+  Object.assign($("round"), { max: rounds.length, value: round });
+  $("answers-remarks").textContent = remarks.join("\n");
+  if (round) listFacts(rounds[round - 1]);
+  else listAnswers(answers);
+  const earlier = rounds.slice(0, Math.max(0, round - 1)).flatMap(({ cells }) => cells);
+  update({ answered: { revision, cells: (rounds[round - 1] ?? answers).cells, earlier } });
+}
+
+/** There is no count where the answers that were found may not be all. */
+function titleOf({ variables, count }) {
+  if (count === null) return "Some of the answers";
+  if (variables.length) return counted(count, "answer");
+  return count ? "True" : "False";
+}
+
+function listAnswers({ variables, rows, count, found, generation, rounds }) {
+  $("answers-title").textContent = `${titleOf({ variables, count })} in generation ${generation}`;
+  $("round-name").textContent = `It took ${counted(rounds.length, "round")}`;
+  const row = ({ values, cells }) => ({ values, onclick: () => cells.length && pointAt(cells[0]) });
+  list(variables, variables.length ? rows.map(row) : [], variables.length ? found : 0);
+}
+
+function listFacts({ facts, count }) {
+  $("answers-title").textContent = `${counted(count, "new fact")} in round ${round}`;
+  $("round-name").textContent = `Round ${round} of ${answers.rounds.length}`;
+  list(["New facts"], facts.map((fact) => ({ values: [fact] })), count);
+}
+
+function list(headings, rows, count) {
+  fillTable($("answers-table"), headings, rows);
+  $("answers-table").hidden = !rows.length;
+  $("answers-more").textContent = count > rows.length ? `The first ${rows.length} are listed, and all that were found are lit.` : "";
+}
+
+function pointAt(cell) {
+  update({ lit: { revision: answers.revision, cell, supports: [] } });
+  bringIntoView(cell);
 }

@@ -9,24 +9,43 @@ import { on, state } from "./state.js";
 const SIDES = ["birth", "survival"];
 
 let switches = []; // each picture or count, with its side and the shapes that it stands for
+let pictured = null; // the grid that they are drawn for
 
 export function startRules({ grids }) {
   $("preset-rule").onchange = () => setRule($("preset-rule").value);
   const refused = refusalIn($("rule-text"));
   onSubmit("rule-form", () => setRule($("rule-text").value, { refused }));
   on("simulation", (earlier) => {
-    if (earlier?.grid !== state.simulation.grid) build(grids[state.simulation.baseGrid]);
+    const grid = grids[state.simulation.baseGrid];
+    if (earlier?.grid !== state.simulation.grid) listPresets(grid);
     show();
+    showPictures(grid);
   });
+  on("panel", () => state.simulation && showPictures(grids[state.simulation.baseGrid]));
 }
 
 async function setRule(text, options) {
   if (!(await ask("rule", { text }, options))) choosePreset();
 }
 
-function build({ rules, ring, shapes }) {
+function listPresets({ rules }) {
   const other = element("option", { value: "", disabled: true }, "Another rule");
   $("preset-rule").replaceChildren(...rules.map(({ rule, name }) => new Option(name, rule)), other);
+}
+
+/** There are a hundred of them, so they are not drawn until their panel is open. */
+function showPictures(grid) {
+  const { simulation } = state;
+  if ($("rule-panel").hidden || !simulation.birth) return;
+  if (pictured !== grid) drawPictures(grid);
+  pictured = grid;
+  for (const { button, side, shapes } of switches) {
+    const share = shapes.reduce((sum, shape) => sum + simulation[side][shape], 0) / shapes.length;
+    button.ariaPressed = { 0: "false", 1: "true" }[share] ?? "mixed";
+  }
+}
+
+function drawPictures({ ring, shapes }) {
   switches = [];
   const counts = [...new Set(shapes.map(({ count }) => count))];
   for (const side of SIDES) {
@@ -63,10 +82,6 @@ function show() {
   choosePreset();
   $("rule-hint").textContent = `${whenceTheRule(simulation)} ${aboutThePictures(simulation)}`.trim();
   $("pictures").hidden = !simulation.birth;
-  for (const { button, side, shapes } of simulation.birth ? switches : []) {
-    const share = shapes.reduce((sum, shape) => sum + simulation[side][shape], 0) / shapes.length;
-    button.ariaPressed = { 0: "false", 1: "true" }[share] ?? "mixed";
-  }
 }
 
 function aboutThePictures({ birth, wideGrid }) {

@@ -1,7 +1,6 @@
 // Says truly what is kept and what is not, and holds the tab open while it has the only copy.
 
-import { busyWith } from "./busy.js";
-import { $ } from "./dom.js";
+import { $, busyWith } from "./dom.js";
 import { hasUnansweredEdit } from "./link.js";
 import { set } from "./settings.js";
 import { on } from "./state.js";

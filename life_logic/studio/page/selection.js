@@ -1,8 +1,7 @@
 // The Select tool, and the clipboard. The server holds the selection, and does what is done to it.
 
-import { busyWith } from "./busy.js";
 import { tiling } from "./camera.js";
-import { $, base64Of, counted } from "./dom.js";
+import { $, base64Of, busyWith, counted } from "./dom.js";
 import { boxBetween, holds, movedBox } from "./geometry.js";
 import { ask, read } from "./link.js";
 import { say } from "./messages.js";

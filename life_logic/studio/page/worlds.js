@@ -4,8 +4,8 @@
 // An edit never changes a stored version: it adds another. A version leaves the storage in two ways
 // only: `dropIfNeverRevisited`, for one that the next edit made redundant, and `purge`.
 
-import { busyWith } from "./busy.js";
 import { all, one, write, writeAfterReading } from "./database.js";
+import { busyWith } from "./dom.js";
 
 const latestFirst = (a, b) => b.edited - a.edited;
 
