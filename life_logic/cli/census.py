@@ -91,7 +91,7 @@ def census(
     options = SoupOptions(soups, count, common.setup.size, **for_soups)
     job = census_job(common.setup, common.program, options)
     warn_of_the_wrong_grid(common.program, job.automata[0].rule)
-    _take(job, lambda censuses: _present(censuses[0], form, output))
+    _run_job(job, lambda censuses: _present(censuses[0], form, output))
 
 
 def _present(census: "Census", form: str, output: str | None) -> None:
@@ -138,7 +138,7 @@ def survey(
     check_spares_inputs(output, common, None)
     options = SoupOptions(soups, count, soup_size, **for_soups)
     job = survey_job(min_rule, max_rule, common.setup.grid, common.program, options)
-    _take(job, lambda censuses: _present_survey(censuses, form, output))
+    _run_job(job, lambda censuses: _present_survey(censuses, form, output))
 
 
 def _present_survey(censuses: list["Census"], form: str, output: str | None) -> None:
@@ -168,7 +168,7 @@ def _whole_row(census: "Census") -> list[str | float | None]:
     ]
 
 
-def _take(job: "Job", present: Callable[[list["Census"]], None]) -> None:
+def _run_job(job: "Job", present: Callable[[list["Census"]], None]) -> None:
     """Run a job and present its censuses: all of them, or what there is when it is cut short."""
     from life_logic.census.soups import running_totals
 

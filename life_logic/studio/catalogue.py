@@ -10,10 +10,10 @@ from life_logic.formats.reading import READERS, built_in_pattern
 from life_logic.formats.writing import FORMATS, PICTURES
 from life_logic.language.program import (
     Program,
-    built_in,
     built_in_programs,
     has_states,
     relations_of,
+    rule_file,
 )
 from life_logic.world import FLAT_GRIDS, HEX, SQUARE, Grid, Rule, shapes
 from life_logic.world.board import all_kinds_for
@@ -52,7 +52,6 @@ def kinds_of_shape(grid: Grid) -> tuple[int, ...]:
 
 
 def catalogue() -> dict[str, Any]:
-    programs = {name: built_in(file) for name, file in built_in_programs().items()}
     flat_formats = {name: known for name, known in FORMATS.items() if 2 in known.dimensions}
     return {
         "patterns": [
@@ -66,7 +65,7 @@ def catalogue() -> dict[str, Any]:
             for name, pattern in sorted(gallery().items(), key=lambda item: item[0] in FIXTURES)
         ],
         "grids": {grid: _grid(grid) for grid in FLAT_GRIDS},
-        "programs": {name: one.text for name, one in programs.items()},
+        "programs": {name: rule_file(file) for name, file in built_in_programs().items()},
         "readers": [name for name in READERS if name != "rle3"],
         "formats": {name: (*known.suffixes, ".txt")[0] for name, known in flat_formats.items()}
         | {name: f".{name}" for name in PICTURES},

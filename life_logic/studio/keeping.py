@@ -32,6 +32,7 @@ Record = dict[str, Any]
 
 VERSION = 2
 _NAME = "The stored drawing"
+_EMPTY = empty_world(Setup())
 _MOST_CELLS_WITH_A_PAST = 20_000
 _MOST_EDITS, _MOST_EDITED_CELLS = 100, 50_000  # they are sent again after each command
 _CELLS_A_NODE = 50  # a quadtree's node takes about as long to write as so many cells
@@ -127,7 +128,7 @@ def _stored(moment: Moment) -> Record:
 
 def _file_of(cells: Set[Cell]) -> str:
     form = "macrocell" if isinstance(cells, TreeCells) else "rle"
-    return _file(replace(empty_world(Setup()), cells=cells), form)
+    return _file(replace(_EMPTY, cells=cells), form)
 
 
 def _file(world: World, form: str) -> str:
@@ -155,7 +156,7 @@ def _parts_of_version_1(record: Request) -> tuple[Work, list[Moment], Moment | N
     files = [record.text("start")] if record.has("start") else []
     files += map(str, record.items("edits"))
     files += [record.text("now")] if record.has("now") else []
-    worlds = list(map(_world, files)) or [empty_world(Setup())]
+    worlds = list(map(_world, files)) or [_EMPTY]
     moments = [Moment(world, world.past) for world in worlds]
     now = moments.pop() if record.has("now") and len(moments) > 1 else None
     title, board = worlds[0].about.name or Work.title, worlds[0].board

@@ -95,7 +95,7 @@ def laid(lifted: Lifted, world: World) -> States:
             f"{board} board. Pick a larger one under Board."
         )
     if board.traits.glued:
-        wrap = wrapped(board, world.rule.grid)
+        wrap = _wrapping(board, world.rule.grid)
         states = states.changed(lambda cells: _mapped(cells, wrap))
     if (board.clearance(states.cells) or 0) < 0:
         raise LifeLogicError(f"Some cells would be off the {board} board. Keep further in.")
@@ -142,7 +142,7 @@ class _Side(NamedTuple):
     inwards: Integers
 
 
-def wrapped(board: Board, grid: Grid) -> Callable[[Integers, Integers], Places]:
+def _wrapping(board: Board, grid: Grid) -> Callable[[Integers, Integers], Places]:
     """A function that wraps positions across the joins. Very distant ones stay off the board."""
     sides = []
     if board.columns:

@@ -45,7 +45,7 @@ class Run:
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
         self._history: History | None = None
-        self._leaper: Engine | None = None
+        self._engine_for_jumps: Engine | None = None
         self._wall: WallObserver | None = None
         self._has_cycled = False
         self.repeat: Repeat | None = None
@@ -90,11 +90,11 @@ class Run:
         is_long = count >= _LONG_JUMP or isinstance(world.cells, TreeCells)
         if not world.board.is_plane or self._simulation.obstacle or not is_long:
             return self._simulation.engine
-        if self._leaper is None:
-            self._leaper = engine_for(
+        if self._engine_for_jumps is None:
+            self._engine_for_jumps = engine_for(
                 world, self._simulation.automaton, generations=max(count, _LONG_JUMP)
             )
-        return self._leaper
+        return self._engine_for_jumps
 
     def _watch_for_a_cycle(self, world: World) -> None:
         if self._has_cycled or isinstance(world.cells, TreeCells):

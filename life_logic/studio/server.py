@@ -94,7 +94,7 @@ def application(
 
     async def tab(connection: WebSocket) -> None:
         await connection.accept()
-        await _Tab(connection, opening if world else None).converse()
+        await _Tab(connection, opening if world else None).serve()
 
     return _only_our_page(
         Starlette(routes=[WebSocketRoute("/socket", tab), Route("/{name:path}", file)])
@@ -165,15 +165,15 @@ class _Tab:
         # One thread a lane. In a shared pool, jobs would leave memory behind in every thread.
         lanes = (_COMMAND_LANE, _LOOK_LANE, *READINGS)
         self._threads = {lane: ThreadPoolExecutor(1, f"studio {lane}") for lane in lanes}
-        self._turn = asyncio.Lock()
+        self._sending = asyncio.Lock()
         self._view = reports.View()
-        self._told: tuple[Simulation, Rule] | None = None
-        self._pictured: str | None = None
+        self._simulation_sent: tuple[Simulation, Rule] | None = None
+        self._thumbnail_sent_for: str | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._at_work: dict[str, threading.Event] = {}
         """For each lane that is busy, the event that cancels its job."""
 
-    async def converse(self) -> None:
+    async def serve(self) -> None:
         try:
             self._session = Session(
                 await self._in_thread(
@@ -182,9 +182,9 @@ class _Tab:
             )
             while (message := await self._socket.receive())["type"] == "websocket.receive":
                 try:
-                    await self._hear(Request.parsed(message.get("text")))
+                    await self._dispatch(Request.parsed(message.get("text")))
                 except LifeLogicError as error:
-                    await self._tell({"to": "fault", "error": reports.refusal(error)})
+                    await self._send({"to": "fault", "error": reports.refusal(error)})
         finally:
             for cancel in self._at_work.values():
                 cancel.set()
@@ -193,7 +193,7 @@ class _Tab:
             for thread in self._threads.values():
                 thread.shutdown(wait=False)
 
-    async def _hear(self, request: Request) -> None:
+    async def _dispatch(self, request: Request) -> None:
         name = request.choice("do", ("look", "cancel", *self._commands, *READINGS))
         lane = name if name in READINGS else _COMMAND_LANE
         if name == "cancel":
@@ -201,16 +201,16 @@ class _Tab:
                 cancel.set()
         elif name == "look":
             self._view = reports.view_in(request)
-            await self._tell({"to": "look"})
+            await self._send({"to": "look"})
         elif lane in self._at_work:
             raise LifeLogicError("A command is still at work. Wait for its answer, or cancel it.")
         else:
             self._at_work[lane] = threading.Event()
-            task = asyncio.create_task(self._obey(lane, name, request))
+            task = asyncio.create_task(self._run_job(lane, name, request))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
-    async def _obey(self, lane: str, name: str, request: Request) -> None:
+    async def _run_job(self, lane: str, name: str, request: Request) -> None:
         cancel, scene = self._at_work[lane], self._session.scene
         if name in READINGS:
             reading = partial(READINGS[name], scene, request)
@@ -218,7 +218,7 @@ class _Tab:
         else:
             answer = await self._in_thread(lane, lambda: self._answer(name, request, cancel))
         del self._at_work[lane]
-        await self._tell({"to": lane, **answer})
+        await self._send({"to": lane, **answer})
 
     def _answer(self, name: str, request: Request, cancel: threading.Event) -> Answer:
         session, changes = self._session, self._session.changes
@@ -232,13 +232,14 @@ class _Tab:
         """The scene for the browser's storage. The thumbnail is sent only once for each version."""
         scene = self._session.scene
         found: Answer = {"kept": keeping.kept(scene), "redundant": self._session.redundant}
-        if found["kept"] and scene.work.edition != self._pictured:
-            found["thumbnail"], self._pictured = reports.thumbnail(scene.drawn), scene.work.edition
+        if found["kept"] and scene.work.edition != self._thumbnail_sent_for:
+            found["thumbnail"] = reports.thumbnail(scene.drawn)
+            self._thumbnail_sent_for = scene.work.edition
         return found
 
-    async def _tell(self, answer: Answer) -> None:
+    async def _send(self, answer: Answer) -> None:
         """Sends an answer with the current state. The lock keeps the states in order."""
-        async with self._turn:
+        async with self._sending:
             state = await self._in_thread(_LOOK_LANE, self._state)
             with suppress(WebSocketDisconnect, RuntimeError):  # the tab has just been closed
                 await self._socket.send_json(answer | state)
@@ -250,9 +251,9 @@ class _Tab:
             "frame": reports.frame(scene.recent[-1], self._view),
         }
         # Compare the rule too: under non-local clauses, its number of states can grow in a run.
-        if (scene.simulation, scene.now.rule) != self._told:
+        if (scene.simulation, scene.now.rule) != self._simulation_sent:
             state["simulation"] = reports.simulation(scene)
-            self._told = scene.simulation, scene.now.rule
+            self._simulation_sent = scene.simulation, scene.now.rule
         return state
 
     def _in_thread(self, lane: str, work: Callable[[], Any]) -> "asyncio.Future[Any]":

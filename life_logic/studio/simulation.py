@@ -17,6 +17,7 @@ from life_logic.language.program import (
     built_in_programs,
     has_states,
     reads_lists,
+    rule_file,
     rule_file_of,
 )
 from life_logic.studio.catalogue import presets
@@ -70,9 +71,10 @@ def check_can_be_shown(rule: Rule) -> None:
 
 def program_in(text: str) -> Program:
     """The program with this text: one that ships with life-logic, or else the user's own."""
-    shipped = (built_in(file) for file in built_in_programs().values())
-    found = next((program for program in shipped if program.text == text), None)
-    return found or Program(tidied(text), OWN_SOURCE)
+    for file in built_in_programs().values():
+        if rule_file(file) == text:
+            return built_in(file)
+    return Program(tidied(text), OWN_SOURCE)
 
 
 def unless_built_in(program: Program, rule: Rule) -> Program | None:

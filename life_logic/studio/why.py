@@ -60,11 +60,11 @@ def _story(found: Explanation, was: int, fate: str, is_next: bool) -> str:
     return (
         f"In generation {found.generation - 1:,} it {'is' if is_next else 'was'} "
         f"{state_in_words(was, found.state_count)}, with "
-        f"{_company(found.neighbourhood)}. It {outcome}."
+        f"{_neighbours_in_words(found.neighbourhood)}. It {outcome}."
     )
 
 
-def _company(around: Surroundings) -> str:
+def _neighbours_in_words(around: Surroundings) -> str:
     live = [offset for offset, state in around.states.items() if state == 1]
     others = sum(map(any, live))
     if around.further:
