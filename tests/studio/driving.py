@@ -21,6 +21,8 @@ QUIET += ["--disable-component-update", "--disable-sync"]
 UNWANTED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"
 UNWANTED += ",MediaRouter,DialMediaRouteProvider,GlobalMediaControls,OptimizationHints,Translate"
 UNWANTED += ",HttpsUpgrades,LensOverlay,PaintHolding"
+UNWANTED += ",PartitionAllocBackupRefPtr,PartitionAllocMemoryReclaimer"  # upkeep of its own heap
+UNWANTED += ",PartitionAllocSchedulerLoopQuarantine,PartitionAllocWithAdvancedChecks"
 UNWANTED += ",RenderDocument"  # with the next line, a reload keeps its frame and its process
 QUIET += [f"--disable-features={UNWANTED}", "--disable-site-isolation-trials"]
 WINDOW = {"width": 1024, "height": 700}
@@ -41,6 +43,26 @@ _SPOT_OF_A_BUTTON = """([selector, name]) => {
     const { x, y, width, height } = found[0].getBoundingClientRect();
     const spot = [x + width / 2, y + height / 2];
     return found[0].contains(document.elementFromPoint(...spot)) && spot;
+}"""
+
+# It asks for no frame while the page is busy, as each would cost the browser some work.
+_SETTLE = """async (seconds) => {
+    const deadline = performance.now() + 1000 * seconds;
+    const isBusy = () => document.body.ariaBusy !== "false";
+    for (let calm = 0; calm < 2; ) {
+        while (isBusy()) {
+            if (performance.now() > deadline) throw new Error("The page stays busy.");
+            let observer;
+            await new Promise((resolve) => {
+                observer = new MutationObserver(resolve);
+                observer.observe(document.body, { attributeFilter: ["aria-busy"] });
+                setTimeout(resolve, 1000);
+            });
+            observer.disconnect();
+        }
+        await new Promise(requestAnimationFrame);
+        calm = isBusy() ? 0 : calm + 1;
+    }
 }"""
 
 _BEARINGS = """async () => {
@@ -73,6 +95,8 @@ def chromium(playwright):
 
 
 class Studio:
+    _in_front = None
+
     def __init__(self, context, address, page=None):
         self.page, self.errors = page or context.new_page(), []
         self.page.on("console", lambda message: self.errors.append(message.text))
@@ -94,25 +118,21 @@ class Studio:
 
     def settle(self):
         """Wait until every answer has come, and has been drawn. A run must have been stopped."""
-        self.page.bring_to_front()  # a tab at the back draws once a second
-        self.page.evaluate(
-            """async (seconds) => {
-                const deadline = performance.now() + 1000 * seconds;
-                for (let calm = 0; calm < 2; ) {
-                    if (performance.now() > deadline) throw new Error("The page stays busy.");
-                    await new Promise(requestAnimationFrame);
-                    calm = document.body.ariaBusy === "false" ? calm + 1 : 0;
-                }
-            }""",
-            PATIENCE,
-        )
+        self._bring_to_front()
+        self.page.evaluate(_SETTLE, PATIENCE)
+
+    def _bring_to_front(self):
+        """A tab at the back draws once a second."""
+        if Studio._in_front is not self:
+            self.page.bring_to_front()
+            Studio._in_front = self
 
     def reload(self):
         self.page.reload()
         self.settle()
 
     def press(self, *names):
-        self.page.bring_to_front()
+        self._bring_to_front()
         for name in names:
             self._click("button:not([role])", "button", name)
             self.settle()
@@ -153,8 +173,8 @@ class Studio:
 
     def enter(self, field, text):
         self.page.fill(field, str(text))
-        self.page.press(field, "Enter")
-        self.page.locator(field).blur()
+        self.page.keyboard.press("Enter")
+        self.page.evaluate("(field) => document.querySelector(field).blur()", field)
         self.settle()
 
     def fill(self, field, text):

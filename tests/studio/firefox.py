@@ -28,6 +28,13 @@ _PREFERENCES = {
     "reader.parse-on-load.enabled": False,
     "ui.caretBlinkTime": 0,
     "ui.prefersReducedMotion": 1,
+    # One process for the pages, which keeps their scripts compiled from one load to the next.
+    "browser.cache.disk.enable": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "dom.ipc.processCount": 1,
+    "dom.script_loader.experimental.navigation_cache": True,
+    "fission.autostart": False,
+    "network.process.enabled": False,
 }
 
 _FORGET = """() => new Promise((resolve) => {
@@ -77,7 +84,8 @@ class FirefoxPage:
         self.session.get(address)
 
     def reload(self):
-        self.session.refresh()
+        # As the browser's own button does. WebDriver's refresh would fetch every file again.
+        self.session.browsing_context.reload(self._tab, wait="complete")
 
     def close(self):
         self.session.close()

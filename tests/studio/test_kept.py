@@ -27,8 +27,7 @@ def test_no_number_of_later_drawings_or_programs_pushes_one_out(studio):
     studio.click(*GLIDER)
     studio.apply(MINE)
     for number in range(33):
-        studio.page.click("#clear")
-        studio.settle()  # a click on a cell that is still shown alive would erase
+        studio.press("Clear")
         studio.click((0, 0))
         studio.page.fill("#clauses", f"# draft {number}")
     studio.reload()

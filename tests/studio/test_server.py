@@ -7,6 +7,7 @@ import socket
 import sys
 import weakref
 from contextlib import ExitStack
+from functools import cache
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -121,6 +122,11 @@ FIELDS = "count generation cells state name data text kind columns rows grid sid
 FIELDS += " step symmetry box all kept question helpers other"
 
 
+@cache
+def selected_glider():
+    return all_selected(first_scene(ll.load("glider"), None))
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @settings(max_examples=150)
 @given(
@@ -128,7 +134,7 @@ FIELDS += " step symmetry box all kept question helpers other"
     st.fixed_dictionaries(dict.fromkeys(FIELDS.split(), values)),
 )
 def test_any_request_is_obeyed_or_refused_with_nothing_changed(name, fields):
-    session = Session(before := all_selected(first_scene(ll.load("glider"), None)))
+    session = Session(before := selected_glider())
     try:
         if name in READINGS:
             READINGS[name](before, Request(fields))

@@ -82,7 +82,10 @@ def test_each_arrival_at_the_edge_is_warned_of(studio):
     studio.set_board("bounded", 20, 20)
     studio.open("lwss")
     world = ll.World(ll.Board("bounded", 20, 20), ll.parse_rule("Life"), studio.cells())
-    touches = [any({1, 20} & set(cell) for cell in step(world, n)) for n in range(52)]
+    touches = []
+    for _ in range(52):
+        touches.append(any({1, 20} & set(cell) for cell in world.cells))
+        world = ll.World(world.board, world.rule, step(world))
     arrivals = [n for n in range(1, 52) if touches[n] and not touches[n - 1]]
     assert arrivals == [15, 51]
     studio.page.fill("#every", "50")
