@@ -143,7 +143,7 @@ def profile(
         warn_of_the_wrong_grid(program, world.rule)
         common.warn_of_unread_lists(program)
     with generations_bar(count):
-        profiles = asking.profile(world, count, program=programs or [None])
+        profiles = asking.profile(world, count, program=programs if programs else [None])
     if form == "json":
         for one in profiles:
             show(json.dumps(one.as_json()))
