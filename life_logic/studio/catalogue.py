@@ -8,7 +8,7 @@ from life_logic.formats.notation import parse_rule, rule_name
 from life_logic.formats.pattern import Pattern
 from life_logic.formats.reading import FIXTURES, built_in_pattern, built_in_patterns
 from life_logic.formats.writing import PICTURES
-from life_logic.language.built_in import built_in, built_in_programs
+from life_logic.language.built_in import built_in_programs, rule_file
 from life_logic.language.program import Program, has_states, relations_of
 from life_logic.world import FLAT_GRIDS, HEX, SQUARE, Grid, Rule, shapes
 from life_logic.world.board import all_kinds_for
@@ -47,7 +47,6 @@ def kinds_of_shape(grid: Grid) -> tuple[int, ...]:
 
 
 def catalogue() -> dict[str, Any]:
-    programs = {name: built_in(file) for name, file in built_in_programs().items()}
     flat_formats = {name: known for name, known in WRITABLE.items() if 2 in known.dimensions}
     return {
         "patterns": [
@@ -61,7 +60,7 @@ def catalogue() -> dict[str, Any]:
             for name, pattern in sorted(gallery().items(), key=lambda item: item[0] in FIXTURES)
         ],
         "grids": {grid: _grid(grid) for grid in FLAT_GRIDS},
-        "programs": {name: one.text for name, one in programs.items()},
+        "programs": {name: rule_file(file) for name, file in built_in_programs().items()},
         "readers": [name for name in FORMATS if name != "rle3"],
         "formats": {name: (*known.suffixes, ".txt")[0] for name, known in flat_formats.items()}
         | {name: f".{name}" for name in PICTURES},

@@ -10,7 +10,7 @@ from life_logic.engines.choice import fastest_engine
 from life_logic.engines.driver import Engine
 from life_logic.errors import LifeLogicError
 from life_logic.files import tidied
-from life_logic.language.built_in import built_in, built_in_for, built_in_programs
+from life_logic.language.built_in import built_in, built_in_for, built_in_programs, rule_file
 from life_logic.language.program import Program, has_states, reads_lists, rule_file_of
 from life_logic.studio.catalogue import presets
 from life_logic.transition.states import with_states_needed
@@ -63,9 +63,10 @@ def check_can_be_shown(rule: Rule) -> None:
 
 def program_in(text: str) -> Program:
     """The program with this text: one that ships with life-logic, or else the user's own."""
-    shipped = (built_in(file) for file in built_in_programs().values())
-    found = next((program for program in shipped if program.text == text), None)
-    return found or Program(tidied(text), OWN_SOURCE)
+    for file in built_in_programs().values():
+        if rule_file(file) == text:
+            return built_in(file)
+    return Program(tidied(text), OWN_SOURCE)
 
 
 def unless_built_in(program: Program, rule: Rule) -> Program | None:
