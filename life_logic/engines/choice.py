@@ -1,6 +1,7 @@
 """Picks the engine for a job. Every choice gives the same cells."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from math import inf
@@ -18,7 +19,14 @@ from life_logic.wording import worded
 from life_logic.world import World
 from life_logic.world.cells import is_far_out
 
-ENGINES = ("auto", DatalogEngine.name, CompiledEngine.name, HashLifeEngine.name)
+_MAKERS: dict[str, Callable[[Automaton, float], Engine]] = {
+    DatalogEngine.name: lambda automaton, _: _datalog_engine(automaton),
+    CompiledEngine.name: lambda automaton, _: _compiled_engine(automaton),
+    HashLifeEngine.name: lambda automaton, memory: HashLifeEngine(automaton, megabytes=memory),
+}
+"""How to make each engine, given an automaton and a limit on memory."""
+
+ENGINES = ("auto", *_MAKERS)
 
 # pyDatalog defines what the clauses mean, so it can run every valid program. A job stays on it
 # while that costs little more than compiling would.
@@ -52,11 +60,7 @@ def engine_for(
     if choice.name == "auto":
         return _AutoEngine(world, automaton, generations, choice.megabytes)
     try:
-        if choice.name == HashLifeEngine.name:
-            return HashLifeEngine(automaton, megabytes=choice.megabytes)
-        if choice.name == CompiledEngine.name:
-            return _compiled_engine(automaton)
-        return _datalog_engine(automaton)
+        return _MAKERS[choice.name](automaton, choice.megabytes)
     except NotLocalError as obstacle:
         other = worded(cli="--engine auto", python='engine="auto"')
         raise LifeLogicError(
@@ -97,8 +101,10 @@ def _seconds_on_datalog(world: World, automaton: Automaton) -> float:
 def _times_the_work(automaton: Automaton) -> float:
     """How many times as many cells as in Life each one looks at."""
     grid = automaton.rule.grid
-    is_quick_to_check = not (automaton.is_built_in or automaton.linked.own.strata)
-    reach = (is_quick_to_check and automaton.locality.reach) or grid.reach
+    reach = grid.reach
+    # A built-in program looks as far as its grid, and a recursive one's reach is slow to derive.
+    if not (automaton.is_built_in or automaton.linked.own.strata):
+        reach = automaton.locality.reach or reach
     return (float(2 * reach + 1) ** grid.dimensions - 1) / 8
 
 

@@ -11,10 +11,13 @@ from pathlib import PurePosixPath
 from life_logic import limits
 from life_logic.errors import LifeLogicError, LimitError, did_you_mean, printable
 from life_logic.files import stream_bytes, text_of
+from life_logic.formats import WRITABLE
 from life_logic.formats.rule_files import SUFFIXES
 from life_logic.wording import worded
 
-_PATTERN_SUFFIXES = (".rle", ".rle3", ".mc", ".mcl", ".cells", ".lif", ".life", ".facts")
+_SAVED_SUFFIXES = {suffix for saved in WRITABLE.values() for suffix in saved.suffixes}
+# MCell's files are only read. A .dl or .json file beside a pattern is seldom one itself.
+_PATTERN_SUFFIXES = {*_SAVED_SUFFIXES, ".mcl"} - {".dl", ".json"}
 _COMPANION_SUFFIXES = (".lua", ".py", ".htm", ".html", ".md", ".png", ".gif", ".colors", ".icons")
 _COMPANION_NAMES = ("readme", "license", "licence", "copying")
 _DIRECTORY_ENTRY = b"PK\x01\x02"
