@@ -118,14 +118,14 @@ class Automaton:
         return not self.rule.grid.has_shapes or self.locality.reason is not None
 
     @property
-    def is_judged_by_counts(self) -> bool:
-        """Whether proofs about it use `transition_with_counts`, since it sees so many cells."""
+    def proofs_use_counts(self) -> bool:
+        """Whether a cell sees too many others for an input each, so proofs use whole counts."""
         grid, reach = self.rule.grid, self.locality.reach or 1
         return grid.is_wide or (grid.is_flat and not grid.has_hexagons and reach > _NEAR)
 
     @property
-    def transition_to_judge(self) -> Transition:
-        return self.transition_with_counts if self.is_judged_by_counts else self.transition
+    def transition_for_proofs(self) -> Transition:
+        return self.transition_with_counts if self.proofs_use_counts else self.transition
 
     @cached_property
     def memory(self) -> int:

@@ -65,7 +65,7 @@ def _confirmed_by_prolog(
 
     if found.verdict == "undecided" or not can_be_confirmed(side.program):
         return found
-    if side.is_judged_by_counts and (side.locality.reach or side.rule.grid.reach) > WIDEST_COUNTED:
+    if side.proofs_use_counts and (side.locality.reach or side.rule.grid.reach) > WIDEST_COUNTED:
         unasked = (
             f"SWI-Prolog was not asked about {side.program.source}: that is done up to the "
             f"range {WIDEST_COUNTED}."

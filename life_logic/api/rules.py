@@ -56,7 +56,7 @@ def _check_one_state_each(automaton: Automaton) -> None:
     from life_logic.transition.faults import check_one_state_each  # it needs pyDatalog
 
     program, rule = automaton.program, automaton.rule
-    if automaton.is_judged_by_counts:
+    if automaton.proofs_use_counts:
         transition = derived(program, rule, with_counts=True, is_exact_at_walls=True)
     else:
         transition = automaton.transition

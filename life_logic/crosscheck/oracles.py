@@ -186,7 +186,7 @@ def _our_fates(program: Program, soup: World) -> Iterator[tuple[World, dict[Cell
         after = Reference(partial(Automaton.of, program=program)).after(soup, 1).states
         yield soup, {cell: after.get(cell, 0) for cell in soup.board.cells()}
         return
-    with_counts = Automaton.of(soup.board, soup.rule, program).is_judged_by_counts
+    with_counts = Automaton.of(soup.board, soup.rule, program).proofs_use_counts
     transition = derived(program, soup.rule, with_counts, is_exact_at_walls=True)
     trials: Sequence[tuple[World, list[Cell] | None]]
     if with_counts:

@@ -122,8 +122,9 @@ class Solver:
         """Query a flat clause with its first head arguments bound. Returns rows of the others."""
         unknown = len(question.head.arguments) - len(known)
         loaded = self._loaded(question, len(known))
-        is_a_rule = question.head.name in self._recursive  # which is run, so that it is counted
-        name = loaded.head.name if is_a_rule else _relation_answering(loaded)
+        # A clause of a recursion is always run itself, so that a profile counts it.
+        is_recursive = question.head.name in self._recursive
+        name = loaded.head.name if is_recursive else _relation_answering(loaded)
         while True:
             if self._meter:
                 self._meter.start(loaded)
@@ -160,7 +161,7 @@ class Solver:
     def _note_free_copy(self, name: str, mode: Mode) -> None:
         """Let all of a relation's answers, once found, serve its calls in this mode.
 
-        That is not so for what rests on a function, which may know more rows than it can list.
+        Not if it depends on a Python function, which may omit rows when nothing is bound.
         """
         if not self._supplied or self._supplied.isdisjoint(self._relations.used_by([name])):
             free_copy = self._translator.copy_name(name, (False,) * len(mode))

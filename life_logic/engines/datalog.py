@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 
 class Clauses(Protocol):
-    """What this engine needs of an `Automaton`. It must not see the transition, which it checks."""
+    """The part of an `Automaton` that this engine may see.
+
+    The transition is left out, so that this engine is an independent check on it.
+    """
 
     @property
     def memory(self) -> int: ...

@@ -142,7 +142,7 @@ class _Pair:
 
     @property
     def has_counts(self) -> bool:
-        return any(side.is_judged_by_counts for side in self.sides)
+        return any(side.proofs_use_counts for side in self.sides)
 
     @property
     def _ignore_joins(self) -> bool:

@@ -38,7 +38,7 @@ def compare(
     except TimeLimitError:
         found = sampler.undecided(f"It ran out of time after {seconds:g} s. {allow_more_time()}")
     except LimitError as error:
-        if not any(side.is_judged_by_counts for side in sides):
+        if not any(side.proofs_use_counts for side in sides):
             raise
         found = sampler.undecided(str(error))  # pyDatalog could not try even a small board
     remarks = found.remark, _about_walls(sides, where), _about_the_replay(found, sides)

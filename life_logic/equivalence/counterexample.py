@@ -31,8 +31,8 @@ Sample = tuple[World, list[States]]
 def judged_transition(side: Automaton) -> Transition:
     """The side's transition. A user's program is derived afresh; a built-in one may be cached."""
     if side.is_built_in:
-        return side.transition_to_judge
-    return derived(side.program, side.rule, side.is_judged_by_counts, is_exact_at_walls=True)
+        return side.transition_for_proofs
+    return derived(side.program, side.rule, side.proofs_use_counts, is_exact_at_walls=True)
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Trial:
         self.rule = max((side.rule for side in sides), key=lambda rule: rule.states)
         self.states = min(side.states for side in sides)
         """The number of states that both sides have. A start uses no others."""
-        self._is_slow = any(side.is_judged_by_counts for side in sides)
+        self._is_slow = any(side.proofs_use_counts for side in sides)
         self._models = [model_of(side, board) for side in sides]
         self.programs = [model.linked for model in self._models]
         self.memory = max(depth_read(linked.own, [linked.goal]) for linked in self.programs)

@@ -29,7 +29,7 @@ def diagnosed(
     """Adds a diagnosis of the first side to a difference, where a known mistake fits."""
     if not found.counterexample:
         return found
-    if any(side.is_judged_by_counts for side in sides):
+    if any(side.proofs_use_counts for side in sides):
         with suppress(LifeLogicError):
             found = _from_counts(found, sides)
         return found

@@ -19,7 +19,7 @@ _MOST_NAMED = 11
 
 def about_symmetry(automaton: Automaton) -> str:
     """A report on the program's transition, away from any edge."""
-    transition, grid = automaton.transition_to_judge, automaton.rule.grid
+    transition, grid = automaton.transition_for_proofs, automaton.rule.grid
     ways = _ways(grid)
     found = {name: asymmetry(transition, image) for name, image in ways.items()}
     broken = {name: facts for name, facts in found.items() if facts is not None}
@@ -42,7 +42,7 @@ def about_symmetry(automaton: Automaton) -> str:
 
 
 def _picture(automaton: Automaton, facts: set[Input]) -> str:
-    transition, rule = automaton.transition_to_judge, automaton.rule
+    transition, rule = automaton.transition_for_proofs, automaton.rule
     parts = (abs(part) for one in facts for part in one.cell)
     reach = max(transition.steps, transition.reach, *parts)
     centre = (reach + 1,) * rule.grid.dimensions

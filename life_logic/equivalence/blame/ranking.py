@@ -71,7 +71,7 @@ class _Inquiry:
     def __init__(self, side: Automaton, example: Counterexample, given: int, right: int) -> None:
         self._world, self._cell, self._given, self._right = example.last, example.cell, given, right
         self.model = model_of(side, self._world.board)
-        self._looks_past_its_neighbours = side.is_judged_by_counts and not side.rule.grid.is_wide
+        self._looks_past_its_neighbours = side.proofs_use_counts and not side.rule.grid.is_wide
         self._own = self.model.linked.own
         self._authorship = Authorship(side.program, self._own.dimensions)
         self.suspects: list[Suspect] = []
