@@ -1,5 +1,7 @@
 """The adapter to oxidd, which no other module imports: builds binary decision diagrams."""
 
+import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -20,8 +22,11 @@ _CACHE_ENTRIES = 2**18
 _MEGABYTES = 130  # for the nodes, the cache and the threads
 _MOST_NODES_REUSED = 50_000
 
-_spares = SimpleQueue[BCDDManager]()
-"""Those that small jobs have finished with. To make one takes longer than most jobs do."""
+_spares = defaultdict[int, SimpleQueue[BCDDManager]](SimpleQueue)
+"""The managers that small jobs have finished with: to make one takes longer than most jobs do.
+
+They are kept by process id, because a forked child lacks the thread that frees their nodes.
+"""
 
 
 class Manager:
@@ -109,8 +114,9 @@ class Manager:
 @contextmanager
 def managing(inputs: Iterable[Input] = ()) -> Iterator[Manager]:
     """Yield a manager. Running out of nodes or stack inside the block raises `LimitError`."""
+    spares = _spares[os.getpid()]
     try:
-        manager = _spares.get_nowait()
+        manager = spares.get_nowait()
     except Empty:
         address_space.require(_MEGABYTES, "A decision diagram")
         manager = BCDDManager(limits.DIAGRAM_NODES, _CACHE_ENTRIES, 1)
@@ -124,7 +130,7 @@ def managing(inputs: Iterable[Input] = ()) -> Iterator[Manager]:
         raise LimitError("Its recursion is too deep to follow with decision diagrams.") from None
     is_small = manager.approx_num_inner_nodes() <= _MOST_NODES_REUSED
     if is_small and address_space.limit() == inf:  # under a limit, its room is wanted back
-        _spares.put(manager)
+        spares.put(manager)
 
 
 def difference(one: Sequence[Diagram], other: Sequence[Diagram]) -> Diagram:
