@@ -313,7 +313,7 @@ def rule_computed(transition: Transition) -> Rule | None:
     if transition.grid.is_wide:
         rule = transition.lists()
         return rule if computes(transition, rule) else None
-    if transition.counts or transition.memory or transition.steps > 1:
+    if transition.counts or transition.steps > 1:
         return None
     if transition.has_a_truth_table:
         return transition.rule

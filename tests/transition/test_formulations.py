@@ -14,7 +14,7 @@ from strategies import where_it_runs, worlds
 
 import life_logic as ll
 from life_logic import limits
-from life_logic.automaton import Automaton
+from life_logic.automaton import Automaton, rule_computed
 from life_logic.language.built_in import open_program
 from life_logic.progress import listening
 from life_logic.transition.boards import effective_board
@@ -255,3 +255,16 @@ def test_work_that_explodes_ends_with_a_message(cli, monkeypatch):
     monkeypatch.setattr(limits, "STEPS_BASE", 10_000)
     Path("big.dl").write_text("next_alive(A) <= cell(A) & cell(B) & cell(C) & cell(D)")
     assert "share no variable" in cli("run", "glider", "--program", "big.dl", status=2).stderr
+
+
+def test_memory_that_matters_only_at_a_wall_leaves_the_rule_named():
+    program = ll.Program("""
+next_alive(C) <= neighbour_count(C, 3)
+has_east(C) <= neighbour(C, "e", _East)
+next_alive(C) <= was_alive(C) & ~has_east(C)
+""")
+    transition = Automaton.of(
+        ll.Board("bounded", 5, 5), ll.parse_rule("B3/S23"), program
+    ).transition
+    assert transition.memory == 1
+    assert str(rule_computed(transition)) == "B3/S3"
