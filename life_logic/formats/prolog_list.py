@@ -6,7 +6,10 @@ from life_logic import limits
 from life_logic.formats.pattern import Source
 from life_logic.world import Cell
 
-_TOKEN = re.compile(r"%.*|/\*[\s\S]*?\*/|([-+]?[0-9]{1,18}(?![0-9])|[^\W0-9]\w*|\S)")
+_COMMENT = r"%.*|/\*[\s\S]*?\*/"
+_NUMBER = r"[-+]?[0-9]{1,18}(?![0-9])"
+# A number may stand in brackets of its own, as in (-1)-2.
+_TOKEN = re.compile(rf"{_COMMENT}|(?<!\w)\(({_NUMBER})\)|({_NUMBER}|[^\W0-9]\w*|\S)")
 _JOINS = ("-", "/", ":")
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
 _STATES = dict.fromkeys(["alive", "live", "on", "true", "1"], True)
@@ -16,13 +19,13 @@ _STATES |= dict.fromkeys(["dead", "off", "false", "0"], False)
 class Tokens:
     def __init__(self, source: Source, example: str, on_the_cube: bool = False) -> None:
         self._source, self._example, self.on_the_cube = source, example, on_the_cube
-        self._rest = (match for match in _TOKEN.finditer(source.text) if match[1])
+        self._rest = (match for match in _TOKEN.finditer(source.text) if match.lastindex)
         self._next = next(self._rest, None)
 
     @property
     def ahead(self) -> str:
         """The next token; empty at the end."""
-        return self._next[1] if self._next else ""
+        return (self._next[1] or self._next[2]) if self._next else ""
 
     @property
     def offset(self) -> int:
@@ -101,8 +104,6 @@ def cells_of_term(tokens: Tokens, levels: int = limits.NESTING) -> list[Cell]:
     if not re.match(r"[-+]?[0-9]", tokens.ahead):
         return _cells_up_to(closing, tokens, levels)
     column = tokens.number()
-    if column < 0 and closing == ")" and tokens.accept(")"):  # as in (-1)-2
-        return [_pair(column, tokens)]
     if tokens.ahead.startswith(_JOINS):  # so this is a list of such as 2-3
         first = _pair(column, tokens)
         if tokens.ahead != closing:
@@ -128,11 +129,7 @@ def _pair(column: int, tokens: Tokens) -> Cell:
     if tokens.ahead not in _JOINS:
         raise tokens.unexpected("a cell, such as [2,3] or 2-3")
     tokens.take()
-    is_bracketed = tokens.accept("(")
-    row = tokens.number()
-    if is_bracketed:
-        tokens.expect(")")
-    return column, row
+    return column, tokens.number()
 
 
 def read_counts(source: Source) -> list[int]:

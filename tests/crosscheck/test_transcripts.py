@@ -309,11 +309,14 @@ def test_a_wrong_run_is_not_read_oddly_until_it_fits(cli):
         ((" " * 20 + "\n") * 3000, "refused"),
         ("[(-2)-(-1),(-1)-(-1),0-(-1)]\n[(-1)-(-2),(-1)-(-1),(-1)-0]", "agrees"),
         ("[Cell(1,2),Cell(2,2),Cell(3,2)]\n[Cell(2,1),Cell(2,2),Cell(2,3)]", "agrees"),
+        ("[点(1,2),点(2,2),点(3,2)]\n[点(2,1),点(2,2),点(2,3)]", "agrees"),
+        ("[[(-1),(2)],[(0),(2)],[(1),(2)]]\n[[0,1],[0,2],[0,3]]", "agrees"),
+        ("?- life([(1)-(2),(2)-(2),(3)-(2)]).\n[1-1,1-2,2-1,2-2]\n[1-1,1-2,2-1,2-2]", "differs"),
         ("Run = [[(1,1),(2,1)],[]].", "agrees"),
         ("Run = [[(1,1)],[(1,1)]].", "differs"),
         ("[r(0,0,1),r(0,1,1)]\n[r(0,0,1),r(0,1,1)]", "refused"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_session_as_it_is_pasted(cli, text, expected):
     assert verdict(text) == expected

@@ -40,7 +40,9 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _QUERY = re.compile(r"(?m)^[ \d|]{0,12}\?-.*(?:(?<=,)\n.*)*")
-_IN_BRACKETS = re.compile(r"\[(?:[^][]++|\[[-\d\s]*+,[-\d\s]*+\])*+\]")  # pairs may be inside
+_WHOLE_NUMBER = r"\s*+(?:-?[0-9]++|\(-?[0-9]++\))\s*+"
+_IN_BRACKETS = re.compile(rf"\[(?:[^][]++|\[{_WHOLE_NUMBER},{_WHOLE_NUMBER}\])*+\]")
+"""A list that holds no other lists, unless they are pairs."""
 _NUMBER = r"\(?-?[0-9]{1,18}+\)?"
 _PAIR = (
     rf"(?:\[\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\]|\w*+\(\s*{_NUMBER}\s*[-,]\s*{_NUMBER}\s*\)"
@@ -124,8 +126,9 @@ def _cell_lists(text: str) -> Iterator[_CellList]:
     line = counted = at = 0
     while found := _IN_BRACKETS.search(text, at):
         at = found.start() + 1
+        as_prolog = re.sub(r"[^\W0-9]\w*", "cell", found[0])  # other languages write Cell(2,3)
         with suppress(TextError):
-            cells = read_cells(Source(found[0].lower(), ""), levels=1)
+            cells = read_cells(Source(as_prolog, ""), levels=1)
             if 2 * len(cells) == len(re.findall(r"\b[0-9]+", found[0])):
                 line += text.count("\n", counted, found.start())
                 counted, at = found.span()
