@@ -176,7 +176,7 @@ def as_larger_than_life(world: World) -> str | None:
 
 def as_golly_stores(world: World) -> World:
     """The world as Golly stores it: inverted if Golly's background is alive."""
-    if world.program or as_larger_than_life(world):
+    if world.program:
         return world
     return inverted(world) if _is_stored_inverted(world.rule, world.generation) else world
 

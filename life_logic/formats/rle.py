@@ -158,7 +158,8 @@ def _corner(position: Cell | None, size: tuple[int, int], rule: RuleLine) -> Cel
 
 
 def write(world: World) -> Iterator[str]:
-    stored = as_golly_stores(world)
+    wide_rule = as_larger_than_life(world)
+    stored = world if wide_rule else as_golly_stores(world)
     box = bounding_box(stored.cells) or Box(0, 0, 0, 0)
     across, down = origin_in_a_file_of(world) if stored.cells else (0, 0)
     if across or down or box.left or box.top or world.generation:
@@ -168,7 +169,7 @@ def write(world: World) -> Iterator[str]:
     yield from comments.written(replace(world, program=None) if has_a_table else world)
     if stored is not world:
         yield f"{_INVERTED_REMARK}\n"
-    rule = as_larger_than_life(world) or rule_with_board(comments.header_rule(world), world.board)
+    rule = wide_rule or rule_with_board(comments.header_rule(world), world.board)
     yield f"x = {box.width}, y = {box.height}, rule = {rule}\n"
     yield from rle_body.in_lines(rle_body.encoded(stored.states, box, world.rule.states > 2))
     if has_a_table:  # as Golly 5 has it
