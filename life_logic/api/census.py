@@ -1,7 +1,6 @@
 """Counting the objects that a pattern leaves behind, or that a rule makes."""
 
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -20,11 +19,12 @@ from life_logic.api.arguments import (
 from life_logic.api.setup import Setup, empty_world
 from life_logic.automaton import Automaton
 from life_logic.census.batch import SoupSpecification
+from life_logic.census.between import rules_between
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.files import as_path, check_writable
 from life_logic.language.program import Program, reads_lists
 from life_logic.wording import in_a_list, option, worded
-from life_logic.world import PLANE, Rule, World, shapes
+from life_logic.world import PLANE, Rule, World
 from life_logic.world.checks import as_text, at_least, whole_number
 
 if TYPE_CHECKING:
@@ -223,74 +223,3 @@ def _within(least: int, most: int, value: object, what: str) -> int:
     if (number := whole_number(value, what)) > most:
         raise LimitError(f"{what} is past the limit of {most:,} for a census. Use less.")
     return number
-
-
-# The rules of a survey.
-
-
-def rules_between(least: Rule, greatest: Rule) -> list[Rule]:
-    """Every rule from `least` to `greatest`, in the coarsest notation that fits both.
-
-    So two totalistic ends give totalistic rules, and isotropic ends give isotropic rules.
-    """
-    _check_order(least, greatest)
-    class_of = _coarsest_classes(least, greatest)
-    births = _classes(greatest.birth_shapes - least.birth_shapes, class_of)
-    survivals = _classes(greatest.survival_shapes - least.survival_shapes, class_of)
-    if 2 ** (choices := len(births) + len(survivals)) > limits.SURVEY_RULES:
-        raise LimitError(
-            f"{least} and {greatest} differ in {choices} conditions, so 2^{choices} rules lie "
-            f"between them. The limit is {limits.SURVEY_RULES:,}: survey a part at a time."
-        )
-    return [
-        replace(least, birth_shapes=birth, survival_shapes=survival)
-        for birth in _with_any_of(least.birth_shapes, births)
-        for survival in _with_any_of(least.survival_shapes, survivals)
-    ]
-
-
-def _check_order(least: Rule, greatest: Rule) -> None:
-    def is_within(one: Rule, other: Rule) -> bool:
-        return (
-            one.birth_shapes <= other.birth_shapes and one.survival_shapes <= other.survival_shapes
-        )
-
-    if least.grid != greatest.grid:
-        raise LifeLogicError(
-            f"{least} is for the {least.grid} grid and {greatest} for the {greatest.grid} grid, so "
-            "no rule lies between them. Give two rules of one grid."
-        )
-    if not is_within(least, greatest):
-        both = Rule(
-            least.grid,
-            least.birth_shapes | greatest.birth_shapes,
-            least.survival_shapes | greatest.survival_shapes,
-        )
-        mend = "Swap the two." if is_within(greatest, least) else f"For the second, try {both}."
-        raise LifeLogicError(
-            f"{greatest} lacks some of what {least} has, so no rule lies between them. {mend}"
-        )
-
-
-def _coarsest_classes(*rules: Rule) -> Callable[[int], frozenset[int]]:
-    """A function from a neighbourhood shape to its class: by count, by symmetry, or alone."""
-    grid = rules[0].grid
-    sides = [side for rule in rules for side in (rule.birth_shapes, rule.survival_shapes)]
-    if not any(rule.positional for rule in rules):
-        return lambda shape: shapes.with_count(grid, shape.bit_count())
-    if all(shapes.orbit(grid, shape) <= side for side in sides for shape in side):
-        return lambda shape: shapes.orbit(grid, shape)
-    return lambda shape: frozenset([shape])
-
-
-def _classes(
-    chosen: frozenset[int], class_of: Callable[[int], frozenset[int]]
-) -> list[frozenset[int]]:
-    return sorted(set(map(class_of, chosen)), key=lambda some: (min(some).bit_count(), min(some)))
-
-
-def _with_any_of(fixed: frozenset[int], classes: list[frozenset[int]]) -> list[frozenset[int]]:
-    sides = [fixed]
-    for more in classes:
-        sides += [side | more for side in sides]
-    return sides

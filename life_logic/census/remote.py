@@ -7,7 +7,8 @@ from importlib.metadata import version
 from distributed import Client, KilledWorker
 
 from life_logic.census.batch import Batch
-from life_logic.census.workers import DISTRIBUTION, another_version, our_edition, work
+from life_logic.census.edition import DISTRIBUTION, another_version, our_edition
+from life_logic.census.workers import work
 from life_logic.errors import LifeLogicError
 from life_logic.progress import notify
 

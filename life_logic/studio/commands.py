@@ -8,7 +8,7 @@ from life_logic.api.arguments import as_pair
 from life_logic.api.setup import Setup, world_of
 from life_logic.errors import LifeLogicError, LimitError
 from life_logic.progress import notify
-from life_logic.studio import edits, keeping, opening, selecting, transfer
+from life_logic.studio import edits, keeping, opening, parents, selecting, transfer
 from life_logic.studio.answers import answers_or_refusal
 from life_logic.studio.catalogue import gallery
 from life_logic.studio.pieces import overlaid, without
@@ -153,7 +153,7 @@ def toggle(session: Session, request: Request) -> None:
 
 
 def find_parent(session: Session, request: Request) -> None:
-    parent, notice = opening.parent_of(session.scene)
+    parent, notice = parents.parent_of(session.scene)
     if parent:
         title = f"Parent of {session.scene.work.title.removeprefix('Parent of ')}"
         session.change(opening.opened(session.scene, parent, title))

@@ -1,12 +1,10 @@
-"""Opens the world that begins another piece of work, such as a pattern, a soup or a parent."""
+"""Opens the world that begins another piece of work: a pattern, a soup or an empty board."""
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from life_logic import limits
 from life_logic.api.arguments import as_setup
-from life_logic.api.searching import findings_for
 from life_logic.api.setup import Setup, carried_by, world_of
 from life_logic.api.worlds import placed, soup_for
 from life_logic.errors import LifeLogicError, LimitError
@@ -14,21 +12,15 @@ from life_logic.formats.pattern import Pattern
 from life_logic.language.built_in import built_in_for
 from life_logic.language.program import rule_file_of
 from life_logic.progress import listening, notify
-from life_logic.search.questions import Predecessor
-from life_logic.search.search import Findings
 from life_logic.studio.edits import what_runs
 from life_logic.studio.run import in_tiles_if_modest
 from life_logic.studio.scene import Scene, Work, first_scene, scene_of
 from life_logic.studio.simulation import how_to_run
-from life_logic.wording import counted
-from life_logic.world import PLANE, World, bounding_box
+from life_logic.world import World, bounding_box
 from life_logic.world.bit_planes import changed
 from life_logic.world.cells import expanded
 
 _SOUP_SIDE = 64  # on the plane
-_SECONDS_OF_THINNING, _SECONDS_CLOSE_BY = 1, 10
-_MOST_THINNED = 500  # cells
-_CLEAR_OF_THE_EDGE = 3  # a close parent reaches two steps out, and its effects one more
 
 
 def ready_to_show(world: World) -> World:
@@ -132,54 +124,3 @@ def _with_a_pattern(scene: Scene, world: World, title: str) -> Scene:
     if scene.simulation.program and not world.program and scene.simulation.computed != world.rule:
         notify(f"This pattern's rule is {world.rule}. {what_runs(scene)} {how_to_run(world.rule)}")
     return scene
-
-
-# Find a parent
-
-
-def parent_of(scene: Scene) -> tuple[World | None, str]:
-    """Returns a predecessor of the current generation (or None), and a message for the user.
-
-    A solver's first answer is littered with cells that just die. So the search tries close to the
-    pattern before it looks further out.
-    """
-    now = scene.now
-    parent = _as_on_the_plane(scene) or _close_parent(scene, now)
-    if parent is None:
-        found = _search(scene, Predecessor(now))
-        if not found.worlds:
-            anywhere = found if now.board.finite else _search(scene, Predecessor(now, orphan=True))
-            return None, str(found if anywhere.worlds else anywhere)
-        parent = _thinned(scene, Predecessor(now), found.worlds[0])
-    size = counted(parent.population, "cell")
-    return parent, f"Found a parent of {size}. +1 leads back to the pattern."
-
-
-def _as_on_the_plane(scene: Scene) -> World | None:
-    """Searches on the plane if the pattern is far from the edges, as the board may be too big."""
-    now = scene.now
-    if now.board.finite and (now.board.clearance(now.cells) or 0) >= _CLEAR_OF_THE_EDGE:
-        with suppress(LifeLogicError):  # not all clauses can run on the plane
-            if parent := _close_parent(scene, replace(now, board=PLANE)):
-                return replace(parent, board=now.board)
-    return None
-
-
-def _close_parent(scene: Scene, world: World) -> World | None:
-    question = Predecessor(world, close=True)
-    found = _search(scene, question, timeout=_SECONDS_CLOSE_BY)
-    return _thinned(scene, question, found.worlds[0]) if found.worlds else None
-
-
-def _thinned(scene: Scene, question: Predecessor, parent: World) -> World:
-    if not 0 < parent.population <= _MOST_THINNED:
-        return parent
-    fewer = parent.population - 1
-    found = _search(
-        scene, question, max_population=fewer, smallest=True, timeout=_SECONDS_OF_THINNING
-    )
-    return (parent, *found.worlds)[-1]
-
-
-def _search(scene: Scene, question: Predecessor, **options: Any) -> Findings:
-    return findings_for(question, program=scene.simulation.program, **options)

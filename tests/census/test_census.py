@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from oracle import ROOT, bgolly_population, cornered, drawn, moved, step
 
 import life_logic as ll
-from life_logic.api.census import rules_between
 from life_logic.census import settling
+from life_logic.census.between import rules_between
 
 LIFE = ll.parse_rule("Life")
 GLIDER, BLOCK = drawn(".O. ..O OOO"), drawn("OO OO")

@@ -24,9 +24,9 @@ from life_logic.automaton import Automaton
 from life_logic.census import remote, workers
 from life_logic.census import store as stores
 from life_logic.census.batch import Batch, SoupSpecification
+from life_logic.census.edition import our_edition
 from life_logic.census.soups import Job, running_totals
 from life_logic.census.store import VERSION
-from life_logic.census.workers import our_edition
 from life_logic.language.built_in import open_program
 from life_logic.progress import listening
 
