@@ -117,7 +117,8 @@ def main() -> None:
     report = Report()
     field = "--board", "honeycomb", "--size", "62x40", "--rule", "B2/S34H"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         play(report, browser, "62x40 hex field", *field)
         play(report, browser, "512x512 soup", "--size", "512x512")
         play(report, browser, "512x512 soup, every 100,000th", "--size", "512x512", every=100_000)
