@@ -1,10 +1,7 @@
 """life-logic rules"""
 
-import re
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 from pathlib import PurePath
 
 import click
@@ -14,6 +11,7 @@ from life_logic.api.arguments import as_automaton, as_program, as_world_for, res
 from life_logic.cli.options import CommonOptions, common_options
 from life_logic.cli.saving import check_spares_inputs
 from life_logic.cli.terminal import show
+from life_logic.datalog.listing import listing_of
 from life_logic.errors import LifeLogicError, printable
 from life_logic.formats.notation import rule_name
 from life_logic.formats.writing import write_file
@@ -23,9 +21,6 @@ from life_logic.render.layout import gallery
 from life_logic.world import PLANE, Grid, World
 from life_logic.world.neighbourhood import Neighbourhood, one_of_each_kind
 from life_logic.world.shapes import letter_of
-
-_LISTED_COUNT = re.compile(r"\+(birth|survival)_config\((-?[0-9]+)\)")
-_MOST_COUNTS_IN_A_ROW = 1_000
 
 
 @click.group("rules")
@@ -42,21 +37,7 @@ def show_rules(pattern: str | None, common: CommonOptions) -> None:
     They are those for PATTERN, or else for a bounded 10x10 board.
     """
     _, automaton = resolved(_world(pattern, common), common.program)
-    show("\n".join(_abridged(automaton.linked.text().split("\n"))))
-
-
-def _abridged(lines: list[str]) -> Iterator[str]:
-    """The lines, with only the two ends of each long run of counts that a wide rule lists."""
-
-    def run_of(index: int) -> object:
-        fact = _LISTED_COUNT.fullmatch(lines[index])
-        return (fact[1], int(fact[2]) - index) if fact else index
-
-    for _, indices in groupby(range(len(lines)), run_of):
-        run = [lines[index] for index in indices]
-        if len(run) > _MOST_COUNTS_IN_A_ROW:
-            run[1:-1] = [f"# and a fact for each of the {len(run) - 2:,} counts between these two"]
-        yield from run
+    show(listing_of(automaton.linked))
 
 
 @command.command("check")

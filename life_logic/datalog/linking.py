@@ -10,7 +10,7 @@ from life_logic.errors import Diagnostic, TextError
 from life_logic.language.built_in import rule_file
 from life_logic.language.check.check import checked, checked_library
 from life_logic.language.check.relations import Relations
-from life_logic.language.clauses import Atom, Clause, atoms
+from life_logic.language.clauses import Clause, atoms
 from life_logic.language.program import Program, relations_of, rule_file_of, stated_by
 from life_logic.language.sorts import Number, Signature, Text
 from life_logic.language.syntax.pydatalog_reader import parse_clauses
@@ -133,24 +133,6 @@ class LinkedProgram:
         given = {**library.signatures, **vocabulary_on(self.rule.grid), **stated_by(self.program)}
         aggregates = set(filter(library.is_aggregate, given))
         return replace(self, own=checked([*mine, *clauses], given, faults, aggregates))
-
-    def text(self) -> str:
-        """The source of the program and its rule files, then the facts that they read."""
-        used = self.relations.used_by([self.goal])
-        facts = [
-            f"+{Atom(name, row)}"
-            for name, rows in self.facts.items()
-            if name in used
-            for row in rows
-        ]
-        sections = [(self.program.source, self.program.text)]
-        if rule_file_of(self.program):  # its lines are among the facts
-            sources = dict.fromkeys(clause.place.source for clause in self.own.stated)
-            sections = [(name, rule_file(name.removeprefix("rules/"))) for name in sources]
-        sections += [(f"rules/{name}", rule_file(name)) for name in self.files]
-        if facts:
-            sections.append(("facts from the rule and the board", "\n".join(facts)))
-        return "\n\n".join(f"# ==== {title} ====\n\n{text.strip()}" for title, text in sections)
 
 
 def link(board: Board, rule: Rule, program: Program) -> LinkedProgram:
