@@ -201,11 +201,8 @@ class Search:
 
     def _between_walls(self, where: Board | str, condition: Condition) -> Witness | None:
         """On one walled board, or on any of a kind."""
-        grid, reach, board = (
-            self._grid,
-            condition.reach,
-            where if isinstance(where, Board) else None,
-        )
+        grid, reach = self._grid, condition.reach
+        board = where if isinstance(where, Board) else None
         off_the_board = {Input(grid.origin, ON_BOARD): False}
         cases = [(one, one.smallest(off_the_board) is not None) for one in condition.anywhere]
         if grid.is_wide:

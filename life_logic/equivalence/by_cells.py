@@ -49,10 +49,8 @@ def by_cells(trial: Trial, samples: list[Sample]) -> Verdict:
 def difference_at(trial: Trial, cells: Iterable[Cell], samples: Iterable[Sample]) -> Verdict | None:
     """The verdict for the first of these cells on which the sides can differ, or None."""
     with managing() as manager:
-        is_in, planes = (
-            partial(input_within, manager, trial.states),
-            state_planes(trial.rule.states),
-        )
+        is_in = partial(input_within, manager, trial.states)
+        planes = state_planes(trial.rule.states)
         evaluators = [on_one_board(linked, manager, is_in) for linked in trial.programs]
         for cell in cells:
             heartbeat()
@@ -149,10 +147,8 @@ class _SymbolicRun:
             then = generation - 1 - past.index(plane)
             return self._is_in(then, cell, ALIVE) if then >= 0 else false
         if generation > 0:
-            planes, fate = (
-                state_planes(self._trial.sides[0].states),
-                self.fate(0, generation - 1, cell),
-            )
+            planes = state_planes(self._trial.sides[0].states)
+            fate = self.fate(0, generation - 1, cell)
             return dict(zip(planes, fate, strict=True)).get(plane, false)
         if cell in self._patch:
             return input_within(self._manager, self._trial.states, cell, plane)

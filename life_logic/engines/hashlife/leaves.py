@@ -186,10 +186,8 @@ def _write_small_base_case(module: Module, asked: tuple[Cell, ...]) -> None:
     """
     w = Writer(module, "rule", *[WORD] * 7)
     *leaves, generations, middle, tree = w.arguments
-    blocks, row_of_a_leaf = (
-        [w.stack_room(BYTE, _SMALL_BLOCK**2) for _ in range(2)],
-        vector_of(BYTE, _SMALL_SIDE),
-    )
+    blocks = [w.stack_room(BYTE, _SMALL_BLOCK**2) for _ in range(2)]
+    row_of_a_leaf = vector_of(BYTE, _SMALL_SIDE)
     for number, leaf in enumerate(leaves):
         top, left = number // 2 * _SMALL_SIDE, number % 2 * _SMALL_SIDE
         for row in range(_SMALL_SIDE):
